@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace hushpage {
+
+/// Later releases may add stages.
+enum class Stage {
+  download,   ///< Counts bytes of the file `name`.
+  load,       ///< Opening the model.
+  render,     ///< Making a page's pixels.
+  resize,     ///< Cutting the page into tiles.
+  vision,     ///< Counts tiles.
+  prefill,    ///< Counts prompt tokens.
+  decode,     ///< Counts tokens written; `total` is the limit, not an estimate.
+  page_done,  ///< Counts the pages of one input; also sent with 0 before the first.
+};
+
+struct Progress {
+  Stage stage = Stage::load;
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;
+  std::string_view name;  ///< Valid during the call only.
+};
+
+/// Watches a job. Both functions are optional, and are called on the job's own thread.
+struct Observer {
+  std::function<void(const Progress&)> on_progress;
+  /// Asked between tiles, tokens and network reads.
+  std::function<bool()> is_cancelled;
+};
+
+}  // namespace hushpage

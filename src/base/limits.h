@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Stated in docs/command-line.md. Each is checked before the memory that it guards is taken.
+namespace hushpage::limits {
+
+inline constexpr std::uint64_t kFileBytes = std::uint64_t{2} << 30;
+/// DoclingDocument JSON and DocTags are parsed whole, so they get a lower limit.
+inline constexpr std::uint64_t kMarkupBytes = std::uint64_t{256} << 20;
+inline constexpr int kPages = 10'000;
+inline constexpr std::uint64_t kImagePixels = 150'000'000;
+inline constexpr std::uint64_t kImageSide = 65'535;
+/// A larger PDF page is rendered at a lower resolution, not refused.
+inline constexpr double kRenderPixels = 4096.0 * 4096.0;
+inline constexpr std::size_t kTableCells = 1'000'000;
+inline constexpr std::size_t kNesting = 64;
+inline constexpr int kThreads = 256;
+
+}  // namespace hushpage::limits

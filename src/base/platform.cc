@@ -1,0 +1,128 @@
+#include "base/platform.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <new>
+#include <thread>
+
+#include "base/fail.h"
+
+namespace hushpage {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+std::size_t whole_huge_pages(std::size_t bytes) {
+  return (bytes + kHugePage - 1) / kHugePage * kHugePage;
+}
+
+// No quota is "max" in version 2 and -1 in version 1.
+std::optional<double> quota_of_group(const fs::path& group) {
+  double quota = 0;
+  double period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return quota / period;
+}
+
+}  // namespace
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::optional<double> cpu_quota(const fs::path& root) {
+  std::optional<double> tightest;
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {  // id:controllers:path
+    const std::size_t first = line.find(':');
+    const std::size_t second = line.find(':', first + 1);
+    if (second == std::string::npos) continue;
+    const std::string controllers = line.substr(first + 1, second - first - 1);
+    const bool has_cpu = ("," + controllers + ",").find(",cpu,") != std::string::npos;
+    if (!controllers.empty() && !has_cpu) continue;
+
+    // A container may see its own group at the mount's root, so every ancestor is tried.
+    const fs::path mount = root / "sys/fs/cgroup" / controllers;
+    for (fs::path group = fs::path(line.substr(second + 1)).relative_path();;
+         group = group.parent_path()) {
+      if (const auto quota = quota_of_group(mount / group)) {
+        tightest = std::min(*quota, tightest.value_or(*quota));
+      }
+      if (group.empty()) break;
+    }
+  }
+  return tightest;
+}
+
+int usable_cpus() {
+  cpu_set_t mask;
+  int cpus = sched_getaffinity(0, sizeof mask, &mask) == 0
+                 ? CPU_COUNT(&mask)
+                 : static_cast<int>(std::thread::hardware_concurrency());
+  if (const auto quota = cpu_quota("/")) cpus = std::min(cpus, static_cast<int>(std::ceil(*quota)));
+  return std::max(cpus, 1);
+}
+
+void* map_memory(std::size_t bytes) {
+  // Only an aligned range gets huge pages: map one more, and cut the ends off.
+  const std::size_t size = whole_huge_pages(bytes);
+  void* mapped =
+      mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+  const std::size_t lead = whole_huge_pages(address) - address;
+  char* memory = static_cast<char*>(mapped) + lead;
+  if (lead > 0) munmap(mapped, lead);
+  munmap(memory + size, kHugePage - lead);
+  madvise(memory, size, MADV_HUGEPAGE);
+  return memory;
+}
+
+void unmap_memory(void* memory, std::size_t bytes) { munmap(memory, whole_huge_pages(bytes)); }
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+int open_unnamed_file(const fs::path& folder) {
+  if (access("/proc/self/fd", F_OK) != 0) return -1;
+  return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+bool name_unnamed_file(int descriptor, const fs::path& path) {
+  const std::string source = concat("/proc/self/fd/", descriptor);
+  return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool rename_if_absent(const fs::path& from, const fs::path& to) {
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  // Network file systems reject the flag, but have hard links.
+  return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
+}
+
+fs::path program_folder() {
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+}  // namespace hushpage

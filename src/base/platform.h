@@ -1,0 +1,48 @@
+#pragma once
+
+// Everything that differs between operating systems.
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace hushpage {
+
+/// A variable's value; an empty one counts as unset.
+std::optional<std::string> environment(const char* name);
+
+/// The CPUs that this process may use: its affinity mask, capped by its container's quota.
+int usable_cpus();
+
+/// The tightest cgroup (v1 or v2) CPU quota on this process and its parents, in CPUs.
+/// `root` is "/" outside tests.
+std::optional<double> cpu_quota(const std::filesystem::path& root);
+
+/// Zeroed memory that returns to the system when freed, in huge pages where those exist.
+void* map_memory(std::size_t bytes);
+void unmap_memory(void* memory, std::size_t bytes);
+
+/// Gives the heap's free pages back, so that a long job's size does not creep.
+void trim_heap();
+
+/// A file in `folder` that has no name and vanishes with the process, or -1 where the file system
+/// has no such thing.
+int open_unnamed_file(const std::filesystem::path& folder);
+bool name_unnamed_file(int descriptor, const std::filesystem::path& path);
+
+/// Fails with EEXIST rather than replace `to`.
+bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);
+
+std::filesystem::path program_folder();
+
+/// Tells the CPU that this thread is waiting in a loop.
+inline void spin_pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+}  // namespace hushpage

@@ -1,0 +1,33 @@
+#include "checkpoint/checkpoint.h"
+
+#include <set>
+
+#include "base/fail.h"
+#include "checkpoint/config.h"
+
+namespace hushpage {
+
+std::vector<std::string> weight_files(const std::filesystem::path& folder) {
+  if (std::error_code ignored; exists(folder / kWeightsFile, ignored)) return {kWeightsFile};
+  std::set<std::string> shards;
+  for (const Config& shard : Config::of_file(folder / kShardIndexFile)["weight_map"].items()) {
+    const std::filesystem::path name = shard.text();
+    if (name.has_parent_path() || name.extension() != ".safetensors") {
+      shard.reject("must name safetensors files in the checkpoint's own folder");
+    }
+    shards.insert(name);
+  }
+  if (shards.empty()) return {kWeightsFile};
+  return {shards.begin(), shards.end()};
+}
+
+StoredTensors map_weights(const std::filesystem::path& folder) {
+  StoredTensors tensors;
+  for (const std::string& name : weight_files(folder)) {
+    tensors.merge(with_context(
+        name, [&] { return parse_safetensors(Bytes::of_file(folder / name, ErrorCode::model)); }));
+  }
+  return tensors;
+}
+
+}  // namespace hushpage

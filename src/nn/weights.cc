@@ -1,0 +1,48 @@
+#include "nn/weights.h"
+
+#include <functional>
+#include <numeric>
+
+#include "base/fail.h"
+
+namespace hushpage {
+namespace {
+
+std::string describe(const std::vector<std::size_t>& shape) {
+  std::string text;
+  for (const std::size_t extent : shape) text += concat(text.empty() ? "" : ", ", extent);
+  return "[" + text + "]";
+}
+
+ElementType element_type(const std::string& name, const std::string& stored) {
+  if (stored == "BF16") return ElementType::bf16;
+  if (stored == "F16") return ElementType::f16;
+  if (stored == "F32") return ElementType::f32;
+  fail(ErrorCode::model, "tensor ", name, " is ", stored, "; only BF16, F16 and F32 are supported");
+}
+
+}  // namespace
+
+Weights Weights::operator[](const std::string& name) const {
+  Weights scope = *this;
+  scope.prefix_ += name + ".";
+  return scope;
+}
+
+Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& shape) const {
+  const std::string full_name = prefix_ + name;
+  const auto found = tensors_->find(full_name);
+  if (found == tensors_->end()) fail(ErrorCode::model, "tensor ", full_name, " is missing");
+  const StoredTensor& stored = found->second;
+  if (stored.shape != shape) {
+    fail(ErrorCode::model, "tensor ", full_name, " is ", describe(stored.shape),
+         ", but the configuration asks for ", describe(shape));
+  }
+  const std::size_t size =
+      std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
+  const std::size_t rows = shape.size() > 1 ? shape.front() : 1;
+  return ops_->bind({stored.data, {rows, size / rows}, element_type(full_name, stored.type)},
+                    std::make_shared<Bytes>(stored.file));
+}
+
+}  // namespace hushpage

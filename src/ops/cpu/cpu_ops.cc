@@ -1,0 +1,228 @@
+#include "ops/cpu/cpu_ops.h"
+
+#include <hwy/targets.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <mutex>
+#include <string>
+
+#include "base/arithmetic.h"
+#include "base/fail.h"
+#include "base/platform.h"
+#include "ops/cpu/cpu_cache.h"
+#include "ops/cpu/kernels.h"
+
+namespace hushpage {
+namespace cpu {
+namespace {
+
+struct CpuStorage final : Tensor::Storage {
+  CpuStorage(const void* values, ElementType stored_type, std::shared_ptr<const void> keeper)
+      : data(values), type(stored_type), owner(std::move(keeper)) {}
+  const void* data;
+  ElementType type;
+  std::shared_ptr<const void> owner;
+};
+
+HostMatrix matrix_of(const Tensor& tensor) {
+  const auto& storage = static_cast<const CpuStorage&>(*tensor.storage());
+  return {storage.data, tensor.shape(), storage.type};
+}
+
+const float* floats_of(const Tensor& tensor) {
+  return tensor ? static_cast<const float*>(matrix_of(tensor).data) : nullptr;
+}
+
+std::span<const std::int32_t> integers_of(const Tensor& tensor) {
+  return {static_cast<const std::int32_t*>(matrix_of(tensor).data), tensor.shape().size()};
+}
+
+Tensor tensor_of(Buffer buffer, Shape shape, ElementType type) {
+  const float* data = buffer.get();
+  return {std::make_shared<CpuStorage>(data, type, std::move(buffer)), shape, type};
+}
+
+// Computes one operation into `out`.
+struct Evaluator {
+  Workspace& workspace;
+  const Pass& pass;
+  const std::vector<Tensor>& in;
+  Shape shape;
+  float* out;
+
+  void multiply(const Product& product) const {
+    (pass.workload == Workload::bulk ? multiply_packed : multiply_streamed)(workspace, product);
+  }
+
+  void operator()(const op::Linear& linear) const {
+    multiply({floats_of(in[0]), shape.rows, matrix_of(in[1]), out, linear.activation,
+              floats_of(in[2]), floats_of(in[3]), floats_of(in[4])});
+  }
+
+  void operator()(const op::LayerNorm& norm) const {
+    normalize(workspace,
+              {floats_of(in[0]), shape, floats_of(in[1]), floats_of(in[2]), norm.epsilon, out});
+  }
+
+  void operator()(const op::RmsNorm& norm) const {
+    normalize(workspace, {floats_of(in[0]), shape, floats_of(in[1]), nullptr, norm.epsilon, out});
+  }
+
+  // The frequency and the angle are rounded to FP32 at the steps where the reference rounds them.
+  void operator()(const op::RotaryTable& rotary) const {
+    const std::size_t half = shape.columns / 2;
+    for (std::size_t i = 0; i < half; ++i) {
+      const float frequency =
+          1 / std::pow(rotary.theta, static_cast<float>(i) / static_cast<float>(half));
+      for (std::size_t row = 0; row < shape.rows; ++row) {
+        const float angle = static_cast<float>(integers_of(in[0])[row]) * frequency;
+        out[row * shape.columns + i] = std::cos(angle);
+        out[row * shape.columns + half + i] = std::sin(angle);
+      }
+    }
+  }
+
+  void operator()(const op::Rotate&) const {
+    const std::size_t head_size = in[1].columns();
+    for (std::size_t row = 0; row < shape.rows; ++row) {
+      rotate_row(floats_of(in[0]) + row * shape.columns, shape.columns,
+                 floats_of(in[1]) + row * head_size, head_size, out + row * shape.columns);
+    }
+  }
+
+  void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs) const {
+    attend(workspace,
+           {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]), out, heads, causal, runs});
+  }
+
+  void operator()(const op::Attention& attention) const {
+    std::vector<Buffer> slabs(divide_up(shape.rows, kBlockPositions));
+    for (Buffer& slab : slabs) {
+      slab = workspace.buffers.take(attention.heads.keys * block_floats(attention.heads.size));
+    }
+    const RowRun everything{0, shape.rows, 0, slabs, 0};
+    attend_runs(attention.heads, false, {&everything, 1});
+  }
+
+  void operator()(const op::CachedAttention& attention) const {
+    auto* cache = dynamic_cast<CpuCache*>(pass.cache);
+    if (cache == nullptr) fail(ErrorCode::internal, "cached_attention: the pass has no cache");
+    attend_runs(attention.heads, true,
+                cache->append(attention, integers_of(in[3]), integers_of(in[4])));
+  }
+
+  void operator()(const op::Gather&) const {
+    float* to = out;
+    for (const std::int32_t row : integers_of(in[1])) {
+      if (static_cast<std::size_t>(row) >= in[0].rows()) {
+        fail(ErrorCode::internal, "gather: row ", row, " is outside ", in[0].shape());
+      }
+      widen_row(matrix_of(in[0]), row, to);
+      to += shape.columns;
+    }
+  }
+
+  void copy_operands() const {
+    float* to = out;
+    for (const Tensor& part : in) to = std::copy_n(floats_of(part), part.shape().size(), to);
+  }
+  void operator()(const op::Concatenate&) const { copy_operands(); }
+  void operator()(const op::Reshape&) const { copy_operands(); }
+
+  // Always streamed: even a prompt's pass asks for one row.
+  void operator()(const op::GreedyToken&) const {
+    const std::size_t vocabulary = in[1].rows();
+    const Buffer logits = workspace.buffers.take(shape.rows * vocabulary);
+    multiply_streamed(workspace, {floats_of(in[0]), shape.rows, matrix_of(in[1]), logits.get()});
+    for (std::size_t row = 0; row < shape.rows; ++row) {
+      const std::int32_t token = index_of_largest(logits.get() + row * vocabulary, vocabulary);
+      std::memcpy(out + row, &token, sizeof token);
+    }
+  }
+};
+
+class CpuOps final : public Ops {
+ public:
+  explicit CpuOps(int threads) : workspace_(threads) {}
+
+  Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) override {
+    if (weight.shape.rows > 1) {
+      return {std::make_shared<CpuStorage>(weight.data, weight.type, std::move(owner)),
+              weight.shape, weight.type};
+    }
+    // Biases and norm gains are tiny, and widening them here keeps it out of every kernel.
+    Buffer widened = allocate_floats(weight.shape.columns);
+    widen_row(weight, 0, widened.get());
+    return tensor_of(std::move(widened), weight.shape, ElementType::f32);
+  }
+
+  Tensor upload(const HostMatrix& values) override {
+    Buffer buffer = workspace_.buffers.take(values.shape.size());
+    std::memcpy(buffer.get(), values.data, values.shape.size() * element_size(values.type));
+    return tensor_of(std::move(buffer), values.shape, values.type);
+  }
+
+  void read(const Tensor& tensor, void* destination) override {
+    const HostMatrix values = matrix_of(tensor);
+    std::memcpy(destination, values.data, values.shape.size() * element_size(values.type));
+  }
+
+  std::unique_ptr<KvCache> make_cache(const CacheShape& shape) override {
+    return std::make_unique<CpuCache>(shape);
+  }
+
+  std::vector<Tensor> run(const Pass& pass, const Body& body) override {
+    const std::lock_guard lock(mutex_);
+    // Another network wants other sizes, so the vision tower's buffers make way for the cache.
+    if (pass.name != last_pass_name_) {
+      workspace_.buffers.trim();
+      last_pass_name_ = pass.name;
+    }
+    const std::unique_ptr<const Pass*, void (*)(const Pass**)> close_on_exit(
+        &pass_, [](const Pass** open) { *open = nullptr; });
+    pass_ = &pass;
+    return body(pass.inputs);
+  }
+
+  Tensor apply(const Operation& operation) override {
+    if (pass_ == nullptr) fail(ErrorCode::internal, "an operation was used outside a pass");
+    Buffer result = workspace_.buffers.take(operation.shape.size());
+    std::visit(Evaluator{workspace_, *pass_, operation.operands, operation.shape, result.get()},
+               operation.kind);
+    return tensor_of(std::move(result), operation.shape, operation.type);
+  }
+
+ private:
+  Workspace workspace_;
+  std::mutex mutex_;
+  const Pass* pass_ = nullptr;
+  std::string last_pass_name_;
+};
+
+void force_instruction_set(const std::string& name) {
+  std::string known;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (strcasecmp(name.c_str(), hwy::TargetName(target)) == 0) {
+      hwy::SetSupportedTargetsForTest(target);
+      return;
+    }
+    known += concat(" ", hwy::TargetName(target));
+  }
+  fail(ErrorCode::usage, "HUSHPAGE_SIMD is \"", name, "\", but this machine has:", known);
+}
+
+}  // namespace
+}  // namespace cpu
+
+std::unique_ptr<Ops> make_cpu_ops(int threads) {
+  static std::once_flag forced;
+  if (const auto name = environment("HUSHPAGE_SIMD")) {
+    std::call_once(forced, cpu::force_instruction_set, *name);
+  }
+  return std::make_unique<cpu::CpuOps>(threads);
+}
+
+}  // namespace hushpage

@@ -1,0 +1,84 @@
+#pragma once
+
+// The CPU kernels. Each is written once over Highway, and dispatches to the best instruction set
+// at run time. No result depends on the number of threads or on the other rows of a call.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/thread_pool.h"
+#include "ops/cpu/buffer_pool.h"
+#include "ops/operation.h"
+
+namespace hushpage::cpu {
+
+struct Workspace {
+  explicit Workspace(int thread_count) : threads(thread_count) {}
+  ThreadPool threads;
+  BufferPool buffers;
+};
+
+/// out = activation(x weight' + bias) * multiplier + residual. The last three may be null.
+struct Product {
+  const float* x = nullptr;
+  std::size_t rows = 0;
+  HostMatrix weight;
+  float* out = nullptr;
+  Activation activation = Activation::none;
+  const float* bias = nullptr;
+  const float* multiplier = nullptr;
+  const float* residual = nullptr;
+};
+
+/// For Workload::bulk.
+void multiply_packed(Workspace& workspace, const Product& product);
+/// For Workload::step.
+void multiply_streamed(Workspace& workspace, const Product& product);
+
+/// Keys and values are kept in blocks of this many positions of one head, already packed for the
+/// matrix kernel.
+inline constexpr std::size_t kBlockPositions = 256;
+std::size_t block_floats(std::size_t head_size);
+
+/// Consecutive rows of one sequence, at consecutive positions.
+struct RowRun {
+  std::size_t first_row = 0;
+  std::size_t rows = 0;
+  std::size_t first_position = 0;
+  /// Block b of head h is at slabs[b] + slab_offset + h * block_floats().
+  std::span<const Buffer> slabs;
+  std::size_t slab_offset = 0;
+};
+
+struct AttentionTask {
+  const float* queries = nullptr;
+  const float* keys = nullptr;
+  const float* values = nullptr;
+  float* out = nullptr;
+  Heads heads;
+  bool causal = false;  ///< If not, each row sees the whole of its run.
+  std::span<const RowRun> runs;
+};
+
+/// Stores each run's keys and values in its slabs, then attends.
+void attend(Workspace& workspace, const AttentionTask& task);
+
+/// A layer norm, or an RMS norm if `bias` is null.
+struct Norm {
+  const float* x = nullptr;
+  Shape shape;
+  const float* weight = nullptr;
+  const float* bias = nullptr;
+  float epsilon = 0;
+  float* out = nullptr;
+};
+void normalize(Workspace& workspace, const Norm& norm);
+
+void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
+                float* out);
+void widen_row(const HostMatrix& matrix, std::size_t row, float* out);
+/// The first index of the largest value, or -1 if any value is not finite.
+std::int32_t index_of_largest(const float* values, std::size_t count);
+
+}  // namespace hushpage::cpu

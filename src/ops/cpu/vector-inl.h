@@ -1,0 +1,139 @@
+// Vector helpers shared by the kernels. Highway includes this once per instruction set.
+#if defined(HUSHPAGE_VECTOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HUSHPAGE_VECTOR_INL_H
+#undef HUSHPAGE_VECTOR_INL_H
+#else
+#define HUSHPAGE_VECTOR_INL_H
+#endif
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstring>
+#include <numbers>
+
+#include "ops/cpu/kernels.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hushpage::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+using Vector = hn::Vec<Floats>;
+constexpr Floats kFloats;
+constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
+constexpr std::size_t kCacheLine = 64;
+
+HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE float sum_of(Vector v) { return hn::GetLane(hn::SumOfLanes(kFloats, v)); }
+HWY_INLINE float largest_of(Vector v) { return hn::GetLane(hn::MaxOfLanes(kFloats, v)); }
+
+/// Loads `count` values, at most a vector's worth; the other lanes hold `fill`.
+HWY_INLINE Vector load_some(const float* from, std::size_t count, float fill = 0) {
+  if (HWY_LIKELY(count >= kLanes)) return hn::LoadU(kFloats, from);
+  std::array<float, kLanes> lanes;
+  for (std::size_t i = 0; i < kLanes; ++i) lanes[i] = i < count ? from[i] : fill;
+  return hn::LoadU(kFloats, lanes.data());
+}
+
+HWY_INLINE void store_some(Vector v, float* to, std::size_t count) {
+  if (HWY_LIKELY(count >= kLanes)) return hn::StoreU(v, kFloats, to);
+  std::array<float, kLanes> lanes;
+  hn::StoreU(v, kFloats, lanes.data());
+  for (std::size_t i = 0; i < count; ++i) to[i] = lanes[i];
+}
+
+/// Widens stored values of type T exactly. A checkpoint promises no alignment, hence the bytes.
+template <typename T, typename Tag>
+HWY_INLINE hn::Vec<Tag> load_widened(Tag tag, const std::byte* from) {
+  const hn::Rebind<T, Tag> narrow;
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+  alignas(16) std::array<T, hn::MaxLanes(narrow)> aligned;
+  std::memcpy(aligned.data(), from, sizeof aligned);
+  const auto stored = hn::LoadU(narrow, aligned.data());
+#else
+  const auto stored = hn::LoadU(narrow, reinterpret_cast<const T*>(from));
+#endif
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return stored;
+  } else {
+    return hn::PromoteTo(tag, stored);
+  }
+}
+
+template <typename T>
+HWY_INLINE float widen_one(const std::byte* from) {
+  std::array<std::byte, kLanes * sizeof(T)> padded{};
+  std::memcpy(padded.data(), from, sizeof(T));
+  return hn::GetLane(load_widened<T>(kFloats, padded.data()));
+}
+
+/// Calls `work` with a value of the C++ type in which a weight is stored.
+template <typename Work>
+HWY_INLINE void with_stored_type(ElementType type, const Work& work) {
+  if (type == ElementType::bf16) return work(hwy::bfloat16_t{});
+  if (type == ElementType::f16) return work(hwy::float16_t{});
+  return work(float{});
+}
+
+/// Powers below 2^-80 vanish beside 1, and stopping there keeps slow subnormals out of products.
+constexpr float kExponentLimit = 80;
+
+/// 2^x within 3e-7, for |x| up to kExponentLimit.
+HWY_INLINE Vector power_of_two(Vector x) {
+  // Adding 1.5 * 2^23 rounds to an integer, and leaves that integer in the low bits.
+  const Vector shifter = splat(12582912.0F);
+  const Vector shifted = hn::Add(x, shifter);
+  const Vector fraction = hn::Sub(x, hn::Sub(shifted, shifter));
+  // The Taylor series: ln(2)^k / k!.
+  Vector series = hn::MulAdd(splat(1.5403530e-4F), fraction, splat(1.3333558e-3F));
+  series = hn::MulAdd(series, fraction, splat(9.6181291e-3F));
+  series = hn::MulAdd(series, fraction, splat(5.5504109e-2F));
+  series = hn::MulAdd(series, fraction, splat(2.4022651e-1F));
+  series = hn::MulAdd(series, fraction, splat(std::numbers::ln2_v<float>));
+  series = hn::MulAdd(series, fraction, splat(1.0F));
+  const hn::RebindToUnsigned<Floats> bits;
+  const auto exponent = hn::ShiftLeft<23>(hn::BitCast(bits, shifted));
+  return hn::BitCast(kFloats, hn::Add(hn::BitCast(bits, series), exponent));
+}
+
+/// x / (1 + 2^exponent): both activations are x times a sigmoid.
+HWY_INLINE Vector times_sigmoid(Vector x, Vector exponent) {
+  const Vector bounded = hn::Min(hn::Max(exponent, splat(-kExponentLimit)), splat(kExponentLimit));
+  return hn::Div(x, hn::Add(splat(1.0F), power_of_two(bounded)));
+}
+
+HWY_INLINE Vector activate(Activation activation, Vector x) {
+  constexpr double kLog2e = std::numbers::log2e;
+  if (activation == Activation::silu) return times_sigmoid(x, hn::Mul(x, splat(-kLog2e)));
+  if (activation == Activation::gelu_tanh) {
+    // (1 + tanh u) / 2 is the sigmoid of 2u, where u = sqrt(2 / pi) (x + 0.044715 x^3).
+    constexpr double kLinear = -2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * kLog2e;
+    const Vector slope = hn::MulAdd(hn::Mul(x, x), splat(kLinear * 0.044715), splat(kLinear));
+    return times_sigmoid(x, hn::Mul(x, slope));
+  }
+  return x;
+}
+
+/// Applies a product's epilogue to `count` sums of one row, and writes them from `column` on.
+HWY_INLINE void finish_sums(const Product& product, std::size_t row, std::size_t column,
+                            const float* sums, std::size_t count) {
+  const std::size_t first = row * product.weight.shape.rows + column;
+  const Product p = product;  // A copy stays in registers across the stores.
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const std::size_t left = count - i;
+    Vector v = load_some(sums + i, left);
+    if (p.bias != nullptr) v = hn::Add(v, load_some(p.bias + column + i, left));
+    v = activate(p.activation, v);
+    if (p.multiplier != nullptr) v = hn::Mul(v, load_some(p.multiplier + first + i, left));
+    if (p.residual != nullptr) v = hn::Add(v, load_some(p.residual + first + i, left));
+    store_some(v, p.out + first + i, left);
+  }
+}
+
+}  // namespace hushpage::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,64 @@
+#pragma once
+
+// Operations as data, so that an implementation of Ops can run one at once or record it.
+// ops.h says what each computes.
+
+#include <cstddef>
+#include <variant>
+#include <vector>
+
+#include "ops/tensor.h"
+
+namespace hushpage {
+
+enum class Activation { none, gelu_tanh, silu };
+
+/// Query head h uses key and value head h / (queries / keys).
+struct Heads {
+  std::size_t queries = 0;
+  std::size_t keys = 0;
+  std::size_t size = 0;
+
+  bool operator==(const Heads&) const = default;
+};
+
+// Each comment lists the operands in order; those in brackets may be absent.
+namespace op {
+
+struct Linear {  // x, weight, [bias], [multiplier], [residual]
+  Activation activation;
+};
+struct LayerNorm {  // x, weight, bias
+  float epsilon;
+};
+struct RmsNorm {  // x, weight
+  float epsilon;
+};
+struct RotaryTable {  // positions
+  float theta;
+};
+struct Rotate {};   // x, table
+struct Attention {  // queries, keys, values
+  Heads heads;
+};
+struct CachedAttention {  // queries, keys, values, sequences, positions
+  Heads heads;
+  std::size_t layer;
+};
+struct Gather {};       // table, rows
+struct Concatenate {};  // any number of parts
+struct Reshape {};      // x
+struct GreedyToken {};  // hidden, head
+
+}  // namespace op
+
+struct Operation {
+  std::variant<op::Linear, op::LayerNorm, op::RmsNorm, op::RotaryTable, op::Rotate, op::Attention,
+               op::CachedAttention, op::Gather, op::Concatenate, op::Reshape, op::GreedyToken>
+      kind;
+  std::vector<Tensor> operands;
+  Shape shape;  ///< Of the result.
+  ElementType type = ElementType::f32;
+};
+
+}  // namespace hushpage

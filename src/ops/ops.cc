@@ -1,0 +1,146 @@
+#include "ops/ops.h"
+
+#include "base/fail.h"
+
+namespace hushpage {
+namespace {
+
+void expect(const char* operation, const char* operand, const Tensor& tensor, Shape shape,
+            ElementType type = ElementType::f32) {
+  if (!tensor) fail(ErrorCode::internal, operation, ": ", operand, " is missing");
+  if (tensor.shape() != shape) {
+    fail(ErrorCode::internal, operation, ": ", operand, " is ", tensor.shape(), ", not ", shape);
+  }
+  if (tensor.type() != type) fail(ErrorCode::internal, operation, ": ", operand, " has a wrong type");
+}
+
+void expect_weight(const char* operation, const char* operand, const Tensor& tensor, Shape shape) {
+  expect(operation, operand, tensor, shape,
+         tensor.type() == ElementType::i32 ? ElementType::f32 : tensor.type());
+}
+
+void expect_divisible(const char* operation, std::size_t value, std::size_t unit) {
+  if (unit == 0 || value % unit != 0) {
+    fail(ErrorCode::internal, operation, ": ", value, " is not a multiple of ", unit);
+  }
+}
+
+void expect_heads(const char* operation, const Tensor& queries, const Tensor& keys,
+                  const Tensor& values, Heads heads) {
+  expect_divisible(operation, heads.queries, heads.keys);
+  expect(operation, "queries", queries, {queries.rows(), heads.queries * heads.size});
+  expect(operation, "keys", keys, {queries.rows(), heads.keys * heads.size});
+  expect(operation, "values", values, keys.shape());
+}
+
+}  // namespace
+
+Tensor Ops::upload_floats(std::span<const float> values, std::size_t columns) {
+  expect_divisible("upload", values.size(), columns);
+  return upload({values.data(), {values.size() / columns, columns}, ElementType::f32});
+}
+
+Tensor Ops::upload_integers(std::span<const std::int32_t> values) {
+  return upload({values.data(), {values.size(), 1}, ElementType::i32});
+}
+
+std::vector<float> Ops::read_floats(const Tensor& tensor) {
+  expect("read", "the tensor", tensor, tensor.shape());
+  std::vector<float> values(tensor.shape().size());
+  read(tensor, values.data());
+  return values;
+}
+
+std::vector<std::int32_t> Ops::read_integers(const Tensor& tensor) {
+  expect("read", "the tensor", tensor, tensor.shape(), ElementType::i32);
+  std::vector<std::int32_t> values(tensor.shape().size());
+  read(tensor, values.data());
+  return values;
+}
+
+Tensor Ops::linear(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                   const Epilogue& epilogue) {
+  const Shape result{x.rows(), weight.rows()};
+  expect("linear", "x", x, x.shape());
+  expect_weight("linear", "weight", weight, {weight.rows(), x.columns()});
+  if (bias) expect_weight("linear", "bias", bias, {1, result.columns});
+  if (epilogue.multiplier) expect("linear", "multiplier", epilogue.multiplier, result);
+  if (epilogue.residual) expect("linear", "residual", epilogue.residual, result);
+  return apply({op::Linear{epilogue.activation},
+                {x, weight, bias, epilogue.multiplier, epilogue.residual},
+                result});
+}
+
+Tensor Ops::layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon) {
+  expect("layer_norm", "x", x, x.shape());
+  expect_weight("layer_norm", "weight", weight, {1, x.columns()});
+  expect_weight("layer_norm", "bias", bias, {1, x.columns()});
+  return apply({op::LayerNorm{epsilon}, {x, weight, bias}, x.shape()});
+}
+
+Tensor Ops::rms_norm(const Tensor& x, const Tensor& weight, float epsilon) {
+  expect("rms_norm", "x", x, x.shape());
+  expect_weight("rms_norm", "weight", weight, {1, x.columns()});
+  return apply({op::RmsNorm{epsilon}, {x, weight}, x.shape()});
+}
+
+Tensor Ops::rotary_table(const Tensor& positions, std::size_t size, float theta) {
+  expect("rotary_table", "positions", positions, {positions.rows(), 1}, ElementType::i32);
+  expect_divisible("rotary_table", size, 2);
+  return apply({op::RotaryTable{theta}, {positions}, {positions.rows(), size}});
+}
+
+Tensor Ops::rotate(const Tensor& x, const Tensor& table) {
+  expect("rotate", "x", x, x.shape());
+  expect("rotate", "table", table, {x.rows(), table.columns()});
+  expect_divisible("rotate", x.columns(), table.columns());
+  expect_divisible("rotate", table.columns(), 2);
+  return apply({op::Rotate{}, {x, table}, x.shape()});
+}
+
+Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                      Heads heads) {
+  expect_heads("attention", queries, keys, values, heads);
+  return apply({op::Attention{heads}, {queries, keys, values}, queries.shape()});
+}
+
+Tensor Ops::cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                             Heads heads, std::size_t layer, const Tensor& sequences,
+                             const Tensor& positions) {
+  expect_heads("cached_attention", queries, keys, values, heads);
+  expect("cached_attention", "sequences", sequences, {queries.rows(), 1}, ElementType::i32);
+  expect("cached_attention", "positions", positions, {queries.rows(), 1}, ElementType::i32);
+  return apply({op::CachedAttention{heads, layer},
+                {queries, keys, values, sequences, positions},
+                queries.shape()});
+}
+
+Tensor Ops::gather(const Tensor& table, const Tensor& rows) {
+  expect_weight("gather", "table", table, table.shape());
+  expect("gather", "rows", rows, {rows.rows(), 1}, ElementType::i32);
+  return apply({op::Gather{}, {table, rows}, {rows.rows(), table.columns()}});
+}
+
+Tensor Ops::concatenate(std::span<const Tensor> parts) {
+  if (parts.empty()) fail(ErrorCode::internal, "concatenate: there are no parts");
+  Shape result{0, parts.front().columns()};
+  for (const Tensor& part : parts) {
+    expect("concatenate", "a part", part, {part.rows(), result.columns});
+    result.rows += part.rows();
+  }
+  return apply({op::Concatenate{}, {parts.begin(), parts.end()}, result});
+}
+
+Tensor Ops::reshape(const Tensor& x, std::size_t columns) {
+  expect("reshape", "x", x, x.shape());
+  expect_divisible("reshape", x.shape().size(), columns);
+  return apply({op::Reshape{}, {x}, {x.shape().size() / columns, columns}});
+}
+
+Tensor Ops::greedy_token(const Tensor& hidden, const Tensor& head) {
+  expect("greedy_token", "hidden", hidden, hidden.shape());
+  expect_weight("greedy_token", "head", head, {head.rows(), hidden.columns()});
+  return apply({op::GreedyToken{}, {hidden, head}, {hidden.rows(), 1}, ElementType::i32});
+}
+
+}  // namespace hushpage

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ops/operation.h"
+#include "ops/tensor.h"
+
+namespace hushpage {
+
+struct CacheShape {
+  std::size_t layers = 0;
+  Heads heads;
+  std::size_t sequences = 1;
+  std::size_t positions = 0;  ///< The most that one sequence can hold.
+};
+
+/// The keys and values of several sequences, on the device.
+class KvCache {
+ public:
+  virtual ~KvCache() = default;
+  /// Forgets all but the first `length` positions of a sequence.
+  virtual void roll_back(std::size_t sequence, std::size_t length) = 0;
+};
+
+/// Chooses the matrix kernel, and with it the order of summation. The number of rows never does,
+/// so a row's result does not depend on what shares its pass.
+enum class Workload {
+  bulk,  ///< Hundreds of rows: bound by arithmetic.
+  step,  ///< A few rows: bound by reading the weights.
+};
+
+/// One forward pass. Its key is its name, its workload and the shapes of its inputs.
+struct Pass {
+  std::string_view name;
+  Workload workload = Workload::bulk;
+  std::vector<Tensor> inputs;
+  KvCache* cache = nullptr;
+};
+
+/// What a linear layer does to its result before writing it, in this order.
+struct Epilogue {
+  Activation activation = Activation::none;
+  Tensor multiplier;
+  Tensor residual;
+};
+
+/// The tensor operations of one device, for one loaded model.
+///
+/// An implementation may run each operation at once, or record a pass the first time it sees its
+/// key and replay that recording ever after. So that networks work with both:
+/// - operations happen only inside `run`, and uploads and reads only outside it;
+/// - whatever changes between two passes with one key (tokens, positions) is one of its inputs;
+/// - only the returned tensors leave a pass.
+class Ops {
+ public:
+  using Body = std::function<std::vector<Tensor>(std::span<const Tensor> inputs)>;
+
+  virtual ~Ops() = default;
+
+  /// A weight. `owner` keeps its memory alive, so that the CPU can use it where it lies.
+  virtual Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) = 0;
+  /// Copies f32 or i32 values to the device.
+  virtual Tensor upload(const HostMatrix& values) = 0;
+  /// Waits for a result and copies it to `destination`.
+  virtual void read(const Tensor& tensor, void* destination) = 0;
+  virtual std::unique_ptr<KvCache> make_cache(const CacheShape& shape) = 0;
+  virtual std::vector<Tensor> run(const Pass& pass, const Body& body) = 0;
+  /// Takes an operation whose shapes have been checked. Networks call the functions below.
+  virtual Tensor apply(const Operation& operation) = 0;
+
+  Tensor upload_floats(std::span<const float> values, std::size_t columns);
+  /// As one column.
+  Tensor upload_integers(std::span<const std::int32_t> values);
+  std::vector<float> read_floats(const Tensor& tensor);
+  std::vector<std::int32_t> read_integers(const Tensor& tensor);
+
+  /// activation(x weight' + bias) * multiplier + residual, with `weight` as PyTorch stores it.
+  Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
+                const Epilogue& epilogue = {});
+  Tensor layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon);
+  Tensor rms_norm(const Tensor& x, const Tensor& weight, float epsilon);
+  /// Per position, the cosines and then the sines of its `size / 2` angles.
+  Tensor rotary_table(const Tensor& positions, std::size_t size, float theta);
+  /// Turns dimension i of every head with dimension i + size / 2, by the table's angles.
+  Tensor rotate(const Tensor& x, const Tensor& table);
+  /// Every query attends to every key.
+  Tensor attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads);
+  /// Stores each row's key and value in the pass's cache, at its sequence and position. The row
+  /// then attends to its sequence up to that position. A sequence's rows are adjacent, in order.
+  Tensor cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                          Heads heads, std::size_t layer, const Tensor& sequences,
+                          const Tensor& positions);
+  Tensor gather(const Tensor& table, const Tensor& rows);
+  /// The rows of each part in turn.
+  Tensor concatenate(std::span<const Tensor> parts);
+  /// The same values in rows of another length.
+  Tensor reshape(const Tensor& x, std::size_t columns);
+  /// Per row, the first index of the largest value of `hidden head'`; -1 if any is not finite.
+  Tensor greedy_token(const Tensor& hidden, const Tensor& head);
+};
+
+}  // namespace hushpage

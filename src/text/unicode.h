@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace hushpage {
+
+/// Replaces each ill-formed sequence with U+FFFD, as Python and Rust do.
+std::string valid_utf8(std::string_view bytes);
+
+std::size_t count_code_points(std::string_view utf8);
+bool has_letter(std::string_view utf8);
+bool has_letter_or_digit(std::string_view utf8);
+
+/// Without ASCII white space at either end.
+std::string_view trim(std::string_view text);
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Percent-encodes everything but unreserved characters and "/".
+std::string encode_uri_path(std::string_view path);
+
+}  // namespace hushpage
