@@ -16,6 +16,7 @@ enum class Stage {
   prefill,    ///< Counts prompt tokens.
   decode,     ///< Counts tokens written; `total` is the limit, not an estimate.
   page_done,  ///< Counts the pages of one input; also sent with 0 before the first.
+  file,       ///< Counts the inputs of a batch; `name` is the one about to start.
 };
 
 struct Progress {

@@ -16,6 +16,10 @@ Bytes::Bytes(std::string content) : size_(content.size()) {
   data_ = {owner, owner->data()};
 }
 
+void Bytes::check_size(std::uint64_t size, ErrorCode on_failure, std::uint64_t limit) {
+  if (size > limit) fail(on_failure, "it is larger than the limit of ", limit >> 20, " MiB");
+}
+
 Bytes Bytes::of_file(const std::filesystem::path& path, ErrorCode on_failure, std::uint64_t limit) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) fail(on_failure, last_system_error());
@@ -23,16 +27,13 @@ Bytes Bytes::of_file(const std::filesystem::path& path, ErrorCode on_failure, st
 }
 
 Bytes Bytes::of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t limit) {
-  const auto check_size = [&](std::uint64_t size) {
-    if (size > limit) fail(on_failure, "it is larger than the limit of ", limit >> 20, " MiB");
-  };
   struct stat status = {};
   if (fstat(descriptor, &status) != 0) fail(on_failure, last_system_error());
 
   if (S_ISREG(status.st_mode) && status.st_size > 0) {
     Bytes bytes;
     bytes.size_ = static_cast<std::size_t>(status.st_size);
-    check_size(bytes.size_);
+    check_size(bytes.size_, on_failure, limit);
     void* memory = mmap(nullptr, bytes.size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (memory == MAP_FAILED) fail(on_failure, last_system_error());
     bytes.data_ = {static_cast<char*>(memory), [size = bytes.size_](char* at) { munmap(at, size); }};
@@ -44,7 +45,7 @@ Bytes Bytes::of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t l
   while (const ssize_t count = read(descriptor, chunk.data(), chunk.size())) {
     if (count < 0 && errno == EINTR) fail(ErrorCode::interrupted, "interrupted");
     if (count < 0) fail(on_failure, last_system_error());
-    check_size(content.size() + static_cast<std::size_t>(count));
+    check_size(content.size() + static_cast<std::size_t>(count), on_failure, limit);
     content.append(chunk.data(), static_cast<std::size_t>(count));
   }
   return Bytes(std::move(content));

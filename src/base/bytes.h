@@ -22,6 +22,7 @@ class Bytes {
   static Bytes of_file(const std::filesystem::path& path, ErrorCode on_failure,
                        std::uint64_t limit = std::numeric_limits<std::uint64_t>::max());
   static Bytes of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t limit);
+  static void check_size(std::uint64_t size, ErrorCode on_failure, std::uint64_t limit);
 
   std::string_view view() const { return {data_.get(), size_}; }
   const std::uint8_t* data() const { return reinterpret_cast<const std::uint8_t*>(data_.get()); }

@@ -41,6 +41,11 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view utf8) {
+  constexpr std::string_view kMark = "\uFEFF";
+  return utf8.substr(utf8.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

@@ -16,6 +16,8 @@ bool has_letter_or_digit(std::string_view utf8);
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view utf8);
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 /// Percent-encodes everything but unreserved characters and "/".

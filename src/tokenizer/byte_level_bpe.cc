@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <memory>
 #include <queue>
-#include <tuple>
 #include <unordered_map>
 
 #include "base/fail.h"
@@ -15,6 +13,8 @@
 
 namespace hushpage {
 namespace {
+
+constexpr TokenId kNoToken = -1;
 
 std::uint64_t pair_of(TokenId left, TokenId right) {
   return static_cast<std::uint64_t>(left) << 32 | static_cast<std::uint32_t>(right);
@@ -43,18 +43,17 @@ std::string bytes_of_spelling(std::string_view spelling) {
   return bytes;
 }
 
-std::vector<std::string> split_words(std::string_view text) {
-  static const std::unique_ptr<icu::RegexPattern> pattern = [] {
-    UErrorCode status = U_ZERO_ERROR;
-    return std::unique_ptr<icu::RegexPattern>(icu::RegexPattern::compile(
-        uR"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)", 0, status));
-  }();
+constexpr const char16_t* kWords =
+    uR"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+constexpr const char16_t* kDigitsApart = uR"(\p{N}|\P{N}+)";
+
+std::vector<std::string> split(std::string_view text, const char16_t* pattern) {
   UErrorCode status = U_ZERO_ERROR;
   const auto input = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
-  const std::unique_ptr<icu::RegexMatcher> matcher(pattern->matcher(input, status));
+  icu::RegexMatcher matcher(pattern, input, 0, status);
   std::vector<std::string> words;
-  while (U_SUCCESS(status) != 0 && matcher->find(status) != 0) {
-    matcher->group(status).toUTF8String(words.emplace_back());
+  while (U_SUCCESS(status) != 0 && matcher.find(status) != 0) {
+    matcher.group(status).toUTF8String(words.emplace_back());
   }
   if (U_FAILURE(status) != 0) fail(ErrorCode::internal, "cannot split text: ", u_errorName(status));
   return words;
@@ -68,8 +67,8 @@ class TokenizerFile {
   static void read(std::string_view json, ByteLevelBpe& tokenizer) {
     simdjson::dom::parser parser;
     const simdjson::dom::element root = parser.parse(json.data(), json.size());
-    check_supported(root);
     TokenizerFile file(tokenizer);
+    file.read_settings(root);
     file.read_vocabulary(root["model"]["vocab"]);
     file.read_merges(root["model"]["merges"]);
     for (const simdjson::dom::element added : root["added_tokens"].get_array()) {
@@ -84,22 +83,26 @@ class TokenizerFile {
  private:
   explicit TokenizerFile(ByteLevelBpe& tokenizer) : tokenizer_(tokenizer) {}
 
-  static void check_supported(simdjson::dom::element root) {
-    const auto is = [&](const char* pointer, std::string_view json) {
+  void read_settings(simdjson::dom::element root) {
+    const auto is = [&](const std::string& pointer, std::string_view json) {
       simdjson::dom::element value;
       return root.at_pointer(pointer).get(value) == simdjson::SUCCESS &&
              simdjson::minify(value) == json;
     };
+    const std::string steps = "/pre_tokenizer/pretokenizers";
+    tokenizer_.splits_digits_ = is(steps + "/0/individual_digits", "true") &&
+                                root.at_pointer(steps + "/2").error() != simdjson::SUCCESS;
+    const std::string words = tokenizer_.splits_digits_ ? steps + "/1" : "/pre_tokenizer";
     if (!is("/model/type", R"("BPE")") || is("/model/ignore_merges", "true") ||
-        !is("/normalizer", "null") || !is("/pre_tokenizer/type", R"("ByteLevel")") ||
-        is("/pre_tokenizer/use_regex", "false") || is("/pre_tokenizer/add_prefix_space", "true")) {
+        !is("/normalizer", "null") || !is(words + "/type", R"("ByteLevel")") ||
+        is(words + "/use_regex", "false") || is(words + "/add_prefix_space", "true")) {
       fail(ErrorCode::model, "only byte-level BPE with GPT-2's word pattern is supported");
     }
   }
 
   void read_vocabulary(simdjson::dom::object vocabulary) {
     ids_.reserve(vocabulary.size());
-    tokenizer_.byte_tokens_.fill(-1);
+    tokenizer_.byte_tokens_.fill(kNoToken);
     for (const auto [spelling, value] : vocabulary) {
       const std::uint64_t id = value;
       const std::string bytes = bytes_of_spelling(spelling);
@@ -108,9 +111,6 @@ class TokenizerFile {
       if (bytes.size() == 1) {
         tokenizer_.byte_tokens_[static_cast<unsigned char>(bytes[0])] = static_cast<TokenId>(id);
       }
-    }
-    if (std::ranges::count(tokenizer_.byte_tokens_, -1) > 0) {
-      fail(ErrorCode::model, "the vocabulary lacks a token for some byte");
     }
   }
 
@@ -162,17 +162,17 @@ void ByteLevelBpe::set_piece(std::size_t token, std::string_view bytes) {
 
 // Joins the neighbours of lowest rank, leftmost first, until none can be joined.
 void ByteLevelBpe::append_word(std::string_view word, std::vector<TokenId>& tokens) const {
-  constexpr TokenId kAbsorbed = -1;
   struct Symbol {
     TokenId token;
     std::size_t previous, next;  // Past the word's size if there is none.
   };
   std::vector<Symbol> symbols;
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    symbols.push_back({byte_tokens_[static_cast<unsigned char>(word[i])], i - 1, i + 1});
+  for (const char byte : word) {  // As in the reference, a byte that has no token is passed over.
+    const TokenId token = byte_tokens_[static_cast<unsigned char>(byte)];
+    if (token != kNoToken) symbols.push_back({token, symbols.size() - 1, symbols.size() + 1});
   }
   const auto merge_at = [&](std::size_t left) -> const Merge* {
-    if (left >= word.size() || symbols[left].next >= word.size()) return nullptr;
+    if (left >= symbols.size() || symbols[left].next >= symbols.size()) return nullptr;
     const std::uint64_t pair = pair_of(symbols[left].token, symbols[symbols[left].next].token);
     const auto found = std::ranges::lower_bound(merges_, pair, {}, &Merge::pair);
     return found != merges_.end() && found->pair == pair ? &*found : nullptr;
@@ -182,7 +182,7 @@ void ByteLevelBpe::append_word(std::string_view word, std::vector<TokenId>& toke
   const auto consider = [&](std::size_t left) {
     if (const Merge* merge = merge_at(left)) candidates.emplace(merge->rank, left);
   };
-  for (std::size_t i = 0; i < word.size(); ++i) consider(i);
+  for (std::size_t i = 0; i < symbols.size(); ++i) consider(i);
 
   while (!candidates.empty()) {
     const auto [rank, left] = candidates.top();
@@ -190,19 +190,21 @@ void ByteLevelBpe::append_word(std::string_view word, std::vector<TokenId>& toke
     const Merge* merge = merge_at(left);
     if (merge == nullptr || merge->rank != rank) continue;  // A neighbour has changed since.
     Symbol& right = symbols[symbols[left].next];
-    right.token = kAbsorbed;
+    right.token = kNoToken;
     symbols[left].token = merge->result;
     symbols[left].next = right.next;
-    if (right.next < word.size()) symbols[right.next].previous = left;
+    if (right.next < symbols.size()) symbols[right.next].previous = left;
     consider(symbols[left].previous);
     consider(left);
   }
-  for (std::size_t i = 0; i < word.size(); i = symbols[i].next) tokens.push_back(symbols[i].token);
+  for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next) tokens.push_back(symbols[i].token);
 }
 
 std::vector<TokenId> ByteLevelBpe::encode_text(std::string_view text) const {
   std::vector<TokenId> tokens;
-  for (const std::string& word : split_words(text)) append_word(word, tokens);
+  for (const std::string& part : splits_digits_ ? split(text, kDigitsApart) : std::vector{std::string(text)}) {
+    for (const std::string& word : split(part, kWords)) append_word(word, tokens);
+  }
   return tokens;
 }
 

@@ -42,6 +42,7 @@ class ByteLevelBpe {
   void set_piece(std::size_t token, std::string_view bytes);
   void append_word(std::string_view word, std::vector<TokenId>& tokens) const;
 
+  bool splits_digits_ = false;
   std::string pieces_;
   std::vector<Extent> extents_;
   std::array<TokenId, 256> byte_tokens_{};

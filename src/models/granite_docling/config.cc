@@ -16,14 +16,15 @@ VisionConfig read_vision(const Config& model) {
   json["hidden_act"].expect_text("gelu_pytorch_tanh");
   VisionConfig vision;
   vision.width = json["hidden_size"].size();
-  vision.mlp_width = json["intermediate_size"].size();
-  vision.layers = json["num_hidden_layers"].size();
+  // A saved configuration may leave out what equals transformers' default.
+  vision.mlp_width = json["intermediate_size"] ? json["intermediate_size"].size() : 3072;
+  vision.layers = json["num_hidden_layers"] ? json["num_hidden_layers"].size() : 12;
   const Config heads = json["num_attention_heads"];
   vision.heads = {heads.size(), heads.size(), exact_quotient(vision.width, heads)};
   vision.patch = json["patch_size"].size();
   vision.grid = exact_quotient(json["image_size"].size(), json["patch_size"]);
   vision.shuffle = vision.grid / exact_quotient(vision.grid, model["scale_factor"]);
-  vision.epsilon = static_cast<float>(json["layer_norm_eps"].number());
+  vision.epsilon = json["layer_norm_eps"] ? static_cast<float>(json["layer_norm_eps"].number()) : 1e-6F;
   return vision;
 }
 

@@ -51,6 +51,16 @@ Parts split_box(std::string_view element) {
   return parts;
 }
 
+// The length of `text` up to its last closing tag, if that ends an element with a box; otherwise 0.
+// The box tells an element from markup that is printed on the page.
+std::size_t closed_size(std::string_view text) {
+  const std::size_t start = text.rfind("</");
+  const std::size_t end = text.find('>', start);
+  if (end == std::string_view::npos) return 0;
+  const std::string opening = "<" + std::string(text.substr(start + 2, end - start - 1)) + "<loc_";
+  return text.rfind(opening, start) == std::string_view::npos ? 0 : end + 1;
+}
+
 int area(const Box& box) { return std::max(box[2] - box[0], 0) * std::max(box[3] - box[1], 0); }
 
 bool mostly_covers(const Box& earlier, const Box& box) {
@@ -69,9 +79,10 @@ std::optional<std::size_t> DocTagsLoopGuard::push(std::string_view piece) {
     ++rows_;
     cells_in_row_ = 0;
   }
-  // Only control tokens are whole closing tags; a key's or value's comes without its number.
-  if (piece.starts_with("</") && piece.size() > 4 && (piece.ends_with('>') || piece.ends_with('_'))) {
-    if (const auto sound = close_element()) return sound;
+  if (piece.find('>') != std::string_view::npos) {
+    if (const std::size_t size = closed_size(open_element_); size > 0) {
+      if (const auto sound = close_element(size)) return sound;
+    }
   }
   return check_tokens();
 }
@@ -99,24 +110,21 @@ bool DocTagsLoopGuard::overflows_table(bool by_rows) const {
   return static_cast<int>(by_rows ? rows_ : cells_in_row_) * kSmallestCell > extent;
 }
 
-std::optional<std::size_t> DocTagsLoopGuard::close_element() {
-  Parts parts = split_box(trim(open_element_));
-  open_element_.clear();
+std::optional<std::size_t> DocTagsLoopGuard::close_element(std::size_t size) {
+  Parts parts = split_box(trim(open_element_.substr(0, size)));
+  open_element_.erase(0, size);
   rows_ = cells_in_row_ = 0;
   texts_.push(std::move(parts.text));
-  elements_.push_back({parts.box, tokens_.items().size()});
+  elements_.push_back({parts.box.value_or(Box{}), tokens_.items().size()});
 
   const auto cycle = texts_.find(3, kMisplacedElements + 1);
   if (cycle.period == 0) return std::nullopt;
-  // The repeats that have a place of their own may be real, and are kept. Tags that only close a
-  // list have no box, and count for neither side.
+  // The repeats that have a place of their own may be real, and are kept.
   const auto first = elements_.end() - static_cast<std::ptrdiff_t>(cycle.length);
   auto last_placed = elements_.end() - 1;
   for (; last_placed >= first + static_cast<std::ptrdiff_t>(cycle.period); --last_placed) {
-    const auto covers = [&](const Element& earlier) {
-      return earlier.box && mostly_covers(*earlier.box, *last_placed->box);
-    };
-    if (last_placed->box && std::none_of(first, last_placed, covers)) break;
+    const auto covers = [&](const Element& earlier) { return mostly_covers(earlier.box, last_placed->box); };
+    if (std::none_of(first, last_placed, covers)) break;
   }
   const auto misplaced = static_cast<std::size_t>(elements_.end() - 1 - last_placed);
   if (misplaced >= std::max(kMisplacedElements, 2 * cycle.period) ||

@@ -22,12 +22,12 @@ class DocTagsLoopGuard {
  private:
   using Box = std::array<int, 4>;  // Left, top, right, bottom, from 0 to 500.
   struct Element {
-    std::optional<Box> box;
+    Box box;
     std::size_t end_token;
   };
 
   std::optional<std::size_t> check_tokens() const;
-  std::optional<std::size_t> close_element();
+  std::optional<std::size_t> close_element(std::size_t size);
   bool overflows_table(bool by_rows) const;
 
   Repetition<std::string_view> tokens_{512};

@@ -31,7 +31,7 @@ Model::Model(const std::filesystem::path& folder, const ModelConfig& config,
       image_token_(tokenizer_.control_token(kImageToken)),
       vision_(*ops_, Weights(*ops_, tensors)["model"], config.vision, config.text.width),
       llama_(Weights(*ops_, tensors), config.text) {
-  check_template_tokens(tokenizer_);
+  chat_template_of(tokenizer_);  // An unknown one is refused now, not at the first page.
   config_.end_tokens.push_back(tokenizer_.control_token("</doctag>"));
 }
 

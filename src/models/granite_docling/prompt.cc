@@ -44,18 +44,24 @@ std::string instruction_for(std::string_view prompt) {
   return std::string(prompt);
 }
 
-void check_template_tokens(const ByteLevelBpe& tokenizer) {
-  for (const char* token : {"<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>",
-                            "<fake_token_around_image>", "<global-img>"}) {
-    tokenizer.control_token(token);
+ChatTemplate chat_template_of(const ByteLevelBpe& tokenizer) {
+  const auto has = [&](std::string_view token) { return tokenizer.encode_template(token).size() == 1; };
+  if (has("<|start_of_role|>")) {
+    return {"<|start_of_role|>user<|end_of_role|>",
+            "<|end_of_text|>\n<|start_of_role|>assistant<|end_of_role|>"};
   }
+  if (has("<|im_start|>") && has("<end_of_utterance>")) {
+    return {"<|im_start|>User:", "<end_of_utterance>\nAssistant:"};
+  }
+  fail(ErrorCode::model, "its tokenizer fits neither granite-docling's nor SmolDocling's template");
 }
 
 std::vector<TokenId> build_prompt(const ByteLevelBpe& tokenizer, TileGrid grid,
                                   std::size_t tokens_per_tile, std::string_view instruction) {
   std::string tile;
   for (std::size_t i = 0; i < tokens_per_tile; ++i) tile += kImageToken;
-  std::string opening = "<|start_of_role|>user<|end_of_role|>";
+  const ChatTemplate chat = chat_template_of(tokenizer);
+  std::string opening(chat.opening);
   for (std::size_t row = 1; row <= grid.rows; ++row) {
     for (std::size_t column = 1; column <= grid.columns; ++column) {
       opening += concat("<fake_token_around_image><row_", row, "_col_", column, ">", tile);
@@ -67,7 +73,7 @@ std::vector<TokenId> build_prompt(const ByteLevelBpe& tokenizer, TileGrid grid,
   std::vector<TokenId> prompt = tokenizer.encode_template(opening);
   for (const std::vector<TokenId>& part :
        {tokenizer.encode_text(instruction),
-        tokenizer.encode_template("<|end_of_text|>\n<|start_of_role|>assistant<|end_of_role|>")}) {
+        tokenizer.encode_template(chat.closing)}) {
     prompt.insert(prompt.end(), part.begin(), part.end());
   }
   return prompt;

@@ -15,8 +15,13 @@ inline constexpr std::string_view kImageToken = "<image>";
 /// "region:LEFT,TOP,RIGHT,BOTTOM", or a sentence, which stands for itself.
 std::string instruction_for(std::string_view prompt);
 
-/// Refuses a checkpoint that was not trained on granite-docling's chat template.
-void check_template_tokens(const ByteLevelBpe& tokenizer);
+/// What surrounds the user's turn.
+struct ChatTemplate {
+  std::string_view opening, closing;
+};
+
+/// granite-docling's or SmolDocling's, known by the tokenizer's control tokens. Refuses any other.
+ChatTemplate chat_template_of(const ByteLevelBpe& tokenizer);
 
 std::vector<TokenId> build_prompt(const ByteLevelBpe& tokenizer, TileGrid grid,
                                   std::size_t tokens_per_tile, std::string_view instruction);

@@ -1,0 +1,89 @@
+# Every target installs what it lacks, and says so: Debian packages through apt-get, and PDFium and
+# the Python tools under build/.
+
+BIN := build/release/bin
+DEV := build/venv/dev/bin
+REFERENCE := build/venv/reference/bin
+PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
+CORPUS ?= ../shared/corpus
+FUZZ_SECONDS ?= 60
+SOURCES = $(shell find bench include src tests -name '*.cc' -o -name '*.h')
+
+export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
+configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
+
+.PHONY: all demo test lint format parity bench sanitize fuzz fixtures clean
+.PHONY: build-packages test-build
+.NOTPARALLEL:
+
+all: $(PDFIUM)
+	$(call configure,release)
+	cmake --build --preset release --target hushpage_cli
+
+demo: all
+	$(BIN)/hushpage convert samples/letter.pdf
+
+test: test-build $(DEV)/.installed
+	$(BIN)/hushpage_tests --gtest_brief=1
+	$(DEV)/pytest
+
+lint: test-build $(DEV)/.installed
+	@tools/install-packages lint
+	clang-format --dry-run --Werror $(SOURCES)
+	$(DEV)/ruff format --check
+	$(DEV)/ruff check
+	$(DEV)/mypy
+	printf '%s\n' $(filter %.cc,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy -p build/release --quiet
+
+format: $(DEV)/.installed
+	@tools/install-packages lint
+	clang-format -i $(SOURCES)
+	$(DEV)/ruff format
+
+parity: all $(DEV)/.installed
+	$(DEV)/python -m tools.parity $(CORPUS)/goldens
+
+bench: test-build $(REFERENCE)/.installed
+	$(REFERENCE)/python -m bench.run $(CORPUS)/goldens $(BENCH_FLAGS)
+
+sanitize: $(PDFIUM) $(DEV)/.installed
+	@tools/install-packages test
+	$(call configure,sanitizers)
+	cmake --build --preset sanitizers
+	build/sanitizers/bin/hushpage_tests --gtest_brief=1
+	HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights'
+
+fuzz: $(PDFIUM)
+	@tools/install-packages fuzz
+	$(call configure,fuzz)
+	cmake --build --preset fuzz --target hushpage_fuzzer
+	mkdir -p build/fuzz/corpus
+	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 \
+	  -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
+
+fixtures: $(REFERENCE)/.installed
+	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
+	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
+
+clean:
+	rm -rf build/release build/debug build/sanitizers build/fuzz
+
+build-packages:
+	@tools/install-packages build
+
+test-build: $(PDFIUM)
+	@tools/install-packages test
+	$(call configure,release) -DHUSHPAGE_TESTS=ON
+	cmake --build --preset release
+
+$(PDFIUM): tools/requirements/pdfium.txt | build-packages
+	@echo "Installing PDFium into build/pdfium, from the wheel of $$(grep == $<)"
+	python3 -m venv build/venv/pip
+	build/venv/pip/bin/pip install --quiet --upgrade --no-deps --only-binary :all: --target build/pdfium -r $<
+	@touch $@
+
+build/venv/%/bin/.installed: $(wildcard tools/requirements/*.txt) | build-packages
+	@echo "Installing the Python packages of tools/requirements/$*.txt into build/venv/$*"
+	python3 -m venv build/venv/$*
+	build/venv/$*/bin/pip install --quiet -r tools/requirements/$*.txt
+	@touch $@

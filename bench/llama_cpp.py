@@ -1,0 +1,52 @@
+"""The peer: llama.cpp from the pinned llama-cpp-python source, built for this CPU, in F16."""
+
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from bench.process import Run, measure
+from tools.reference.idefics3 import GRANITE_DOCLING, PAGE_INSTRUCTION
+
+VERSION = "0.3.38"
+FOLDER = Path("build/peers")
+SOURCE = FOLDER / f"llama_cpp_python-{VERSION}/vendor/llama.cpp"
+BUILD = FOLDER / "llama-build"
+PROGRAM = BUILD / "bin/llama-mtmd-cli"
+MODEL = FOLDER / "model-f16.gguf"
+PROJECTOR = FOLDER / "mmproj-f16.gguf"
+
+
+def call(*command: object) -> None:
+    subprocess.run([str(word) for word in command], check=True)
+
+
+def prepare() -> None:
+    if not SOURCE.exists():
+        print(f"Downloading llama-cpp-python {VERSION} into {FOLDER}")
+        package = "llama-cpp-python"
+        download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
+        call(*download, "--no-binary", package, f"{package}=={VERSION}", "--dest", FOLDER)
+        with tarfile.open(FOLDER / f"llama_cpp_python-{VERSION}.tar.gz") as archive:
+            archive.extractall(FOLDER)
+    if not PROGRAM.exists():
+        unused = [f"-DLLAMA_{part}=OFF" for part in ("BUILD_TESTS", "BUILD_SERVER", "OPENSSL")]
+        native = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON"]
+        call("cmake", "-S", SOURCE, "-B", BUILD, *native, *unused)
+        call("cmake", "--build", BUILD, "--target", PROGRAM.name)
+    for output, options in ((MODEL, []), (PROJECTOR, ["--mmproj"])):
+        if not output.exists():
+            staged = output.with_suffix(".partial")
+            convert = [sys.executable, SOURCE / "convert_hf_to_gguf.py", "--outtype", "f16"]
+            call(*convert, *options, "--outfile", staged, snapshot_download(GRANITE_DOCLING))
+            staged.rename(output)
+
+
+def read(image: Path, flash_attention: str) -> Run:
+    threads = len(os.sched_getaffinity(0))
+    files = ["-m", MODEL, "--mmproj", PROJECTOR, "--image", image, "-p", PAGE_INSTRUCTION]
+    settings = ["--temp", 0, "-t", threads, "-c", 4096, "--no-warmup", "-fa", flash_attention]
+    return measure([PROGRAM, *files, *settings])

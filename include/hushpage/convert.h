@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hushpage/document.h"
+#include "hushpage/error.h"
+#include "hushpage/models.h"
+#include "hushpage/progress.h"
+
+namespace hushpage {
+
+struct ReaderOptions {
+  std::string reader = kDefaultReader;  ///< A short name, a folder or a hub id.
+  int threads = 0;                      ///< 0 for every CPU that the process may use.
+};
+
+enum class PictureMode { placeholder, embedded, referenced };
+
+struct ConvertOptions {
+  std::string pages;  ///< Such as "1-3,7,10-"; empty for all.
+  std::string password;
+  /// "page", "table", "formula", "code", "chart", "region:LEFT,TOP,RIGHT,BOTTOM" or an instruction.
+  std::string prompt = "page";
+  std::size_t max_tokens = 0;  ///< A page; 0 for as many as the model has positions for.
+  bool raw = false;            ///< The model's own output, with no repair.
+  PictureMode pictures = PictureMode::placeholder;
+  /// Needed for referenced pictures. Saves one under the suggested file name, which follows from
+  /// its content, and returns the path by which the document should refer to it.
+  std::function<std::string(const std::string& file_name, std::string_view bytes)> save_picture;
+};
+
+/// A converted document. Immutable, and cheap to copy.
+class Conversion {
+ public:
+  std::string to(Format format) const;
+  /// The pages that were reached, failed ones included.
+  std::vector<PageReport> pages() const;
+  /// If the job was cancelled, the pages still to do, spelled as ConvertOptions::pages.
+  /// Otherwise empty.
+  const std::string& remaining_pages() const;
+
+ private:
+  friend class Converter;
+  struct State;
+  explicit Conversion(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+/// Converts PDF, PNG, JPEG, TIFF, WebP, HEIC, DoclingDocument JSON and DocTags, known by content.
+/// The model is fetched and loaded when the first page needs it. Threads may share a Converter.
+///
+/// A page that fails is reported in the result, unless every page fails. Cancelling keeps the pages
+/// that are finished, and throws only if there are none.
+class Converter {
+ public:
+  explicit Converter(ReaderOptions options = {});
+  ~Converter();
+  Converter(Converter&&) noexcept;
+  Converter& operator=(Converter&&) noexcept;
+
+  /// "-" is standard input.
+  Conversion convert_file(const std::filesystem::path& path, const ConvertOptions& options = {},
+                          const Observer& observer = {}) const;
+  /// `name` stands for the file in messages and in the document.
+  Conversion convert_bytes(std::string content, const std::string& name,
+                           const ConvertOptions& options = {}, const Observer& observer = {}) const;
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace hushpage

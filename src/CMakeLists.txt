@@ -1,0 +1,32 @@
+function(hushpage_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cc")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The models, from RGB pixels to tokens: no PDF, codec or network library.
+hushpage_sources(core_sources base checkpoint generate image models nn ops text tokenizer)
+add_library(hushpage_core STATIC ${core_sources})
+target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(hushpage_core
+  PUBLIC Threads::Threads
+  PRIVATE hwy::hwy ICU::uc ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson OpenSSL::Crypto)
+set_source_files_properties(base/version.cc PROPERTIES
+  COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
+# The register tiles are arrays of vectors, which sizeless vectors forbid.
+target_compile_definitions(hushpage_core PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+hushpage_sources(library_sources codecs document formats hub pdf pipeline readers)
+add_library(hushpage STATIC ${library_sources})
+add_library(hushpage::hushpage ALIAS hushpage)
+target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR})
+target_link_libraries(hushpage
+  PUBLIC hushpage_core
+  PRIVATE CURL::libcurl JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
+          PkgConfig::qpdf nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+hushpage_sources(cli_sources cli)
+add_executable(hushpage_cli ${cli_sources})
+set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)
+target_link_libraries(hushpage_cli PRIVATE hushpage CLI11::CLI11)

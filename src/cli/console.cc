@@ -1,0 +1,165 @@
+#include "cli/console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+
+#include "base/fail.h"
+
+namespace hushpage::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
+
+// A file's name must not be able to drive the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
+
+std::string describe_duration(double seconds) {
+  if (seconds < 100) return concat(std::lround(seconds), " s");
+  const long minutes = std::lround(seconds / 60);
+  return minutes < 100 ? concat(minutes, " min") : concat(minutes / 60, " h ", minutes % 60, " min");
+}
+
+const char* name_of(Stage stage) {
+  switch (stage) {
+    case Stage::download: return "download";
+    case Stage::load: return "load";
+    case Stage::render: return "render";
+    case Stage::resize: return "resize";
+    case Stage::vision: return "vision";
+    case Stage::prefill: return "prefill";
+    case Stage::decode: return "decode";
+    case Stage::page_done: return "page_done";
+    case Stage::file: return "file";
+  }
+  return "";
+}
+
+}  // namespace
+
+void handle_signals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a file size limit is an error with a message.
+}
+
+Observer Console::observer() {
+  return {[this](const Progress& progress) { on_progress(progress); }, [] { return interrupted.load(); }};
+}
+
+void Console::warn(const std::string& message) {
+  clear_status();
+  std::fprintf(stderr, "hushpage: %s\n", printable(message).c_str());
+}
+
+void Console::inform(const std::string& message) {
+  if (!is_quiet) warn(message);
+}
+
+void Console::print(const std::string& result) {
+  clear_status();
+  std::fwrite(result.data(), 1, result.size(), stdout);
+  if (is_terminal(STDOUT_FILENO) && !result.empty() && !result.ends_with('\n')) std::fputc('\n', stdout);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    fail(ErrorCode::internal, "cannot write to standard output: ", last_system_error());
+  }
+}
+
+void Console::clear_status() {
+  if (status_is_shown_) std::fputs("\r\x1B[K", stderr);
+  status_is_shown_ = false;
+}
+
+void Console::show_status(const std::string& status) {
+  constexpr auto kRedrawInterval = std::chrono::milliseconds(100);
+  if (is_quiet || !is_terminal(STDERR_FILENO) || Clock::now() - last_drawn_ < kRedrawInterval) return;
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  // A line that wraps cannot be redrawn, so a long one loses its start.
+  const std::size_t width = window.ws_col > 1 ? window.ws_col - 1 : 79;
+  std::size_t first = status.size() - std::min(status.size(), width);
+  while (first < status.size() && (status[first] & 0xC0) == 0x80) ++first;
+  std::fprintf(stderr, "\r\x1B[K%s", printable(status.substr(first)).c_str());
+  status_is_shown_ = true;
+  last_drawn_ = Clock::now();
+}
+
+void Console::on_progress(const Progress& progress) {
+  if (prints_timings) print_timing(progress);
+  switch (progress.stage) {
+    case Stage::download: return show_download(progress);
+    case Stage::page_done: return count_page(progress);
+    case Stage::file:
+      file_name_ = progress.name;
+      files_done_ = progress.done;
+      file_count_ = progress.total;
+      return;
+    case Stage::vision: return show_status(concat(job_status(), " | tile ", progress.done + 1, "/", progress.total));
+    case Stage::decode: return show_status(concat(job_status(), " | ", progress.done, " tokens"));
+    default: return;
+  }
+}
+
+// A line as each stage begins, with the count that the stage before it reached.
+void Console::print_timing(const Progress& progress) {
+  if (progress.stage != last_.stage) {
+    clear_status();
+    const std::uint64_t count = last_.stage == Stage::decode ? last_.done : last_.total;
+    std::fprintf(stderr, "{\"stage\": \"%s\", \"seconds\": %.4f, \"previous_count\": %s}\n", name_of(progress.stage),
+                 std::chrono::duration<double>(Clock::now() - start_).count(), concat(count).c_str());
+  }
+  last_ = {progress.stage, progress.done, progress.total};
+}
+
+void Console::show_download(const Progress& progress) {
+  page_start_ = Clock::now();  // A download says nothing of the time a page takes.
+  const std::uint64_t percent = progress.total == 0 ? 0 : std::min<std::uint64_t>(100 * progress.done / progress.total, 100);
+  const std::string status = concat("downloading ", progress.name, " [", std::string(percent / 5, '#'),
+                                    std::string(20 - percent / 5, ' '), "] ", percent, "% of ",
+                                    progress.total < 1'000'000 ? concat(progress.total, " bytes") : concat(progress.total / 1'000'000, " MB"));
+  show_status(status);
+  if (!is_terminal(STDERR_FILENO) && (progress.name != download_name_ || percent / 10 != download_tenths_)) inform(status);
+  download_name_ = progress.name;
+  download_tenths_ = percent / 10;
+}
+
+void Console::count_page(const Progress& progress) {
+  pages_done_ = progress.done;
+  page_count_ = progress.total;
+  if (pages_done_ == 0) {
+    ++files_opened_;
+    pages_opened_ += page_count_;
+  } else {
+    ++pages_timed_;
+    page_time_ += Clock::now() - page_start_;
+    if (!is_terminal(STDERR_FILENO) && (page_count_ > 1 || file_count_ > 1)) inform(job_status());
+  }
+  page_start_ = Clock::now();
+}
+
+// Files not yet opened are taken to be as long as those that were.
+std::string Console::job_status() const {
+  std::string status = file_name_;
+  if (file_count_ > 1) status += concat(" (file ", files_done_ + 1, "/", file_count_, ")");
+  status += concat(": ", pages_done_, "/", page_count_, " pages done");
+  if (pages_timed_ == 0) return status;
+  const double pages_left = static_cast<double>(page_count_ - pages_done_) +
+                            static_cast<double>((file_count_ - files_done_ - 1) * pages_opened_) / static_cast<double>(files_opened_);
+  const double seconds_a_page = std::chrono::duration<double>(page_time_).count() / static_cast<double>(pages_timed_);
+  return pages_left == 0 ? status : concat(status, ", about ", describe_duration(pages_left * seconds_a_page), " left");
+}
+
+}  // namespace hushpage::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "hushpage/progress.h"
+
+namespace hushpage::cli {
+
+/// Standard error: messages, and progress. A terminal gets one line that is redrawn; a log gets a
+/// line a page, and only from a job of several pages.
+class Console {
+ public:
+  bool is_quiet = false;
+  bool prints_timings = false;
+
+  /// Shows progress here, and is cancelled by Ctrl-C.
+  Observer observer();
+
+  /// A warning or an error; shown even when quiet.
+  void warn(const std::string& message);
+  void inform(const std::string& message);
+  /// Writes to standard output, exactly; a terminal also gets a final line feed.
+  void print(const std::string& result);
+  void clear_status();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void on_progress(const Progress& progress);
+  void print_timing(const Progress& progress);
+  void show_download(const Progress& progress);
+  void count_page(const Progress& progress);
+  std::string job_status() const;
+  void show_status(const std::string& status);
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_drawn_, page_start_;
+  bool status_is_shown_ = false;
+  Progress last_;
+  std::string file_name_;
+  std::uint64_t files_done_ = 0, file_count_ = 1;
+  std::uint64_t pages_done_ = 0, page_count_ = 0;  // Of the current file.
+  std::uint64_t files_opened_ = 0, pages_opened_ = 0, pages_timed_ = 0;
+  Clock::duration page_time_{};
+  std::string download_name_;
+  std::uint64_t download_tenths_ = 0;
+};
+
+/// The first SIGINT or SIGTERM cancels the job; a second one ends the process.
+void handle_signals();
+
+}  // namespace hushpage::cli

@@ -1,0 +1,43 @@
+#include "base/fail.h"
+#include "cli/commands.h"
+
+namespace hushpage::cli {
+namespace {
+
+constexpr int kPartial = 6;
+
+void report(const FileOutcome& outcome, Console& console) {
+  for (const PageReport& page : outcome.incomplete_pages) {
+    console.warn(concat(outcome.input, ", page ", page.number,
+                        page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
+  }
+  for (const std::filesystem::path& path : outcome.written) console.inform(concat("wrote ", path));
+  if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its results exist"));
+  if (outcome.error) console.warn(outcome.error->what());
+  if (!outcome.remaining_pages.empty()) {
+    console.warn(concat("interrupted; the finished pages of ", outcome.input, " were kept. For the rest, pass --pages ",
+                        outcome.remaining_pages));
+  }
+}
+
+int exit_code(const std::vector<FileOutcome>& outcomes) {
+  const FileOutcome& last = outcomes.back();
+  if (!last.remaining_pages.empty()) return static_cast<int>(ErrorCode::interrupted);
+  if (last.error && (outcomes.size() == 1 || last.error->code() == ErrorCode::interrupted)) {
+    return static_cast<int>(last.error->code());
+  }
+  for (const FileOutcome& outcome : outcomes) {
+    if (outcome.error || !outcome.incomplete_pages.empty()) return kPartial;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console) {
+  batch.print = [&](const std::string& result) { console.print(result); };
+  batch.on_file = [&](const FileOutcome& outcome) { report(outcome, console); };
+  return exit_code(convert_files(Converter(reader), batch, console.observer()));
+}
+
+}  // namespace hushpage::cli

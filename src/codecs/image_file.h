@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/bytes.h"
+#include "image/page_source.h"
+
+namespace hushpage {
+
+/// Opens a PNG, JPEG, TIFF, WebP or HEIC file, known by its content. Null if it is none of them.
+std::unique_ptr<PageSource> open_image(const Bytes& file);
+
+std::string encode_png(const Image& image);
+
+}  // namespace hushpage

@@ -1,0 +1,162 @@
+#include <algorithm>
+
+#include "base/fail.h"
+#include "formats/labels.h"
+#include "formats/markdown_escape.h"
+#include "formats/markdown_table.h"
+#include "formats/prose.h"
+#include "formats/writers.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace markdown {
+namespace {
+
+constexpr std::string_view kParagraphBreak = "\n\n";
+
+std::string write_block(const Block& block, std::size_t list_depth);
+
+std::string write_blocks(const std::vector<Block>& blocks, std::string_view separator,
+                         std::size_t list_depth = 0) {
+  std::vector<std::string> parts;
+  parts.reserve(blocks.size());
+  for (const Block& block : blocks) parts.push_back(write_block(block, list_depth));
+  return join(parts, separator);
+}
+
+// Marks go inside the surrounding spaces, or they would not count.
+std::string decorate(const std::string& text, const Style& style) {
+  const std::string_view core = trim(text);
+  if (core.empty()) return text;
+  std::string marked(core);
+  if (style.bold) marked = "**" + marked + "**";
+  if (style.italic) marked = "*" + marked + "*";
+  if (style.strikethrough) marked = "~~" + marked + "~~";
+  if (!style.link.empty() && is_safe_link(style.link)) {
+    marked = concat("[", marked, "](", escape_link(style.link), ")");
+  }
+  return std::string(text).replace(core.data() - text.data(), core.size(), marked);
+}
+
+// A single line feed becomes a hard break; a blank line stays a paragraph break.
+std::string keep_line_breaks(std::string_view text) {
+  return replace_all(replace_all(text, "\n", "  \n"), "  \n  \n", kParagraphBreak);
+}
+
+std::string write_formula(const Block& block, std::string_view dollars) {
+  if (block.text.empty()) return "<!-- formula-not-decoded -->";
+  return concat(dollars, escape_formula(block.text), dollars);
+}
+
+std::string write_inline(const Block& run) {
+  std::string line;
+  for (const Block& part : run.children) {
+    if (part.kind == BlockKind::code) {
+      const std::string fence = fence_for(part.text, 1);
+      const char* space = part.text.starts_with('`') || part.text.ends_with('`') ? " " : "";
+      line += decorate(concat(fence, space, replace_all(part.text, "\n", " "), space, fence), part.style);
+    } else if (part.kind == BlockKind::formula) {
+      line += write_formula(part, "$");
+    } else {
+      line += write_block(part, 0);
+    }
+  }
+  return line;
+}
+
+// A block with no text of its own, and an inline run as its first child, is that run.
+bool is_written_by_run(const Block& block) {
+  return block.text.empty() && !block.children.empty() &&
+         block.children.front().kind == BlockKind::inline_run && block.kind != BlockKind::group;
+}
+
+std::string write_words(const Block& block) {
+  if (is_written_by_run(block)) return write_inline(block.children.front());
+  const bool is_heading = block.kind == BlockKind::title || block.kind == BlockKind::heading;
+  return decorate(is_heading ? escape_prose(replace_all(block.text, "\n", " "))
+                             : keep_line_breaks(escape_prose(block.text)),
+                  block.style);
+}
+
+std::string write_list(const Block& list, std::size_t depth) {
+  const std::string indent(4 * depth, ' ');
+  std::vector<std::string> lines;
+  const auto add_nested = [&](const Block& block) {
+    const std::string text = write_block(block, depth + 1);
+    lines.push_back(text.empty() || block.kind == BlockKind::list ? text : indent + text);
+  };
+  for (std::size_t i = 0; i < list.children.size(); ++i) {
+    const Block& item = list.children[i];
+    if (item.kind != BlockKind::list_item || item.is_furniture) {
+      add_nested(item);
+      continue;
+    }
+    const std::string marker = list_marker(list, i);
+    lines.push_back(concat(indent, marker.size() > 1 ? escape_prose(marker) : marker, " ", write_words(item)));
+    std::for_each(item.children.begin() + (is_written_by_run(item) ? 1 : 0), item.children.end(), add_nested);
+  }
+  return join(lines, "\n");
+}
+
+std::string write_picture(const Block& block) {
+  const Picture& picture = block.picture;
+  return join({write_blocks(block.captions, " "),
+               picture.uri.empty() ? "<!-- image -->" : concat("![Image](", escape_link(picture.uri), ")"),
+               write_blocks(block.footnotes, kParagraphBreak), escape_prose(block.text),
+               escape_prose(humanize(picture.classification)), escape_cell(picture.smiles),
+               write_table(block.table)},
+              kParagraphBreak);
+}
+
+// docling-core writes only a comment here, and so loses a form's text.
+std::string write_fields(const Block& block) {
+  std::vector<std::string> lines = field_lines(block.fields);
+  for (std::string& line : lines) line = line.empty() ? "" : "- " + keep_line_breaks(escape_prose(line));
+  return join(lines, "\n");
+}
+
+std::string write_own_content(const Block& block) {
+  const std::string captions = write_blocks(block.captions, " ");
+  const std::string footnotes = write_blocks(block.footnotes, kParagraphBreak);
+  switch (block.kind) {
+    case BlockKind::title: return "# " + write_words(block);
+    case BlockKind::heading: return std::string(std::min(block.level + 1, 6), '#') + " " + write_words(block);
+    case BlockKind::checkbox_selected: return "- [x] " + write_words(block);
+    case BlockKind::checkbox_unselected: return "- [ ] " + write_words(block);
+    case BlockKind::list_item: return "- " + write_words(block);
+    case BlockKind::formula: return write_formula(block, "$$");
+    case BlockKind::code: {
+      const std::string fence = fence_for(block.text, 3);
+      return join({concat(fence, "\n", block.text, "\n", fence), footnotes, captions}, kParagraphBreak);
+    }
+    case BlockKind::table: return join({captions, write_table(block.table), footnotes}, kParagraphBreak);
+    case BlockKind::key_values: return join({captions, write_fields(block), footnotes}, kParagraphBreak);
+    default: return write_words(block);
+  }
+}
+
+std::string write_block(const Block& block, std::size_t list_depth) {
+  if (block.is_furniture) return "";
+  if (block.kind == BlockKind::list) return write_list(block, list_depth);
+  if (block.kind == BlockKind::inline_run) return write_inline(block);
+  if (block.kind == BlockKind::picture) return write_picture(block);
+  std::vector<std::string> parts = {write_own_content(block)};
+  for (std::size_t i = is_written_by_run(block) ? 1 : 0; i < block.children.size(); ++i) {
+    parts.push_back(write_block(block.children[i], list_depth));
+  }
+  return join(parts, kParagraphBreak);
+}
+
+}  // namespace
+}  // namespace markdown
+
+std::string write_markdown(const Document& document) {
+  std::vector<std::string> parts;
+  for (const Page& page : document.pages) {
+    parts.push_back(markdown::write_blocks(page.blocks, markdown::kParagraphBreak));
+    parts.push_back(incomplete_page_comment(page.report));
+  }
+  return join(parts, markdown::kParagraphBreak);
+}
+
+}  // namespace hushpage

@@ -1,0 +1,31 @@
+#pragma once
+
+// What the writers for human readers share: Markdown, HTML and plain text.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/document.h"
+
+namespace hushpage {
+
+/// Joins the parts that are not empty.
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Escapes &, < and >.
+std::string escape_html(std::string_view text);
+
+/// A line per key with its values ("Name: Oren"), and one per value that no key leads to.
+std::vector<std::string> field_lines(const std::vector<Field>& fields);
+
+/// An item's marker as Markdown needs it. One that Markdown lacks, such as "(ii)", follows a dash.
+std::string list_marker(const Block& list, std::size_t index);
+
+/// Whether following a link is harmless: relative, or by http, https or mailto.
+bool is_safe_link(std::string_view link);
+
+/// An HTML comment that says what a page lacks; empty for a complete page.
+std::string incomplete_page_comment(const PageReport& report);
+
+}  // namespace hushpage

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "document/document.h"
+
+namespace hushpage {
+
+/// docling-core's default export, which leaves out running headers and footers.
+std::string write_markdown(const Document& document);
+
+/// A page that stands alone, and can load nothing but its own pictures.
+std::string write_html(const Document& document);
+
+/// All of the text. A table's row is a line, with tabs between its cells.
+std::string write_text(const Document& document);
+
+}  // namespace hushpage

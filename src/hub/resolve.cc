@@ -1,0 +1,147 @@
+#include "hub/resolve.h"
+
+#include <algorithm>
+#include <regex>
+
+#include "base/fail.h"
+#include "checkpoint/checkpoint.h"
+#include "hub/download.h"
+
+namespace hushpage::hub {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kMainBranch = "main";
+
+struct HubId {
+  std::string repository, revision;
+};
+
+HubId parse_hub_id(const std::string& name) {
+  static const std::regex pattern(R"((\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w./-]*))?)");
+  std::smatch match;
+  if (name.size() > 250 || !std::regex_match(name, match, pattern) || name.find("..") != std::string::npos) {
+    std::string known;
+    for (const Pin& pin : pins()) known += pin.name + ", ";
+    fail(ErrorCode::model, "there is no such folder. Use ", known, "a checkpoint's folder or a hub id (OWNER/NAME).");
+  }
+  return {match[1], match[2].matched ? match[2].str() : kMainBranch};
+}
+
+bool is_folder(const std::string& name) {
+  std::error_code ignored;
+  return fs::is_directory(name, ignored);
+}
+
+// Any commit will do, since a pin is its hashes. The pinned commit is tried first.
+template <typename Test>
+std::optional<fs::path> find_snapshot(const RepositoryCache& cache, const Pin& pin, const Test& passes) {
+  std::vector<fs::path> snapshots = cache.snapshots();
+  snapshots.insert(snapshots.begin(), cache.snapshot(pin.revision));
+  for (const fs::path& folder : snapshots) {
+    if (std::ranges::all_of(pin.files, [&](const RemoteFile& file) { return passes(folder / file.name, file); })) {
+      return folder;
+    }
+  }
+  return std::nullopt;
+}
+
+fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch, const Observer& observer) {
+  const RepositoryCache cache(settings.cache, pin.repository);
+  if (fetch == Fetch::refresh) cache.distrust();
+  const auto is_sound = [&](const fs::path& path, const RemoteFile& file) { return cache.is_sound(path, file); };
+  if (const auto folder = find_snapshot(cache, pin, is_sound)) return *folder;
+
+  const Downloader downloader(settings, pin.repository, observer);
+  for (const RemoteFile& file : pin.files) {
+    if (is_sound(cache.snapshot(pin.revision) / file.name, file)) continue;
+    // A mirror may lack the commit, and still have the same files on its main branch.
+    if (!downloader.fetch(pin.revision, file) && !downloader.fetch(kMainBranch, file)) {
+      fail(ErrorCode::model, settings.endpoint, " has no ", pin.repository, "/", file.name);
+    }
+    cache.link(pin.revision, file);
+  }
+  if (!cache.commit_of(kMainBranch)) cache.set_commit(kMainBranch, pin.revision);
+  return cache.snapshot(pin.revision);
+}
+
+fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& settings, Fetch fetch,
+                          const Observer& observer) {
+  const RepositoryCache cache(settings.cache, id.repository);
+  const Downloader downloader(settings, id.repository, observer);
+  const bool refreshes = fetch == Fetch::refresh;
+  if (refreshes) cache.distrust();
+  std::optional<std::string> commit = cache.commit_of(id.revision);
+  if (!commit || refreshes) {
+    const auto listing = downloader.describe(id.revision, "config.json");
+    if (!listing) fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
+    commit = listing->commit;
+  }
+
+  fs::path folder = cache.snapshot(*commit);
+  const auto obtain = [&](const std::string& name) {
+    if (!refreshes && exists(folder / name)) return true;
+    if (!refreshes && (settings.is_offline || cache.is_known_absent(*commit, name))) return false;
+    const auto listing = downloader.describe(*commit, name);
+    if (!listing || !downloader.fetch(*commit, listing->file)) {
+      cache.note_absent(*commit, name);
+      return false;
+    }
+    cache.link(*commit, listing->file);
+    return true;
+  };
+  obtain("config.json");
+  for (const std::string& name : needs.files) obtain(name);
+  needs.check(folder);
+  if (!obtain(kWeightsFile) && obtain(kShardIndexFile)) {
+    for (const std::string& shard : weight_files(folder)) obtain(shard);
+  }
+  cache.set_commit(id.revision, *commit);
+  return folder;
+}
+
+}  // namespace
+
+fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch, const Observer& observer) {
+  const Pin* pin = find_pin(name);
+  if (pin == nullptr && is_folder(name)) return name;
+  try {
+    const Settings settings = Settings::from_environment();
+    return pin != nullptr ? resolve_pinned(*pin, settings, fetch, observer)
+                          : resolve_unpinned(parse_hub_id(name), needs, settings, fetch, observer);
+  } catch (const fs::filesystem_error& error) {
+    fail(ErrorCode::model, "cannot use the cache at ", error.path1(), ": ", error.code().message());
+  }
+}
+
+std::optional<fs::path> find_cached(const Pin& pin) {
+  const RepositoryCache cache(Settings::from_environment().cache, pin.repository);
+  return find_snapshot(cache, pin, [](const fs::path& path, const RemoteFile& file) {
+    std::error_code ignored;
+    return file_size(path, ignored) == file.size;
+  });
+}
+
+LocalCopy locate(const std::string& name) {
+  const Pin* pin = find_pin(name);
+  if (pin == nullptr && is_folder(name)) return {name};
+  const HubId id = pin != nullptr ? HubId{pin->repository, pin->revision} : parse_hub_id(name);
+  const fs::path root = Settings::from_environment().cache;
+  const RepositoryCache cache(root, id.repository);
+  LocalCopy copy{cache.snapshot(cache.commit_of(id.revision).value_or("none"))};
+  if (pin != nullptr) copy = {find_cached(*pin).value_or(copy.folder), pin->files};
+  if (!is_folder(copy.folder)) fail(ErrorCode::model, "it is not in ", root, ". Run: hushpage models pull ", name);
+  if (pin != nullptr) return copy;
+
+  // The hub names a blob by its hash.
+  for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(copy.folder), {})) {
+    std::error_code is_no_link;
+    const std::string blob = read_symlink(path, is_no_link).filename();
+    if (is_hex(blob, 40) || is_hex(blob, 64)) copy.expected.push_back({path.filename(), 0, blob, blob});
+  }
+  std::ranges::sort(copy.expected, {}, &RemoteFile::name);
+  return copy;
+}
+
+}  // namespace hushpage::hub

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hub/pins.h"
+#include "hushpage/progress.h"
+
+namespace hushpage::hub {
+
+/// What an architecture reads from a checkpoint besides its weights.
+struct Needs {
+  std::vector<std::string> files;  ///< A repository need not have them all. config.json is implied.
+  /// Throws if those files show another architecture, before any weights are fetched.
+  std::function<void(const std::filesystem::path&)> check;
+};
+
+enum class Fetch {
+  if_missing,  ///< A complete cache is used without asking the hub.
+  refresh,     ///< Cached files are hashed again, and a branch is followed to its newest commit.
+};
+
+/// The folder of a short name, a folder, or a hub id (OWNER/NAME or OWNER/NAME@REVISION).
+std::filesystem::path resolve(const std::string& name, const Needs& needs, Fetch fetch, const Observer& observer);
+
+/// The cached folder of a pinned checkpoint, judged by the sizes of its files alone.
+std::optional<std::filesystem::path> find_cached(const Pin& pin);
+
+struct LocalCopy {
+  std::filesystem::path folder;
+  std::vector<RemoteFile> expected;  ///< The files whose hashes we know. None in a user's folder.
+};
+
+/// Where a checkpoint lies now. Uses no network, and throws if it is not there.
+LocalCopy locate(const std::string& name);
+
+}  // namespace hushpage::hub

@@ -1,0 +1,124 @@
+#include "pdf/pdf_file.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/limits.h"
+#include "pdf/pdfium.h"
+#include "pdf/structure.h"
+
+namespace hushpage {
+namespace pdf {
+namespace {
+
+using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+// Rounds up as pypdfium2 does, so that docling's pages and ours are the same pixels.
+std::pair<int, int> pixel_size(double width, double height, double dpi) {
+  const double wanted = dpi / 72;
+  const double scale = std::min({wanted, std::sqrt(limits::kRenderPixels / (width * height)),
+                                 limits::kImageSide / std::max(width, height)});
+  const auto pixels = [&](double points) {
+    return static_cast<int>(std::max(scale < wanted ? std::floor(points * scale) : std::ceil(points * scale), 1.0));
+  };
+  return {pixels(width), pixels(height)};
+}
+
+class PdfFile final : public PageSource {
+ public:
+  PdfFile(Bytes file, std::string password, double dpi)
+      : file_(std::move(file)), password_(std::move(password)), dpi_(dpi) {
+    bool is_dynamic = false;
+    {
+      const PdfiumLock pdfium;
+      // One --password serves a whole folder, so a file that needs none must still open.
+      if (load(pdfium, "")) password_.clear();
+      const Handle document = open(pdfium);
+      page_count_ = pdfium->FPDF_GetPageCount(document.get());
+      is_dynamic = pdfium->FPDF_GetFormType(document.get()) == FORMTYPE_XFA_FULL;
+    }
+    check_page_count(page_count_);
+    structure_.emplace(file_, password_);
+    if (is_dynamic || structure_->needs_rendering()) {
+      fail(ErrorCode::input, "it is a dynamic XFA form, whose content only Adobe's viewers can draw. ",
+           "Print it to a new PDF there.");
+    }
+  }
+
+  int page_count() const override { return page_count_; }
+
+  PageImage render(int index) override {
+    PageImage page = draw(index);
+    const bool is_empty = is_blank(page.pixels);
+    if (structure_->has_broken_content(index) || (is_empty && structure_->has_broken_image(index))) {
+      if (is_empty) fail(ErrorCode::input, "the page's content is damaged");
+      page.damage = "part of the page's content is damaged";
+    }
+    return page;
+  }
+
+ private:
+  Handle load(const PdfiumLock& pdfium, const std::string& password) const {
+    return {pdfium->FPDF_LoadMemDocument64(file_.data(), file_.size(), password.c_str()), pdfium->FPDF_CloseDocument};
+  }
+
+  Handle open(const PdfiumLock& pdfium) const {
+    if (Handle document = load(pdfium, password_)) return document;
+    const unsigned long error = pdfium->FPDF_GetLastError();
+    if (error == FPDF_ERR_PASSWORD) {
+      fail(ErrorCode::password, password_.empty() ? "it needs a password. Pass --password or set HUSHPAGE_PASSWORD."
+                                                  : "the password is wrong");
+    }
+    fail(ErrorCode::input, error == FPDF_ERR_SECURITY ? "its kind of encryption is not supported"
+                                                      : "the PDF is damaged or ends early");
+  }
+
+  // The document is opened for each page, since PDFium keeps every stream that it has read.
+  PageImage draw(int index) const {
+    const PdfiumLock pdfium;
+    const Handle document = open(pdfium);
+    FormFillInfo form_info;
+    const bool has_form = pdfium->FPDF_GetFormType(document.get()) != FORMTYPE_NONE;
+    const Handle form(has_form ? pdfium->FPDFDOC_InitFormFillEnvironment(document.get(), &form_info) : nullptr,
+                      pdfium->FPDFDOC_ExitFormFillEnvironment);
+    const Handle page(pdfium->FPDF_LoadPage(document.get(), index), pdfium->FPDF_ClosePage);
+    if (!page) fail(ErrorCode::input, "the page is damaged or missing");
+
+    const double unit = structure_->user_unit(index);
+    PageImage result{{}, pdfium->FPDF_GetPageWidthF(page.get()) * unit, pdfium->FPDF_GetPageHeightF(page.get()) * unit};
+    if (!std::isnormal(result.width * result.height)) fail(ErrorCode::input, "the page has no area");
+    const auto [width, height] = pixel_size(result.width, result.height, dpi_);
+    result.pixels = Image(width, height, 255);
+    const Handle bitmap(pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR, result.pixels.bytes.data(), width * 3),
+                        pdfium->FPDFBitmap_Destroy);
+    if (!bitmap) fail(ErrorCode::input, "PDFium cannot draw a page of this size");
+
+    constexpr int kFlags = FPDF_ANNOT | FPDF_REVERSE_BYTE_ORDER;
+    if (form) pdfium->FORM_OnAfterLoadPage(page.get(), form.get());
+    pdfium->FPDF_RenderPageBitmap(bitmap.get(), page.get(), 0, 0, width, height, 0, kFlags);
+    if (form) {
+      pdfium->FPDF_FFLDraw(form.get(), bitmap.get(), page.get(), 0, 0, width, height, 0, kFlags);
+      pdfium->FORM_OnBeforeClosePage(page.get(), form.get());
+    }
+    return result;
+  }
+
+  Bytes file_;
+  std::string password_;
+  double dpi_;
+  int page_count_ = 0;
+  std::optional<Structure> structure_;
+};
+
+}  // namespace
+}  // namespace pdf
+
+// Viewers accept a header anywhere in the first kilobyte.
+bool is_pdf(std::string_view content) { return content.substr(0, 1029).find("%PDF-") != std::string_view::npos; }
+
+std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password, double dpi) {
+  return std::make_unique<pdf::PdfFile>(file, password, dpi);
+}
+
+}  // namespace hushpage

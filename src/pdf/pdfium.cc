@@ -1,0 +1,28 @@
+#include "pdf/pdfium.h"
+
+#include "base/platform.h"
+
+namespace hushpage::pdf {
+namespace {
+
+std::mutex& pdfium_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+const Pdfium& loaded_pdfium() {
+  static const Pdfium pdfium = [] {
+    std::vector<std::string> candidates = {program_folder() / "../lib/hushpage/libpdfium.so", "libpdfium.so"};
+    if (const auto chosen = environment("HUSHPAGE_PDFIUM")) candidates = {*chosen};
+    Pdfium loaded{{candidates, "reading PDF needs PDFium. Set HUSHPAGE_PDFIUM to a libpdfium.so"}};
+    loaded.FPDF_InitLibrary();
+    return loaded;
+  }();
+  return pdfium;
+}
+
+}  // namespace
+
+PdfiumLock::PdfiumLock() : lock_(pdfium_mutex()), pdfium_(loaded_pdfium()) {}
+
+}  // namespace hushpage::pdf

@@ -1,0 +1,75 @@
+#include "pdf/structure.h"
+
+#define POINTERHOLDER_TRANSITION 4  // qpdf 11: std::shared_ptr only.
+#include <qpdf/Pl_Discard.hh>
+#include <qpdf/QPDF.hh>
+#include <qpdf/QPDFPageObjectHelper.hh>
+
+#include <algorithm>
+
+namespace hushpage::pdf {
+namespace {
+
+// A filter that qpdf lacks (JBIG2, JPEG 2000, fax) is left undone, and counts as sound.
+bool is_broken(QPDFObjectHandle stream) {
+  if (!stream.isStream()) return true;
+  Pl_Discard discard;
+  bool was_filtered = false;
+  return !stream.pipeStreamData(&discard, &was_filtered, 0, qpdf_dl_all, true);
+}
+
+}  // namespace
+
+Structure::Structure(const Bytes& file, const std::string& password) : pdf_(std::make_shared<QPDF>()) {
+  try {
+    pdf_->setSuppressWarnings(true);
+    pdf_->processMemoryFile("input", file.view().data(), file.size(), password.c_str());
+  } catch (const std::exception&) {
+    pdf_.reset();
+  }
+}
+
+template <typename Result, typename Read>
+Result Structure::read_page(int page, Result fallback, const Read& read) const {
+  try {
+    return pdf_ ? read(pdf_->getAllPages().at(page)) : fallback;
+  } catch (const std::exception&) {
+    return fallback;
+  }
+}
+
+bool Structure::needs_rendering() const {
+  return read_page(0, false, [&](const QPDFObjectHandle&) {
+    QPDFObjectHandle flag = pdf_->getRoot().getKey("/NeedsRendering");
+    return flag.isBool() && flag.getBoolValue();
+  });
+}
+
+double Structure::user_unit(int page) const {
+  return read_page(page, 1.0, [](QPDFObjectHandle dictionary) {
+    constexpr double kLargest = 75'000;  // The format's own limit.
+    QPDFObjectHandle unit = dictionary.getKey("/UserUnit");
+    return unit.isNumber() && unit.getNumericValue() > 0 ? std::min(unit.getNumericValue(), kLargest) : 1.0;
+  });
+}
+
+bool Structure::has_broken_content(int page) const {
+  return read_page(page, false, [](QPDFObjectHandle dictionary) {
+    // A reference to a lost object reads as null, but is still indirect.
+    QPDFObjectHandle contents = dictionary.getKey("/Contents");
+    if (contents.isArray()) return std::ranges::any_of(contents.getArrayAsVector(), is_broken);
+    return (contents.isIndirect() || !contents.isNull()) && is_broken(contents);
+  });
+}
+
+bool Structure::has_broken_image(int page) const {
+  return read_page(page, false, [](const QPDFObjectHandle& dictionary) {
+    bool found = false;
+    QPDFPageObjectHelper(dictionary).forEachXObject(true, [&](QPDFObjectHandle& object, QPDFObjectHandle&, const std::string&) {
+      found = found || is_broken(object);
+    });
+    return found;
+  });
+}
+
+}  // namespace hushpage::pdf

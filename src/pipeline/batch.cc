@@ -1,0 +1,149 @@
+#include "hushpage/batch.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/atomic_file.h"
+#include "base/observe.h"
+#include "pipeline/batch_plan.h"
+#include "pipeline/names.h"
+#include "pipeline/page_selection.h"
+#include "readers/reader.h"
+
+namespace hushpage {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The same for every name of one file.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identity_of(const fs::path& path) {
+  struct stat status = {};
+  if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
+  return FileIdentity{status.st_dev, status.st_ino};
+}
+
+void make_writable_folder(const fs::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error || access(folder.c_str(), W_OK) != 0) {
+    fail(ErrorCode::usage, "cannot write to the folder ", folder, ": ", error ? error.message() : last_system_error());
+  }
+}
+
+class Batch {
+ public:
+  Batch(const Converter& converter, const BatchOptions& options, const Observer& observer)
+      : converter_(converter), options_(options), observer_(observer), plan_(plan_batch(options)),
+        formats_(options.formats.begin(), options.formats.end()) {
+    for (const PlannedFile& file : plan_) {
+      if (const auto identity = identity_of(file.input)) inputs_.insert(*identity);
+    }
+    prints_ = options.print && formats_.size() == 1 && options.output_folder.empty() &&
+              options.inputs.size() == 1 && plan_.front().input == options.inputs.front();
+  }
+
+  std::vector<FileOutcome> run() const {
+    if (!prints_) make_writable_folder(options_.output_folder.empty() ? "." : options_.output_folder);
+    std::vector<FileOutcome> outcomes;
+    for (const PlannedFile& file : plan_) {
+      FileOutcome& outcome = outcomes.emplace_back(FileOutcome{file.input});
+      try {
+        announce(observer_, {Stage::file, outcomes.size() - 1, plan_.size(), file.input.native()});
+        convert(file, outcome);
+      } catch (const Error& error) {
+        if (error.code() == ErrorCode::model) throw;
+        outcome.error = error;
+      }
+      if (options_.on_file) options_.on_file(outcome);
+      const bool was_cancelled = outcome.error && outcome.error->code() == ErrorCode::interrupted;
+      if (was_cancelled || !outcome.remaining_pages.empty()) break;
+    }
+    return outcomes;
+  }
+
+ private:
+  fs::path output_path(const std::string& stem, Format format) const {
+    return options_.output_folder / concat(stem, extension_of(format));
+  }
+
+  // Decided before any page is read, so that a refusal costs no time.
+  bool should_write(const fs::path& output) const {
+    std::error_code error;
+    const fs::file_status status = symlink_status(output, error);
+    if (status.type() == fs::file_type::not_found) return true;
+    if (error) fail(ErrorCode::usage, "cannot write ", output, ": ", error.message());
+    if (is_directory(status)) fail(ErrorCode::usage, "cannot write ", output, ": it is a folder");
+    if (const auto identity = identity_of(output); identity && inputs_.contains(*identity)) {
+      fail(ErrorCode::usage, "cannot write ", output, ": it is an input. Choose another folder with -o.");
+    }
+    if (options_.existing == ExistingOutput::refuse) {
+      fail(ErrorCode::usage, output, " already exists. Pass --overwrite or --skip-existing.");
+    }
+    return options_.existing == ExistingOutput::overwrite;
+  }
+
+  std::string unused_partial_stem(const std::string& stem) const {
+    for (int number = 1;; ++number) {
+      std::string candidate = concat(stem, ".partial", number > 1 ? concat("-", number) : "");
+      const auto is_taken = [&](Format format) { return identity_of(output_path(candidate, format)).has_value(); };
+      if (std::ranges::none_of(formats_, is_taken)) return candidate;
+    }
+  }
+
+  // A picture's name follows from its content, so one that is there already is the same.
+  std::string save_picture(const std::string& stem, const std::string& name, std::string_view bytes) const {
+    const fs::path relative = fs::path(stem + "_artifacts") / name;
+    const fs::path path = options_.output_folder / relative;
+    make_writable_folder(path.parent_path());
+    if (!identity_of(path)) write_file(path, bytes, IfExists::refuse);
+    return relative;
+  }
+
+  void convert(const PlannedFile& file, FileOutcome& outcome) const {
+    std::set<Format> wanted = formats_;
+    std::erase_if(wanted, [&](Format format) { return !prints_ && !should_write(output_path(file.stem, format)); });
+    outcome.skipped = wanted.empty();
+    if (outcome.skipped) return;
+
+    ConvertOptions options = options_.convert;
+    options.save_picture = [&](const std::string& name, std::string_view bytes) { return save_picture(file.stem, name, bytes); };
+    const Conversion conversion = converter_.convert_file(file.input, options, observer_);
+    outcome.remaining_pages = conversion.remaining_pages();
+    outcome.incomplete_pages = conversion.pages();
+    std::erase_if(outcome.incomplete_pages, [](const PageReport& page) { return page.status == PageStatus::complete; });
+
+    if (prints_) return options_.print(conversion.to(*wanted.begin()));
+    const bool is_whole = outcome.remaining_pages.empty();
+    const std::string stem = is_whole ? file.stem : unused_partial_stem(file.stem);
+    const bool replaces = is_whole && options_.existing == ExistingOutput::overwrite;
+    for (const Format format : wanted) {
+      write_file(output_path(stem, format), conversion.to(format), replaces ? IfExists::replace : IfExists::refuse);
+      outcome.written.push_back(output_path(stem, format));
+    }
+  }
+
+  const Converter& converter_;
+  const BatchOptions& options_;
+  const Observer& observer_;
+  std::vector<PlannedFile> plan_;
+  std::set<Format> formats_;
+  std::set<FileIdentity> inputs_;
+  bool prints_ = false;
+};
+
+}  // namespace
+
+std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOptions& options, const Observer& observer) {
+  if (options.inputs.empty() || options.formats.empty()) fail(ErrorCode::usage, "a batch needs an input and a format");
+  // A wrong option is said once, not once a file.
+  [[maybe_unused]] const PageSelection selection(options.convert.pages);
+  check_prompt(options.convert.prompt);
+  return Batch(converter, options, observer).run();
+}
+
+}  // namespace hushpage

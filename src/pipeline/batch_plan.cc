@@ -1,0 +1,88 @@
+#include "pipeline/batch_plan.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "pipeline/names.h"
+
+namespace hushpage {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::pair<Format, std::string_view> kExtensions[] = {
+    {Format::markdown, ".md"},     {Format::html, ".html"}, {Format::json, ".json"},
+    {Format::doctags, ".doctags"}, {Format::text, ".txt"},
+};
+
+// A folder that is converted into itself holds, on the second run, the results of the first:
+// "a.md", "a.pdf.md" or "a.partial.md" beside "a.pdf", and the folder of its pictures.
+void drop_earlier_results(std::vector<fs::path>& files) {
+  const auto has_result_extension = [](const fs::path& file) {
+    return std::ranges::count(kExtensions, file.extension().string(), &std::pair<Format, std::string_view>::second) > 0;
+  };
+  std::set<fs::path> sources;
+  std::set<fs::path> json_sources;
+  for (const fs::path& file : files) {
+    if (!has_result_extension(file)) sources.insert({file.stem(), file.filename()});
+    if (file.extension() == ".json") json_sources.insert(file.stem());
+  }
+  std::erase_if(files, [&](const fs::path& file) {
+    if (!has_result_extension(file)) return false;
+    const fs::path stem = file.stem();
+    const bool is_partial = stem.extension().string().starts_with(".partial");
+    return sources.contains(is_partial ? stem.stem() : stem) || (file.extension() != ".json" && json_sources.contains(stem));
+  });
+}
+
+// Hidden files and subfolders are left out.
+std::vector<fs::path> files_in(const fs::path& folder, const fs::path& output_folder) {
+  std::error_code error;
+  std::vector<fs::path> files(fs::directory_iterator(folder, error), {});
+  if (error) fail(ErrorCode::input, "cannot read the folder ", folder, ": ", error.message());
+  std::erase_if(files, [&](const fs::path& file) {
+    // A broken link stays, to be reported. A pipe or a device would block the run.
+    return file.filename().string().starts_with('.') || (exists(file, error) && !is_regular_file(file, error));
+  });
+  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error)) drop_earlier_results(files);
+  if (files.empty()) fail(ErrorCode::input, "the folder ", folder, " holds no files");
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+std::string_view extension_of(Format format) {
+  for (const auto& [known, extension] : kExtensions) {
+    if (known == format) return extension;
+  }
+  fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
+}
+
+std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
+  std::vector<PlannedFile> plan;
+  std::set<fs::path> seen;
+  std::map<std::string, int> stem_counts;
+  for (const fs::path& input : options.inputs) {
+    std::error_code ignored;
+    const bool is_folder = !is_standard_input(input) && is_directory(input, ignored);
+    for (const fs::path& file : is_folder ? files_in(input, options.output_folder) : std::vector{input}) {
+      if (!seen.insert(absolute(file, ignored).lexically_normal()).second) continue;
+      plan.push_back({file, stem_of(file)});
+      ++stem_counts[plan.back().stem];
+    }
+  }
+
+  std::map<std::string, fs::path> owners;
+  for (auto& [input, stem] : plan) {
+    if (stem_counts[stem] > 1 && !is_standard_input(input)) stem = input.filename();
+    if (const auto [owner, is_new] = owners.emplace(stem, input); !is_new) {
+      fail(ErrorCode::usage, owner->second, " and ", input, " would get results of the same name. ",
+           "Convert them into different folders.");
+    }
+  }
+  return plan;
+}
+
+}  // namespace hushpage

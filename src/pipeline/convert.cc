@@ -1,0 +1,183 @@
+#include "hushpage/convert.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/limits.h"
+#include "base/observe.h"
+#include "base/platform.h"
+#include "codecs/image_file.h"
+#include "formats/docling_json.h"
+#include "formats/doctags.h"
+#include "formats/writers.h"
+#include "pdf/pdf_file.h"
+#include "pipeline/names.h"
+#include "pipeline/page_selection.h"
+#include "pipeline/pictures.h"
+#include "readers/reader.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+
+struct Conversion::State {
+  Document document;
+  std::string remaining_pages;
+};
+
+std::string Conversion::to(Format format) const {
+  switch (format) {
+    case Format::markdown: return write_markdown(state_->document);
+    case Format::html: return write_html(state_->document);
+    case Format::json: return write_docling_json(state_->document);
+    case Format::doctags: return write_doctags(state_->document);
+    case Format::text: return write_text(state_->document);
+  }
+  fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
+}
+
+std::vector<PageReport> Conversion::pages() const {
+  std::vector<PageReport> reports;
+  for (const Page& page : state_->document.pages) reports.push_back(page.report);
+  return reports;
+}
+
+const std::string& Conversion::remaining_pages() const { return state_->remaining_pages; }
+
+namespace {
+
+// A result of an earlier conversion, which needs no model.
+Document read_markup(std::string_view content, const PageSelection& selection, const ConvertOptions& options) {
+  if (content.size() > limits::kMarkupBytes) {
+    fail(ErrorCode::input, "JSON and DocTags are limited to ", limits::kMarkupBytes >> 20, " MiB");
+  }
+  Document document = is_doctags(content) ? parse_doctags(content) : parse_docling_json(content);
+  if (!options.pages.empty()) {
+    const std::vector<int> chosen = selection.pages_of(std::min(document.pages.back().report.number, limits::kPages));
+    std::erase_if(document.pages, [&](const Page& page) { return !std::ranges::binary_search(chosen, page.report.number); });
+  }
+  for (Page& page : document.pages) convert_pictures(page, options);
+  return document;
+}
+
+std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password) {
+  if (file.size() == 0) fail(ErrorCode::input, "it is empty");
+  if (auto image = open_image(file)) return image;
+  if (is_pdf(file.view())) return open_pdf(file, password);
+  fail(ErrorCode::input, "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file, nor DoclingDocument JSON or DocTags");
+}
+
+}  // namespace
+
+class Converter::Engine {
+ public:
+  explicit Engine(ReaderOptions options) : options_(std::move(options)) {}
+
+  Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& load,
+                     const ConvertOptions& options, const Observer& observer) {
+    const PageSelection selection(options.pages);
+    check_prompt(options.prompt);
+    if (options.pictures == PictureMode::referenced && !options.save_picture) {
+      fail(ErrorCode::usage, "referenced pictures need save_picture");
+    }
+    auto state = std::make_shared<Conversion::State>();
+    try {
+      const Bytes file = load();
+      if (is_doctags(file.view()) || is_json_object(file.view())) {
+        state->document = read_markup(file.view(), selection, options);
+      } else {
+        const auto source = open_pages(file, options.password);
+        read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
+      }
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
+      fail(error.code(), "cannot convert ", describe_input(path), ": ", error.what());
+    } catch (const std::bad_alloc&) {
+      fail(ErrorCode::input, "cannot convert ", describe_input(path), ": there is not enough memory");
+    }
+    if (state->document.name.empty()) state->document.name = valid_utf8(stem_of(path));
+    return Conversion(std::move(state));
+  }
+
+ private:
+  const Reader& reader(const Observer& observer) {
+    const std::lock_guard lock(mutex_);
+    if (!reader_) {
+      announce(observer, {Stage::load});
+      reader_ = with_context(model_context(options_.reader), [&] {
+        return load_reader(hub::resolve(options_.reader, reader_needs(), hub::Fetch::if_missing, observer), options_.threads);
+      });
+    }
+    return *reader_;
+  }
+
+  Page read_page(PageSource& source, int number, const ConvertOptions& options, const Observer& observer) {
+    Page page{{number}};
+    try {
+      announce(observer, {Stage::render});
+      const PageImage image = source.render(number - 1);
+      page.width = image.width;
+      page.height = image.height;
+      reader(observer).read(image.pixels, {options.prompt, options.max_tokens, options.raw}, observer, page);
+      attach_pictures(page, image.pixels, options);
+      if (!image.damage.empty() && page.report.status == PageStatus::complete) {
+        page.report = {number, PageStatus::damaged, image.damage};
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::input) throw;
+      page.report = {number, PageStatus::failed, error.what()};
+    }
+    return page;
+  }
+
+  void read_pages(PageSource& source, const std::vector<int>& numbers, const ConvertOptions& options,
+                  const Observer& observer, Conversion::State& state) {
+    std::vector<Page>& pages = state.document.pages;
+    try {
+      notify(observer, {Stage::page_done, 0, numbers.size()});
+      for (const int number : numbers) {
+        pages.push_back(read_page(source, number, options, observer));
+        trim_heap();
+        notify(observer, {Stage::page_done, pages.size(), numbers.size()});
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::interrupted || pages.empty()) throw;
+      state.remaining_pages = spell_pages(std::span(numbers).subspan(pages.size()));
+      return;
+    }
+    if (std::ranges::all_of(pages, [](const Page& page) { return page.report.status == PageStatus::failed; })) {
+      const PageReport& first = pages.front().report;
+      fail(ErrorCode::input, source.page_count() > 1 ? concat("page ", first.number, ": ") : "", first.problem);
+    }
+  }
+
+  ReaderOptions options_;
+  std::mutex mutex_;
+  std::unique_ptr<Reader> reader_;
+};
+
+Converter::Converter(ReaderOptions options) : engine_(std::make_unique<Engine>(std::move(options))) {}
+Converter::~Converter() = default;
+Converter::Converter(Converter&&) noexcept = default;
+Converter& Converter::operator=(Converter&&) noexcept = default;
+
+Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
+                                   const Observer& observer) const {
+  const auto load = [&] {
+    return is_standard_input(path) ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
+                                   : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
+  };
+  return engine_->convert(path, load, options, observer);
+}
+
+Conversion Converter::convert_bytes(std::string content, const std::string& name, const ConvertOptions& options,
+                                    const Observer& observer) const {
+  const auto load = [&] {
+    Bytes::check_size(content.size(), ErrorCode::input, limits::kFileBytes);
+    return Bytes(std::move(content));
+  };
+  return engine_->convert(name, load, options, observer);
+}
+
+}  // namespace hushpage
