@@ -13,6 +13,9 @@ target_link_libraries(hushpage_core
   PRIVATE hwy::hwy ICU::uc ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson OpenSSL::Crypto)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
+# Otherwise GCC reorders the unrolled register tile until its sums spill, which costs a tenth.
+set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_packed.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
 target_compile_definitions(hushpage_core PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -28,6 +28,13 @@ std::string first_line(const fs::path& path) {
   return line;
 }
 
+// Any write moves the change time, and no program can set it back.
+std::string state_of(const fs::path& path) {
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0) return "missing";
+  return concat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".", status.st_ctim.tv_nsec);
+}
+
 void write_small_file(const fs::path& path, std::string_view content) {
   create_directories(path.parent_path());
   write_file(path, content, IfExists::replace);
@@ -84,19 +91,18 @@ void RepositoryCache::note_absent(const std::string& commit, const std::string& 
 }
 
 bool RepositoryCache::is_sound(const fs::path& path, const RemoteFile& file) const {
-  struct stat status = {};
-  if (stat(path.c_str(), &status) != 0) return false;
-  // Any write moves the change time, and no program can set it back.
-  const std::string identity = concat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".", status.st_ctim.tv_nsec);
-  const fs::path note = folder_ / kPassedFolder / file.hash;
-  if (first_line(note) == identity) return true;
+  if (first_line(folder_ / kPassedFolder / file.hash) == state_of(path)) return true;
   if (!has_content(path, file)) return false;
+  note_sound(path, file);
+  return true;
+}
+
+void RepositoryCache::note_sound(const fs::path& path, const RemoteFile& file) const {
   try {
-    write_small_file(note, identity);
+    write_small_file(folder_ / kPassedFolder / file.hash, state_of(path));
   } catch (const std::exception&) {
     // A read-only cache is hashed at every start.
   }
-  return true;
 }
 
 void RepositoryCache::distrust() const {

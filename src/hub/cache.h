@@ -33,6 +33,8 @@ class RepositoryCache {
 
   /// As has_content, but a file is hashed again only if it has changed since it last passed.
   bool is_sound(const std::filesystem::path& path, const RemoteFile& file) const;
+  /// For a file that has just been hashed.
+  void note_sound(const std::filesystem::path& path, const RemoteFile& file) const;
   /// Forgets which files have passed.
   void distrust() const;
 

@@ -102,6 +102,7 @@ bool Downloader::fetch(const std::string& revision, const RemoteFile& file) cons
     if (!is_on_hub) return false;
     if (has_content(partial, file)) {
       rename(partial, blob);
+      cache_.note_sound(blob, file);
       return true;
     }
     remove(partial);

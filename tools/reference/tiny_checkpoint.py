@@ -22,7 +22,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from tools.reference.idefics3 import PAGE_INSTRUCTION, Reference
 
-SEED = 3
+SEED = 7
 TILE = 32
 GENERATED_TOKENS = 300  # Past the 256 positions of a cache block.
 CONTROLS = [
@@ -99,6 +99,8 @@ def save_checkpoint(folder: Path, tokenizer: Tokenizer) -> None:
             weight.data.normal_(0.0, gain * weight[0].numel() ** -0.5)
     # Control tokens get low scores, so that a run goes on long enough to be a test.
     model.get_input_embeddings().weight.data[end:] *= 0.1
+    # Scores spread as widely as a trained model's, so that ties are as rare.
+    model.model.text_model.norm.weight.data *= 4
     model.generation_config.eos_token_id = end
     model.to(torch.bfloat16).save_pretrained(folder)
 
@@ -125,7 +127,7 @@ def record_layers(reference: Reference, page: Image.Image) -> dict[str, Any]:
 
     def keep(name: str) -> Callable[..., None]:
         def hook(_module: object, _inputs: object, output: torch.Tensor) -> None:
-            recorded[name] = output[0].clone()
+            recorded[name] = output[0].contiguous().clone()
 
         return hook
 

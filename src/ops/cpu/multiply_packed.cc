@@ -17,13 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace hushpage::cpu::HWY_NAMESPACE {
 namespace {
 
-#ifndef BD
-#define BD 768
-#define BC 96
-#endif
 // 768 x 96 floats are 288 kB, a little over half of the smallest L2 that we tune for.
-constexpr std::size_t kBlockDepth = BD;
-constexpr std::size_t kBlockColumns = round_up(BC, kPanelWidth);
+constexpr std::size_t kBlockDepth = 768;
+constexpr std::size_t kBlockColumns = round_up(96, kPanelWidth);
 
 struct Block {
   std::size_t first_row, end_row;

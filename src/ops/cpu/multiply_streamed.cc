@@ -16,84 +16,83 @@ HWY_BEFORE_NAMESPACE();
 namespace hushpage::cpu::HWY_NAMESPACE {
 namespace {
 
-// Four weight rows hide the latency of a multiply-add; with three rows of x they fill 16 registers.
-constexpr std::size_t kWeightRows = 4;
+// A core gets more from memory on several streams than on one, so a task's weight rows are cut into
+// four bands that are read side by side. With three rows of x, their sums fill the registers.
+constexpr std::size_t kBands = 4;
 constexpr std::size_t kMostRows = 3;
-constexpr std::size_t kTaskColumns = 32;
-#ifndef PF
-#define PF 2048
-#define PL 3
-#endif
+constexpr std::size_t kTaskBytes = 256 << 10;
 // The hardware's prefetcher stops at each 4 kB page of the mapping, so we run ahead of it.
-constexpr std::size_t kPrefetchBytes = PF;
+constexpr std::size_t kPrefetchBytes = 512;
 
+// kRows rows of x from `row` on, with kColumns weight rows that lie `band` apart from `column` on.
 // Each sum has one accumulator of its own, so its order is the same for any kRows and kColumns.
 template <typename T, std::size_t kRows, std::size_t kColumns>
-HWY_INLINE void dot_products(const float* x, const std::byte* weight, std::size_t depth, float* out,
-                             std::size_t out_stride) {
-  const std::size_t row_bytes = depth * sizeof(T);
+HWY_INLINE void dot_products(const Product& product, std::size_t row, std::size_t column,
+                             std::size_t band) {
+  const std::size_t columns = product.weight.shape.rows;
+  const std::size_t depth = product.weight.shape.columns;
+  const float* x = product.x + row * depth;
+  const auto* weights = static_cast<const std::byte*>(product.weight.data);
+  const auto weight = [=](std::size_t c, std::size_t k) {
+    return weights + ((column + c * band) * depth + k) * sizeof(T);
+  };
   Vector sums[kRows * kColumns];
 #pragma GCC unroll 12
   for (Vector& sum : sums) sum = hn::Zero(kFloats);
 
-  const std::byte* upcoming = weight + kColumns * row_bytes + kPrefetchBytes;
-  std::size_t k = 0;
-  for (; k + kLanes <= depth; k += kLanes) {
-    constexpr std::size_t kStepBytes = kColumns * kLanes * sizeof(T);
-    for (std::size_t line = 0; line < kStepBytes; line += kCacheLine) {
-      __builtin_prefetch(upcoming + line, 0, PL);
-    }
-    upcoming += kStepBytes;
+  const auto accumulate = [&](std::size_t k) HWY_ATTR {
     Vector inputs[kRows];
 #pragma GCC unroll 3
     for (std::size_t r = 0; r < kRows; ++r) inputs[r] = hn::LoadU(kFloats, x + r * depth + k);
 #pragma GCC unroll 4
     for (std::size_t c = 0; c < kColumns; ++c) {
-      const Vector w = load_widened<T>(kFloats, weight + c * row_bytes + k * sizeof(T));
+      const Vector w = load_widened<T>(kFloats, weight(c, k));
 #pragma GCC unroll 3
       for (std::size_t r = 0; r < kRows; ++r) {
         sums[r * kColumns + c] = hn::MulAdd(w, inputs[r], sums[r * kColumns + c]);
       }
     }
+  };
+  constexpr std::size_t kLineValues = kCacheLine / sizeof(T);
+  std::size_t k = 0;
+  while (k + kLineValues <= depth) {
+#pragma GCC unroll 4
+    for (std::size_t c = 0; c < kColumns; ++c) hwy::Prefetch(weight(c, k) + kPrefetchBytes);
+#pragma GCC unroll 1
+    for (const std::size_t end = k + kLineValues; k < end; k += kLanes) accumulate(k);
   }
+
+  float* out = product.out + row * columns + column;
 #pragma GCC unroll 12
   for (std::size_t i = 0; i < kRows * kColumns; ++i) {
-    out[i / kColumns * out_stride + i % kColumns] = sum_of(sums[i]);
+    out[i / kColumns * columns + i % kColumns * band] = sum_of(sums[i]);
   }
   for (; k < depth; ++k) {
     for (std::size_t c = 0; c < kColumns; ++c) {
-      const float w = widen_one<T>(weight + c * row_bytes + k * sizeof(T));
-      for (std::size_t r = 0; r < kRows; ++r) out[r * out_stride + c] += w * x[r * depth + k];
+      const float w = widen_one<T>(weight(c, k));
+      for (std::size_t r = 0; r < kRows; ++r) out[r * columns + c * band] += w * x[r * depth + k];
     }
   }
 }
 
 template <typename T, std::size_t kColumns>
-HWY_INLINE void multiply_columns(const Product& product, std::size_t column) {
-  const auto [columns, depth] = product.weight.shape;
-  const std::byte* weight =
-      static_cast<const std::byte*>(product.weight.data) + column * depth * sizeof(T);
+HWY_INLINE void multiply_columns(const Product& product, std::size_t column, std::size_t band) {
   for (std::size_t row = 0; row < product.rows; row += kMostRows) {
-    const float* x = product.x + row * depth;
-    float* out = product.out + row * columns + column;
     switch (product.rows - row) {
-      case 1: dot_products<T, 1, kColumns>(x, weight, depth, out, columns); break;
-      case 2: dot_products<T, 2, kColumns>(x, weight, depth, out, columns); break;
-      default: dot_products<T, kMostRows, kColumns>(x, weight, depth, out, columns);
+      case 1: dot_products<T, 1, kColumns>(product, row, column, band); break;
+      case 2: dot_products<T, 2, kColumns>(product, row, column, band); break;
+      default: dot_products<T, kMostRows, kColumns>(product, row, column, band);
     }
   }
 }
 
 template <typename T>
-void multiply_range(const Product& product, std::size_t first, std::size_t end) {
-  std::size_t column = first;
-  for (; column + kWeightRows <= end; column += kWeightRows) {
-    multiply_columns<T, kWeightRows>(product, column);
-  }
-  for (; column < end; ++column) multiply_columns<T, 1>(product, column);
+void multiply_range(const Product& product, std::size_t first, std::size_t count) {
+  const std::size_t band = count / kBands;
+  for (std::size_t i = 0; i < band; ++i) multiply_columns<T, kBands>(product, first + i, band);
+  for (std::size_t i = band * kBands; i < count; ++i) multiply_columns<T, 1>(product, first + i, 0);
   for (std::size_t row = 0; row < product.rows; ++row) {
-    const float* sums = product.out + row * product.weight.shape.rows + first;
-    finish_sums(product, row, first, sums, end - first);
+    finish_sums(product, row, first, product.out + row * product.weight.shape.rows + first, count);
   }
 }
 
@@ -101,10 +100,13 @@ void multiply_range(const Product& product, std::size_t first, std::size_t end) 
 
 void multiply_streamed(Workspace& workspace, const Product& product) {
   const std::size_t columns = product.weight.shape.rows;
-  workspace.threads.run(divide_up(columns, kTaskColumns), [&](std::size_t task, std::size_t) {
-    const std::size_t first = task * kTaskColumns;
+  const std::size_t bytes = product.weight.shape.size() * element_size(product.weight.type);
+  const std::size_t tasks = round_up(divide_up(bytes, kTaskBytes), workspace.threads.size());
+  const std::size_t share = round_up(divide_up(columns, tasks), kBands);
+  workspace.threads.run(divide_up(columns, share), [&](std::size_t task, std::size_t) {
     with_stored_type(product.weight.type, [&](auto stored) {
-      multiply_range<decltype(stored)>(product, first, std::min(first + kTaskColumns, columns));
+      const std::size_t first = task * share;
+      multiply_range<decltype(stored)>(product, first, std::min(share, columns - first));
     });
   });
 }

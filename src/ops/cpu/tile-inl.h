@@ -49,25 +49,27 @@ HWY_INLINE void add_outer_product(const float* left, std::size_t stride, const f
 }
 
 template <std::size_t kRows>
-HWY_INLINE void multiply_rows(const Tile& tile) {
+HWY_NOINLINE void multiply_rows(const Tile& tile) {
   Vector sums[kRows][kPanelVectors];
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < kRows * kPanelVectors; ++i) {
     sums[i / kPanelVectors][i % kPanelVectors] = hn::Zero(kFloats);
   }
-  constexpr std::size_t kUnroll = 4;
+  const float* const left = tile.left;
+  const float* const panel = tile.panel;
+  const float* const upcoming = tile.upcoming;
   const std::size_t stride = tile.left_stride;
+  const std::size_t depth = tile.depth;
+  constexpr std::size_t kUnroll = 4;  // With more, GCC spills the sums.
   std::size_t k = 0;
-  for (; k + kUnroll <= tile.depth; k += kUnroll) {
-    __builtin_prefetch(tile.upcoming + k, 0, 2);
+  for (; k + kUnroll <= depth; k += kUnroll) {
+    __builtin_prefetch(upcoming + k, 0, 2);
 #pragma GCC unroll 4
     for (std::size_t u = 0; u < kUnroll; ++u) {
-      add_outer_product(tile.left + k + u, stride, tile.panel + (k + u) * kPanelWidth, sums);
+      add_outer_product(left + k + u, stride, panel + (k + u) * kPanelWidth, sums);
     }
   }
-  for (; k < tile.depth; ++k) {
-    add_outer_product(tile.left + k, stride, tile.panel + k * kPanelWidth, sums);
-  }
+  for (; k < depth; ++k) add_outer_product(left + k, stride, panel + k * kPanelWidth, sums);
   float* const out = tile.out;
   const std::size_t out_stride = tile.out_stride;
 #pragma GCC unroll 24
