@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <bit>
+#include <numeric>
 #include <random>
 
 #include "ops/cpu/cpu_ops.h"
@@ -20,12 +21,15 @@ std::vector<float> random_floats(std::size_t count) {
   return values;
 }
 
-Tensor random_input(Ops& ops, Shape shape) { return ops.upload_floats(random_floats(shape.size()), shape.columns); }
+Tensor random_input(Ops& ops, Shape shape) {
+  return ops.upload_floats(random_floats(shape.size()), shape.columns);
+}
 
 // Copies at different addresses, so that a product finds its weight in no cache, as in a model.
 std::vector<Tensor> random_weights(Ops& ops, Shape shape, std::size_t total_bytes) {
   std::vector<std::uint16_t> bf16;
-  for (const float value : random_floats(shape.size())) bf16.push_back(std::bit_cast<std::uint32_t>(value) >> 16);
+  for (const float value : random_floats(shape.size()))
+    bf16.push_back(std::bit_cast<std::uint32_t>(value) >> 16);
   std::vector<Tensor> weights;
   while (weights.size() * shape.size() * 2 < total_bytes) {
     const auto copy = std::make_shared<std::vector<std::uint16_t>>(bf16);
@@ -49,10 +53,15 @@ void packed_product(benchmark::State& state) {
   const Tensor x = random_input(*ops, input);
   const std::vector<Tensor> weights = random_weights(*ops, weight, 64 << 20);
   std::size_t turn = 0;
-  repeat_in_pass(state, *ops, Workload::bulk, [&] { ops->linear(x, weights[turn++ % weights.size()]); });
+  repeat_in_pass(state, *ops, Workload::bulk,
+                 [&] { ops->linear(x, weights[turn++ % weights.size()]); });
   state.counters["flops"] = {2.0 * static_cast<double>(input.rows * weight.size()), kRate};
 }
-BENCHMARK(packed_product)->Args({1024, 768, 768})->Args({1024, 768, 3072})->Args({1024, 3072, 768})->UseRealTime();
+BENCHMARK(packed_product)
+    ->Args({1024, 768, 768})
+    ->Args({1024, 768, 3072})
+    ->Args({1024, 3072, 768})
+    ->UseRealTime();
 
 void vision_attention(benchmark::State& state) {
   const Heads heads{12, 12, 64};
@@ -63,6 +72,36 @@ void vision_attention(benchmark::State& state) {
   state.counters["flops"] = {4.0 * static_cast<double>(shape.rows * shape.size()), kRate};
 }
 BENCHMARK(vision_attention)->UseRealTime();
+
+// One decoder step's attention, at 2,000 positions.
+void cached_attention(benchmark::State& state) {
+  const CacheShape shape{30, {9, 3, 64}, 1, 2001};
+  const auto ops = make_cpu_ops(0);
+  const auto cache = ops->make_cache(shape);
+  const auto step = [&](std::size_t first, std::size_t rows) {
+    std::vector<std::int32_t> positions(rows);
+    std::iota(positions.begin(), positions.end(), first);
+    const Pass pass{
+        "benchmark",
+        Workload::step,
+        {random_input(*ops, {rows, 576}), random_input(*ops, {rows, 192}),
+         ops->upload_integers(std::vector<std::int32_t>(rows)), ops->upload_integers(positions)},
+        cache.get()};
+    ops->run(pass, [&](std::span<const Tensor> in) {
+      for (std::size_t layer = 0; layer < shape.layers; ++layer) {
+        ops->cached_attention(in[0], in[1], in[1], shape.heads, layer, in[2], in[3]);
+      }
+      return std::vector<Tensor>();
+    });
+  };
+  step(0, 2000);
+  while (state.KeepRunning()) {
+    step(2000, 1);
+    cache->roll_back(0, 2000);
+  }
+  state.counters["bytes"] = {2000.0 * 30 * 2 * 192 * sizeof(float), kRate};
+}
+BENCHMARK(cached_attention)->UseRealTime();
 
 void streamed_product(benchmark::State& state) {
   const Shape weight{1536, 576};

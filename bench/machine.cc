@@ -64,7 +64,8 @@ void peak_arithmetic(benchmark::State& state) {
   while (state.KeepRunning()) {
     threads.run(tasks, [&](std::size_t, std::size_t) { HWY_DYNAMIC_DISPATCH(multiply_add)(seed); });
   }
-  state.counters["flops"] = {operations * static_cast<double>(tasks), benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["flops"] = {operations * static_cast<double>(tasks),
+                             benchmark::Counter::kIsIterationInvariantRate};
 }
 BENCHMARK(peak_arithmetic)->UseRealTime();
 
@@ -79,7 +80,8 @@ void peak_memory(benchmark::State& state) {
       HWY_DYNAMIC_DISPATCH(read_floats)(values.get() + task * kTaskFloats, kTaskFloats);
     });
   }
-  state.counters["bytes"] = {kTasks * kTaskFloats * sizeof(float), benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["bytes"] = {kTasks * kTaskFloats * sizeof(float),
+                             benchmark::Counter::kIsIterationInvariantRate};
 }
 BENCHMARK(peak_memory)->UseRealTime();
 

@@ -57,10 +57,12 @@ def report_stages(run: Run, targets: Targets) -> None:
     for (_, event), (_, following) in itertools.pairwise(events):
         seconds[event["stage"]] = following["seconds"] - event["seconds"]
         counts[event["stage"]] = following["previous_count"]
+    steps = events[-1][1]["previous_steps"] - 1  # The first token comes from the prefill.
+    print(f"  {counts['decode']} tokens in {steps} steps")
     least_seconds = {
         "vision": cost.vision_flops(counts["vision"]) / peak_flops,
         "prefill": cost.prefill_flops(counts["prefill"]) / peak_flops,
-        "decode": cost.decode_bytes(counts["prefill"], counts["decode"]) / peak_bytes,
+        "decode": cost.decode_bytes(counts["prefill"], counts["decode"], steps) / peak_bytes,
     }
     for stage in ("render", "load", "resize", "vision", "prefill", "decode"):
         share = least_seconds.get(stage, 0) / seconds[stage]
@@ -110,7 +112,9 @@ def write_scans(path: Path, pages: int) -> None:
     canvas = Canvas(str(path), pagesize=(612, 200))
     for _ in range(pages):
         scan = io.BytesIO()
-        Image.fromarray(random.integers(0, 256, (600, 1800, 3), dtype=np.uint8)).save(scan, "JPEG", quality=90)
+        Image.fromarray(random.integers(0, 256, (600, 1800, 3), dtype=np.uint8)).save(
+            scan, "JPEG", quality=90
+        )
         canvas.drawImage(ImageReader(scan), 0, 0, 612, 200)
         canvas.showPage()
     canvas.save()

@@ -1,13 +1,13 @@
 """Draws the sample page of `make demo`. Everyone and everything on it is invented.
 
-    python -m tools.make_sample FILE
+python -m tools.make_sample FILE
 """
 
 import sys
 
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.platypus import ListFlowable, Paragraph, SimpleDocTemplate, Spacer, Table
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 
 def main(path: str) -> None:
@@ -23,11 +23,6 @@ def main(path: str) -> None:
         ["Parking", "30.00", "30.00"],
     ]
     ruled = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("FONT", (0, 0), (-1, 0), "Helvetica-Bold")]
-    steps = [
-        "Sign both copies of the enclosed agreement.",
-        "Return one copy by 15 February.",
-        "Update your standing order before 1 April.",
-    ]
     SimpleDocTemplate(path, pagesize=A4, title="Lease renewal", author="", invariant=True).build(
         [
             text("Lease renewal", "Heading1"),
@@ -39,8 +34,7 @@ def main(path: str) -> None:
             text("Monthly charges", "Heading2"),
             Table(charges, colWidths=120, style=ruled, hAlign="LEFT"),
             text("What to do next", "Heading2"),
-            ListFlowable([text(step) for step in steps], bulletType="bullet"),
-            Spacer(0, 12),
+            text("Please sign both copies of the agreement, and return one by 15 February."),
             text("If you have questions, write to Tobin Hale at tobin.hale@example.com."),
         ]
     )

@@ -60,7 +60,10 @@ def check(path: Path, reader: str, threads: int) -> bool:
     fault = judge(golden, run.stdout.decode(), run.returncode, tokens)
     verdict = fault or ("identical" if golden["stop"] == "end" else "identical prefix")
     seconds = time.perf_counter() - started
-    print(f"{path.stem:34} {threads} threads {tokens:5} tokens {seconds:4.0f} s  {verdict}", flush=True)
+    print(
+        f"{path.stem:34} {threads} threads {tokens:5} tokens {seconds:4.0f} s  {verdict}",
+        flush=True,
+    )
     return fault is None
 
 

@@ -13,7 +13,8 @@ namespace {
 // Both directions have this signature, and return the size of their result or -1.
 int convert(decltype(&EVP_EncodeBlock) direction, std::string_view from, std::string& to) {
   return direction(reinterpret_cast<unsigned char*>(to.data()),
-                   reinterpret_cast<const unsigned char*>(from.data()), static_cast<int>(from.size()));
+                   reinterpret_cast<const unsigned char*>(from.data()),
+                   static_cast<int>(from.size()));
 }
 
 }  // namespace

@@ -36,7 +36,8 @@ Bytes Bytes::of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t l
     check_size(bytes.size_, on_failure, limit);
     void* memory = mmap(nullptr, bytes.size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (memory == MAP_FAILED) fail(on_failure, last_system_error());
-    bytes.data_ = {static_cast<char*>(memory), [size = bytes.size_](char* at) { munmap(at, size); }};
+    bytes.data_ = {static_cast<char*>(memory),
+                   [size = bytes.size_](char* at) { munmap(at, size); }};
     return bytes;
   }
 

@@ -71,7 +71,8 @@ bool Config::flag(bool if_absent) const {
 }
 
 void Config::expect_text(const std::string& expected) const {
-  if (value_ && text() != expected) reject(concat("is ", text(), "; only ", expected, " is supported"));
+  if (value_ && text() != expected)
+    reject(concat("is ", text(), "; only ", expected, " is supported"));
 }
 
 void Config::expect_flag(bool expected) const {

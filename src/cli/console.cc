@@ -20,14 +20,16 @@ bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
 
 // A file's name must not be able to drive the terminal.
 std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
   return text;
 }
 
 std::string describe_duration(double seconds) {
   if (seconds < 100) return concat(std::lround(seconds), " s");
   const long minutes = std::lround(seconds / 60);
-  return minutes < 100 ? concat(minutes, " min") : concat(minutes / 60, " h ", minutes % 60, " min");
+  return minutes < 100 ? concat(minutes, " min")
+                       : concat(minutes / 60, " h ", minutes % 60, " min");
 }
 
 const char* name_of(Stage stage) {
@@ -57,7 +59,8 @@ void handle_signals() {
 }
 
 Observer Console::observer() {
-  return {[this](const Progress& progress) { on_progress(progress); }, [] { return interrupted.load(); }};
+  return {[this](const Progress& progress) { on_progress(progress); },
+          [] { return interrupted.load(); }};
 }
 
 void Console::warn(const std::string& message) {
@@ -72,7 +75,8 @@ void Console::inform(const std::string& message) {
 void Console::print(const std::string& result) {
   clear_status();
   std::fwrite(result.data(), 1, result.size(), stdout);
-  if (is_terminal(STDOUT_FILENO) && !result.empty() && !result.ends_with('\n')) std::fputc('\n', stdout);
+  if (is_terminal(STDOUT_FILENO) && !result.empty() && !result.ends_with('\n'))
+    std::fputc('\n', stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     fail(ErrorCode::internal, "cannot write to standard output: ", last_system_error());
   }
@@ -85,7 +89,8 @@ void Console::clear_status() {
 
 void Console::show_status(const std::string& status) {
   constexpr auto kRedrawInterval = std::chrono::milliseconds(100);
-  if (is_quiet || !is_terminal(STDERR_FILENO) || Clock::now() - last_drawn_ < kRedrawInterval) return;
+  if (is_quiet || !is_terminal(STDERR_FILENO) || Clock::now() - last_drawn_ < kRedrawInterval)
+    return;
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
   // A line that wraps cannot be redrawn, so a long one loses its start.
@@ -107,31 +112,43 @@ void Console::on_progress(const Progress& progress) {
       files_done_ = progress.done;
       file_count_ = progress.total;
       return;
-    case Stage::vision: return show_status(concat(job_status(), " | tile ", progress.done + 1, "/", progress.total));
+    case Stage::vision:
+      return show_status(concat(job_status(), " | tile ", progress.done + 1, "/", progress.total));
     case Stage::decode: return show_status(concat(job_status(), " | ", progress.done, " tokens"));
     default: return;
   }
 }
 
-// A line as each stage begins, with the count that the stage before it reached.
+// A line as each stage begins, with the count that the stage before it reached, and in how many
+// steps.
 void Console::print_timing(const Progress& progress) {
   if (progress.stage != last_.stage) {
     clear_status();
     const std::uint64_t count = last_.stage == Stage::decode ? last_.done : last_.total;
-    std::fprintf(stderr, "{\"stage\": \"%s\", \"seconds\": %.4f, \"previous_count\": %s}\n", name_of(progress.stage),
-                 std::chrono::duration<double>(Clock::now() - start_).count(), concat(count).c_str());
+    const std::string line =
+        concat(R"({"stage": ")", name_of(progress.stage), R"(", "seconds": )",
+               std::chrono::duration<double>(Clock::now() - start_).count(),
+               R"(, "previous_count": )", count, R"(, "previous_steps": )", steps_, "}\n");
+    std::fputs(line.c_str(), stderr);
+    steps_ = 0;
   }
+  ++steps_;
   last_ = {progress.stage, progress.done, progress.total};
 }
 
 void Console::show_download(const Progress& progress) {
   page_start_ = Clock::now();  // A download says nothing of the time a page takes.
-  const std::uint64_t percent = progress.total == 0 ? 0 : std::min<std::uint64_t>(100 * progress.done / progress.total, 100);
-  const std::string status = concat("downloading ", progress.name, " [", std::string(percent / 5, '#'),
-                                    std::string(20 - percent / 5, ' '), "] ", percent, "% of ",
-                                    progress.total < 1'000'000 ? concat(progress.total, " bytes") : concat(progress.total / 1'000'000, " MB"));
+  const std::uint64_t percent =
+      progress.total == 0 ? 0 : std::min<std::uint64_t>(100 * progress.done / progress.total, 100);
+  const std::string status =
+      concat("downloading ", progress.name, " [", std::string(percent / 5, '#'),
+             std::string(20 - percent / 5, ' '), "] ", percent, "% of ",
+             progress.total < 1'000'000 ? concat(progress.total, " bytes")
+                                        : concat(progress.total / 1'000'000, " MB"));
   show_status(status);
-  if (!is_terminal(STDERR_FILENO) && (progress.name != download_name_ || percent / 10 != download_tenths_)) inform(status);
+  if (!is_terminal(STDERR_FILENO) &&
+      (progress.name != download_name_ || percent / 10 != download_tenths_))
+    inform(status);
   download_name_ = progress.name;
   download_tenths_ = percent / 10;
 }
@@ -157,9 +174,13 @@ std::string Console::job_status() const {
   status += concat(": ", pages_done_, "/", page_count_, " pages done");
   if (pages_timed_ == 0) return status;
   const double pages_left = static_cast<double>(page_count_ - pages_done_) +
-                            static_cast<double>((file_count_ - files_done_ - 1) * pages_opened_) / static_cast<double>(files_opened_);
-  const double seconds_a_page = std::chrono::duration<double>(page_time_).count() / static_cast<double>(pages_timed_);
-  return pages_left == 0 ? status : concat(status, ", about ", describe_duration(pages_left * seconds_a_page), " left");
+                            static_cast<double>((file_count_ - files_done_ - 1) * pages_opened_) /
+                                static_cast<double>(files_opened_);
+  const double seconds_a_page =
+      std::chrono::duration<double>(page_time_).count() / static_cast<double>(pages_timed_);
+  return pages_left == 0
+             ? status
+             : concat(status, ", about ", describe_duration(pages_left * seconds_a_page), " left");
 }
 
 }  // namespace hushpage::cli

@@ -39,6 +39,7 @@ class Console {
   Clock::time_point last_drawn_, page_start_;
   bool status_is_shown_ = false;
   Progress last_;
+  std::uint64_t steps_ = 0;  // Reports of the last stage.
   std::string file_name_;
   std::uint64_t files_done_ = 0, file_count_ = 1;
   std::uint64_t pages_done_ = 0, page_count_ = 0;  // Of the current file.

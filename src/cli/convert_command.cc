@@ -8,15 +8,16 @@ constexpr int kPartial = 6;
 
 void report(const FileOutcome& outcome, Console& console) {
   for (const PageReport& page : outcome.incomplete_pages) {
-    console.warn(concat(outcome.input, ", page ", page.number,
-                        page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
+    console.warn(concat(
+        outcome.input, ", page ", page.number,
+        page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
   }
   for (const std::filesystem::path& path : outcome.written) console.inform(concat("wrote ", path));
   if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its results exist"));
   if (outcome.error) console.warn(outcome.error->what());
   if (!outcome.remaining_pages.empty()) {
-    console.warn(concat("interrupted; the finished pages of ", outcome.input, " were kept. For the rest, pass --pages ",
-                        outcome.remaining_pages));
+    console.warn(concat("interrupted; the finished pages of ", outcome.input,
+                        " were kept. For the rest, pass --pages ", outcome.remaining_pages));
   }
 }
 

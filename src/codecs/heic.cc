@@ -41,13 +41,16 @@ template <typename Object>
 using Owned = std::unique_ptr<Object, void (*)(const Object*)>;
 
 void check(const heif_error& error) {
-  if (error.code != heif_error_Ok) fail(ErrorCode::input, "the HEIC cannot be decoded: ", error.message);
+  if (error.code != heif_error_Ok)
+    fail(ErrorCode::input, "the HEIC cannot be decoded: ", error.message);
 }
 
 class HeicFile final : public PageSource {
  public:
-  explicit HeicFile(Bytes file) : file_(std::move(file)), context_(heif().context_alloc(), heif().context_free) {
-    check(heif().context_read_from_memory_without_copy(context_.get(), file_.data(), file_.size(), nullptr));
+  explicit HeicFile(Bytes file)
+      : file_(std::move(file)), context_(heif().context_alloc(), heif().context_free) {
+    check(heif().context_read_from_memory_without_copy(context_.get(), file_.data(), file_.size(),
+                                                       nullptr));
     const int count = heif().context_get_number_of_top_level_images(context_.get());
     check_page_count(count);
     ids_.resize(count);
@@ -67,16 +70,19 @@ class HeicFile final : public PageSource {
     check_image_size(heif().image_handle_get_width(handle), heif().image_handle_get_height(handle));
 
     heif_image* image = nullptr;
-    check(heif().decode_image(handle, &image, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, nullptr));
+    check(heif().decode_image(handle, &image, heif_colorspace_RGB, heif_chroma_interleaved_RGBA,
+                              nullptr));
     const Owned<heif_image> image_owner(image, heif().image_release);
     int stride = 0;
-    const std::uint8_t* rows = heif().image_get_plane_readonly(image, heif_channel_interleaved, &stride);
+    const std::uint8_t* rows =
+        heif().image_get_plane_readonly(image, heif_channel_interleaved, &stride);
     if (rows == nullptr || heif().image_get_bits_per_pixel(image, heif_channel_interleaved) != 32) {
       fail(ErrorCode::input, "libheif cannot give this HEIC's pixels in 8 bits");
     }
     RgbaImage pixels(heif().image_get_width(image, heif_channel_interleaved),
                      heif().image_get_height(image, heif_channel_interleaved));
-    for (std::size_t y = 0; y < pixels.height; ++y) std::copy_n(rows + y * stride, pixels.width * 4, pixels.at(0, y));
+    for (std::size_t y = 0; y < pixels.height; ++y)
+      std::copy_n(rows + y * stride, pixels.width * 4, pixels.at(0, y));
     return pixels;
   }
 
@@ -87,6 +93,8 @@ class HeicFile final : public PageSource {
 
 }  // namespace
 
-std::unique_ptr<PageSource> open_heic(const Bytes& file) { return std::make_unique<HeicFile>(file); }
+std::unique_ptr<PageSource> open_heic(const Bytes& file) {
+  return std::make_unique<HeicFile>(file);
+}
 
 }  // namespace hushpage::codecs

@@ -30,7 +30,8 @@ int exif_orientation(std::string_view exif) {
       exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
                               static_cast<unsigned>(block.size())),
       exif_data_unref);
-  const ExifEntry* entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  const ExifEntry* entry =
+      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 0;
   return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
@@ -40,8 +41,10 @@ PageImage as_displayed(Image stored, const Geometry& geometry) {
   const double tallness = geometry.y_density > 0 ? geometry.x_density / geometry.y_density : 0;
   const double stretch = std::max(tallness, 1 / tallness);
   if (tallness > 0 && stretch > 1.01 && stretch < 4.5) {
-    const std::size_t width = std::lround(static_cast<double>(stored.width) * (tallness < 1 ? stretch : 1));
-    const std::size_t height = std::lround(static_cast<double>(stored.height) * (tallness > 1 ? stretch : 1));
+    const std::size_t width =
+        std::lround(static_cast<double>(stored.width) * (tallness < 1 ? stretch : 1));
+    const std::size_t height =
+        std::lround(static_cast<double>(stored.height) * (tallness > 1 ? stretch : 1));
     check_image_size(width, height);
     stored = resize_lanczos(stored, width, height);
   }
@@ -71,7 +74,8 @@ class SinglePage final : public PageSource {
 
 std::unique_ptr<PageSource> open_image(const Bytes& file) {
   using namespace codecs;
-  const auto has = [content = file.view()](std::size_t at, std::initializer_list<std::string_view> marks) {
+  const auto has = [content = file.view()](std::size_t at,
+                                           std::initializer_list<std::string_view> marks) {
     return std::ranges::any_of(marks, [&](std::string_view mark) {
       return content.size() >= at && content.substr(at).starts_with(mark);
     });
@@ -80,7 +84,8 @@ std::unique_ptr<PageSource> open_image(const Bytes& file) {
   if (has(0, {"\xFF\xD8\xFF"})) return std::make_unique<SinglePage>(file, decode_jpeg);
   if (has(0, {"RIFF"}) && has(8, {"WEBP"})) return std::make_unique<SinglePage>(file, decode_webp);
   if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return open_tiff(file);
-  if (has(4, {"ftyp"}) && has(8, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"})) {
+  if (has(4, {"ftyp"}) &&
+      has(8, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"})) {
     return open_heic(file);
   }
   return nullptr;

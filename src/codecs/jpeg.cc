@@ -35,7 +35,8 @@ class JpegReader {
       jpeg_read_header(&jpeg_, TRUE);
     });
     check_image_size(jpeg_.image_width, jpeg_.image_height);
-    const Geometry geometry{orientation(), static_cast<double>(jpeg_.X_density), static_cast<double>(jpeg_.Y_density)};
+    const Geometry geometry{orientation(), static_cast<double>(jpeg_.X_density),
+                            static_cast<double>(jpeg_.Y_density)};
     const bool has_inks = jpeg_.num_components == 4;
     jpeg_.out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
 
@@ -55,7 +56,8 @@ class JpegReader {
  private:
   int orientation() const {
     for (auto* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
-      const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
+      const std::string_view block(reinterpret_cast<const char*>(marker->data),
+                                   marker->data_length);
       if (block.starts_with("Exif")) return exif_orientation(block);
     }
     return 0;
@@ -63,15 +65,19 @@ class JpegReader {
 
   // Adobe's programs store the paper left bare; others store the ink.
   void print_inks(const std::vector<std::uint8_t>& inks, std::uint8_t* rgb) const {
-    const auto bare = [&](std::size_t i) { return jpeg_.saw_Adobe_marker != 0 ? inks[i] : 255 - inks[i]; };
+    const auto bare = [&](std::size_t i) {
+      return jpeg_.saw_Adobe_marker != 0 ? inks[i] : 255 - inks[i];
+    };
     for (std::size_t i = 0; i < inks.size(); i += 4) {
-      for (std::size_t c = 0; c < 3; ++c) *rgb++ = static_cast<std::uint8_t>((bare(i + c) * bare(i + 3) + 127) / 255);
+      for (std::size_t c = 0; c < 3; ++c)
+        *rgb++ = static_cast<std::uint8_t>((bare(i + c) * bare(i + 3) + 127) / 255);
     }
   }
 
   template <typename Work>
   void check(const Work& work) {
-    if (!finishes(jump_, work)) fail(ErrorCode::input, "the JPEG cannot be decoded: ", error_.data());
+    if (!finishes(jump_, work))
+      fail(ErrorCode::input, "the JPEG cannot be decoded: ", error_.data());
   }
 
   static void on_error(j_common_ptr jpeg) {
@@ -83,7 +89,8 @@ class JpegReader {
   // After these the library would paint the rest grey, and so drop text silently.
   static void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
+    if (level < 0 &&
+        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
       on_error(jpeg);
     }
   }
@@ -93,7 +100,8 @@ class JpegReader {
     constexpr int kMostScans = 500;
     auto* self = static_cast<JpegReader*>(jpeg->client_data);
     if (self->jpeg_.input_scan_number <= kMostScans) return;
-    std::snprintf(self->error_.data(), self->error_.size(), "it has more than %d scans", kMostScans);
+    std::snprintf(self->error_.data(), self->error_.size(), "it has more than %d scans",
+                  kMostScans);
     std::longjmp(self->jump_, 1);
   }
 

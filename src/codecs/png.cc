@@ -15,7 +15,8 @@ class PngReader {
  public:
   explicit PngReader(std::string_view content)
       : rest_(content),
-        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {})),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
+                                    [](png_structp, png_const_charp) {})),
         info_(png_create_info_struct(png_)) {
     if (info_ == nullptr) throw std::bad_alloc();
     png_set_read_fn(png_, this, on_read);
@@ -37,7 +38,8 @@ class PngReader {
       passes_ = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
-    Image pixels = png_get_channels(png_, info_) == 4 ? flatten(read_rows<RgbaImage>()) : read_rows<Image>();
+    Image pixels =
+        png_get_channels(png_, info_) == 4 ? flatten(read_rows<RgbaImage>()) : read_rows<Image>();
 
     // EXIF may follow the pixels. Those are whole by now, so a damaged end does no harm.
     finishes(jump_, [&] { png_read_end(png_, info_); });
@@ -47,8 +49,9 @@ class PngReader {
     png_uint_32 x_density = 0;
     png_uint_32 y_density = 0;
     png_get_pHYs(png_, info_, &x_density, &y_density, nullptr);
-    return as_displayed(std::move(pixels), {exif_orientation({reinterpret_cast<char*>(exif), exif_size}),
-                                            static_cast<double>(x_density), static_cast<double>(y_density)});
+    return as_displayed(std::move(pixels),
+                        {exif_orientation({reinterpret_cast<char*>(exif), exif_size}),
+                         static_cast<double>(x_density), static_cast<double>(y_density)});
   }
 
  private:
@@ -57,7 +60,8 @@ class PngReader {
     Pixels pixels(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
     check([&] {
       for (int pass = 0; pass < passes_; ++pass) {
-        for (std::size_t y = 0; y < pixels.height; ++y) png_read_row(png_, pixels.at(0, y), nullptr);
+        for (std::size_t y = 0; y < pixels.height; ++y)
+          png_read_row(png_, pixels.at(0, y), nullptr);
       }
     });
     return pixels;
@@ -103,7 +107,8 @@ std::string encode_png(const Image& image) {
   description.format = PNG_FORMAT_RGB;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(description);
   std::string png(size, '\0');
-  if (png_image_write_to_memory(&description, png.data(), &size, 0, image.bytes.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&description, png.data(), &size, 0, image.bytes.data(), 0,
+                                nullptr) == 0) {
     fail(ErrorCode::internal, "cannot encode a picture: ", description.message);
   }
   png.resize(size);

@@ -33,7 +33,8 @@ class TiffFile final : public PageSource {
   int page_count() const override { return static_cast<int>(pages_.size()); }
 
   PageImage render(int index) override {
-    if (pages_[index] == kUnreachable) fail(ErrorCode::input, "the TIFF is damaged or ends early, from this page on");
+    if (pages_[index] == kUnreachable)
+      fail(ErrorCode::input, "the TIFF is damaged or ends early, from this page on");
     error_.clear();
     if (TIFFSetSubDirectory(tiff_.get(), pages_[index]) == 0) fail_damaged();
     error_.clear();
@@ -43,7 +44,8 @@ class TiffFile final : public PageSource {
     TIFFGetField(tiff_.get(), TIFFTAG_ORIENTATION, &orientation);
     TIFFGetField(tiff_.get(), TIFFTAG_XRESOLUTION, &x_density);
     TIFFGetField(tiff_.get(), TIFFTAG_YRESOLUTION, &y_density);
-    PageImage page = as_displayed(flatten(read_stored(orientation)), {orientation, x_density, y_density});
+    PageImage page =
+        as_displayed(flatten(read_stored(orientation)), {orientation, x_density, y_density});
     // The fax decoders report a broken line, and carry on.
     if (!error_.empty()) page.damage = "part of the TIFF's image is damaged: " + error_;
     return page;
@@ -61,29 +63,37 @@ class TiffFile final : public PageSource {
     check_image_size(width, height);
     RgbaImage image(width, height);
     // Its packed pixels are red, green, blue and alpha in little-endian memory.
-    if (TIFFReadRGBAImageOriented(tiff_.get(), width, height, reinterpret_cast<std::uint32_t*>(image.bytes.data()), orientation, 1) == 0) {
+    if (TIFFReadRGBAImageOriented(tiff_.get(), width, height,
+                                  reinterpret_cast<std::uint32_t*>(image.bytes.data()), orientation,
+                                  1) == 0) {
       fail_damaged();
     }
     for (std::size_t i = 0; i < image.bytes.size(); i += 4) {  // They come premultiplied.
       const int alpha = image.bytes[i + 3];
       for (std::size_t c = 0; alpha > 0 && alpha < 255 && c < 3; ++c) {
-        image.bytes[i + c] = static_cast<std::uint8_t>(std::min(image.bytes[i + c] * 255 / alpha, 255));
+        image.bytes[i + c] =
+            static_cast<std::uint8_t>(std::min(image.bytes[i + c] * 255 / alpha, 255));
       }
     }
     return image;
   }
 
-  [[noreturn]] void fail_damaged() const { fail(ErrorCode::input, "the TIFF cannot be decoded: ", error_); }
+  [[noreturn]] void fail_damaged() const {
+    fail(ErrorCode::input, "the TIFF cannot be decoded: ", error_);
+  }
 
   void open() {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * limits::kImagePixels);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     tiff_.reset(TIFFClientOpenExt(
-        "image", "r", this, on_read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; }, on_seek,
-        [](thandle_t) { return 0; }, [](thandle_t handle) -> toff_t { return self(handle).file_.size(); },
-        nullptr, nullptr, options.get()));
+        "image", "r", this, on_read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; },
+        on_seek, [](thandle_t) { return 0; },
+        [](thandle_t handle) -> toff_t { return self(handle).file_.size(); }, nullptr, nullptr,
+        options.get()));
     if (!tiff_) fail_damaged();
   }
 
@@ -99,14 +109,17 @@ class TiffFile final : public PageSource {
   static tmsize_t on_read(thandle_t handle, void* to, tmsize_t wanted) {
     TiffFile& file = self(handle);
     if (file.position_ >= file.file_.size()) return 0;
-    const std::size_t count = file.file_.view().copy(static_cast<char*>(to), wanted, file.position_);
+    const std::size_t count =
+        file.file_.view().copy(static_cast<char*>(to), wanted, file.position_);
     file.position_ += count;
     return static_cast<tmsize_t>(count);
   }
 
   static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     TiffFile& file = self(handle);
-    const toff_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? file.position_ : file.file_.size();
+    const toff_t origin = whence == SEEK_SET   ? 0
+                          : whence == SEEK_CUR ? file.position_
+                                               : file.file_.size();
     return file.position_ = origin + offset;
   }
 
@@ -119,6 +132,8 @@ class TiffFile final : public PageSource {
 
 }  // namespace
 
-std::unique_ptr<PageSource> open_tiff(const Bytes& file) { return std::make_unique<TiffFile>(file); }
+std::unique_ptr<PageSource> open_tiff(const Bytes& file) {
+  return std::make_unique<TiffFile>(file);
+}
 
 }  // namespace hushpage::codecs

@@ -95,9 +95,9 @@ struct Block {
 };
 
 struct Page {
-  PageReport report;  ///< Its number is 0 if the source has no pages.
-  double width = 0, height = 0;  ///< In points for a PDF, in pixels for an image.
-  std::vector<Block> blocks;     ///< Those that start on this page, in reading order.
+  PageReport report;                       ///< Its number is 0 if the source has no pages.
+  double width = 0, height = 0;            ///< In points for a PDF, in pixels for an image.
+  std::vector<Block> blocks;               ///< Those that start on this page, in reading order.
   std::optional<std::string> raw_doctags;  ///< The reader's own output, if that was asked for.
 };
 

@@ -22,7 +22,8 @@ Grid::Grid(const Table& table) : columns_(table.columns), slots_(table.rows * ta
   }
   fillers_.reserve(std::ranges::count(slots_, nullptr));
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    if (slots_[i] == nullptr) slots_[i] = &fillers_.emplace_back(Cell{"", i / columns_, i % columns_});
+    if (slots_[i] == nullptr)
+      slots_[i] = &fillers_.emplace_back(Cell{"", i / columns_, i % columns_});
   }
 }
 

@@ -32,7 +32,9 @@ class Grid {
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
 
-  const Cell& at(std::size_t row, std::size_t column) const { return *slots_[row * columns_ + column]; }
+  const Cell& at(std::size_t row, std::size_t column) const {
+    return *slots_[row * columns_ + column];
+  }
   /// True in a cell's top left slot.
   bool starts(std::size_t row, std::size_t column) const {
     return at(row, column).row == row && at(row, column).column == column;

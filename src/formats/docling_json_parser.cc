@@ -28,10 +28,13 @@ Value value_or(const Json& object, const char* key, Value fallback) {
   return value.is_null() ? fallback : value.get<Value>();
 }
 
-std::string text_of(const Json& object, const char* key) { return value_or<std::string>(object, key, ""); }
+std::string text_of(const Json& object, const char* key) {
+  return value_or<std::string>(object, key, "");
+}
 
 int integer_of(const Json& object, const char* key, int lowest, int highest) {
-  return static_cast<int>(std::clamp<double>(value_or<double>(object, key, lowest), lowest, highest));
+  return static_cast<int>(
+      std::clamp<double>(value_or<double>(object, key, lowest), lowest, highest));
 }
 
 constexpr int kLargest = 1 << 30;
@@ -56,7 +59,8 @@ class Parser {
   Document parse() {
     read_pages();
     // A caption may be a child of the body that comes before its owner.
-    for (const char* collection : {"texts", "tables", "pictures", "key_value_items", "form_items"}) {
+    for (const char* collection :
+         {"texts", "tables", "pictures", "key_value_items", "form_items"}) {
       for (const Json& item : member(root_, collection)) {
         for (const char* role : {"captions", "footnotes"}) {
           for (const Json& note : member(item, role)) notes_.insert(target_of(note));
@@ -92,8 +96,10 @@ class Parser {
     for (const Json& entry : member(root_, "pages")) {
       const int number = integer_of(entry, "page_no", 0, kLargest);
       Page& page = pages_[number];
-      page.report = {number, status_of_name(text_of(entry, kPageStatusKey)).value_or(PageStatus::complete)};
-      if (page.report.status != PageStatus::complete) page.report.problem = "it was incomplete when first converted";
+      page.report = {number,
+                     status_of_name(text_of(entry, kPageStatusKey)).value_or(PageStatus::complete)};
+      if (page.report.status != PageStatus::complete)
+        page.report.problem = "it was incomplete when first converted";
       page.width = value_or(member(entry, "size"), "width", 0.0);
       page.height = value_or(member(entry, "size"), "height", 0.0);
     }
@@ -103,7 +109,8 @@ class Parser {
   void read_into(std::vector<Block>& blocks, const Json& reference, std::size_t depth) {
     const std::string target = target_of(reference);
     if (!visited_.insert(target).second) return;
-    if (depth > limits::kNesting) fail(ErrorCode::input, "its items nest deeper than the limit of ", limits::kNesting);
+    if (depth > limits::kNesting)
+      fail(ErrorCode::input, "its items nest deeper than the limit of ", limits::kNesting);
     if (!target.starts_with('#')) fail(ErrorCode::input, "it refers to an item outside the file");
     blocks.push_back(read_item(root_.at(Json::json_pointer(target.substr(1))), depth));
   }
@@ -119,7 +126,8 @@ class Parser {
   static BlockKind kind_of(const Json& item) {
     if (item.contains("graph")) return BlockKind::key_values;
     if (item.contains("data")) return BlockKind::table;
-    return kind_of_label(text_of(item, "label")).value_or(item.contains("text") ? BlockKind::text : BlockKind::group);
+    return kind_of_label(text_of(item, "label"))
+        .value_or(item.contains("text") ? BlockKind::text : BlockKind::group);
   }
 
   Block read_item(const Json& item, std::size_t depth) {
@@ -134,11 +142,13 @@ class Parser {
     block.level = integer_of(item, "level", 1, 100);
     block.is_numbered = value_or(item, "enumerated", false);
     block.marker = text_of(item, "marker");
-    if (text_of(item, "code_language") != "unknown") block.language = text_of(item, "code_language");
+    if (text_of(item, "code_language") != "unknown")
+      block.language = text_of(item, "code_language");
     if (block.kind == BlockKind::table) block.table = read_table(member(item, "data"), depth);
     if (block.kind == BlockKind::picture) read_picture(item, block, depth);
     if (block.kind == BlockKind::key_values) block.fields = read_fields(member(item, "graph"));
-    for (const Json& caption : member(item, "captions")) read_into(block.captions, caption, depth + 1);
+    for (const Json& caption : member(item, "captions"))
+      read_into(block.captions, caption, depth + 1);
     for (const Json& note : member(item, "footnotes")) read_into(block.footnotes, note, depth + 1);
     block.children = read_children(item, depth);
     if (block.kind == BlockKind::inline_run && runs_need_spaces_) separate(block.children);
@@ -156,7 +166,8 @@ class Parser {
 
   Region read_region(const Json& entry) const {
     const Json& box = entry.at("bbox");
-    Region region{integer_of(entry, "page_no", 0, kLargest), {box.at("l"), box.at("t"), box.at("r"), box.at("b")}};
+    Region region{integer_of(entry, "page_no", 0, kLargest),
+                  {box.at("l"), box.at("t"), box.at("r"), box.at("b")}};
     const auto page = pages_.find(region.page);
     if (text_of(box, "coord_origin") == "BOTTOMLEFT" && page != pages_.end()) {
       region.box.top = page->second.height - region.box.top;
@@ -205,9 +216,10 @@ class Parser {
     const auto read_facts = [&](const Json& facts) {
       for (const char* key : {"predictions", "predicted_classes"}) {
         const Json& classes = member(facts, key);
-        const auto surest = std::max_element(classes.begin(), classes.end(), [](const Json& a, const Json& b) {
-          return value_or(a, "confidence", 0.0) < value_or(b, "confidence", 0.0);
-        });
+        const auto surest =
+            std::max_element(classes.begin(), classes.end(), [](const Json& a, const Json& b) {
+              return value_or(a, "confidence", 0.0) < value_or(b, "confidence", 0.0);
+            });
         if (surest != classes.end()) picture.classification = text_of(*surest, "class_name");
       }
       if (facts.contains("text")) block.text = text_of(facts, "text");
@@ -224,15 +236,17 @@ class Parser {
     std::vector<Field> fields;
     std::map<int, std::size_t> index_of;
     for (const Json& cell : member(graph, "cells")) {
-      Field& field = fields.emplace_back(Field{integer_of(cell, "cell_id", 0, kLargest),
-                                               text_of(cell, "label") == "key", text_of(cell, "text")});
+      Field& field =
+          fields.emplace_back(Field{integer_of(cell, "cell_id", 0, kLargest),
+                                    text_of(cell, "label") == "key", text_of(cell, "text")});
       if (!member(cell, "prov").is_null()) field.region = read_region(cell.at("prov"));
       index_of[field.id] = fields.size() - 1;
     }
     for (const Json& link : member(graph, "links")) {
       const auto source = index_of.find(integer_of(link, "source_cell_id", 0, kLargest));
       const int target = integer_of(link, "target_cell_id", 0, kLargest);
-      if (source != index_of.end() && index_of.contains(target) && text_of(link, "label") == "to_value") {
+      if (source != index_of.end() && index_of.contains(target) &&
+          text_of(link, "label") == "to_value") {
         fields[source->second].links.push_back(target);
       }
     }
@@ -258,8 +272,9 @@ Document parse_docling_json(std::string_view json) {
   } catch (const Json::parse_error& error) {
     fail(ErrorCode::input, "it is not valid JSON, at byte ", error.byte);
   } catch (const Json::exception& error) {
-    fail(ErrorCode::input, "it is not a valid DoclingDocument: a value is missing or of the wrong type (",
-         error.id, ")");
+    fail(ErrorCode::input,
+         "it is not a valid DoclingDocument: a value is missing or of the wrong type (", error.id,
+         ")");
   }
 }
 

@@ -18,7 +18,12 @@ Json reference(const std::string& target) { return {{"$ref", target}}; }
 Json provenance(const Region& region, std::size_t characters) {
   const Box& box = region.box;
   return {{"page_no", region.page},
-          {"bbox", {{"l", box.left}, {"t", box.top}, {"r", box.right}, {"b", box.bottom}, {"coord_origin", "TOPLEFT"}}},
+          {"bbox",
+           {{"l", box.left},
+            {"t", box.top},
+            {"r", box.right},
+            {"b", box.bottom},
+            {"coord_origin", "TOPLEFT"}}},
           {"charspan", {0, characters}}};
 }
 
@@ -43,19 +48,27 @@ Json table_json(const Table& table) {
   Json rows = Json::array();
   for (std::size_t row = 0; row < table.rows; ++row) {
     Json& slots = rows.emplace_back(Json::array());
-    for (std::size_t column = 0; column < table.columns; ++column) slots.push_back(cell_json(grid.at(row, column)));
+    for (std::size_t column = 0; column < table.columns; ++column)
+      slots.push_back(cell_json(grid.at(row, column)));
   }
-  return {{"table_cells", std::move(cells)}, {"num_rows", table.rows}, {"num_cols", table.columns}, {"grid", std::move(rows)}};
+  return {{"table_cells", std::move(cells)},
+          {"num_rows", table.rows},
+          {"num_cols", table.columns},
+          {"grid", std::move(rows)}};
 }
 
 Json graph_json(const std::vector<Field>& fields) {
   Json cells = Json::array();
   Json links = Json::array();
   for (const Field& field : fields) {
-    Json& cell = cells.emplace_back(Json{{"label", field.is_key ? "key" : "value"}, {"cell_id", field.id}, {"text", field.text}, {"orig", field.text}});
+    Json& cell = cells.emplace_back(Json{{"label", field.is_key ? "key" : "value"},
+                                         {"cell_id", field.id},
+                                         {"text", field.text},
+                                         {"orig", field.text}});
     if (field.region) cell["prov"] = provenance(*field.region, 0);
     for (const int target : field.links) {
-      links.push_back({{"label", "to_value"}, {"source_cell_id", field.id}, {"target_cell_id", target}});
+      links.push_back(
+          {{"label", "to_value"}, {"source_cell_id", field.id}, {"target_cell_id", target}});
     }
   }
   return {{"cells", std::move(cells)}, {"links", std::move(links)}};
@@ -70,7 +83,8 @@ void add_picture(const Block& block, Json& item) {
   if (!picture.smiles.empty()) item["meta"]["molecule"]["smi"] = picture.smiles;
   if (block.table.rows > 0) item["meta"]["tabular_chart"]["chart_data"] = table_json(block.table);
   if (!picture.uri.empty()) {
-    const bool is_jpeg = picture.uri.starts_with("data:image/jpeg") || picture.uri.ends_with(".jpg");
+    const bool is_jpeg =
+        picture.uri.starts_with("data:image/jpeg") || picture.uri.ends_with(".jpg");
     item["image"] = {{"mimetype", is_jpeg ? "image/jpeg" : "image/png"},
                      {"dpi", 72},
                      {"size", {{"width", picture.width}, {"height", picture.height}}},
@@ -83,9 +97,13 @@ void add_text(const Block& block, Json& item) {
   Style marks = block.style;
   marks.link.clear();
   if (marks != Style()) {
-    item["formatting"] = {{"bold", marks.bold}, {"italic", marks.italic}, {"underline", marks.underline},
+    item["formatting"] = {{"bold", marks.bold},
+                          {"italic", marks.italic},
+                          {"underline", marks.underline},
                           {"strikethrough", marks.strikethrough},
-                          {"script", marks.subscript ? "sub" : marks.superscript ? "super" : "baseline"}};
+                          {"script", marks.subscript     ? "sub"
+                                     : marks.superscript ? "super"
+                                                         : "baseline"}};
   }
   if (!block.style.link.empty()) item["hyperlink"] = block.style.link;
   if (block.kind == BlockKind::heading) item["level"] = block.level;
@@ -118,8 +136,11 @@ Json add_blocks(const std::vector<Block>& blocks, const std::string& parent, Jso
     root[collection].push_back(nullptr);
     references.push_back(reference(self));
 
-    Json item = {{"self_ref", self}, {"parent", reference(parent)}, {"children", Json::array()},
-                 {"content_layer", block.is_furniture ? "furniture" : "body"}, {"label", label_of(block.kind)}};
+    Json item = {{"self_ref", self},
+                 {"parent", reference(parent)},
+                 {"children", Json::array()},
+                 {"content_layer", block.is_furniture ? "furniture" : "body"},
+                 {"label", label_of(block.kind)}};
     const auto adopt = [&](const std::vector<Block>& held) {
       Json adopted = add_blocks(held, self, root);
       item["children"].insert(item["children"].end(), adopted.begin(), adopted.end());
@@ -130,7 +151,8 @@ Json add_blocks(const std::vector<Block>& blocks, const std::string& parent, Jso
     } else {
       item["prov"] = Json::array();
       for (const Region& region : block.regions) {
-        item["prov"].push_back(provenance(region, collection == "texts" ? count_code_points(block.text) : 0));
+        item["prov"].push_back(
+            provenance(region, collection == "texts" ? count_code_points(block.text) : 0));
       }
     }
     if (collection == "texts") add_text(block, item);
@@ -149,25 +171,35 @@ Json add_blocks(const std::vector<Block>& blocks, const std::string& parent, Jso
 }
 
 Json root_group(const char* name) {
-  return {{"self_ref", concat("#/", name)}, {"children", Json::array()}, {"content_layer", name},
-          {"name", "_root_"}, {"label", "unspecified"}};
+  return {{"self_ref", concat("#/", name)},
+          {"children", Json::array()},
+          {"content_layer", name},
+          {"name", "_root_"},
+          {"label", "unspecified"}};
 }
 
 }  // namespace
 
 std::string write_docling_json(const Document& document) {
-  Json root = {{"schema_name", "DoclingDocument"}, {"version", kSchemaVersion}, {"name", document.name},
-               {"furniture", root_group("furniture")}, {"body", root_group("body")}};
-  for (const char* collection : {"groups", "texts", "pictures", "tables", "key_value_items", "form_items"}) {
+  Json root = {{"schema_name", "DoclingDocument"},
+               {"version", kSchemaVersion},
+               {"name", document.name},
+               {"furniture", root_group("furniture")},
+               {"body", root_group("body")}};
+  for (const char* collection :
+       {"groups", "texts", "pictures", "tables", "key_value_items", "form_items"}) {
     root[collection] = Json::array();
   }
   root["pages"] = Json::object();
   for (const Page& page : document.pages) {
-    for (Json& child : add_blocks(page.blocks, "#/body", root)) root["body"]["children"].push_back(std::move(child));
+    for (Json& child : add_blocks(page.blocks, "#/body", root))
+      root["body"]["children"].push_back(std::move(child));
     if (page.report.number == 0) continue;
     Json& entry = root["pages"][std::to_string(page.report.number)];
-    entry = {{"size", {{"width", page.width}, {"height", page.height}}}, {"page_no", page.report.number}};
-    if (page.report.status != PageStatus::complete) entry[kPageStatusKey] = name_of(page.report.status);
+    entry = {{"size", {{"width", page.width}, {"height", page.height}}},
+             {"page_no", page.report.number}};
+    if (page.report.status != PageStatus::complete)
+      entry[kPageStatusKey] = name_of(page.report.status);
   }
   return root.dump(2) + "\n";
 }

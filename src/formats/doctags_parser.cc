@@ -33,8 +33,8 @@ void append_unless_empty(std::vector<Block>& blocks, Block block) {
   if (!is_empty(block)) blocks.push_back(std::move(block));
 }
 
-// An element ends at its closing tag, or at anything that it cannot hold. What ended it is then read
-// by the element around it, so a missing or stray closing tag costs no text.
+// An element ends at its closing tag, or at anything that it cannot hold. What ended it is then
+// read by the element around it, so a missing or stray closing tag costs no text.
 class Parser {
  public:
   Parser(std::string_view text, const Page& page, bool has_page_breaks)
@@ -134,20 +134,24 @@ class Parser {
   }
 
   bool parse_note(Block& owner) {
-    auto note = parse_child([](const Tag& tag) { return tag.name == "caption" || tag.name == "footnote"; });
+    auto note =
+        parse_child([](const Tag& tag) { return tag.name == "caption" || tag.name == "footnote"; });
     if (!note) return false;
-    append_unless_empty(note->kind == BlockKind::caption ? owner.captions : owner.footnotes, std::move(*note));
+    append_unless_empty(note->kind == BlockKind::caption ? owner.captions : owner.footnotes,
+                        std::move(*note));
     return true;
   }
 
   void parse_text(Block& block, const Tag& tag) {
-    block.kind = tag.name == "references" ? BlockKind::reference : kind_of_label(tag.name).value_or(BlockKind::text);
+    block.kind = tag.name == "references" ? BlockKind::reference
+                                          : kind_of_label(tag.name).value_or(BlockKind::text);
     if (block.kind == BlockKind::table) block.kind = BlockKind::text;  // An index without cells.
     if (const auto level = tag.number_after("section_header_level_")) {
       block.kind = BlockKind::heading;
       block.level = std::clamp(*level, 1, 6);
     }
-    block.is_furniture = block.kind == BlockKind::page_header || block.kind == BlockKind::page_footer;
+    block.is_furniture =
+        block.kind == BlockKind::page_header || block.kind == BlockKind::page_footer;
     if (block.kind == BlockKind::code) read_language(block);
     if (block.kind == BlockKind::list_item) parse_nested(block);
     block.text = scanner_.read_text(open_);
@@ -157,7 +161,8 @@ class Parser {
 
   void read_language(Block& code) {
     const auto tag = scanner_.peek();
-    if (tag && !tag->closes && tag->name.size() > 2 && tag->name.starts_with('_') && tag->name.ends_with('_')) {
+    if (tag && !tag->closes && tag->name.size() > 2 && tag->name.starts_with('_') &&
+        tag->name.ends_with('_')) {
       code.language = tag->name.substr(1, tag->name.size() - 2);
       if (code.language == "unknown") code.language.clear();
       scanner_.skip(*tag);
@@ -165,7 +170,8 @@ class Parser {
   }
 
   void parse_nested(Block& item) {
-    while (auto child = parse_child([](const Tag& tag) { return tag.is_list() || tag.name == "inline"; })) {
+    while (auto child =
+               parse_child([](const Tag& tag) { return tag.is_list() || tag.name == "inline"; })) {
       append_unless_empty(item.children, std::move(*child));
     }
   }
@@ -174,7 +180,8 @@ class Parser {
     list.kind = BlockKind::list;
     while (true) {
       if (accept_page_break()) continue;
-      auto child = parse_child([](const Tag& tag) { return tag.is_list() || tag.name == "list_item"; });
+      auto child =
+          parse_child([](const Tag& tag) { return tag.is_list() || tag.name == "list_item"; });
       if (!child) return;
       if (is_empty(*child)) continue;
       Block item{BlockKind::list_item};
@@ -184,7 +191,8 @@ class Parser {
         item = std::move(*child);
       }
       // docling wraps a sublist in an item of its own; it belongs to the item before.
-      if (item.text.empty() && item.children.front().kind == BlockKind::list && !list.children.empty()) {
+      if (item.text.empty() && item.children.front().kind == BlockKind::list &&
+          !list.children.empty()) {
         std::ranges::move(item.children, std::back_inserter(list.children.back().children));
         continue;
       }
@@ -224,7 +232,8 @@ class Parser {
       scanner_.skip(*tag);
       scanner_.read_box();
       const auto next = scanner_.peek();
-      const bool note_follows = tag->name == "nl" && next && (next->opens("caption") || next->opens("footnote"));
+      const bool note_follows =
+          tag->name == "nl" && next && (next->opens("caption") || next->opens("footnote"));
       builder.add(tag->name, note_follows ? "" : scanner_.read_text(open_));
     }
     if (Table table = builder.finish(); table.rows > 0) owner.table = std::move(table);
@@ -274,23 +283,27 @@ class Parser {
   void parse_fields(Block& block) {
     block.kind = BlockKind::key_values;
     std::set<int> ids;
-    for (auto tag = scanner_.peek(); tag && !tag->closes && tag->is_field(); tag = scanner_.peek()) {
+    for (auto tag = scanner_.peek(); tag && !tag->closes && tag->is_field();
+         tag = scanner_.peek()) {
       scanner_.skip(*tag);
       const auto key = tag->number_after("key_");
       Field field{key ? *key : *tag->number_after("value_"), key.has_value(), "", read_region()};
       open_.push_back(tag->name);
       field.text = scanner_.read_text(open_);
       open_.pop_back();
-      for (auto link = scanner_.peek(); link && link->number_after("link_"); link = scanner_.peek()) {
+      for (auto link = scanner_.peek(); link && link->number_after("link_");
+           link = scanner_.peek()) {
         field.links.push_back(*link->number_after("link_"));
         scanner_.skip(*link);
       }
       scanner_.accept_closing(tag->name);
       // A repeated id gives way to one that no tag can hold.
-      if (field.id < 0 || !ids.insert(field.id).second) field.id = -1 - static_cast<int>(block.fields.size());
+      if (field.id < 0 || !ids.insert(field.id).second)
+        field.id = -1 - static_cast<int>(block.fields.size());
       block.fields.push_back(std::move(field));
     }
-    for (Field& field : block.fields) std::erase_if(field.links, [&](int id) { return !ids.contains(id); });
+    for (Field& field : block.fields)
+      std::erase_if(field.links, [&](int id) { return !ids.contains(id); });
     int unused = 0;
     for (Field& field : block.fields) {
       if (field.id >= 0) continue;
@@ -324,10 +337,10 @@ Document parse_doctags(std::string_view doctags) {
     }
     return document.pages[number - 1];
   };
-  const std::string text =
-      replace_all(valid_utf8(without_byte_order_mark(doctags)), "\r\n", "\n");
+  const std::string text = replace_all(valid_utf8(without_byte_order_mark(doctags)), "\r\n", "\n");
   doctags::Parser parser(text, page_at(1), true);
-  parser.parse([&](int number, Block block) { page_at(number).blocks.push_back(std::move(block)); });
+  parser.parse(
+      [&](int number, Block block) { page_at(number).blocks.push_back(std::move(block)); });
   page_at(parser.page());
   return document;
 }

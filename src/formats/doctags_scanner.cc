@@ -17,7 +17,9 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
   return std::ranges::count(names, name) > 0;
 }
 
-bool is_end_token(const Tag& tag) { return is_one_of(tag.name, {"|end_of_text|", "end_of_utterance"}); }
+bool is_end_token(const Tag& tag) {
+  return is_one_of(tag.name, {"|end_of_text|", "end_of_utterance"});
+}
 
 // A page's own text does not go on with a box, or with the first item of a list.
 bool begins_element(const Tag& tag, std::string_view after) {
@@ -28,7 +30,8 @@ bool begins_element(const Tag& tag, std::string_view after) {
 
 // A closing tag is text if words follow it, and then more of the same element.
 bool is_quoted_closing(const Tag& closing, std::string_view after) {
-  for (std::size_t at = after.find('<'); at != std::string_view::npos; at = after.find('<', at + 1)) {
+  for (std::size_t at = after.find('<'); at != std::string_view::npos;
+       at = after.find('<', at + 1)) {
     const auto next = tag_at(after.substr(at));
     if (!next || !next->is_known()) continue;
     return !trim(after.substr(0, at)).empty() && next->name == closing.name &&
@@ -48,7 +51,8 @@ std::optional<int> Tag::number_after(std::string_view prefix) const {
 }
 
 bool Tag::is_cell() const {
-  return !closes && is_one_of(name, {"fcel", "ecel", "lcel", "ucel", "xcel", "ched", "rhed", "srow", "nl"});
+  return !closes &&
+         is_one_of(name, {"fcel", "ecel", "lcel", "ucel", "xcel", "ched", "rhed", "srow", "nl"});
 }
 
 bool Tag::is_list() const { return is_one_of(name, {"ordered_list", "unordered_list"}); }
@@ -128,11 +132,17 @@ bool Scanner::ends_text(std::size_t at, std::span<const std::string_view> open) 
   const bool is_loose = open.empty() || inner.is_list() ||
                         is_one_of(inner.name, {"form", "group", "inline", "key_value_region"});
   if (is_loose) return true;
-  if (tag->closes) return std::ranges::count(open, tag->name) > 0 && !is_quoted_closing(*tag, after);
+  if (tag->closes && std::ranges::count(open, tag->name) > 0)
+    return !is_quoted_closing(*tag, after);
+  if (tag->closes) {  // The wrong closing tag, if the next element follows at once.
+    const auto next = tag_at(trim(after));
+    return next && begins_element(*next, trim(after).substr(next->size));
+  }
   if (is_one_of(inner.name, {"otsl", "chart", "picture", "document_index"})) {
     return tag->is_cell() || begins_element(*tag, after);
   }
-  if (inner.is_field()) return tag->is_field() || tag->number_after("link_") || begins_element(*tag, after);
+  if (inner.is_field())
+    return tag->is_field() || tag->number_after("link_") || begins_element(*tag, after);
   return begins_element(*tag, after);
 }
 

@@ -51,7 +51,8 @@ class Writer {
       case BlockKind::heading:
         return element(concat("section_header_level_", std::min(block.level, 6)), box + text);
       case BlockKind::code:
-        return element("code", concat(box, "<_", docling_language(block.language), "_>", text, notes));
+        return element("code",
+                       concat(box, "<_", docling_language(block.language), "_>", text, notes));
       case BlockKind::list: {
         const bool is_numbered = !block.children.empty() && block.children.front().is_numbered;
         return element(is_numbered ? "ordered_list" : "unordered_list", write(block.children));
@@ -61,12 +62,14 @@ class Writer {
       case BlockKind::table: return element("otsl", box + write_otsl(block.table) + notes);
       case BlockKind::picture: {
         const std::string& smiles = block.picture.smiles;
-        return element(block.table.rows > 0 ? "chart" : "picture",
-                       concat(box, optional_tag(block.picture.classification), write_otsl(block.table),
-                              smiles.empty() ? "" : element("smiles", protect_text(smiles)), notes)) +
+        return element(
+                   block.table.rows > 0 ? "chart" : "picture",
+                   concat(box, optional_tag(block.picture.classification), write_otsl(block.table),
+                          smiles.empty() ? "" : element("smiles", protect_text(smiles)), notes)) +
                (text.empty() ? "" : "\n" + element("text", text));
       }
-      case BlockKind::key_values: return element("key_value_region", box + write(block.fields)) + notes;
+      case BlockKind::key_values:
+        return element("key_value_region", box + write(block.fields)) + notes;
       default: return element(label_of(block.kind), box + text);
     }
   }
@@ -110,9 +113,8 @@ class Writer {
 }  // namespace doctags
 
 std::string write_doctags(const Document& document) {
-  const bool is_raw = std::ranges::any_of(document.pages, [](const Page& page) {
-    return page.raw_doctags.has_value();
-  });
+  const bool is_raw = std::ranges::any_of(
+      document.pages, [](const Page& page) { return page.raw_doctags.has_value(); });
   const doctags::Writer writer(document);
   std::string out;
   for (const Page& page : document.pages) {

@@ -33,24 +33,30 @@ std::string attribute(std::string_view name, std::string_view value) {
   return concat(" ", name, "=\"", replace_all(escape_html(value), "\"", "&quot;"), "\"");
 }
 
-std::string element(std::string_view name, std::string_view content, std::string_view attributes = "") {
+std::string element(std::string_view name, std::string_view content,
+                    std::string_view attributes = "") {
   return concat("<", name, attributes, ">", content, "</", name, ">");
 }
 
 // Each takes its direction from its own text.
-std::string text_element(std::string_view name, std::string_view content, std::string_view attributes = "") {
+std::string text_element(std::string_view name, std::string_view content,
+                         std::string_view attributes = "") {
   return element(name, content, concat(attributes, " dir=\"auto\""));
 }
 
 std::string write_words(const Block& block) {
   std::string html = escape_html(block.text);
   const Style& style = block.style;
-  for (const auto& [is_set, name] :
-       {std::pair{style.bold, "strong"}, {style.italic, "em"}, {style.underline, "u"},
-        {style.strikethrough, "del"}, {style.subscript, "sub"}, {style.superscript, "sup"}}) {
+  for (const auto& [is_set, name] : {std::pair{style.bold, "strong"},
+                                     {style.italic, "em"},
+                                     {style.underline, "u"},
+                                     {style.strikethrough, "del"},
+                                     {style.subscript, "sub"},
+                                     {style.superscript, "sup"}}) {
     if (is_set) html = element(name, html);
   }
-  if (!style.link.empty() && is_safe_link(style.link)) html = element("a", html, attribute("href", style.link));
+  if (!style.link.empty() && is_safe_link(style.link))
+    html = element("a", html, attribute("href", style.link));
   return html;
 }
 
@@ -98,17 +104,21 @@ std::string write_blocks(const std::vector<Block>& blocks, std::string_view sepa
 
 std::string write_figure(const Block& block, const std::string& content) {
   std::vector<std::string> captions;
-  for (const Block& caption : block.captions) captions.push_back(write_words(caption) + write_inline(caption));
-  const std::string caption = captions.empty() ? "" : text_element("figcaption", join(captions, " "));
+  for (const Block& caption : block.captions)
+    captions.push_back(write_words(caption) + write_inline(caption));
+  const std::string caption =
+      captions.empty() ? "" : text_element("figcaption", join(captions, " "));
   return element("figure", join({content, write_blocks(block.footnotes), caption}, "\n"));
 }
 
 std::string write_picture(const Block& block) {
   const Picture& picture = block.picture;
-  const std::string kind = picture.classification.empty() ? "Picture" : humanize(picture.classification);
+  const std::string kind =
+      picture.classification.empty() ? "Picture" : humanize(picture.classification);
   const std::string description = join({block.text, picture.smiles}, "\n");
-  return join({picture.uri.empty() ? "<!-- image -->"
-                                   : concat("<img", attribute("src", picture.uri), attribute("alt", kind), ">"),
+  return join({picture.uri.empty()
+                   ? "<!-- image -->"
+                   : concat("<img", attribute("src", picture.uri), attribute("alt", kind), ">"),
                description.empty() ? "" : text_element("p", escape_html(description)),
                write_table(block.table)},
               "\n");
@@ -121,7 +131,8 @@ std::string write_item(const Block& item) {
   }
   // A marker such as "(ii)" or "42." is part of the text, and replaces the browser's.
   if (!has_letter_or_digit(item.marker)) return text_element("li", content);
-  return text_element("li", concat(escape_html(item.marker), " ", content), attribute("style", "list-style: none"));
+  return text_element("li", concat(escape_html(item.marker), " ", content),
+                      attribute("style", "list-style: none"));
 }
 
 std::string write_own_content(const Block& block) {
@@ -135,13 +146,15 @@ std::string write_own_content(const Block& block) {
     case BlockKind::checkbox_unselected: return text_element("p", "☐ " + words);
     case BlockKind::caption:
     case BlockKind::footnote:
-    case BlockKind::formula: return text_element("p", words, attribute("class", label_of(block.kind)));
+    case BlockKind::formula:
+      return text_element("p", words, attribute("class", label_of(block.kind)));
     case BlockKind::code: return write_figure(block, element("pre", element("code", words)));
     case BlockKind::table: return write_figure(block, write_table(block.table));
     case BlockKind::picture: return write_figure(block, write_picture(block));
     case BlockKind::key_values: {
       std::string items;
-      for (const std::string& line : field_lines(block.fields)) items += text_element("li", escape_html(line));
+      for (const std::string& line : field_lines(block.fields))
+        items += text_element("li", escape_html(line));
       return write_figure(block, element("ul", items));
     }
     default: return words.empty() ? "" : text_element("p", words);
@@ -161,11 +174,14 @@ std::string write_block(const Block& block) {
 }  // namespace
 
 std::string write_html(const Document& document) {
-  std::string html = concat(kHead, element("title", escape_html(document.name)), "\n</head>\n<body>\n");
+  std::string html =
+      concat(kHead, element("title", escape_html(document.name)), "\n</head>\n<body>\n");
   for (const Page& page : document.pages) {
-    const std::string content = join({write_blocks(page.blocks), incomplete_page_comment(page.report)}, "\n");
-    html += element("section", "\n" + content + "\n",
-                    attribute("class", "page") + attribute("id", concat("page-", page.report.number)));
+    const std::string content =
+        join({write_blocks(page.blocks), incomplete_page_comment(page.report)}, "\n");
+    html +=
+        element("section", "\n" + content + "\n",
+                attribute("class", "page") + attribute("id", concat("page-", page.report.number)));
     html += '\n';
   }
   return html + "</body>\n</html>\n";

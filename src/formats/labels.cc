@@ -62,7 +62,9 @@ std::optional<Value> value_in(const Named<Value> (&names)[kCount], std::string_v
 std::string_view label_of(BlockKind kind) { return name_in(kLabels, kind); }
 std::optional<BlockKind> kind_of_label(std::string_view label) { return value_in(kLabels, label); }
 std::string_view name_of(PageStatus status) { return name_in(kStatuses, status); }
-std::optional<PageStatus> status_of_name(std::string_view name) { return value_in(kStatuses, name); }
+std::optional<PageStatus> status_of_name(std::string_view name) {
+  return value_in(kStatuses, name);
+}
 
 std::string_view docling_language(std::string_view language) {
   // The schema rejects any other value.

@@ -58,7 +58,8 @@ std::string disarm_tags(std::string_view text, std::string_view replacement) {
   std::string safe;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto next = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : ' ');
-    const bool opens_tag = text[i] == '<' && (std::isalpha(next) != 0 || next == '/' || next == '!' || next == '?');
+    const bool opens_tag =
+        text[i] == '<' && (std::isalpha(next) != 0 || next == '/' || next == '!' || next == '?');
     safe += opens_tag ? replacement : text.substr(i, 1);
   }
   return safe;
@@ -72,7 +73,9 @@ std::string escape_prose(std::string_view text) {
   for (std::string_view rest = spans; !rest.empty();) {
     const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
     const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
-    escaped.append(line.substr(0, indent)).append(starts_block(trim(line)) ? "\\" : "").append(line.substr(indent));
+    escaped.append(line.substr(0, indent))
+        .append(starts_block(trim(line)) ? "\\" : "")
+        .append(line.substr(indent));
     rest.remove_prefix(line.size());
   }
   return escaped;

@@ -43,7 +43,8 @@ bool is_number(const std::string& text) {
       std::regex::optimize | std::regex::nosubs);
   static const std::regex grouped(R"([+-]?\d{1,3}(,\d{3})+)", std::regex::nosubs);
   constexpr std::size_t kLongest = 100;  // std::regex recurses per character.
-  return text.size() <= kLongest && (std::regex_match(text, number) || std::regex_match(text, grouped));
+  return text.size() <= kLongest &&
+         (std::regex_match(text, number) || std::regex_match(text, grouped));
 }
 
 struct Column {
@@ -52,7 +53,8 @@ struct Column {
   bool is_numeric = false;
 };
 
-Column make_column(const Table& table, const Grid& grid, std::size_t index, std::size_t header_rows) {
+Column make_column(const Table& table, const Grid& grid, std::size_t index,
+                   std::size_t header_rows) {
   std::vector<std::string> stacked;
   Column column{{""}};
   bool has_words = false;

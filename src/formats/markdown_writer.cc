@@ -54,7 +54,8 @@ std::string write_inline(const Block& run) {
     if (part.kind == BlockKind::code) {
       const std::string fence = fence_for(part.text, 1);
       const char* space = part.text.starts_with('`') || part.text.ends_with('`') ? " " : "";
-      line += decorate(concat(fence, space, replace_all(part.text, "\n", " "), space, fence), part.style);
+      line += decorate(concat(fence, space, replace_all(part.text, "\n", " "), space, fence),
+                       part.style);
     } else if (part.kind == BlockKind::formula) {
       line += write_formula(part, "$");
     } else {
@@ -92,26 +93,30 @@ std::string write_list(const Block& list, std::size_t depth) {
       continue;
     }
     const std::string marker = list_marker(list, i);
-    lines.push_back(concat(indent, marker.size() > 1 ? escape_prose(marker) : marker, " ", write_words(item)));
-    std::for_each(item.children.begin() + (is_written_by_run(item) ? 1 : 0), item.children.end(), add_nested);
+    lines.push_back(
+        concat(indent, marker.size() > 1 ? escape_prose(marker) : marker, " ", write_words(item)));
+    std::for_each(item.children.begin() + (is_written_by_run(item) ? 1 : 0), item.children.end(),
+                  add_nested);
   }
   return join(lines, "\n");
 }
 
 std::string write_picture(const Block& block) {
   const Picture& picture = block.picture;
-  return join({write_blocks(block.captions, " "),
-               picture.uri.empty() ? "<!-- image -->" : concat("![Image](", escape_link(picture.uri), ")"),
-               write_blocks(block.footnotes, kParagraphBreak), escape_prose(block.text),
-               escape_prose(humanize(picture.classification)), escape_cell(picture.smiles),
-               write_table(block.table)},
-              kParagraphBreak);
+  return join(
+      {write_blocks(block.captions, " "),
+       picture.uri.empty() ? "<!-- image -->" : concat("![Image](", escape_link(picture.uri), ")"),
+       write_blocks(block.footnotes, kParagraphBreak), escape_prose(block.text),
+       escape_prose(humanize(picture.classification)), escape_cell(picture.smiles),
+       write_table(block.table)},
+      kParagraphBreak);
 }
 
 // docling-core writes only a comment here, and so loses a form's text.
 std::string write_fields(const Block& block) {
   std::vector<std::string> lines = field_lines(block.fields);
-  for (std::string& line : lines) line = line.empty() ? "" : "- " + keep_line_breaks(escape_prose(line));
+  for (std::string& line : lines)
+    line = line.empty() ? "" : "- " + keep_line_breaks(escape_prose(line));
   return join(lines, "\n");
 }
 
@@ -120,17 +125,21 @@ std::string write_own_content(const Block& block) {
   const std::string footnotes = write_blocks(block.footnotes, kParagraphBreak);
   switch (block.kind) {
     case BlockKind::title: return "# " + write_words(block);
-    case BlockKind::heading: return std::string(std::min(block.level + 1, 6), '#') + " " + write_words(block);
+    case BlockKind::heading:
+      return std::string(std::min(block.level + 1, 6), '#') + " " + write_words(block);
     case BlockKind::checkbox_selected: return "- [x] " + write_words(block);
     case BlockKind::checkbox_unselected: return "- [ ] " + write_words(block);
     case BlockKind::list_item: return "- " + write_words(block);
     case BlockKind::formula: return write_formula(block, "$$");
     case BlockKind::code: {
       const std::string fence = fence_for(block.text, 3);
-      return join({concat(fence, "\n", block.text, "\n", fence), footnotes, captions}, kParagraphBreak);
+      return join({concat(fence, "\n", block.text, "\n", fence), footnotes, captions},
+                  kParagraphBreak);
     }
-    case BlockKind::table: return join({captions, write_table(block.table), footnotes}, kParagraphBreak);
-    case BlockKind::key_values: return join({captions, write_fields(block), footnotes}, kParagraphBreak);
+    case BlockKind::table:
+      return join({captions, write_table(block.table), footnotes}, kParagraphBreak);
+    case BlockKind::key_values:
+      return join({captions, write_fields(block), footnotes}, kParagraphBreak);
     default: return write_words(block);
   }
 }

@@ -20,11 +20,13 @@ void OtslBuilder::add(std::string_view tag, std::string text) {
   slot.text = std::move(text);
 }
 
-// A cell grows into a row whose slots beneath it are all merges; a short row may lack the last ones.
+// A cell grows into a row whose slots beneath it are all merges; a short row may lack the last
+// ones.
 bool OtslBuilder::claim_row(std::size_t row, const Cell& cell) {
   if (row >= rows_.size() || cell.column >= rows_[row].size()) return false;
   const auto first = rows_[row].begin() + static_cast<std::ptrdiff_t>(cell.column);
-  const auto end = first + std::min(static_cast<std::ptrdiff_t>(cell.column_span), rows_[row].end() - first);
+  const auto end =
+      first + std::min(static_cast<std::ptrdiff_t>(cell.column_span), rows_[row].end() - first);
   return first->joins_up &&
          std::all_of(first, end, [](const Slot& slot) { return slot.joins_left || slot.joins_up; });
 }

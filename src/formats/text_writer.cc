@@ -23,7 +23,8 @@ std::string write_table(const Table& table) {
   for (std::size_t row = 0; row < table.rows; ++row) {
     for (std::size_t column = 0; column < table.columns; ++column) {
       std::string text = grid.starts(row, column) ? grid.at(row, column).text : "";
-      std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
+      std::ranges::replace_if(
+          text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
       lines[row].append(column > 0 ? "\t" : "").append(text);
     }
   }
@@ -45,16 +46,18 @@ std::string write_block(const Block& block, std::size_t list_depth) {
   switch (block.kind) {
     case BlockKind::list: return write_list(block, list_depth);
     case BlockKind::inline_run: return write_blocks(block.children, "");
-    case BlockKind::list_item: return join({block.text, write_blocks(block.children, "\n", list_depth)}, "\n");
+    case BlockKind::list_item:
+      return join({block.text, write_blocks(block.children, "\n", list_depth)}, "\n");
     default: break;
   }
   const char* box = block.kind == BlockKind::checkbox_selected     ? "[x] "
                     : block.kind == BlockKind::checkbox_unselected ? "[ ] "
                                                                    : "";
-  return join({write_blocks(block.captions, " "), box + block.text, block.picture.smiles,
-               write_table(block.table), join(field_lines(block.fields), "\n"),
-               write_blocks(block.footnotes, "\n\n"), write_blocks(block.children, "\n\n", list_depth)},
-              "\n\n");
+  return join(
+      {write_blocks(block.captions, " "), box + block.text, block.picture.smiles,
+       write_table(block.table), join(field_lines(block.fields), "\n"),
+       write_blocks(block.footnotes, "\n\n"), write_blocks(block.children, "\n\n", list_depth)},
+      "\n\n");
 }
 
 }  // namespace

@@ -34,6 +34,10 @@ enum class StopReason { end, token_limit, loop };
 /// Sees each new token. Once they loop, it returns how many are worth keeping.
 using LoopGuard = std::function<std::optional<std::size_t>(TokenId)>;
 
+/// Guesses what follows the tokens written so far, as ids that the model has. The guesses are
+/// checked together in one step, so right ones save time and wrong ones change no token.
+using Drafter = std::function<std::vector<TokenId>(std::span<const TokenId> written)>;
+
 /// A sequence whose prompt the decoder has already read.
 struct Continuation {
   std::size_t sequence = 0;
@@ -42,6 +46,7 @@ struct Continuation {
   std::size_t max_tokens = 1;
   std::vector<TokenId> end_tokens;
   LoopGuard loop_guard;  ///< Optional.
+  Drafter drafter;       ///< Optional.
 };
 
 struct Generation {

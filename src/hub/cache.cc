@@ -20,7 +20,9 @@ namespace fs = std::filesystem;
 // Notes of files that passed their hash. The name carries the version of their format.
 constexpr const char* kPassedFolder = "hushpage-passed-v1";
 
-std::string folder_name(const std::string& repository) { return "models--" + replace_all(repository, "/", "--"); }
+std::string folder_name(const std::string& repository) {
+  return "models--" + replace_all(repository, "/", "--");
+}
 
 std::string first_line(const fs::path& path) {
   std::string line;
@@ -32,7 +34,8 @@ std::string first_line(const fs::path& path) {
 std::string state_of(const fs::path& path) {
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0) return "missing";
-  return concat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".", status.st_ctim.tv_nsec);
+  return concat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".",
+                status.st_ctim.tv_nsec);
 }
 
 void write_small_file(const fs::path& path, std::string_view content) {
@@ -48,7 +51,8 @@ bool is_hex(const std::string& text, std::size_t digits) {
 
 bool has_content(const fs::path& path, const RemoteFile& file) {
   if (std::error_code ignored; !is_regular_file(path, ignored)) return false;
-  const Bytes bytes = with_context(concat(path), [&] { return Bytes::of_file(path, ErrorCode::model); });
+  const Bytes bytes =
+      with_context(concat(path), [&] { return Bytes::of_file(path, ErrorCode::model); });
   if (file.size != 0 && bytes.size() != file.size) return false;
   return (is_hex(file.hash, 40) ? git_blob_id(bytes.view()) : sha256(bytes.view())) == file.hash;
 }
@@ -64,7 +68,8 @@ std::vector<fs::path> RepositoryCache::snapshots() const {
 }
 
 std::optional<std::string> RepositoryCache::commit_of(const std::string& revision) const {
-  const std::string commit = is_hex(revision, 40) ? revision : first_line(folder_ / "refs" / revision);
+  const std::string commit =
+      is_hex(revision, 40) ? revision : first_line(folder_ / "refs" / revision);
   return is_hex(commit, 40) ? std::optional(commit) : std::nullopt;
 }
 

@@ -19,8 +19,12 @@ class RepositoryCache {
   RepositoryCache(const std::filesystem::path& root, const std::string& repository);
 
   std::filesystem::path blob(const RemoteFile& file) const { return folder_ / "blobs" / file.blob; }
-  std::filesystem::path lock_file(const RemoteFile& file) const { return locks_ / (file.blob + ".lock"); }
-  std::filesystem::path snapshot(const std::string& commit) const { return folder_ / "snapshots" / commit; }
+  std::filesystem::path lock_file(const RemoteFile& file) const {
+    return locks_ / (file.blob + ".lock");
+  }
+  std::filesystem::path snapshot(const std::string& commit) const {
+    return folder_ / "snapshots" / commit;
+  }
   std::vector<std::filesystem::path> snapshots() const;
 
   std::optional<std::string> commit_of(const std::string& revision) const;

@@ -50,25 +50,33 @@ std::string header(const Response& response, const char* preferred, const char* 
 }  // namespace
 
 Downloader::Downloader(const Settings& settings, std::string repository, const Observer& observer)
-    : settings_(settings), repository_(std::move(repository)), cache_(settings.cache, repository_), observer_(observer) {}
+    : settings_(settings),
+      repository_(std::move(repository)),
+      cache_(settings.cache, repository_),
+      observer_(observer) {}
 
 std::string Downloader::url_of(const std::string& revision, const std::string& name) const {
   if (settings_.is_offline) {
-    fail(ErrorCode::model, name, " is missing or damaged in ", settings_.cache, ", and HF_HUB_OFFLINE forbids a download");
+    fail(ErrorCode::model, name, " is missing or damaged in ", settings_.cache,
+         ", and HF_HUB_OFFLINE forbids a download");
   }
-  return concat(settings_.endpoint, "/", repository_, "/resolve/", replace_all(revision, "/", "%2F"), "/", encode_uri_path(name));
+  return concat(settings_.endpoint, "/", repository_, "/resolve/",
+                replace_all(revision, "/", "%2F"), "/", encode_uri_path(name));
 }
 
-std::optional<Downloader::Listing> Downloader::describe(const std::string& revision, const std::string& name) const {
+std::optional<Downloader::Listing> Downloader::describe(const std::string& revision,
+                                                        const std::string& name) const {
   const std::string url = url_of(revision, name);
   const Response response = send({url, settings_.token}, observer_);
   if (response.status == kNotFound) return std::nullopt;
   if (response.status != 200 || !response.error.empty()) fail_request(response, url);
 
   // A large file is a redirect, which speaks for it in the "linked" headers.
-  const std::string etag = replace_all(replace_all(header(response, "x-linked-etag", "etag"), "W/", ""), "\"", "");
+  const std::string etag =
+      replace_all(replace_all(header(response, "x-linked-etag", "etag"), "W/", ""), "\"", "");
   const std::string size = header(response, "x-linked-size", "content-length");
-  Listing listing{header(response, "x-repo-commit", ""), {name, std::strtoull(size.c_str(), nullptr, 10), etag, etag}};
+  Listing listing{header(response, "x-repo-commit", ""),
+                  {name, std::strtoull(size.c_str(), nullptr, 10), etag, etag}};
   if (!is_hex(listing.commit, 40) || !(is_hex(etag, 40) || is_hex(etag, 64))) {
     fail(ErrorCode::model, url, " gives no commit and hash, as a Hugging Face hub would");
   }
@@ -111,7 +119,8 @@ bool Downloader::fetch(const std::string& revision, const RemoteFile& file) cons
        is_hex(file.hash, 64) ? "SHA-256 " : "hash ", file.hash, ", and was discarded");
 }
 
-bool Downloader::transfer(const std::string& revision, const RemoteFile& file, const fs::path& partial) const {
+bool Downloader::transfer(const std::string& revision, const RemoteFile& file,
+                          const fs::path& partial) const {
   const Descriptor output(open_for_writing(partial));
   std::uint64_t held = file_size(partial);
   Request request{url_of(revision, file.name), settings_.token};
@@ -120,7 +129,8 @@ bool Downloader::transfer(const std::string& revision, const RemoteFile& file, c
       remove(partial);
       fail(ErrorCode::model, request.url, " is larger than the expected ", file.size, " bytes");
     }
-    if ((offset != held && ftruncate(output.get(), static_cast<off_t>(offset)) != 0) || !output.write_all(bytes)) {
+    if ((offset != held && ftruncate(output.get(), static_cast<off_t>(offset)) != 0) ||
+        !output.write_all(bytes)) {
       fail(ErrorCode::model, "cannot write ", partial, ": ", last_system_error());
     }
     held = offset + bytes.size();
@@ -131,7 +141,8 @@ bool Downloader::transfer(const std::string& revision, const RemoteFile& file, c
     request.first_byte = held;
     const Response response = send(request, observer_);
     if (response.status == kNotFound) return false;
-    if (response.error.empty() && (response.status / 100 == 2 || response.status == kBadRange)) break;
+    if (response.error.empty() && (response.status / 100 == 2 || response.status == kBadRange))
+      break;
     fruitless = held > request.first_byte ? 0 : fruitless + 1;
     if (!is_passing_failure(response) || fruitless == kFruitlessTries || tries == kMostTries) {
       fail_request(response, request.url);

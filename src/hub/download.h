@@ -26,7 +26,8 @@ class Downloader {
   bool fetch(const std::string& revision, const RemoteFile& file) const;
 
  private:
-  bool transfer(const std::string& revision, const RemoteFile& file, const std::filesystem::path& partial) const;
+  bool transfer(const std::string& revision, const RemoteFile& file,
+                const std::filesystem::path& partial) const;
   std::string url_of(const std::string& revision, const std::string& name) const;
 
   const Settings& settings_;

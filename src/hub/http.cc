@@ -58,7 +58,8 @@ std::size_t on_body(char* data, std::size_t, std::size_t size, Transfer* transfe
   const long status = transfer->status();
   if (status != 200 && status != 206) return size;
   // A server that ignores the range answers 200, and starts from the beginning.
-  const std::uint64_t offset = (status == 206 ? transfer->request.first_byte : 0) + transfer->received;
+  const std::uint64_t offset =
+      (status == 206 ? transfer->request.first_byte : 0) + transfer->received;
   transfer->received += size;
   return transfer->succeeds([&] { transfer->request.on_body(offset, {data, size}); }) ? size : 0;
 }
@@ -70,7 +71,8 @@ int on_tick(Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) 
 }  // namespace
 
 Response send(const Request& request, const Observer& observer) {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
+                                                                   curl_easy_cleanup);
   if (!handle) fail(ErrorCode::internal, "libcurl cannot start");
   CURL* curl = handle.get();
   Transfer transfer{request, observer, curl};
@@ -92,8 +94,10 @@ Response send(const Request& request, const Observer& observer) {
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  if (request.first_byte > 0) curl_easy_setopt(curl, CURLOPT_RANGE, concat(request.first_byte, "-").c_str());
-  if (const auto bundle = environment("SSL_CERT_FILE")) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
+  if (request.first_byte > 0)
+    curl_easy_setopt(curl, CURLOPT_RANGE, concat(request.first_byte, "-").c_str());
+  if (const auto bundle = environment("SSL_CERT_FILE"))
+    curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
   if (!request.token.empty()) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, request.token.c_str());

@@ -21,10 +21,12 @@ struct HubId {
 HubId parse_hub_id(const std::string& name) {
   static const std::regex pattern(R"((\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w./-]*))?)");
   std::smatch match;
-  if (name.size() > 250 || !std::regex_match(name, match, pattern) || name.find("..") != std::string::npos) {
+  if (name.size() > 250 || !std::regex_match(name, match, pattern) ||
+      name.find("..") != std::string::npos) {
     std::string known;
     for (const Pin& pin : pins()) known += pin.name + ", ";
-    fail(ErrorCode::model, "there is no such folder. Use ", known, "a checkpoint's folder or a hub id (OWNER/NAME).");
+    fail(ErrorCode::model, "there is no such folder. Use ", known,
+         "a checkpoint's folder or a hub id (OWNER/NAME).");
   }
   return {match[1], match[2].matched ? match[2].str() : kMainBranch};
 }
@@ -36,21 +38,26 @@ bool is_folder(const std::string& name) {
 
 // Any commit will do, since a pin is its hashes. The pinned commit is tried first.
 template <typename Test>
-std::optional<fs::path> find_snapshot(const RepositoryCache& cache, const Pin& pin, const Test& passes) {
+std::optional<fs::path> find_snapshot(const RepositoryCache& cache, const Pin& pin,
+                                      const Test& passes) {
   std::vector<fs::path> snapshots = cache.snapshots();
   snapshots.insert(snapshots.begin(), cache.snapshot(pin.revision));
   for (const fs::path& folder : snapshots) {
-    if (std::ranges::all_of(pin.files, [&](const RemoteFile& file) { return passes(folder / file.name, file); })) {
+    if (std::ranges::all_of(
+            pin.files, [&](const RemoteFile& file) { return passes(folder / file.name, file); })) {
       return folder;
     }
   }
   return std::nullopt;
 }
 
-fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch, const Observer& observer) {
+fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch,
+                        const Observer& observer) {
   const RepositoryCache cache(settings.cache, pin.repository);
   if (fetch == Fetch::refresh) cache.distrust();
-  const auto is_sound = [&](const fs::path& path, const RemoteFile& file) { return cache.is_sound(path, file); };
+  const auto is_sound = [&](const fs::path& path, const RemoteFile& file) {
+    return cache.is_sound(path, file);
+  };
   if (const auto folder = find_snapshot(cache, pin, is_sound)) return *folder;
 
   const Downloader downloader(settings, pin.repository, observer);
@@ -66,8 +73,8 @@ fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch, c
   return cache.snapshot(pin.revision);
 }
 
-fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& settings, Fetch fetch,
-                          const Observer& observer) {
+fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& settings,
+                          Fetch fetch, const Observer& observer) {
   const RepositoryCache cache(settings.cache, id.repository);
   const Downloader downloader(settings, id.repository, observer);
   const bool refreshes = fetch == Fetch::refresh;
@@ -75,7 +82,8 @@ fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& s
   std::optional<std::string> commit = cache.commit_of(id.revision);
   if (!commit || refreshes) {
     const auto listing = downloader.describe(id.revision, "config.json");
-    if (!listing) fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
+    if (!listing)
+      fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
     commit = listing->commit;
   }
 
@@ -103,7 +111,8 @@ fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& s
 
 }  // namespace
 
-fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch, const Observer& observer) {
+fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch,
+                 const Observer& observer) {
   const Pin* pin = find_pin(name);
   if (pin == nullptr && is_folder(name)) return name;
   try {
@@ -131,14 +140,16 @@ LocalCopy locate(const std::string& name) {
   const RepositoryCache cache(root, id.repository);
   LocalCopy copy{cache.snapshot(cache.commit_of(id.revision).value_or("none"))};
   if (pin != nullptr) copy = {find_cached(*pin).value_or(copy.folder), pin->files};
-  if (!is_folder(copy.folder)) fail(ErrorCode::model, "it is not in ", root, ". Run: hushpage models pull ", name);
+  if (!is_folder(copy.folder))
+    fail(ErrorCode::model, "it is not in ", root, ". Run: hushpage models pull ", name);
   if (pin != nullptr) return copy;
 
   // The hub names a blob by its hash.
   for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(copy.folder), {})) {
     std::error_code is_no_link;
     const std::string blob = read_symlink(path, is_no_link).filename();
-    if (is_hex(blob, 40) || is_hex(blob, 64)) copy.expected.push_back({path.filename(), 0, blob, blob});
+    if (is_hex(blob, 40) || is_hex(blob, 64))
+      copy.expected.push_back({path.filename(), 0, blob, blob});
   }
   std::ranges::sort(copy.expected, {}, &RemoteFile::name);
   return copy;

@@ -24,7 +24,8 @@ enum class Fetch {
 };
 
 /// The folder of a short name, a folder, or a hub id (OWNER/NAME or OWNER/NAME@REVISION).
-std::filesystem::path resolve(const std::string& name, const Needs& needs, Fetch fetch, const Observer& observer);
+std::filesystem::path resolve(const std::string& name, const Needs& needs, Fetch fetch,
+                              const Observer& observer);
 
 /// The cached folder of a pinned checkpoint, judged by the sizes of its files alone.
 std::optional<std::filesystem::path> find_cached(const Pin& pin);

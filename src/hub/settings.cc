@@ -36,16 +36,18 @@ bool is_true(const std::string& value) {
 }  // namespace
 
 Settings Settings::from_environment() {
-  const fs::path home =
-      path_variable("HF_HOME", path_variable("XDG_CACHE_HOME", home_folder() / ".cache") / "huggingface");
+  const fs::path home = path_variable(
+      "HF_HOME", path_variable("XDG_CACHE_HOME", home_folder() / ".cache") / "huggingface");
   Settings settings;
-  settings.cache = path_variable("HF_HUB_CACHE", path_variable("HUGGINGFACE_HUB_CACHE", home / "hub"));
+  settings.cache =
+      path_variable("HF_HUB_CACHE", path_variable("HUGGINGFACE_HUB_CACHE", home / "hub"));
   settings.endpoint = environment("HF_ENDPOINT").value_or("https://huggingface.co");
   while (settings.endpoint.ends_with('/')) settings.endpoint.pop_back();
   settings.token = trim(environment("HF_TOKEN").value_or(""));
-  if (settings.token.empty()) std::ifstream(path_variable("HF_TOKEN_PATH", home / "token")) >> settings.token;
-  settings.is_offline =
-      is_true(environment("HF_HUB_OFFLINE").value_or(environment("TRANSFORMERS_OFFLINE").value_or("")));
+  if (settings.token.empty())
+    std::ifstream(path_variable("HF_TOKEN_PATH", home / "token")) >> settings.token;
+  settings.is_offline = is_true(
+      environment("HF_HUB_OFFLINE").value_or(environment("TRANSFORMERS_OFFLINE").value_or("")));
   return settings;
 }
 

@@ -1,7 +1,7 @@
 #include "image/image.h"
 
 #include <algorithm>
-#include <array>
+#include <cstring>
 
 namespace hushpage {
 namespace {
@@ -11,7 +11,9 @@ constexpr int kWhite = 255;
 bool is_clear(const std::uint8_t* rgba) { return rgba[3] < 128; }
 
 // Too close to white for a reader to see it there.
-bool is_light(const std::uint8_t* rgb) { return 299 * rgb[0] + 587 * rgb[1] + 114 * rgb[2] > 208'000; }
+bool is_light(const std::uint8_t* rgb) {
+  return 299 * rgb[0] + 587 * rgb[1] + 114 * rgb[2] > 208'000;
+}
 
 // What matters is the colour of the marks where they meet the ground. A light area larger than the
 // ground is a sheet of paper with clear margins, not a mark.
@@ -38,7 +40,8 @@ int choose_ground(const RgbaImage& image) {
 
 }  // namespace
 
-Image crop(const Image& image, std::size_t x, std::size_t y, std::size_t width, std::size_t height) {
+Image crop(const Image& image, std::size_t x, std::size_t y, std::size_t width,
+           std::size_t height) {
   Image part(width, height);
   for (std::size_t row = 0; row < height; ++row) {
     std::copy_n(image.at(x, y + row), width * Image::kChannels, part.at(0, row));
@@ -50,14 +53,15 @@ Image turn_upright(Image image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool from_bottom =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   Image upright(transposed ? image.height : image.width, transposed ? image.width : image.height);
   for (std::size_t y = 0; y < image.height; ++y) {
     const std::size_t down = from_bottom ? image.height - 1 - y : y;
     for (std::size_t x = 0; x < image.width; ++x) {
       const std::size_t across = from_right ? image.width - 1 - x : x;
-      std::copy_n(image.at(x, y), Image::kChannels,
-                  transposed ? upright.at(down, across) : upright.at(across, down));
+      std::memcpy(transposed ? upright.at(down, across) : upright.at(across, down), image.at(x, y),
+                  Image::kChannels);
     }
   }
   return upright;
@@ -89,7 +93,8 @@ bool is_blank(const Image& image) {
     for (std::size_t y = 0; y + down <= image.height; ++y) {
       for (std::size_t x = 0; x + across <= image.width; ++x) {
         int sum = 0;
-        for (std::size_t i = 0; i < across * down; ++i) sum += image.at(x + i % across, y + i / across)[c];
+        for (std::size_t i = 0; i < across * down; ++i)
+          sum += image.at(x + i % across, y + i / across)[c];
         darkest = std::min(darkest, sum);
         lightest = std::max(lightest, sum);
       }

@@ -4,8 +4,8 @@
 #include "image/resample.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 #include <numeric>
 
@@ -16,7 +16,9 @@ constexpr int kFractionBits = 22;
 constexpr std::int32_t kHalf = 1 << (kFractionBits - 1);
 constexpr double kLobes = 3;
 
-double sinc(double x) { return x == 0 ? 1 : std::sin(x * std::numbers::pi) / (x * std::numbers::pi); }
+double sinc(double x) {
+  return x == 0 ? 1 : std::sin(x * std::numbers::pi) / (x * std::numbers::pi);
+}
 
 double lanczos(double x) { return x >= -kLobes && x < kLobes ? sinc(x) * sinc(x / kLobes) : 0; }
 
@@ -89,13 +91,13 @@ Image resize_width(const Image& image, std::size_t width) {
     const std::size_t rows = std::min(kBandRows, image.height - top);
     for (std::size_t y = 0; y < rows; ++y) {
       for (std::size_t x = 0; x < image.width; ++x) {
-        std::copy_n(image.at(x, top + y), Image::kChannels, band.at(y, x));
+        std::memcpy(band.at(y, x), image.at(x, top + y), Image::kChannels);
       }
     }
     mix_lines(band.bytes.data(), kBandRows * Image::kChannels, windows, mixed.bytes.data());
     for (std::size_t y = 0; y < rows; ++y) {
       for (std::size_t x = 0; x < width; ++x) {
-        std::copy_n(mixed.at(y, x), Image::kChannels, result.at(x, top + y));
+        std::memcpy(result.at(x, top + y), mixed.at(y, x), Image::kChannels);
       }
     }
   }

@@ -11,7 +11,8 @@ void expect(const char* operation, const char* operand, const Tensor& tensor, Sh
   if (tensor.shape() != shape) {
     fail(ErrorCode::internal, operation, ": ", operand, " is ", tensor.shape(), ", not ", shape);
   }
-  if (tensor.type() != type) fail(ErrorCode::internal, operation, ": ", operand, " has a wrong type");
+  if (tensor.type() != type)
+    fail(ErrorCode::internal, operation, ": ", operand, " has a wrong type");
 }
 
 void expect_weight(const char* operation, const char* operand, const Tensor& tensor, Shape shape) {

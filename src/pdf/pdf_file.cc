@@ -20,7 +20,8 @@ std::pair<int, int> pixel_size(double width, double height, double dpi) {
   const double scale = std::min({wanted, std::sqrt(limits::kRenderPixels / (width * height)),
                                  limits::kImageSide / std::max(width, height)});
   const auto pixels = [&](double points) {
-    return static_cast<int>(std::max(scale < wanted ? std::floor(points * scale) : std::ceil(points * scale), 1.0));
+    return static_cast<int>(
+        std::max(scale < wanted ? std::floor(points * scale) : std::ceil(points * scale), 1.0));
   };
   return {pixels(width), pixels(height)};
 }
@@ -41,7 +42,8 @@ class PdfFile final : public PageSource {
     check_page_count(page_count_);
     structure_.emplace(file_, password_);
     if (is_dynamic || structure_->needs_rendering()) {
-      fail(ErrorCode::input, "it is a dynamic XFA form, whose content only Adobe's viewers can draw. ",
+      fail(ErrorCode::input,
+           "it is a dynamic XFA form, whose content only Adobe's viewers can draw. ",
            "Print it to a new PDF there.");
     }
   }
@@ -51,7 +53,8 @@ class PdfFile final : public PageSource {
   PageImage render(int index) override {
     PageImage page = draw(index);
     const bool is_empty = is_blank(page.pixels);
-    if (structure_->has_broken_content(index) || (is_empty && structure_->has_broken_image(index))) {
+    if (structure_->has_broken_content(index) ||
+        (is_empty && structure_->has_broken_image(index))) {
       if (is_empty) fail(ErrorCode::input, "the page's content is damaged");
       page.damage = "part of the page's content is damaged";
     }
@@ -60,15 +63,17 @@ class PdfFile final : public PageSource {
 
  private:
   Handle load(const PdfiumLock& pdfium, const std::string& password) const {
-    return {pdfium->FPDF_LoadMemDocument64(file_.data(), file_.size(), password.c_str()), pdfium->FPDF_CloseDocument};
+    return {pdfium->FPDF_LoadMemDocument64(file_.data(), file_.size(), password.c_str()),
+            pdfium->FPDF_CloseDocument};
   }
 
   Handle open(const PdfiumLock& pdfium) const {
     if (Handle document = load(pdfium, password_)) return document;
     const unsigned long error = pdfium->FPDF_GetLastError();
     if (error == FPDF_ERR_PASSWORD) {
-      fail(ErrorCode::password, password_.empty() ? "it needs a password. Pass --password or set HUSHPAGE_PASSWORD."
-                                                  : "the password is wrong");
+      fail(ErrorCode::password,
+           password_.empty() ? "it needs a password. Pass --password or set HUSHPAGE_PASSWORD."
+                             : "the password is wrong");
     }
     fail(ErrorCode::input, error == FPDF_ERR_SECURITY ? "its kind of encryption is not supported"
                                                       : "the PDF is damaged or ends early");
@@ -80,17 +85,22 @@ class PdfFile final : public PageSource {
     const Handle document = open(pdfium);
     FormFillInfo form_info;
     const bool has_form = pdfium->FPDF_GetFormType(document.get()) != FORMTYPE_NONE;
-    const Handle form(has_form ? pdfium->FPDFDOC_InitFormFillEnvironment(document.get(), &form_info) : nullptr,
-                      pdfium->FPDFDOC_ExitFormFillEnvironment);
+    const Handle form(
+        has_form ? pdfium->FPDFDOC_InitFormFillEnvironment(document.get(), &form_info) : nullptr,
+        pdfium->FPDFDOC_ExitFormFillEnvironment);
     const Handle page(pdfium->FPDF_LoadPage(document.get(), index), pdfium->FPDF_ClosePage);
     if (!page) fail(ErrorCode::input, "the page is damaged or missing");
 
     const double unit = structure_->user_unit(index);
-    PageImage result{{}, pdfium->FPDF_GetPageWidthF(page.get()) * unit, pdfium->FPDF_GetPageHeightF(page.get()) * unit};
-    if (!std::isnormal(result.width * result.height)) fail(ErrorCode::input, "the page has no area");
+    PageImage result{{},
+                     pdfium->FPDF_GetPageWidthF(page.get()) * unit,
+                     pdfium->FPDF_GetPageHeightF(page.get()) * unit};
+    if (!std::isnormal(result.width * result.height))
+      fail(ErrorCode::input, "the page has no area");
     const auto [width, height] = pixel_size(result.width, result.height, dpi_);
     result.pixels = Image(width, height, 255);
-    const Handle bitmap(pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR, result.pixels.bytes.data(), width * 3),
+    const Handle bitmap(pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR,
+                                                    result.pixels.bytes.data(), width * 3),
                         pdfium->FPDFBitmap_Destroy);
     if (!bitmap) fail(ErrorCode::input, "PDFium cannot draw a page of this size");
 
@@ -115,7 +125,9 @@ class PdfFile final : public PageSource {
 }  // namespace pdf
 
 // Viewers accept a header anywhere in the first kilobyte.
-bool is_pdf(std::string_view content) { return content.substr(0, 1029).find("%PDF-") != std::string_view::npos; }
+bool is_pdf(std::string_view content) {
+  return content.substr(0, 1029).find("%PDF-") != std::string_view::npos;
+}
 
 std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password, double dpi) {
   return std::make_unique<pdf::PdfFile>(file, password, dpi);

@@ -15,6 +15,7 @@ inline constexpr double kRenderDpi = 144;
 bool is_pdf(std::string_view content);
 
 /// Pages are drawn as a viewer shows them: cropped, rotated, with annotations and filled forms.
-std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password, double dpi = kRenderDpi);
+std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password,
+                                     double dpi = kRenderDpi);
 
 }  // namespace hushpage

@@ -20,7 +20,8 @@ bool is_broken(QPDFObjectHandle stream) {
 
 }  // namespace
 
-Structure::Structure(const Bytes& file, const std::string& password) : pdf_(std::make_shared<QPDF>()) {
+Structure::Structure(const Bytes& file, const std::string& password)
+    : pdf_(std::make_shared<QPDF>()) {
   try {
     pdf_->setSuppressWarnings(true);
     pdf_->processMemoryFile("input", file.view().data(), file.size(), password.c_str());
@@ -49,7 +50,9 @@ double Structure::user_unit(int page) const {
   return read_page(page, 1.0, [](QPDFObjectHandle dictionary) {
     constexpr double kLargest = 75'000;  // The format's own limit.
     QPDFObjectHandle unit = dictionary.getKey("/UserUnit");
-    return unit.isNumber() && unit.getNumericValue() > 0 ? std::min(unit.getNumericValue(), kLargest) : 1.0;
+    return unit.isNumber() && unit.getNumericValue() > 0
+               ? std::min(unit.getNumericValue(), kLargest)
+               : 1.0;
   });
 }
 
@@ -65,9 +68,10 @@ bool Structure::has_broken_content(int page) const {
 bool Structure::has_broken_image(int page) const {
   return read_page(page, false, [](const QPDFObjectHandle& dictionary) {
     bool found = false;
-    QPDFPageObjectHelper(dictionary).forEachXObject(true, [&](QPDFObjectHandle& object, QPDFObjectHandle&, const std::string&) {
-      found = found || is_broken(object);
-    });
+    QPDFPageObjectHelper(dictionary)
+        .forEachXObject(true, [&](QPDFObjectHandle& object, QPDFObjectHandle&, const std::string&) {
+          found = found || is_broken(object);
+        });
     return found;
   });
 }

@@ -23,7 +23,8 @@ using FileIdentity = std::pair<dev_t, ino_t>;
 
 std::optional<FileIdentity> identity_of(const fs::path& path) {
   struct stat status = {};
-  if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
+  if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0)
+    return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
 }
 
@@ -31,14 +32,18 @@ void make_writable_folder(const fs::path& folder) {
   std::error_code error;
   create_directories(folder, error);
   if (error || access(folder.c_str(), W_OK) != 0) {
-    fail(ErrorCode::usage, "cannot write to the folder ", folder, ": ", error ? error.message() : last_system_error());
+    fail(ErrorCode::usage, "cannot write to the folder ", folder, ": ",
+         error ? error.message() : last_system_error());
   }
 }
 
 class Batch {
  public:
   Batch(const Converter& converter, const BatchOptions& options, const Observer& observer)
-      : converter_(converter), options_(options), observer_(observer), plan_(plan_batch(options)),
+      : converter_(converter),
+        options_(options),
+        observer_(observer),
+        plan_(plan_batch(options)),
         formats_(options.formats.begin(), options.formats.end()) {
     for (const PlannedFile& file : plan_) {
       if (const auto identity = identity_of(file.input)) inputs_.insert(*identity);
@@ -48,7 +53,8 @@ class Batch {
   }
 
   std::vector<FileOutcome> run() const {
-    if (!prints_) make_writable_folder(options_.output_folder.empty() ? "." : options_.output_folder);
+    if (!prints_)
+      make_writable_folder(options_.output_folder.empty() ? "." : options_.output_folder);
     std::vector<FileOutcome> outcomes;
     for (const PlannedFile& file : plan_) {
       FileOutcome& outcome = outcomes.emplace_back(FileOutcome{file.input});
@@ -79,7 +85,8 @@ class Batch {
     if (error) fail(ErrorCode::usage, "cannot write ", output, ": ", error.message());
     if (is_directory(status)) fail(ErrorCode::usage, "cannot write ", output, ": it is a folder");
     if (const auto identity = identity_of(output); identity && inputs_.contains(*identity)) {
-      fail(ErrorCode::usage, "cannot write ", output, ": it is an input. Choose another folder with -o.");
+      fail(ErrorCode::usage, "cannot write ", output,
+           ": it is an input. Choose another folder with -o.");
     }
     if (options_.existing == ExistingOutput::refuse) {
       fail(ErrorCode::usage, output, " already exists. Pass --overwrite or --skip-existing.");
@@ -90,13 +97,16 @@ class Batch {
   std::string unused_partial_stem(const std::string& stem) const {
     for (int number = 1;; ++number) {
       std::string candidate = concat(stem, ".partial", number > 1 ? concat("-", number) : "");
-      const auto is_taken = [&](Format format) { return identity_of(output_path(candidate, format)).has_value(); };
+      const auto is_taken = [&](Format format) {
+        return identity_of(output_path(candidate, format)).has_value();
+      };
       if (std::ranges::none_of(formats_, is_taken)) return candidate;
     }
   }
 
   // A picture's name follows from its content, so one that is there already is the same.
-  std::string save_picture(const std::string& stem, const std::string& name, std::string_view bytes) const {
+  std::string save_picture(const std::string& stem, const std::string& name,
+                           std::string_view bytes) const {
     const fs::path relative = fs::path(stem + "_artifacts") / name;
     const fs::path path = options_.output_folder / relative;
     make_writable_folder(path.parent_path());
@@ -106,23 +116,29 @@ class Batch {
 
   void convert(const PlannedFile& file, FileOutcome& outcome) const {
     std::set<Format> wanted = formats_;
-    std::erase_if(wanted, [&](Format format) { return !prints_ && !should_write(output_path(file.stem, format)); });
+    std::erase_if(wanted, [&](Format format) {
+      return !prints_ && !should_write(output_path(file.stem, format));
+    });
     outcome.skipped = wanted.empty();
     if (outcome.skipped) return;
 
     ConvertOptions options = options_.convert;
-    options.save_picture = [&](const std::string& name, std::string_view bytes) { return save_picture(file.stem, name, bytes); };
+    options.save_picture = [&](const std::string& name, std::string_view bytes) {
+      return save_picture(file.stem, name, bytes);
+    };
     const Conversion conversion = converter_.convert_file(file.input, options, observer_);
     outcome.remaining_pages = conversion.remaining_pages();
     outcome.incomplete_pages = conversion.pages();
-    std::erase_if(outcome.incomplete_pages, [](const PageReport& page) { return page.status == PageStatus::complete; });
+    std::erase_if(outcome.incomplete_pages,
+                  [](const PageReport& page) { return page.status == PageStatus::complete; });
 
     if (prints_) return options_.print(conversion.to(*wanted.begin()));
     const bool is_whole = outcome.remaining_pages.empty();
     const std::string stem = is_whole ? file.stem : unused_partial_stem(file.stem);
     const bool replaces = is_whole && options_.existing == ExistingOutput::overwrite;
     for (const Format format : wanted) {
-      write_file(output_path(stem, format), conversion.to(format), replaces ? IfExists::replace : IfExists::refuse);
+      write_file(output_path(stem, format), conversion.to(format),
+                 replaces ? IfExists::replace : IfExists::refuse);
       outcome.written.push_back(output_path(stem, format));
     }
   }
@@ -138,8 +154,10 @@ class Batch {
 
 }  // namespace
 
-std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOptions& options, const Observer& observer) {
-  if (options.inputs.empty() || options.formats.empty()) fail(ErrorCode::usage, "a batch needs an input and a format");
+std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOptions& options,
+                                       const Observer& observer) {
+  if (options.inputs.empty() || options.formats.empty())
+    fail(ErrorCode::usage, "a batch needs an input and a format");
   // A wrong option is said once, not once a file.
   [[maybe_unused]] const PageSelection selection(options.convert.pages);
   check_prompt(options.convert.prompt);

@@ -20,7 +20,8 @@ constexpr std::pair<Format, std::string_view> kExtensions[] = {
 // "a.md", "a.pdf.md" or "a.partial.md" beside "a.pdf", and the folder of its pictures.
 void drop_earlier_results(std::vector<fs::path>& files) {
   const auto has_result_extension = [](const fs::path& file) {
-    return std::ranges::count(kExtensions, file.extension().string(), &std::pair<Format, std::string_view>::second) > 0;
+    return std::ranges::count(kExtensions, file.extension().string(),
+                              &std::pair<Format, std::string_view>::second) > 0;
   };
   std::set<fs::path> sources;
   std::set<fs::path> json_sources;
@@ -32,7 +33,8 @@ void drop_earlier_results(std::vector<fs::path>& files) {
     if (!has_result_extension(file)) return false;
     const fs::path stem = file.stem();
     const bool is_partial = stem.extension().string().starts_with(".partial");
-    return sources.contains(is_partial ? stem.stem() : stem) || (file.extension() != ".json" && json_sources.contains(stem));
+    return sources.contains(is_partial ? stem.stem() : stem) ||
+           (file.extension() != ".json" && json_sources.contains(stem));
   });
 }
 
@@ -43,9 +45,11 @@ std::vector<fs::path> files_in(const fs::path& folder, const fs::path& output_fo
   if (error) fail(ErrorCode::input, "cannot read the folder ", folder, ": ", error.message());
   std::erase_if(files, [&](const fs::path& file) {
     // A broken link stays, to be reported. A pipe or a device would block the run.
-    return file.filename().string().starts_with('.') || (exists(file, error) && !is_regular_file(file, error));
+    return file.filename().string().starts_with('.') ||
+           (exists(file, error) && !is_regular_file(file, error));
   });
-  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error)) drop_earlier_results(files);
+  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error))
+    drop_earlier_results(files);
   if (files.empty()) fail(ErrorCode::input, "the folder ", folder, " holds no files");
   std::ranges::sort(files);
   return files;
@@ -67,7 +71,8 @@ std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
   for (const fs::path& input : options.inputs) {
     std::error_code ignored;
     const bool is_folder = !is_standard_input(input) && is_directory(input, ignored);
-    for (const fs::path& file : is_folder ? files_in(input, options.output_folder) : std::vector{input}) {
+    for (const fs::path& file :
+         is_folder ? files_in(input, options.output_folder) : std::vector{input}) {
       if (!seen.insert(absolute(file, ignored).lexically_normal()).second) continue;
       plan.push_back({file, stem_of(file)});
       ++stem_counts[plan.back().stem];

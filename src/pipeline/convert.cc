@@ -48,14 +48,18 @@ const std::string& Conversion::remaining_pages() const { return state_->remainin
 namespace {
 
 // A result of an earlier conversion, which needs no model.
-Document read_markup(std::string_view content, const PageSelection& selection, const ConvertOptions& options) {
+Document read_markup(std::string_view content, const PageSelection& selection,
+                     const ConvertOptions& options) {
   if (content.size() > limits::kMarkupBytes) {
     fail(ErrorCode::input, "JSON and DocTags are limited to ", limits::kMarkupBytes >> 20, " MiB");
   }
   Document document = is_doctags(content) ? parse_doctags(content) : parse_docling_json(content);
   if (!options.pages.empty()) {
-    const std::vector<int> chosen = selection.pages_of(std::min(document.pages.back().report.number, limits::kPages));
-    std::erase_if(document.pages, [&](const Page& page) { return !std::ranges::binary_search(chosen, page.report.number); });
+    const std::vector<int> chosen =
+        selection.pages_of(std::min(document.pages.back().report.number, limits::kPages));
+    std::erase_if(document.pages, [&](const Page& page) {
+      return !std::ranges::binary_search(chosen, page.report.number);
+    });
   }
   for (Page& page : document.pages) convert_pictures(page, options);
   return document;
@@ -65,7 +69,8 @@ std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& pas
   if (file.size() == 0) fail(ErrorCode::input, "it is empty");
   if (auto image = open_image(file)) return image;
   if (is_pdf(file.view())) return open_pdf(file, password);
-  fail(ErrorCode::input, "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file, nor DoclingDocument JSON or DocTags");
+  fail(ErrorCode::input,
+       "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file, nor DoclingDocument JSON or DocTags");
 }
 
 }  // namespace
@@ -94,7 +99,8 @@ class Converter::Engine {
       if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
       fail(error.code(), "cannot convert ", describe_input(path), ": ", error.what());
     } catch (const std::bad_alloc&) {
-      fail(ErrorCode::input, "cannot convert ", describe_input(path), ": there is not enough memory");
+      fail(ErrorCode::input, "cannot convert ", describe_input(path),
+           ": there is not enough memory");
     }
     if (state->document.name.empty()) state->document.name = valid_utf8(stem_of(path));
     return Conversion(std::move(state));
@@ -106,20 +112,24 @@ class Converter::Engine {
     if (!reader_) {
       announce(observer, {Stage::load});
       reader_ = with_context(model_context(options_.reader), [&] {
-        return load_reader(hub::resolve(options_.reader, reader_needs(), hub::Fetch::if_missing, observer), options_.threads);
+        return load_reader(
+            hub::resolve(options_.reader, reader_needs(), hub::Fetch::if_missing, observer),
+            options_.threads);
       });
     }
     return *reader_;
   }
 
-  Page read_page(PageSource& source, int number, const ConvertOptions& options, const Observer& observer) {
+  Page read_page(PageSource& source, int number, const ConvertOptions& options,
+                 const Observer& observer) {
     Page page{{number}};
     try {
       announce(observer, {Stage::render});
       const PageImage image = source.render(number - 1);
       page.width = image.width;
       page.height = image.height;
-      reader(observer).read(image.pixels, {options.prompt, options.max_tokens, options.raw}, observer, page);
+      reader(observer).read(image.pixels, {options.prompt, options.max_tokens, options.raw},
+                            observer, page);
       attach_pictures(page, image.pixels, options);
       if (!image.damage.empty() && page.report.status == PageStatus::complete) {
         page.report = {number, PageStatus::damaged, image.damage};
@@ -131,8 +141,9 @@ class Converter::Engine {
     return page;
   }
 
-  void read_pages(PageSource& source, const std::vector<int>& numbers, const ConvertOptions& options,
-                  const Observer& observer, Conversion::State& state) {
+  void read_pages(PageSource& source, const std::vector<int>& numbers,
+                  const ConvertOptions& options, const Observer& observer,
+                  Conversion::State& state) {
     std::vector<Page>& pages = state.document.pages;
     try {
       notify(observer, {Stage::page_done, 0, numbers.size()});
@@ -146,9 +157,11 @@ class Converter::Engine {
       state.remaining_pages = spell_pages(std::span(numbers).subspan(pages.size()));
       return;
     }
-    if (std::ranges::all_of(pages, [](const Page& page) { return page.report.status == PageStatus::failed; })) {
+    if (std::ranges::all_of(
+            pages, [](const Page& page) { return page.report.status == PageStatus::failed; })) {
       const PageReport& first = pages.front().report;
-      fail(ErrorCode::input, source.page_count() > 1 ? concat("page ", first.number, ": ") : "", first.problem);
+      fail(ErrorCode::input, source.page_count() > 1 ? concat("page ", first.number, ": ") : "",
+           first.problem);
     }
   }
 
@@ -157,7 +170,8 @@ class Converter::Engine {
   std::unique_ptr<Reader> reader_;
 };
 
-Converter::Converter(ReaderOptions options) : engine_(std::make_unique<Engine>(std::move(options))) {}
+Converter::Converter(ReaderOptions options)
+    : engine_(std::make_unique<Engine>(std::move(options))) {}
 Converter::~Converter() = default;
 Converter::Converter(Converter&&) noexcept = default;
 Converter& Converter::operator=(Converter&&) noexcept = default;
@@ -165,14 +179,15 @@ Converter& Converter::operator=(Converter&&) noexcept = default;
 Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
                                    const Observer& observer) const {
   const auto load = [&] {
-    return is_standard_input(path) ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
-                                   : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
+    return is_standard_input(path)
+               ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
+               : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
   };
   return engine_->convert(path, load, options, observer);
 }
 
-Conversion Converter::convert_bytes(std::string content, const std::string& name, const ConvertOptions& options,
-                                    const Observer& observer) const {
+Conversion Converter::convert_bytes(std::string content, const std::string& name,
+                                    const ConvertOptions& options, const Observer& observer) const {
   const auto load = [&] {
     Bytes::check_size(content.size(), ErrorCode::input, limits::kFileBytes);
     return Bytes(std::move(content));

@@ -13,15 +13,18 @@ namespace {
 
 constexpr std::string_view kPngPrefix = "data:image/png;base64,";
 
-std::string save(std::string_view bytes, std::string_view extension, int page, const ConvertOptions& options) {
+std::string save(std::string_view bytes, std::string_view extension, int page,
+                 const ConvertOptions& options) {
   const std::string name = concat("page-", page, "-", sha256(bytes).substr(0, 16), extension);
   return encode_uri_path(options.save_picture(name, bytes));
 }
 
 // The first pixel and the number of pixels, at least one, that an extent covers.
-std::pair<std::size_t, std::size_t> pixel_range(double from, double to, double units, std::size_t pixels) {
+std::pair<std::size_t, std::size_t> pixel_range(double from, double to, double units,
+                                                std::size_t pixels) {
   const auto pixel = [&](double edge) {
-    return static_cast<std::size_t>(std::clamp(edge / units, 0.0, 1.0) * static_cast<double>(pixels));
+    return static_cast<std::size_t>(std::clamp(edge / units, 0.0, 1.0) *
+                                    static_cast<double>(pixels));
   };
   const std::size_t first = std::min(pixel(from), pixels - 1);
   return {first, std::max(pixel(to), first + 1) - first};
@@ -39,8 +42,9 @@ void attach_pictures(Page& page, const Image& pixels, const ConvertOptions& opti
     const std::string png = encode_png(crop(pixels, x, y, width, height));
     block.picture.width = width;
     block.picture.height = height;
-    block.picture.uri = options.pictures == PictureMode::embedded ? concat(kPngPrefix, encode_base64(png))
-                                                                  : save(png, ".png", page.report.number, options);
+    block.picture.uri = options.pictures == PictureMode::embedded
+                            ? concat(kPngPrefix, encode_base64(png))
+                            : save(png, ".png", page.report.number, options);
   });
 }
 

@@ -21,7 +21,8 @@ class Reader {
  public:
   virtual ~Reader() = default;
   /// `page` comes with its number and size, and gets its blocks and status.
-  virtual void read(const Image& pixels, const ReadOptions& options, const Observer& observer, Page& page) const = 0;
+  virtual void read(const Image& pixels, const ReadOptions& options, const Observer& observer,
+                    Page& page) const = 0;
 };
 
 /// Refuses a prompt that no reader takes, without loading one.

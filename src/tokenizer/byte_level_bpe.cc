@@ -4,9 +4,8 @@
 #include <unicode/regex.h>
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <queue>
-#include <unordered_map>
 
 #include "base/fail.h"
 #include "text/unicode.h"
@@ -101,13 +100,16 @@ class TokenizerFile {
   }
 
   void read_vocabulary(simdjson::dom::object vocabulary) {
-    ids_.reserve(vocabulary.size());
+    // Counted, since size() saturates.
+    slots_.resize(
+        std::bit_ceil<std::size_t>(2 * std::distance(vocabulary.begin(), vocabulary.end()) + 1));
     tokenizer_.byte_tokens_.fill(kNoToken);
     for (const auto [spelling, value] : vocabulary) {
       const std::uint64_t id = value;
       const std::string bytes = bytes_of_spelling(spelling);
       tokenizer_.set_piece(id, bytes);
-      ids_.emplace(spelling, static_cast<TokenId>(id));
+      entries_.push_back({spelling, static_cast<TokenId>(id)});
+      slots_[slot_of(spelling)] = static_cast<std::uint32_t>(entries_.size());
       if (bytes.size() == 1) {
         tokenizer_.byte_tokens_[static_cast<unsigned char>(bytes[0])] = static_cast<TokenId>(id);
       }
@@ -133,14 +135,28 @@ class TokenizerFile {
     std::ranges::sort(table, {}, &ByteLevelBpe::Merge::pair);
   }
 
-  TokenId id_of(std::string_view spelling) const {
-    const auto found = ids_.find(spelling);
-    if (found == ids_.end()) fail(ErrorCode::model, "a merge uses the unknown token ", spelling);
-    return found->second;
+  // The slot that holds a spelling, or the empty one where it belongs. std::unordered_map's cache
+  // misses would take 0.1 s of every start.
+  std::size_t slot_of(std::string_view spelling) const {
+    for (std::size_t slot = std::hash<std::string_view>()(spelling);; ++slot) {
+      slot &= slots_.size() - 1;
+      if (slots_[slot] == 0 || entries_[slots_[slot] - 1].spelling == spelling) return slot;
+    }
   }
 
+  TokenId id_of(std::string_view spelling) const {
+    const std::uint32_t entry = slots_[slot_of(spelling)];
+    if (entry == 0) fail(ErrorCode::model, "a merge uses the unknown token ", spelling);
+    return entries_[entry - 1].id;
+  }
+
+  struct Entry {
+    std::string_view spelling;
+    TokenId id;
+  };
   ByteLevelBpe& tokenizer_;
-  std::unordered_map<std::string_view, TokenId> ids_;
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> slots_;  // 1 + an index into entries_, or 0.
 };
 
 ByteLevelBpe::ByteLevelBpe(std::string_view tokenizer_json) {
@@ -197,12 +213,15 @@ void ByteLevelBpe::append_word(std::string_view word, std::vector<TokenId>& toke
     consider(symbols[left].previous);
     consider(left);
   }
-  for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next) tokens.push_back(symbols[i].token);
+  for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next)
+    tokens.push_back(symbols[i].token);
 }
 
 std::vector<TokenId> ByteLevelBpe::encode_text(std::string_view text) const {
   std::vector<TokenId> tokens;
-  for (const std::string& part : splits_digits_ ? split(text, kDigitsApart) : std::vector{std::string(text)}) {
+  if (text.empty()) return tokens;  // As between two controls; compiling a pattern takes 0.1 ms.
+  for (const std::string& part :
+       splits_digits_ ? split(text, kDigitsApart) : std::vector{std::string(text)}) {
     for (const std::string& word : split(part, kWords)) append_word(word, tokens);
   }
   return tokens;

@@ -1,6 +1,6 @@
 """The pinned reference: transformers in FP32, with the PIL processor and the cache turned on.
 
-    python -m tools.reference.idefics3 IMAGE > NAME.json    # a golden for tools.parity
+python -m tools.reference.idefics3 IMAGE > NAME.json    # a golden for tools.parity
 """
 
 import argparse

@@ -24,6 +24,7 @@ from tools.reference.idefics3 import PAGE_INSTRUCTION, Reference
 
 SEED = 7
 TILE = 32
+POSITIONS = 8192
 GENERATED_TOKENS = 300  # Past the 256 positions of a cache block.
 CONTROLS = [
     *("<|end_of_text|>", "<|start_of_role|>", "<|end_of_role|>", "<image>", "<global-img>"),
@@ -78,7 +79,7 @@ def save_checkpoint(folder: Path, tokenizer: Tokenizer) -> None:
             "num_key_value_heads": 2,
             "head_dim": 12,
             "vocab_size": tokenizer.get_vocab_size(),
-            "max_position_embeddings": 8192,
+            "max_position_embeddings": POSITIONS,
             "rms_norm_eps": 1e-5,
             "rope_parameters": {"rope_type": "default", "rope_theta": 100000.0},
             "pad_token_id": end,
@@ -168,7 +169,33 @@ def record_tokenizer(tokenizer: Tokenizer, text: str) -> dict[str, Any]:
     tokenizer.encode_special_tokens = True
     as_text = tokenizer.encode(text).ids
     tokenizer.encode_special_tokens = False
-    return {"text": text, "as_template": as_template, "as_text": as_text}
+    splitting = Tokenizer.from_str(tokenizer.to_str())
+    digits = pre_tokenizers.Digits(individual_digits=True)
+    splitting.pre_tokenizer = pre_tokenizers.Sequence([digits, tokenizer.pre_tokenizer])
+    return {
+        "text": text,
+        "as_template": as_template,
+        "as_text": as_text,
+        "digits_apart": splitting.encode(text).ids,
+    }
+
+
+def record_generation(reference: Reference, instruction: str, tokens: int) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "noise.png"
+        noise_page(*PAGE_SIZES[0]).save(path)
+        generation = reference.read(path, instruction, tokens)
+    if min(generation["margins"]) < 1e-3:
+        sys.exit("The run has a tie, which excuses a difference. Choose another seed.")
+    del generation["seconds"], generation["instruction"]
+    return generation
+
+
+def record_last_positions(reference: Reference) -> dict[str, Any]:
+    """A prompt that leaves room for 20 tokens. Each tilde is a token."""
+    without = reference.prepare(noise_page(*PAGE_SIZES[0]), "")["input_ids"].shape[1]
+    tildes = POSITIONS - 20 - without
+    return {"tildes": tildes, **record_generation(reference, "~" * tildes, 20)}
 
 
 def main(folder: Path) -> None:
@@ -176,18 +203,12 @@ def main(folder: Path) -> None:
     save_checkpoint(folder, tokenizer)
     reference = Reference(str(folder))
     page = noise_page(*PAGE_SIZES[0])
-    with tempfile.TemporaryDirectory() as scratch:
-        page.save(Path(scratch) / "noise.png")
-        generation = reference.read(Path(scratch) / "noise.png", PAGE_INSTRUCTION, GENERATED_TOKENS)
-    if min(generation["margins"]) < 1e-3:
-        sys.exit("The run has a tie, which excuses a difference. Choose another seed.")
-    del generation["seconds"]
-
     expected = folder / "expected"
     expected.mkdir(exist_ok=True)
     save_file(record_layers(reference, page), expected / "layers.safetensors")
     results = {
-        "generation": generation,
+        "generation": record_generation(reference, PAGE_INSTRUCTION, GENERATED_TOKENS),
+        "last_positions": record_last_positions(reference),
         "tiling": [record_tiling(reference, *size) for size in PAGE_SIZES],
         "tokenizer": [record_tokenizer(tokenizer, text) for text in SAMPLES],
     }

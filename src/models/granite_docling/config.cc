@@ -24,7 +24,8 @@ VisionConfig read_vision(const Config& model) {
   vision.patch = json["patch_size"].size();
   vision.grid = exact_quotient(json["image_size"].size(), json["patch_size"]);
   vision.shuffle = vision.grid / exact_quotient(vision.grid, model["scale_factor"]);
-  vision.epsilon = json["layer_norm_eps"] ? static_cast<float>(json["layer_norm_eps"].number()) : 1e-6F;
+  vision.epsilon =
+      json["layer_norm_eps"] ? static_cast<float>(json["layer_norm_eps"].number()) : 1e-6F;
   return vision;
 }
 
@@ -66,12 +67,14 @@ std::array<float, 3> read_colour(const Config& json) {
 
 TilingConfig read_tiling(const std::filesystem::path& folder, const VisionConfig& vision) {
   // transformers 5 saves this inside the processor's file.
-  const Config json = Config::of_file(folder / "processor_config.json")["image_processor"].otherwise(
-      Config::of_file(folder / "preprocessor_config.json"));
+  const Config json =
+      Config::of_file(folder / "processor_config.json")["image_processor"].otherwise(
+          Config::of_file(folder / "preprocessor_config.json"));
   for (const char* step : {"do_resize", "do_image_splitting", "do_rescale", "do_normalize"}) {
     json[step].expect_flag(true);
   }
-  if (json["resample"] && json["resample"].index() != 1) json["resample"].reject("must be Lanczos (1)");
+  if (json["resample"] && json["resample"].index() != 1)
+    json["resample"].reject("must be Lanczos (1)");
 
   TilingConfig tiling;
   const Config long_edge = json["size"]["longest_edge"];
@@ -79,7 +82,8 @@ TilingConfig read_tiling(const std::filesystem::path& folder, const VisionConfig
   tiling.long_edge = long_edge.size();
   tiling.tile = tile.size();
   if (tiling.long_edge > 4096) long_edge.reject("must be at most 4096");
-  if (tiling.tile != vision.grid * vision.patch) tile.reject("must be the vision tower's image_size");
+  if (tiling.tile != vision.grid * vision.patch)
+    tile.reject("must be the vision tower's image_size");
   tiling.patch = vision.patch;
   tiling.rescale = json["rescale_factor"].number();
   tiling.mean = read_colour(json["image_mean"]);

@@ -7,10 +7,13 @@ using nn::Bias;
 DecoderLayer::DecoderLayer(const Weights& w, const TextConfig& config, std::size_t layer_index)
     : attention_norm(w["input_layernorm"], config.width, config.epsilon),
       mlp_norm(w["post_attention_layernorm"], config.width, config.epsilon),
-      query(w["self_attn.q_proj"], config.width, config.heads.queries * config.heads.size, Bias::absent),
+      query(w["self_attn.q_proj"], config.width, config.heads.queries * config.heads.size,
+            Bias::absent),
       key(w["self_attn.k_proj"], config.width, config.heads.keys * config.heads.size, Bias::absent),
-      value(w["self_attn.v_proj"], config.width, config.heads.keys * config.heads.size, Bias::absent),
-      out(w["self_attn.o_proj"], config.heads.queries * config.heads.size, config.width, Bias::absent),
+      value(w["self_attn.v_proj"], config.width, config.heads.keys * config.heads.size,
+            Bias::absent),
+      out(w["self_attn.o_proj"], config.heads.queries * config.heads.size, config.width,
+          Bias::absent),
       mlp(w["mlp"], config.width, config.mlp_width),
       heads(config.heads),
       index(layer_index) {}
@@ -27,8 +30,10 @@ Tensor DecoderLayer::operator()(Ops& ops, Tensor x, const RowPlaces& places) con
 
 Llama::Llama(const Weights& w, const TextConfig& text_config)
     : config(text_config),
-      embeddings(w["model.text_model.embed_tokens"].bind("weight", {config.vocabulary, config.width})),
-      head(config.tied_head ? embeddings : w["lm_head"].bind("weight", {config.vocabulary, config.width})),
+      embeddings(
+          w["model.text_model.embed_tokens"].bind("weight", {config.vocabulary, config.width})),
+      head(config.tied_head ? embeddings
+                            : w["lm_head"].bind("weight", {config.vocabulary, config.width})),
       final_norm(w["model.text_model.norm"], config.width, config.epsilon) {
   for (std::size_t i = 0; i < config.layers; ++i) {
     layers.emplace_back(w["model.text_model.layers"][i], config, i);

@@ -15,8 +15,8 @@ constexpr std::size_t kTextTurns = 12;
 constexpr std::size_t kTextTokens = 80;
 // Without letters, a repeat may be a dot leader, a rule or a matrix of zeros, a few lines long.
 constexpr std::size_t kPatternTokens = 600;
-constexpr std::string_view kPatternCharacters[] = {".", "_", "-", "=", "*", "~", "·", "…", "–",
-                                                   "—", "─", "•", "0", "1"};
+constexpr std::string_view kPatternCharacters[] = {".", "_", "-", "=", "*", "~", "·",
+                                                   "…", "–", "—", "─", "•", "0", "1"};
 // A row or column narrower than this, of 500, is 12 pixels to the model: too small to read.
 constexpr int kSmallestCell = 3;
 // Elements in a cycle loop if this many in a row have no place of their own, or at the latest here.
@@ -43,7 +43,8 @@ Parts split_box(std::string_view element) {
     parts.text += element.substr(0, at);
     element.remove_prefix(at + kTag.size());
     int edge = 0;
-    element.remove_prefix(std::from_chars(element.begin(), element.end(), edge).ptr - element.begin());
+    element.remove_prefix(std::from_chars(element.begin(), element.end(), edge).ptr -
+                          element.begin());
     edges.push_back(std::clamp(edge, 0, 500));
   }
   parts.text += element;
@@ -99,8 +100,8 @@ std::optional<std::size_t> DocTagsLoopGuard::check_tokens() const {
   }
   const auto occurs = [&](std::string_view part) { return turn.find(part) != std::string::npos; };
   const bool is_pattern = !has_letter(turn) && std::ranges::any_of(kPatternCharacters, occurs);
-  const bool is_loop = has_cells ? overflows_table(occurs("<nl>"))
-                                 : !is_pattern || cycle.length >= kPatternTokens;
+  const bool is_loop =
+      has_cells ? overflows_table(occurs("<nl>")) : !is_pattern || cycle.length >= kPatternTokens;
   return is_loop ? std::optional(tokens_.end_of_first_turn(cycle)) : std::nullopt;
 }
 
@@ -123,7 +124,9 @@ std::optional<std::size_t> DocTagsLoopGuard::close_element(std::size_t size) {
   const auto first = elements_.end() - static_cast<std::ptrdiff_t>(cycle.length);
   auto last_placed = elements_.end() - 1;
   for (; last_placed >= first + static_cast<std::ptrdiff_t>(cycle.period); --last_placed) {
-    const auto covers = [&](const Element& earlier) { return mostly_covers(earlier.box, last_placed->box); };
+    const auto covers = [&](const Element& earlier) {
+      return mostly_covers(earlier.box, last_placed->box);
+    };
     if (std::none_of(first, last_placed, covers)) break;
   }
   const auto misplaced = static_cast<std::size_t>(elements_.end() - 1 - last_placed);

@@ -4,6 +4,7 @@
 
 #include "base/observe.h"
 #include "checkpoint/checkpoint.h"
+#include "models/granite_docling/box_drafter.h"
 #include "models/granite_docling/loop_guard.h"
 #include "models/granite_docling/prompt.h"
 #include "models/granite_docling/text_decoder.h"
@@ -41,9 +42,12 @@ std::vector<Tensor> Model::encode_tiles(const TiledPage& page, const Observer& o
   std::vector<Tensor> tiles;
   for (std::size_t i = 0; i < count; ++i) {
     announce(observer, {Stage::vision, i, count});
-    const Pass pass{"granite-docling tile", Workload::bulk,
+    const Pass pass{"granite-docling tile",
+                    Workload::bulk,
                     {ops_->upload_floats(page.patches(i), patch_values)}};
-    const auto encode = [&](std::span<const Tensor> in) { return std::vector{vision_(*ops_, in[0])}; };
+    const auto encode = [&](std::span<const Tensor> in) {
+      return std::vector{vision_(*ops_, in[0])};
+    };
     tiles.push_back(ops_->run(pass, encode).front());
   }
   return tiles;
@@ -72,6 +76,7 @@ Generation Model::read(const Image& page, std::string_view instruction, std::siz
   continuation.end_tokens = config_.end_tokens;
   DocTagsLoopGuard guard;
   continuation.loop_guard = [&](TokenId token) { return guard.push(tokenizer_.piece(token)); };
+  continuation.drafter = BoxDrafter(tokenizer_);
   return generate(decoder, {&continuation, 1}, observer).front();
 }
 

@@ -27,8 +27,8 @@ class Model {
   const ByteLevelBpe& tokenizer() const { return tokenizer_; }
 
  private:
-  Model(const std::filesystem::path& folder, const ModelConfig& config, const StoredTensors& tensors,
-        std::unique_ptr<Ops>& ops);
+  Model(const std::filesystem::path& folder, const ModelConfig& config,
+        const StoredTensors& tensors, std::unique_ptr<Ops>& ops);
   std::vector<Tensor> encode_tiles(const TiledPage& page, const Observer& observer) const;
 
   std::unique_ptr<Ops> ops_;

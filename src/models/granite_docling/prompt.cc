@@ -45,7 +45,9 @@ std::string instruction_for(std::string_view prompt) {
 }
 
 ChatTemplate chat_template_of(const ByteLevelBpe& tokenizer) {
-  const auto has = [&](std::string_view token) { return tokenizer.encode_template(token).size() == 1; };
+  const auto has = [&](std::string_view token) {
+    return tokenizer.encode_template(token).size() == 1;
+  };
   if (has("<|start_of_role|>")) {
     return {"<|start_of_role|>user<|end_of_role|>",
             "<|end_of_text|>\n<|start_of_role|>assistant<|end_of_role|>"};
@@ -72,8 +74,7 @@ std::vector<TokenId> build_prompt(const ByteLevelBpe& tokenizer, TileGrid grid,
 
   std::vector<TokenId> prompt = tokenizer.encode_template(opening);
   for (const std::vector<TokenId>& part :
-       {tokenizer.encode_text(instruction),
-        tokenizer.encode_template(chat.closing)}) {
+       {tokenizer.encode_text(instruction), tokenizer.encode_template(chat.closing)}) {
     prompt.insert(prompt.end(), part.begin(), part.end());
   }
   return prompt;

@@ -52,16 +52,18 @@ class Attender {
     return divide_up(visible(batch, batch.count - 1), kBlockPositions);
   }
 
-  void store(const RowRun& run, std::size_t head) const {
+  // Stores the run's rows that fall into the panel of positions that starts at `panel`.
+  void store(const RowRun& run, std::size_t panel) const {
     const std::size_t stride = task_.heads.keys * size_;
-    for (std::size_t row = 0; row < run.rows;) {
-      const std::size_t position = run.first_position + row;
-      const std::size_t slot = position % kBlockPositions;
-      const std::size_t lane = slot % kPanelWidth;
-      const std::size_t count = std::min(kPanelWidth - lane, run.rows - row);
-      const std::size_t source = (run.first_row + row) * stride + head * size_;
+    const std::size_t position = std::max(panel, run.first_position);
+    const std::size_t count =
+        std::min(panel + kPanelWidth, run.first_position + run.rows) - position;
+    const std::size_t slot = position % kBlockPositions;
+    const std::size_t lane = position - panel;
+    for (std::size_t head = 0; head < task_.heads.keys; ++head) {
+      const std::size_t source =
+          (run.first_row + position - run.first_position) * stride + head * size_;
       float* block = block_at(run, head, position / kBlockPositions);
-
       // Unused lanes are multiplied too, and must not hold slow subnormals.
       float* keys = block + (slot - lane) * size_;
       if (lane == 0 && count < kPanelWidth) std::fill_n(keys, kPanelWidth * size_, 0.0F);
@@ -71,7 +73,6 @@ class Attender {
         store_value(task_.values + source + i * stride,
                     block + kBlockPositions * size_ + (slot + i) * kPanelWidth);
       }
-      row += count;
     }
   }
 
@@ -237,7 +238,8 @@ void attend_by_block(Workspace& workspace, const Attender& attender, std::size_t
   }
   const std::size_t stride = attender.partial_floats();
   const Buffer partials = workspace.buffers.take(partial_count * stride);
-  const Buffer scratch = workspace.buffers.take(workspace.threads.size() * kBatchQueries * head_size);
+  const Buffer scratch =
+      workspace.buffers.take(workspace.threads.size() * kBatchQueries * head_size);
   workspace.threads.run(pieces.size(), [&](std::size_t index, std::size_t thread) HWY_ATTR {
     const auto [batch, block, first_partial] = pieces[index];
     float* queries = scratch.get() + thread * kBatchQueries * head_size;
@@ -264,8 +266,15 @@ void attend_by_block(Workspace& workspace, const Attender& attender, std::size_t
 void attend(Workspace& workspace, const AttentionTask& task) {
   const Attender attender(task);
   const std::size_t heads = task.heads.keys;
-  workspace.threads.run(task.runs.size() * heads, [&](std::size_t index, std::size_t) {
-    attender.store(task.runs[index / heads], index % heads);
+  std::vector<std::pair<const RowRun*, std::size_t>> panels;
+  for (const RowRun& run : task.runs) {
+    for (std::size_t panel = run.first_position / kPanelWidth * kPanelWidth;
+         panel < run.first_position + run.rows; panel += kPanelWidth) {
+      panels.emplace_back(&run, panel);
+    }
+  }
+  workspace.threads.run(panels.size(), [&](std::size_t index, std::size_t) {
+    attender.store(*panels[index].first, panels[index].second);
   });
 
   std::vector<Batch> batches;
@@ -278,7 +287,8 @@ void attend(Workspace& workspace, const AttentionTask& task) {
     }
   }
   const bool runs_are_short = batches.size() == task.runs.size() * heads;
-  (runs_are_short ? attend_by_block : attend_by_batch)(workspace, attender, task.heads.size, batches);
+  (runs_are_short ? attend_by_block : attend_by_batch)(workspace, attender, task.heads.size,
+                                                       batches);
 }
 
 }  // namespace hushpage::cpu::HWY_NAMESPACE

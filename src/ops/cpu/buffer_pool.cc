@@ -13,7 +13,8 @@ Buffer allocate_floats(std::size_t count) {
   constexpr auto kAlignment = std::align_val_t{64};
   const std::size_t bytes = count * sizeof(float);
   if (bytes >= kMapFromBytes) {
-    return {static_cast<float*>(map_memory(bytes)), [bytes](float* at) { unmap_memory(at, bytes); }};
+    return {static_cast<float*>(map_memory(bytes)),
+            [bytes](float* at) { unmap_memory(at, bytes); }};
   }
   return {static_cast<float*>(operator new(bytes, kAlignment)),
           [](float* at) { operator delete(at, kAlignment); }};

@@ -27,7 +27,8 @@ std::vector<RowRun> CpuCache::append(const op::CachedAttention& attention,
                                      std::span<const std::int32_t> sequences,
                                      std::span<const std::int32_t> positions) {
   if (attention.heads != shape_.heads || attention.layer >= shape_.layers) {
-    fail(ErrorCode::internal, "cached_attention: layer ", attention.layer, " does not fit the cache");
+    fail(ErrorCode::internal, "cached_attention: layer ", attention.layer,
+         " does not fit the cache");
   }
   std::vector<RowRun> runs;
   std::vector<bool> has_run(sequences_.size());
@@ -36,11 +37,12 @@ std::vector<RowRun> CpuCache::append(const op::CachedAttention& attention,
     Sequence& sequence = sequence_at(index);
     std::size_t& length = sequence.layer_lengths[attention.layer];
     if (static_cast<std::size_t>(positions[row]) != length || length == shape_.positions) {
-      fail(ErrorCode::internal, "cached_attention: position ", positions[row], " does not follow the ",
-           length, " held, of at most ", shape_.positions);
+      fail(ErrorCode::internal, "cached_attention: position ", positions[row],
+           " does not follow the ", length, " held, of at most ", shape_.positions);
     }
     if (row == 0 || sequences[row] != sequences[row - 1]) {
-      if (has_run[index]) fail(ErrorCode::internal, "cached_attention: sequence ", index, " is split");
+      if (has_run[index])
+        fail(ErrorCode::internal, "cached_attention: sequence ", index, " is split");
       has_run[index] = true;
       runs.push_back({row, 0, length, {}, attention.layer * layer_floats_});
     }

@@ -64,7 +64,8 @@ void multiply_block(const Product& product, const Block& block, const float* pan
       if (r < rows) {
         prefetch_floats(product.out + place(row + r), block.columns);
         for (const float* operand : {product.multiplier, product.residual}) {
-          if (operand != nullptr && is_last) prefetch_floats(operand + place(row + r), block.columns);
+          if (operand != nullptr && is_last)
+            prefetch_floats(operand + place(row + r), block.columns);
         }
       }
       const std::size_t upcoming = std::min(row + kTileRows + r % kTileRows, block.end_row - 1);
@@ -96,8 +97,11 @@ void multiply_packed(Workspace& workspace, const Product& product) {
   // Splitting the rows repeats the packing, so it is done only to keep every thread busy.
   constexpr std::size_t kFewestRows = 16 * kTileRows;
   std::size_t row_blocks = 1;
-  const auto is_balanced = [&](std::size_t tasks) { return 8 * tasks >= 7 * round_up(tasks, threads); };
-  while (!is_balanced(column_blocks * row_blocks) && (row_blocks + 1) * kFewestRows <= product.rows) {
+  const auto is_balanced = [&](std::size_t tasks) {
+    return 8 * tasks >= 7 * round_up(tasks, threads);
+  };
+  while (!is_balanced(column_blocks * row_blocks) &&
+         (row_blocks + 1) * kFewestRows <= product.rows) {
     ++row_blocks;
   }
   const std::size_t block_rows = round_up(divide_up(product.rows, row_blocks), kTileRows);

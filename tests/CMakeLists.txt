@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
+add_executable(hushpage_tests ${test_sources} support/deferred_ops.cc fuzz/exercise_parsers.cc)
+target_include_directories(hushpage_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(hushpage_tests PRIVATE HUSHPAGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(hushpage_tests PRIVATE
+  hushpage hwy::hwy nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+# The code under test is optimised; the tests themselves only need to build quickly.
+target_compile_options(hushpage_tests PRIVATE -O1)
+add_test(NAME unit COMMAND hushpage_tests)
+
+# Only `make fuzz` links it, but it must always compile.
+add_library(hushpage_fuzzer_entry OBJECT fuzz/fuzzer.cc)
+target_include_directories(hushpage_fuzzer_entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_executable(hushpage_render support/render.cc)
+target_link_libraries(hushpage_render PRIVATE hushpage)

@@ -1,0 +1,74 @@
+#include "fuzz/exercise_parsers.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "checkpoint/safetensors.h"
+#include "formats/docling_json.h"
+#include "formats/doctags.h"
+#include "formats/writers.h"
+#include "models/granite_docling/loop_guard.h"
+#include "pipeline/page_selection.h"
+#include "text/unicode.h"
+#include "tokenizer/byte_level_bpe.h"
+
+namespace hushpage {
+namespace {
+
+void require(bool holds, const char* claim) {
+  if (!holds) throw std::logic_error(claim);
+}
+
+template <typename Work>
+void allow_refusal(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    require(error.code() != ErrorCode::internal, error.what());
+  }
+}
+
+// No tag and no markup of ours has this character, so it stands for a page's text.
+std::ptrdiff_t count_marks(std::string_view text) { return std::ranges::count(text, '\x01'); }
+
+void exercise_writers(const Document& document) {
+  for (const std::string& out : {write_markdown(document), write_html(document),
+                                 write_text(document), write_doctags(document)}) {
+    require(valid_utf8(out) == out, "every export is UTF-8");
+  }
+  require(write_html(document).find("<script") == std::string::npos, "text stays text in HTML");
+}
+
+void exercise_doctags(std::string_view bytes) {
+  const Document document = parse_doctags(bytes);
+  exercise_writers(document);
+  require(count_marks(write_text(document)) >= count_marks(bytes), "no text is lost");
+  require(count_marks(write_html(document)) >= count_marks(bytes), "no text is lost in HTML");
+  require(count_marks(write_text(parse_doctags(write_doctags(document)))) >= count_marks(bytes),
+          "no text is lost in DocTags");
+  require(write_text(parse_docling_json(write_docling_json(document))) == write_text(document),
+          "JSON holds the same text");
+}
+
+}  // namespace
+
+void exercise_parsers(std::string_view bytes) {
+  allow_refusal([&] { exercise_doctags(bytes); });
+  allow_refusal([&] {
+    const Document document = parse_docling_json(bytes);
+    exercise_writers(document);
+    write_docling_json(document);
+  });
+  allow_refusal([&] { parse_safetensors(Bytes(std::string(bytes))); });
+  allow_refusal([&] { ByteLevelBpe(bytes).encode_template("a <b> 1"); });
+  allow_refusal([&] { PageSelection(bytes).pages_of(9); });
+
+  granite_docling::DocTagsLoopGuard guard;
+  for (std::size_t count = 1; !bytes.empty(); ++count) {
+    const std::string_view piece = bytes.substr(0, std::min(bytes.find('>'), bytes.size() - 1) + 1);
+    require(guard.push(piece).value_or(0) <= count, "a loop keeps only tokens that were written");
+    bytes.remove_prefix(piece.size());
+  }
+}
+
+}  // namespace hushpage

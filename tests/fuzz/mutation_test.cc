@@ -1,0 +1,53 @@
+// A quick, seeded stand-in for `make fuzz`, with the same checks.
+
+#include <random>
+
+#include "fuzz/exercise_parsers.h"
+#include "support/helpers.h"
+
+namespace hushpage {
+namespace {
+
+std::vector<std::string> dictionary() {
+  std::vector<std::string> words = {"\x01", "\x01", "\x01", "\xFF", "\n"};
+  std::ifstream file(HUSHPAGE_TESTS_DIR "/fuzz/formats.dict");
+  for (std::string line; std::getline(file, line);)
+    words.push_back(line.substr(1, line.size() - 2));
+  return words;
+}
+
+TEST(Parsers, SurviveRandomTags) {
+  const std::vector<std::string> words = dictionary();
+  ASSERT_GT(words.size(), 40);
+  std::mt19937 random(1);
+  for (int round = 0; round < 4000; ++round) {
+    std::string input;
+    for (auto count = random() % 30; count > 0; --count)
+      input += random() % 4 == 0 ? "\x01" : words[random() % words.size()];
+    ASSERT_NO_THROW(exercise_parsers(input)) << testing::PrintToString(input);
+  }
+}
+
+TEST(Parsers, SurviveDamagedFiles) {
+  const std::vector<std::string> words = dictionary();
+  std::mt19937 random(2);
+  for (const char* name :
+       {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json"}) {
+    const std::string seed =
+        read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
+    for (int round = 0; round < 500; ++round) {
+      std::string input = seed;
+      const std::size_t at = random() % input.size();
+      if (round % 2 == 0) {
+        input[at] = "019-\"{}x"[random() % 8];
+      } else {
+        const std::size_t count = random() % 20;
+        input.replace(at, count, words[random() % words.size()]);
+      }
+      ASSERT_NO_THROW(exercise_parsers(input)) << testing::PrintToString(input);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace hushpage

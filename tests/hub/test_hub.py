@@ -1,0 +1,173 @@
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from support.mock_hub import COMMIT, MockHub, etag_of
+from support.pdfs import blank_pdf
+from support.program import TINY, command, convert, hushpage
+
+WEIGHTS = "model.safetensors"
+REPOSITORY = Path("home/hub/models--someone--tiny")
+SNAPSHOT = REPOSITORY / "snapshots" / COMMIT
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    for name in os.environ:
+        if name.startswith(("HF_", "HUGGINGFACE_", "TRANSFORMERS_")) or name.lower().endswith(
+            "_proxy"
+        ):
+            monkeypatch.delenv(name)
+    with MockHub(TINY) as server:
+        monkeypatch.setenv("HF_HOME", "home")
+        monkeypatch.setenv("HF_ENDPOINT", server.url + "/")
+        yield server
+        server.release_weights.set()
+        server.shutdown()
+
+
+def pull(code=0):
+    return hushpage("models", "pull", "someone/tiny", code=code)
+
+
+def leave_partial(hub, content):
+    (REPOSITORY / "blobs").mkdir(parents=True)
+    (REPOSITORY / "blobs" / f"{hub.etags[WEIGHTS]}.incomplete").write_bytes(content)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_the_first_use_downloads_into_the_shared_layout_and_the_second_asks_nothing(hub):
+    run = convert(blank_pdf("a.pdf"), "--reader", "someone/tiny")
+    assert f"downloading {WEIGHTS} [####################] 100%" in run.stderr
+    assert (SNAPSHOT / WEIGHTS).readlink() == Path("../../blobs", hub.etags[WEIGHTS])
+    assert (SNAPSHOT / WEIGHTS).read_bytes() == hub.files[WEIGHTS]
+    assert (REPOSITORY / "refs/main").read_text() == COMMIT
+    hub.requests.clear()
+    assert convert("a.pdf", "--reader", "someone/tiny").stderr == ""
+    assert hub.requests == []
+
+
+@pytest.mark.parametrize(
+    ("variable", "place"), [("HF_HUB_CACHE", "there"), ("XDG_CACHE_HOME", "there/huggingface/hub")]
+)
+def test_the_cache_follows_the_environment(hub, monkeypatch, variable, place):
+    monkeypatch.delenv("HF_HOME")
+    monkeypatch.setenv(variable, "there")
+    assert pull().stdout == f"{place}/{REPOSITORY.name}/snapshots/{COMMIT}\n"
+
+
+def test_offline_means_no_request(hub, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "True")
+    for reader in ("granite-docling", "someone/tiny"):
+        assert "HF_HUB_OFFLINE" in convert(blank_pdf("a.pdf"), "--reader", reader, code=5).stderr
+    assert hub.requests == []
+    assert "not downloaded" in hushpage("models", "list").stdout
+    assert "hushpage models pull" in hushpage("models", "verify", code=5).stderr
+
+
+def test_the_token_goes_to_the_hub_alone(hub, monkeypatch):
+    hub.token = "hf_invented"
+    assert "HF_TOKEN" in pull(code=5).stderr
+    monkeypatch.setenv("HF_TOKEN", hub.token)
+    pull()
+    assert [request[3] for request in hub.weight_requests()] == [None]
+
+
+def test_dropped_connections_resume(hub):
+    hub.cut_after = 120_000
+    pull()
+    assert [request[2] for request in hub.weight_requests()] == [
+        None,
+        "bytes=120000-",
+        "bytes=240000-",
+    ]
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_an_earlier_attempt_resumes(hub, honours_ranges):
+    hub.honours_ranges = honours_ranges
+    leave_partial(hub, hub.files[WEIGHTS][:5000])
+    pull()
+    assert [request[2] for request in hub.weight_requests()] == ["bytes=5000-"]
+    assert (SNAPSHOT / WEIGHTS).read_bytes() == hub.files[WEIGHTS]
+
+
+def test_a_spoilt_earlier_attempt_starts_again(hub):
+    leave_partial(hub, b"junk")
+    pull()
+    assert (SNAPSHOT / WEIGHTS).read_bytes() == hub.files[WEIGHTS]
+
+
+def test_altered_weights_are_discarded(hub):
+    hub.files[WEIGHTS] = hub.files[WEIGHTS][:-1] + b"!"
+    assert "SHA-256" in pull(code=5).stderr
+    assert list((REPOSITORY / "blobs").glob(hub.etags[WEIGHTS] + "*")) == []
+
+
+def test_a_pin_outranks_what_the_hub_says(hub):
+    message = hushpage("models", "pull", code=5).stderr
+    assert "config.json" in message
+    assert "does not have the expected SHA-256 4fbb5d2a" in message
+
+
+def test_another_architecture_is_refused_before_its_weights(hub):
+    hub.files["config.json"] = b'{"model_type": "bert"}'
+    hub.etags["config.json"] = etag_of("config.json", hub.files["config.json"])
+    assert "only idefics3" in pull(code=5).stderr
+    assert hub.weight_requests() == []
+
+
+def test_a_hub_cannot_name_a_path(hub):
+    hub.etags["config.json"] = "../../../escaped"
+    assert "no commit and hash" in pull(code=5).stderr
+
+
+def test_an_unreachable_hub_is_exit_5(hub):
+    hub.shutdown()
+    hub.server_close()
+    assert hub.url in pull(code=5).stderr
+
+
+def test_two_processes_download_once(hub):
+    hub.release_weights.clear()
+    first = subprocess.Popen(command("models", "pull", "-q", "someone/tiny"))
+    wait_until(hub.weight_requests)
+    with subprocess.Popen(
+        command("models", "pull", "someone/tiny"), stderr=subprocess.PIPE, text=True
+    ) as second:
+        next(line for line in second.stderr if WEIGHTS in line)  # It is waiting for the lock.
+        hub.release_weights.set()
+        second.stderr.read()
+    assert (first.wait(), second.returncode) == (0, 0)
+    assert len(hub.weight_requests()) == 1
+
+
+def test_a_stalled_download_can_be_interrupted(hub):
+    hub.release_weights.clear()
+    job = subprocess.Popen(command("models", "pull", "-q", "someone/tiny"))
+    wait_until(hub.weight_requests)
+    job.send_signal(signal.SIGINT)
+    assert job.wait(30) == 130
+
+
+def test_verify_finds_damage_and_pull_repairs_it(hub):
+    pull()
+    assert f"{WEIGHTS}: hash matches" in hushpage("models", "verify", "someone/tiny").stdout
+    (SNAPSHOT / WEIGHTS).write_bytes(hub.files[WEIGHTS][:-1] + b"!")
+    assert WEIGHTS in hushpage("models", "verify", "someone/tiny", code=5).stderr
+    pull()
+    hushpage("models", "verify", "someone/tiny")
+
+
+def test_a_folder_is_verified_by_its_tensors_alone():
+    assert "no hashes are known" in hushpage("models", "verify", TINY).stdout

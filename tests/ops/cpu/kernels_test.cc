@@ -1,0 +1,353 @@
+// Each kernel, on each instruction set of this machine, against its definition in double precision.
+
+#include <hwy/targets.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numbers>
+#include <numeric>
+#include <random>
+
+#include "ops/cpu/cpu_ops.h"
+#include "support/helpers.h"
+
+namespace hushpage {
+namespace {
+
+constexpr double kRounding = 0x1p-24;
+
+struct Matrix {
+  Shape shape;
+  std::vector<float> values;
+
+  double operator()(std::size_t row, std::size_t column) const {
+    return values[row * shape.columns + column];
+  }
+  Matrix rows(std::size_t first, std::size_t count) const {
+    const float* start = values.data() + first * shape.columns;
+    return {{count, shape.columns}, {start, start + count * shape.columns}};
+  }
+};
+
+double activate(Activation activation, double x) {
+  if (activation == Activation::silu) return x / (1 + std::exp(-x));
+  if (activation == Activation::none) return x;
+  return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+}
+
+class Kernels : public testing::TestWithParam<std::int64_t> {
+ protected:
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  Matrix random(Shape shape, float deviation = 1, float mean = 0) {
+    std::normal_distribution<float> normal(mean, deviation);
+    Matrix matrix{shape, std::vector<float>(shape.size())};
+    for (float& value : matrix.values) value = normal(generator);
+    return matrix;
+  }
+
+  Tensor upload(const Matrix& matrix) {
+    return ops->upload_floats(matrix.values, matrix.shape.columns);
+  }
+
+  // Rounds the matrix to what `type` can hold, and binds it at an odd address.
+  Tensor bind(Matrix& matrix, ElementType type) {
+    const auto bytes =
+        std::make_shared<std::vector<char>>(1 + matrix.values.size() * element_size(type));
+    char* to = bytes->data() + 1;
+    for (float& value : matrix.values) {
+      auto bits = std::bit_cast<std::uint32_t>(value);
+      if (type == ElementType::bf16) {
+        value = std::bit_cast<float>(bits & 0xFFFF0000);
+        bits >>= 16;
+      } else if (type == ElementType::f16) {
+        if (std::abs(value) < 0x1p-14F) bits = std::bit_cast<std::uint32_t>(0x1p-14F);
+        value = std::bit_cast<float>(bits & 0xFFFFE000);
+        bits = (bits >> 16 & 0x8000) | (((bits & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
+      }
+      std::memcpy(to, &bits, element_size(type));
+      to += element_size(type);
+    }
+    return ops->bind({bytes->data() + 1, matrix.shape, type}, bytes);
+  }
+
+  Tensor run(Workload workload, const std::function<Tensor()>& work, KvCache* cache = nullptr) {
+    return ops->run({"test", workload, {}, cache},
+                    [&](std::span<const Tensor>) { return std::vector{work()}; })[0];
+  }
+
+  Matrix compute(const std::function<Tensor()>& work, Workload workload = Workload::bulk,
+                 KvCache* cache = nullptr) {
+    const Tensor result = run(workload, work, cache);
+    return {result.shape(), ops->read_floats(result)};
+  }
+
+  // Rows from `first` on, at those positions of sequence 0.
+  Matrix attend_cached(KvCache& cache, Heads heads, const std::array<Matrix, 3>& qkv,
+                       std::size_t first, std::size_t count) {
+    std::vector<std::int32_t> positions(count);
+    std::iota(positions.begin(), positions.end(), first);
+    const std::array in = {upload(qkv[0].rows(first, count)), upload(qkv[1].rows(first, count)),
+                           upload(qkv[2].rows(first, count)),
+                           ops->upload_integers(std::vector<std::int32_t>(count)),
+                           ops->upload_integers(positions)};
+    return compute(
+        [&] { return ops->cached_attention(in[0], in[1], in[2], heads, 1, in[3], in[4]); },
+        Workload::step, &cache);
+  }
+
+  std::array<Matrix, 3> random_qkv(std::size_t rows, Heads heads) {
+    return {random({rows, heads.queries * heads.size}, 2),
+            random({rows, heads.keys * heads.size}, 2), random({rows, heads.keys * heads.size})};
+  }
+
+  std::mt19937 generator{7};
+  std::unique_ptr<Ops> ops = make_cpu_ops(3);
+};
+
+// A sum's error grows with the sum of its terms' sizes, and with the root of their number.
+void expect_product(const Matrix& out, const Matrix& x, const Matrix& weight) {
+  for (std::size_t i = 0; i < out.shape.size(); ++i) {
+    double sum = 0;
+    double size = 0;
+    for (std::size_t k = 0; k < x.shape.columns; ++k) {
+      const double term = x(i / out.shape.columns, k) * weight(i % out.shape.columns, k);
+      sum += term;
+      size += std::abs(term);
+    }
+    ASSERT_NEAR(out.values[i], sum, 2 * kRounding * size * std::sqrt(x.shape.columns))
+        << out.shape << " at " << i;
+  }
+}
+
+TEST_P(Kernels, Linear) {
+  for (const auto& [rows, depth, columns] :
+       std::vector<std::array<std::size_t, 3>>{{1, 1, 2},
+                                               {2, 7, 3},
+                                               {3, 64, 16},
+                                               {4, 100, 33},
+                                               {5, 769, 97},
+                                               {13, 1600, 130},
+                                               {200, 33, 20}}) {
+    for (const ElementType type : {ElementType::bf16, ElementType::f16, ElementType::f32}) {
+      const Matrix x = random({rows, depth});
+      Matrix weight = random({columns, depth});
+      const std::array in = {upload(x), bind(weight, type)};
+      for (const Workload workload : {Workload::bulk, Workload::step}) {
+        expect_product(compute([&] { return ops->linear(in[0], in[1]); }, workload), x, weight);
+      }
+    }
+  }
+}
+
+TEST_P(Kernels, Epilogues) {
+  const Shape shape{9, 107};
+  Matrix weight = random({shape.columns, 800}, 0.2F);
+  Matrix bias = random({1, shape.columns});
+  bias.values[0] = 500;  // Far past where an exponential overflows.
+  bias.values[1] = -500;
+  const Matrix multiplier = random(shape);
+  const Matrix residual = random(shape);
+  const std::array in = {upload(random({shape.rows, 800})), bind(weight, ElementType::bf16),
+                         bind(bias, ElementType::bf16), upload(multiplier), upload(residual)};
+  for (const Workload workload : {Workload::bulk, Workload::step}) {
+    const Matrix sums = compute([&] { return ops->linear(in[0], in[1]); }, workload);
+    for (const Activation activation :
+         {Activation::none, Activation::gelu_tanh, Activation::silu}) {
+      const Matrix out = compute(
+          [&] {
+            return ops->linear(in[0], in[1], in[2], {activation, in[3], in[4]});
+          },
+          workload);
+      for (std::size_t i = 0; i < shape.size(); ++i) {
+        const double x = static_cast<double>(sums.values[i]) + bias.values[i % shape.columns];
+        ASSERT_NEAR(
+            out.values[i], activate(activation, x) * multiplier.values[i] + residual.values[i],
+            8 * kRounding * (std::abs(x * multiplier.values[i]) + std::abs(residual.values[i])));
+      }
+    }
+  }
+}
+
+TEST_P(Kernels, AProductsBitsDependOnNeitherThreadsNorOtherRows) {
+  const Matrix x = random({211, 900});
+  Matrix weight = random({101, 900});
+  for (const Workload workload : {Workload::bulk, Workload::step}) {
+    const auto multiply = [&](int threads, const Matrix& rows) {
+      ops = make_cpu_ops(threads);
+      const std::array in = {upload(rows), bind(weight, ElementType::bf16)};
+      return compute(
+          [&] { return ops->linear(in[0], in[1], {}, {.activation = Activation::silu}); },
+          workload);
+    };
+    const Matrix whole = multiply(1, x);
+    EXPECT_EQ(multiply(5, x).values, whole.values);
+    for (std::size_t count = 1; count <= 7; ++count) {
+      EXPECT_EQ(multiply(2, x.rows(10, count)).values, whole.rows(10, count).values);
+    }
+  }
+}
+
+TEST_P(Kernels, Norms) {
+  // The last mean is that of granite-docling's first token, which FP16 cannot hold.
+  for (const auto& [columns, mean] :
+       {std::pair<std::size_t, float>{1, 0}, {43, 0}, {768, 30}, {576, 1.2e5F}}) {
+    const Matrix x = random({35, columns}, 1 + mean / 30, mean);
+    Matrix gain = random({1, columns});
+    Matrix bias = random({1, columns});
+    const std::array in = {upload(x), bind(gain, ElementType::bf16), bind(bias, ElementType::f16)};
+    for (const bool is_centred : {true, false}) {
+      const Matrix out = compute([&] {
+        return is_centred ? ops->layer_norm(in[0], in[1], in[2], 0.01F)
+                          : ops->rms_norm(in[0], in[1], 0.01F);
+      });
+      const auto count = static_cast<double>(x.shape.columns);
+      for (std::size_t row = 0; row < x.shape.rows; ++row) {
+        const std::vector<float> values = x.rows(row, 1).values;
+        const double centre =
+            is_centred ? std::accumulate(values.begin(), values.end(), 0.0) / count : 0;
+        double squares = 0;
+        for (const double value : values) squares += (value - centre) * (value - centre);
+        const double scale = 1 / std::sqrt(squares / count + 0.01);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          const double shift = is_centred ? bias.values[i] : 0;
+          const double size =
+              (std::abs(values[i]) + std::abs(centre)) * scale * std::abs(gain.values[i]) +
+              std::abs(shift);
+          ASSERT_NEAR(out(row, i), (values[i] - centre) * scale * gain.values[i] + shift,
+                      2 * kRounding * size * (2 + std::sqrt(count)));
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Kernels, Rotary) {
+  const std::vector<std::int32_t> positions = {0, 1, 700, 8191};
+  for (const std::size_t size : {2, 12, 64}) {
+    const Matrix x = random({positions.size(), 3 * size});
+    const std::array in = {upload(x), ops->upload_integers(positions)};
+    const Matrix out =
+        compute([&] { return ops->rotate(in[0], ops->rotary_table(in[1], size, 1e5F)); });
+    for (std::size_t i = 0; i < x.values.size(); ++i) {
+      const std::size_t half = size / 2;
+      const double angle =
+          positions[i / (3 * size)] *
+          std::pow(1e5, -static_cast<double>(i % half) / static_cast<double>(half));
+      const double other = i % size < half ? -x.values[i + half] : x.values[i - half];
+      // The angle itself is rounded to FP32, as the reference's is.
+      ASSERT_NEAR(out.values[i], x.values[i] * std::cos(angle) + other * std::sin(angle),
+                  (4 + 12 * angle) * kRounding * (std::abs(x.values[i]) + std::abs(other)));
+    }
+  }
+}
+
+void expect_attention(const Matrix& out, const std::array<Matrix, 3>& qkv, Heads heads,
+                      bool causal) {
+  const auto& [q, k, v] = qkv;
+  const double scale = 1 / std::sqrt(heads.size);
+  for (std::size_t i = 0; i < q.shape.rows * heads.queries; i += 5) {
+    const std::size_t row = i / heads.queries;
+    const std::size_t query = i % heads.queries * heads.size;
+    const std::size_t shared = i % heads.queries / (heads.queries / heads.keys) * heads.size;
+    std::vector<double> sums(heads.size);
+    double total = 0;
+    double score_size = 0;
+    double value_size = 0;
+    for (std::size_t key = 0; key < (causal ? row + 1 : k.shape.rows); ++key) {
+      double score = 0;
+      double size = 0;
+      for (std::size_t d = 0; d < heads.size; ++d) {
+        score += q(row, query + d) * k(key, shared + d) * scale;
+        size += std::abs(q(row, query + d) * k(key, shared + d)) * scale;
+        value_size = std::max(value_size, std::abs(v(key, shared + d)));
+      }
+      score_size = std::max(score_size, size);
+      total += std::exp(score);
+      for (std::size_t d = 0; d < heads.size; ++d) sums[d] += std::exp(score) * v(key, shared + d);
+    }
+    // A score's error becomes a weight's relative error.
+    for (std::size_t d = 0; d < heads.size; ++d) {
+      ASSERT_NEAR(out(row, query + d), sums[d] / total,
+                  kRounding * value_size * (16 + 2 * score_size))
+          << "row " << row;
+    }
+  }
+}
+
+TEST_P(Kernels, Attention) {
+  for (const auto& shape : {std::pair<std::size_t, Heads>{1, {1, 1, 2}},
+                            {37, {3, 3, 14}},
+                            {300, {2, 2, 64}},
+                            {520, {2, 1, 80}}}) {
+    const auto qkv = random_qkv(shape.first, shape.second);
+    const std::array in = {upload(qkv[0]), upload(qkv[1]), upload(qkv[2])};
+    expect_attention(compute([&] { return ops->attention(in[0], in[1], in[2], shape.second); }),
+                     qkv, shape.second, false);
+  }
+}
+
+TEST_P(Kernels, CachedAttentionIsCausalAndTheSameInAnyPieces) {
+  constexpr std::size_t kRows = 530;
+  for (const Heads heads : {Heads{6, 2, 12}, Heads{3, 1, 64}}) {
+    ops = make_cpu_ops(1);
+    const auto qkv = random_qkv(kRows, heads);
+    const Matrix whole =
+        attend_cached(*ops->make_cache({2, heads, 1, kRows}), heads, qkv, 0, kRows);
+    expect_attention(whole, qkv, heads, true);
+
+    // Each piece follows a rejected draft, which must leave no trace.
+    ops = make_cpu_ops(3);
+    const auto cache = ops->make_cache({2, heads, 1, kRows});
+    const auto wrong = random_qkv(kRows, heads);
+    std::size_t first = 0;
+    for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
+      attend_cached(*cache, heads, wrong, first, 12);
+      cache->roll_back(0, first);
+      ASSERT_EQ(attend_cached(*cache, heads, qkv, first, count).values,
+                whole.rows(first, count).values)
+          << first;
+      first += count;
+    }
+    EXPECT_THAT([&] { attend_cached(*cache, heads, qkv, 5, 1); },
+                fails_with(ErrorCode::internal, "position 5 does not follow"));
+  }
+}
+
+TEST_P(Kernels, GatherConcatenateAndReshape) {
+  for (const ElementType type : {ElementType::bf16, ElementType::f16, ElementType::f32}) {
+    Matrix table = random({5, 37});
+    const std::array in = {bind(table, type), ops->upload_integers(std::vector{4, 4}),
+                           ops->upload_integers(std::vector{0})};
+    const Matrix out = compute([&] {
+      return ops->reshape(
+          ops->concatenate(std::array{ops->gather(in[0], in[1]), ops->gather(in[0], in[2])}), 3);
+    });
+    ASSERT_EQ(out.shape, (Shape{37, 3}));
+    for (std::size_t i = 0; i < out.values.size(); ++i)
+      ASSERT_EQ(out.values[i], table(i < 74 ? 4 : 0, i % 37));
+  }
+}
+
+TEST_P(Kernels, GreedyTokenTakesTheFirstOfEqualsAndNoticesDamage) {
+  Matrix head = random({1003, 40});
+  std::copy_n(&head.values[40 * std::size_t{17}], 40, &head.values[40 * std::size_t{900}]);
+  const Tensor bound = bind(head, ElementType::bf16);
+  Matrix hidden{{4, 40}};
+  for (const std::size_t row : {900, 1002, 0, 5}) {
+    for (const float value : head.rows(row, 1).values) hidden.values.push_back(value);
+  }
+  hidden.values.back() = NAN;
+  const Tensor x = upload(hidden);
+  EXPECT_THAT(ops->read_integers(run(Workload::step, [&] { return ops->greedy_token(x, bound); })),
+              testing::ElementsAre(17, 1002, 0, -1));
+}
+
+INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels,
+                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& target) { return hwy::TargetName(target.param); });
+
+}  // namespace
+}  // namespace hushpage
