@@ -64,6 +64,7 @@ fuzz: $(PDFIUM)
 fixtures: $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
 	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
+	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 
 clean:
 	rm -rf build/release build/debug build/sanitizers build/fuzz

@@ -146,11 +146,12 @@ void Console::show_download(const Progress& progress) {
              progress.total < 1'000'000 ? concat(progress.total, " bytes")
                                         : concat(progress.total / 1'000'000, " MB"));
   show_status(status);
+  const std::uint64_t milestone = percent / (progress.total < 100'000'000 ? 100 : 10);
   if (!is_terminal(STDERR_FILENO) &&
-      (progress.name != download_name_ || percent / 10 != download_tenths_))
+      (progress.name != download_name_ || milestone != download_milestone_))
     inform(status);
   download_name_ = progress.name;
-  download_tenths_ = percent / 10;
+  download_milestone_ = milestone;
 }
 
 void Console::count_page(const Progress& progress) {

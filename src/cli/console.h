@@ -46,7 +46,7 @@ class Console {
   std::uint64_t files_opened_ = 0, pages_opened_ = 0, pages_timed_ = 0;
   Clock::duration page_time_{};
   std::string download_name_;
-  std::uint64_t download_tenths_ = 0;
+  std::uint64_t download_milestone_ = 0;
 };
 
 /// The first SIGINT or SIGTERM cancels the job; a second one ends the process.

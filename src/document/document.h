@@ -84,6 +84,7 @@ struct Block {
   bool is_numbered = false;  ///< Of a list item.
   std::string marker;        ///< Of a list item.
   std::string language;      ///< Of code.
+  std::string undecoded;     ///< Of a formula that has no LaTeX: its characters as extracted.
   Table table;               ///< Of a table, or the data of a chart.
   Picture picture;
   std::vector<Field> fields;

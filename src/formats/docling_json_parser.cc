@@ -144,6 +144,8 @@ class Parser {
     block.marker = text_of(item, "marker");
     if (text_of(item, "code_language") != "unknown")
       block.language = text_of(item, "code_language");
+    if (block.kind == BlockKind::formula && block.text.empty())
+      block.undecoded = text_of(item, "orig");
     if (block.kind == BlockKind::table) block.table = read_table(member(item, "data"), depth);
     if (block.kind == BlockKind::picture) read_picture(item, block, depth);
     if (block.kind == BlockKind::key_values) block.fields = read_fields(member(item, "graph"));

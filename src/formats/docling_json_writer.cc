@@ -93,7 +93,8 @@ void add_picture(const Block& block, Json& item) {
 }
 
 void add_text(const Block& block, Json& item) {
-  item["orig"] = item["text"] = block.text;
+  item["orig"] = block.text + block.undecoded;
+  item["text"] = block.text;
   Style marks = block.style;
   marks.link.clear();
   if (marks != Style()) {

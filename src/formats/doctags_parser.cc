@@ -319,6 +319,13 @@ class Parser {
   bool has_page_breaks_;
 };
 
+// Output saved from a chat pipeline may still begin with the speaker's role.
+std::string_view without_preamble(std::string_view file) {
+  constexpr std::string_view kRole = "Assistant:";
+  file = without_byte_order_mark(file);
+  return file.substr(file.starts_with(kRole) ? kRole.size() : 0);
+}
+
 }  // namespace
 }  // namespace doctags
 
@@ -337,7 +344,8 @@ Document parse_doctags(std::string_view doctags) {
     }
     return document.pages[number - 1];
   };
-  const std::string text = replace_all(valid_utf8(without_byte_order_mark(doctags)), "\r\n", "\n");
+  const std::string text =
+      replace_all(valid_utf8(doctags::without_preamble(doctags)), "\r\n", "\n");
   doctags::Parser parser(text, page_at(1), true);
   parser.parse(
       [&](int number, Block block) { page_at(number).blocks.push_back(std::move(block)); });
@@ -346,7 +354,7 @@ Document parse_doctags(std::string_view doctags) {
 }
 
 bool is_doctags(std::string_view content) {
-  doctags::Scanner scanner(without_byte_order_mark(content));
+  doctags::Scanner scanner(doctags::without_preamble(content));
   const auto tag = scanner.peek();
   if (!tag || tag->closes) return false;
   scanner.skip(*tag);

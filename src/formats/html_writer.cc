@@ -45,7 +45,7 @@ std::string text_element(std::string_view name, std::string_view content,
 }
 
 std::string write_words(const Block& block) {
-  std::string html = escape_html(block.text);
+  std::string html = escape_html(block.text + block.undecoded);
   const Style& style = block.style;
   for (const auto& [is_set, name] : {std::pair{style.bold, "strong"},
                                      {style.italic, "em"},

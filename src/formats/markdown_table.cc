@@ -59,11 +59,12 @@ Column make_column(const Table& table, const Grid& grid, std::size_t index,
   Column column{{""}};
   bool has_words = false;
   for (std::size_t row = 0; row < table.rows; ++row) {
-    std::string text = escape_cell(trim(grid.at(row, index).text));
+    std::string text = escape_cell(grid.at(row, index).text);
     if (row < header_rows) {
       if (!text.empty() && (stacked.empty() || stacked.back() != text)) stacked.push_back(text);
       continue;
     }
+    text = std::string(trim(text));
     const bool is_neutral = text.empty() || text == "True" || text == "False";
     if (!is_neutral && !has_words) has_words = !(column.is_numeric = is_number(text));
     column.width = std::max(column.width, count_code_points(text));

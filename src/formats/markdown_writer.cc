@@ -44,7 +44,7 @@ std::string keep_line_breaks(std::string_view text) {
 }
 
 std::string write_formula(const Block& block, std::string_view dollars) {
-  if (block.text.empty()) return "<!-- formula-not-decoded -->";
+  if (block.text.empty()) return block.undecoded.empty() ? "" : "<!-- formula-not-decoded -->";
   return concat(dollars, escape_formula(block.text), dollars);
 }
 

@@ -8,7 +8,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from support.pdfs import blank_pdf, plain_pdf
 from support.program import QUICK, TINY, command, convert, hushpage, noise
 

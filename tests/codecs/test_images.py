@@ -9,7 +9,6 @@ import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageDraw, ImageOps
-
 from support.program import QUICK, convert, distance, noise, pixels, render
 
 pillow_heif.register_heif_opener()

@@ -10,7 +10,6 @@ from docling_core.types.doc import DoclingDocument, ImageRef, TableCell, TableDa
 from docling_core.types.doc.document import DocTagsDocument
 from markdown_it import MarkdownIt
 from PIL import Image
-
 from support.program import ROOT, convert, noise
 
 BOX = "<loc_10><loc_20><loc_30><loc_40>"
@@ -24,7 +23,7 @@ second line, 3 < 4 and a*b</text>
 <checkbox_selected>@yes</checkbox_selected><checkbox_unselected>@no</checkbox_unselected>
 <formula>@a _ { 1 } < b</formula>
 <code>@<_Python_>print("```")</code>
-<otsl>@<fcel>Name<fcel>Sum<lcel><nl><fcel>a|b<fcel>1,200<fcel>p < 0.05<nl><ucel><fcel>3.5<ecel><nl>\
+<otsl>@<fcel>Name<fcel>Sum<lcel><nl><fcel>a|b<fcel>1,200<fcel>5%<nl><ucel><fcel>3.5<ecel><nl>\
 <caption>@Table 1</caption></otsl>
 <chart>@<bar_chart><fcel>x<fcel>y<nl><fcel>1<fcel>2<nl></chart>
 <picture>@<logo><caption>@Figure 1</caption></picture>
@@ -88,7 +87,7 @@ def test_tables_are_laid_out_as_docling_does():
         "x",
         "Größe",
         " pad ",
-        "5%",
+        "p < 0.05",
     ]
     generator = random.Random(1)
     document = DoclingDocument(name="tables")
@@ -204,7 +203,8 @@ def test_a_json_file_cannot_plant_a_script_or_a_remote_picture():
         ('{"name": "Oren Secret', "not valid JSON"),
         ('{"schema_name": "DoclingDocument", "version": "2.0.0"}', "schema version"),
         (
-            '{"schema_name": "DoclingDocument", "version": "1.0.0", "body": {"children": [{"$ref": "#/Secret"}]}}',
+            '{"schema_name": "DoclingDocument", "version": "1.0.0", '
+            '"body": {"children": [{"$ref": "#/Secret"}]}}',
             "not a valid",
         ),
     ],

@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 import pytest
-
 from support.mock_hub import COMMIT, MockHub, etag_of
 from support.pdfs import blank_pdf
 from support.program import TINY, command, convert, hushpage

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from support.pdfs import blank_pdf
 from support.program import ROOT, convert, hushpage
 

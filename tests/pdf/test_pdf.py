@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
-
 from support.pdfs import SQUARE, blank_pdf, plain_pdf, stream, write_pdf
 from support.program import QUICK, TINY, convert, pixels, render
 
@@ -74,7 +73,8 @@ def test_an_owner_password_alone_is_no_obstacle():
 
 @pytest.mark.parametrize("catalog", [b"", b"/NeedAppearances true"])
 def test_a_filled_field_without_an_appearance_is_drawn(catalog):
-    field = b"<< /Type /Annot /Subtype /Widget /FT /Tx /T (a) /V (Bar) /F 4 /Rect [10 150 90 180] /DA (/Helv 20 Tf 0 g) >>"
+    field = b"<< /Type /Annot /Subtype /Widget /FT /Tx /T (a) /V (Bar) /F 4"
+    field += b" /Rect [10 150 90 180] /DA (/Helv 20 Tf 0 g) >>"
     form = b"/AcroForm << /Fields [3 0 R] %s >>" % catalog
     path = write_pdf("form.pdf", [(b"/Annots [3 0 R]", stream(b""))], form, [field])
     left, top, right, bottom = ink_box(render(path, dpi=72))
@@ -96,7 +96,8 @@ def test_a_blank_page_is_empty_unless_raw():
 
 BROKEN_IMAGE = stream(
     b"no JPEG",
-    b"/Subtype /Image /Width 9 /Height 9 /BitsPerComponent 8 /ColorSpace /DeviceGray /Filter /DCTDecode",
+    b"/Subtype /Image /Width 9 /Height 9 /BitsPerComponent 8"
+    b" /ColorSpace /DeviceGray /Filter /DCTDecode",
 )
 
 

@@ -4,7 +4,6 @@ import ctypes
 import re
 
 import pypdfium2.raw as bindings
-
 from support.program import ROOT
 
 HEADER = (ROOT / "src/pdf/pdfium.h").read_text()

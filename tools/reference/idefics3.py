@@ -9,12 +9,20 @@ import time
 from pathlib import Path
 from typing import Any
 
+import pypdfium2
 import torch
 import transformers
 from PIL import Image
 
 GRANITE_DOCLING = "ibm-granite/granite-docling-258M"
 PAGE_INSTRUCTION = "Convert this page to docling."
+
+
+def open_page(path: Path) -> Any:  # noqa: ANN401
+    """An image, or a PDF's first page at 144 dpi."""
+    if path.suffix == ".pdf":
+        return pypdfium2.PdfDocument(path)[0].render(scale=2).to_pil()
+    return Image.open(path)
 
 
 class Reference:
@@ -34,7 +42,7 @@ class Reference:
     def read(self, path: Path, instruction: str, max_tokens: int) -> dict[str, Any]:
         """A golden. `margins` gives each token's lead over the runner-up."""
         started = time.perf_counter()
-        inputs = self.prepare(Image.open(path), instruction)
+        inputs = self.prepare(open_page(path), instruction)
         tokenizer = self.processor.tokenizer
         ends = [
             self.model.generation_config.eos_token_id,
