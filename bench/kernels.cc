@@ -13,6 +13,8 @@ namespace {
 
 constexpr auto kRate = benchmark::Counter::kIsIterationInvariantRate;
 
+std::size_t size_at(const benchmark::State& state, std::size_t index) { return state.range(index); }
+
 std::vector<float> random_floats(std::size_t count) {
   std::minstd_rand random(1);
   std::uniform_real_distribution<float> uniform(-1, 1);
@@ -47,8 +49,8 @@ void repeat_in_pass(benchmark::State& state, Ops& ops, Workload workload, const 
 }
 
 void packed_product(benchmark::State& state) {
-  const Shape input(state.range(0), state.range(1));
-  const Shape weight(state.range(2), input.columns);
+  const Shape input{size_at(state, 0), size_at(state, 1)};
+  const Shape weight{size_at(state, 2), input.columns};
   const auto ops = make_cpu_ops(0);
   const Tensor x = random_input(*ops, input);
   const std::vector<Tensor> weights = random_weights(*ops, weight, 64 << 20);
@@ -106,7 +108,7 @@ BENCHMARK(cached_attention)->UseRealTime();
 void streamed_product(benchmark::State& state) {
   const Shape weight{1536, 576};
   const auto ops = make_cpu_ops(0);
-  const Tensor x = random_input(*ops, Shape(state.range(0), weight.columns));
+  const Tensor x = random_input(*ops, {size_at(state, 0), weight.columns});
   const std::vector<Tensor> weights = random_weights(*ops, weight, 328'000'000);
   repeat_in_pass(state, *ops, Workload::step, [&] {
     for (const Tensor& each : weights) ops->linear(x, each);

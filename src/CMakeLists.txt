@@ -29,6 +29,9 @@ target_link_libraries(hushpage
   PRIVATE CURL::libcurl JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
           PkgConfig::qpdf nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+# Clang rejects the headers of qpdf 11.3 as C++20.
+set_source_files_properties(pdf/structure.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
+
 hushpage_sources(cli_sources cli)
 add_executable(hushpage_cli ${cli_sources})
 set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)

@@ -36,6 +36,8 @@ struct BatchOptions {
   std::function<void(const std::string&)> print;
   /// Optional; called as each file ends.
   std::function<void(const FileOutcome&)> on_file;
+  /// Optional; called for each subfolder, since its files are not read.
+  std::function<void(const std::filesystem::path&)> on_subfolder;
 };
 
 /// One file's failure is its own outcome, and the others go on. Throws when no file could succeed:

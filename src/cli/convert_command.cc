@@ -38,6 +38,10 @@ int exit_code(const std::vector<FileOutcome>& outcomes) {
 int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console) {
   batch.print = [&](const std::string& result) { console.print(result); };
   batch.on_file = [&](const FileOutcome& outcome) { report(outcome, console); };
+  batch.on_subfolder = [&](const std::filesystem::path& folder) {
+    console.warn(
+        concat("the subfolder ", folder, " is left out; name it as an input to convert it"));
+  };
   return exit_code(convert_files(Converter(reader), batch, console.observer()));
 }
 

@@ -13,6 +13,7 @@ namespace {
 // Loaded at run time, because distributions link libheif to GPL codecs.
 struct Libheif {
   SharedLibrary library{{"libheif.so.1"}, "reading HEIC needs libheif, Debian's package libheif1"};
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define HUSHPAGE_HEIF(name) decltype(&heif_##name) name = library["heif_" #name]
   HUSHPAGE_HEIF(context_alloc);
   HUSHPAGE_HEIF(context_free);

@@ -97,17 +97,14 @@ std::string write_table(const Table& table) {
 std::string write_block(const Block& block);
 
 std::string write_blocks(const std::vector<Block>& blocks, std::string_view separator = "\n") {
-  std::vector<std::string> parts(blocks.size());
-  std::ranges::transform(blocks, parts.begin(), write_block);
-  return join(parts, separator);
+  return join_blocks(blocks, separator, write_block);
 }
 
 std::string write_figure(const Block& block, const std::string& content) {
-  std::vector<std::string> captions;
-  for (const Block& caption : block.captions)
-    captions.push_back(write_words(caption) + write_inline(caption));
-  const std::string caption =
-      captions.empty() ? "" : text_element("figcaption", join(captions, " "));
+  const std::string captions = join_blocks(block.captions, " ", [](const Block& caption) {
+    return write_words(caption) + write_inline(caption);
+  });
+  const std::string caption = captions.empty() ? "" : text_element("figcaption", captions);
   return element("figure", join({content, write_blocks(block.footnotes), caption}, "\n"));
 }
 

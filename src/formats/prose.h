@@ -13,6 +13,16 @@ namespace hushpage {
 /// Joins the parts that are not empty.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// Writes each block, and joins the results.
+template <typename Write>
+std::string join_blocks(const std::vector<Block>& blocks, std::string_view separator,
+                        const Write& write) {
+  std::vector<std::string> parts;
+  parts.reserve(blocks.size());
+  for (const Block& block : blocks) parts.push_back(write(block));
+  return join(parts, separator);
+}
+
 /// Escapes &, < and >.
 std::string escape_html(std::string_view text);
 

@@ -11,10 +11,8 @@ std::string write_block(const Block& block, std::size_t list_depth);
 
 std::string write_blocks(const std::vector<Block>& blocks, std::string_view separator,
                          std::size_t list_depth = 0) {
-  std::vector<std::string> parts;
-  parts.reserve(blocks.size());
-  for (const Block& block : blocks) parts.push_back(write_block(block, list_depth));
-  return join(parts, separator);
+  return join_blocks(blocks, separator,
+                     [&](const Block& block) { return write_block(block, list_depth); });
 }
 
 std::string write_table(const Table& table) {

@@ -80,28 +80,4 @@ Image flatten(const RgbaImage& image) {
   return flat;
 }
 
-bool is_blank(const Image& image) {
-  // Cells of 3 x 3 pixels average a scanner's grain away, while even a faint hairline still shows.
-  constexpr std::size_t kCell = 3;
-  constexpr int kVisibleContrast = 12;
-  const std::size_t across = std::min(kCell, image.width);
-  const std::size_t down = std::min(kCell, image.height);
-  const int visible = kVisibleContrast * static_cast<int>(across * down);
-  for (std::size_t c = 0; c < Image::kChannels; ++c) {
-    int darkest = kWhite * kCell * kCell;
-    int lightest = 0;
-    for (std::size_t y = 0; y + down <= image.height; ++y) {
-      for (std::size_t x = 0; x + across <= image.width; ++x) {
-        int sum = 0;
-        for (std::size_t i = 0; i < across * down; ++i)
-          sum += image.at(x + i % across, y + i / across)[c];
-        darkest = std::min(darkest, sum);
-        lightest = std::max(lightest, sum);
-      }
-      if (lightest - darkest >= visible) return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace hushpage

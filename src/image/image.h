@@ -38,7 +38,4 @@ Image turn_upright(Image image, int orientation);
 /// Puts the image on white, as Pillow would, unless light marks would vanish there.
 Image flatten(const RgbaImage& image);
 
-/// True if nothing on the page stands out enough to be read.
-bool is_blank(const Image& image);
-
 }  // namespace hushpage

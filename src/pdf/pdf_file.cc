@@ -5,12 +5,15 @@
 #include <optional>
 
 #include "base/limits.h"
+
 #include "pdf/pdfium.h"
 #include "pdf/structure.h"
 
 namespace hushpage {
 namespace pdf {
 namespace {
+
+constexpr std::uint8_t kWhite = 255;
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
 
@@ -52,7 +55,10 @@ class PdfFile final : public PageSource {
 
   PageImage render(int index) override {
     PageImage page = draw(index);
-    const bool is_empty = is_blank(page.pixels);
+    // Decoding every image again is slow, so that is done only when nothing was drawn.
+    const std::vector<std::uint8_t>& bytes = page.pixels.bytes;
+    const bool is_empty =
+        std::ranges::all_of(bytes, [](std::uint8_t byte) { return byte == kWhite; });
     if (structure_->has_broken_content(index) ||
         (is_empty && structure_->has_broken_image(index))) {
       if (is_empty) fail(ErrorCode::input, "the page's content is damaged");
@@ -98,7 +104,7 @@ class PdfFile final : public PageSource {
     if (!std::isnormal(result.width * result.height))
       fail(ErrorCode::input, "the page has no area");
     const auto [width, height] = pixel_size(result.width, result.height, dpi_);
-    result.pixels = Image(width, height, 255);
+    result.pixels = Image(width, height, kWhite);
     const Handle bitmap(pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR,
                                                     result.pixels.bytes.data(), width * 3),
                         pdfium->FPDFBitmap_Destroy);

@@ -60,7 +60,10 @@ bool Structure::has_broken_content(int page) const {
   return read_page(page, false, [](QPDFObjectHandle dictionary) {
     // A reference to a lost object reads as null, but is still indirect.
     QPDFObjectHandle contents = dictionary.getKey("/Contents");
-    if (contents.isArray()) return std::ranges::any_of(contents.getArrayAsVector(), is_broken);
+    if (contents.isArray()) {
+      const std::vector<QPDFObjectHandle> parts = contents.getArrayAsVector();
+      return std::any_of(parts.begin(), parts.end(), is_broken);
+    }
     return (contents.isIndirect() || !contents.isNull()) && is_broken(contents);
   });
 }

@@ -17,7 +17,7 @@ constexpr std::pair<Format, std::string_view> kExtensions[] = {
 };
 
 // A folder that is converted into itself holds, on the second run, the results of the first:
-// "a.md", "a.pdf.md" or "a.partial.md" beside "a.pdf", and the folder of its pictures.
+// "a.md", "a.pdf.md" or "a.partial.md" beside "a.pdf".
 void drop_earlier_results(std::vector<fs::path>& files) {
   const auto has_result_extension = [](const fs::path& file) {
     return std::ranges::count(kExtensions, file.extension().string(),
@@ -39,14 +39,19 @@ void drop_earlier_results(std::vector<fs::path>& files) {
 }
 
 // Hidden files and subfolders are left out.
-std::vector<fs::path> files_in(const fs::path& folder, const fs::path& output_folder) {
+std::vector<fs::path> files_in(const fs::path& folder, const BatchOptions& options) {
+  const fs::path& output_folder = options.output_folder;
   std::error_code error;
   std::vector<fs::path> files(fs::directory_iterator(folder, error), {});
   if (error) fail(ErrorCode::input, "cannot read the folder ", folder, ": ", error.message());
   std::erase_if(files, [&](const fs::path& file) {
+    if (file.filename().string().starts_with('.')) return true;
+    if (is_directory(file, error) && !equivalent(file, output_folder, error) &&
+        options.on_subfolder) {
+      options.on_subfolder(file);
+    }
     // A broken link stays, to be reported. A pipe or a device would block the run.
-    return file.filename().string().starts_with('.') ||
-           (exists(file, error) && !is_regular_file(file, error));
+    return exists(file, error) && !is_regular_file(file, error);
   });
   if (equivalent(folder, output_folder.empty() ? "." : output_folder, error))
     drop_earlier_results(files);
@@ -71,8 +76,7 @@ std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
   for (const fs::path& input : options.inputs) {
     std::error_code ignored;
     const bool is_folder = !is_standard_input(input) && is_directory(input, ignored);
-    for (const fs::path& file :
-         is_folder ? files_in(input, options.output_folder) : std::vector{input}) {
+    for (const fs::path& file : is_folder ? files_in(input, options) : std::vector{input}) {
       if (!seen.insert(absolute(file, ignored).lexically_normal()).second) continue;
       plan.push_back({file, stem_of(file)});
       ++stem_counts[plan.back().stem];

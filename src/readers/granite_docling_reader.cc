@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "formats/doctags.h"
+#include "image/blank.h"
 #include "models/granite_docling/model.h"
 #include "models/granite_docling/prompt.h"
 #include "ops/cpu/cpu_ops.h"

@@ -136,11 +136,13 @@ def test_an_input_is_never_replaced():
 
 
 def test_one_bad_file_does_not_stop_a_folder():
-    for name in ("in/a.dt", "in/z.dt", "in/.hidden"):
+    for name in ("in/a.dt", "in/z.dt", "in/.hidden", "in/sub/b.dt"):
         note(name)
     Path("in/m.pdf").write_text("junk")
     os.mkfifo("in/pipe")
-    assert "m.pdf" in convert("in", "-o", "out", code=6).stderr
+    log = convert("in", "-o", "out", code=6).stderr
+    assert 'cannot convert "in/m.pdf"' in log
+    assert 'subfolder "in/sub" is left out' in log
     assert names_in("out") == ["a.md", "z.md"]
 
 

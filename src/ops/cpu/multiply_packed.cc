@@ -91,7 +91,8 @@ void multiply_block(const Product& product, const Block& block, const float* pan
 }  // namespace
 
 void multiply_packed(Workspace& workspace, const Product& product) {
-  const auto [columns, depth] = product.weight.shape;
+  const std::size_t columns = product.weight.shape.rows;
+  const std::size_t depth = product.weight.shape.columns;
   const std::size_t threads = workspace.threads.size();
   const std::size_t column_blocks = divide_up(columns, kBlockColumns);
   // Splitting the rows repeats the packing, so it is done only to keep every thread busy.
