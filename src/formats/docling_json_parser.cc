@@ -112,7 +112,12 @@ class Parser {
     if (depth > limits::kNesting)
       fail(ErrorCode::input, "its items nest deeper than the limit of ", limits::kNesting);
     if (!target.starts_with('#')) fail(ErrorCode::input, "it refers to an item outside the file");
-    blocks.push_back(read_item(root_.at(Json::json_pointer(target.substr(1))), depth));
+    const Json& item = root_.at(Json::json_pointer(target.substr(1)));
+    try {
+      blocks.push_back(read_item(item, depth));
+    } catch (const Json::exception&) {
+      fail(ErrorCode::input, "a value of ", target, " is missing or of the wrong type");
+    }
   }
 
   std::vector<Block> read_children(const Json& item, std::size_t depth) {
@@ -121,6 +126,16 @@ class Parser {
       if (!notes_.contains(target_of(child))) read_into(blocks, child, depth + 1);
     }
     return blocks;
+  }
+
+  // Markdown leaves furniture out, so an unknown layer must not pass for it.
+  static bool is_furniture(const Json& item) {
+    const auto layer = value_or<std::string>(item, "content_layer", "body");
+    if (!std::set<std::string>{"body", "furniture", "background", "invisible", "notes"}.contains(
+            layer)) {
+      fail(ErrorCode::input, "an item has an unknown content_layer");
+    }
+    return layer != "body";
   }
 
   static BlockKind kind_of(const Json& item) {
@@ -132,7 +147,7 @@ class Parser {
 
   Block read_item(const Json& item, std::size_t depth) {
     Block block{kind_of(item), text_of(item, "text")};
-    block.is_furniture = value_or<std::string>(item, "content_layer", "body") != "body";
+    block.is_furniture = is_furniture(item);
     for (const Json& entry : member(item, "prov")) block.regions.push_back(read_region(entry));
     const Json& marks = member(item, "formatting");
     block.style = {value_or(marks, "bold", false),      value_or(marks, "italic", false),

@@ -11,6 +11,7 @@
 #include "codecs/image_file.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
+#include "formats/prose.h"
 #include "formats/writers.h"
 #include "pdf/pdf_file.h"
 #include "pipeline/names.h"
@@ -131,8 +132,9 @@ class Converter::Engine {
       reader(observer).read(image.pixels, {options.prompt, options.max_tokens, options.raw},
                             observer, page);
       attach_pictures(page, image.pixels, options);
-      if (!image.damage.empty() && page.report.status == PageStatus::complete) {
-        page.report = {number, PageStatus::damaged, image.damage};
+      if (!image.damage.empty()) {
+        page.report = {number, PageStatus::damaged,
+                       join({image.damage, page.report.problem}, "; ")};
       }
     } catch (const Error& error) {
       if (error.code() != ErrorCode::input) throw;

@@ -215,6 +215,16 @@ def test_bad_json_is_refused_without_being_quoted(content, cause):
     assert "Secret" not in message
 
 
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [("content_layer", "Body", "content_layer"), ("text", 5, "#/texts/1")],
+)
+def test_a_wrong_value_is_named_and_hides_no_text(key, value, cause):
+    document = json.loads((ROOT / "tests/fuzz/seeds/document.json").read_text())
+    document["texts"][1][key] = value
+    assert cause in convert("-", stdin=json.dumps(document).encode(), code=3).stderr
+
+
 def test_real_exports_equal_doclings_markdown(corpus):
     paths = sorted((corpus / "exports").glob("*.json"))
     assert paths

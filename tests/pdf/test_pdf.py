@@ -120,6 +120,14 @@ def test_an_unreadable_page_keeps_its_number_and_the_others_arrive(page):
     assert convert(path, *QUICK, "--pages", 2, code=3).stdout == ""
 
 
+def test_a_partly_damaged_page_is_read_and_reported():
+    parts = [stream(SQUARE), stream(b"not deflated", b"/Filter /FlateDecode")]
+    path = write_pdf("a.pdf", [(b"/Contents [3 0 R 4 0 R]", b"null")], extra=parts)
+    run = convert(path, *QUICK, "--to", "json", code=6)
+    assert pages_of(run)["1"]["hushpage_status"] == "damaged"
+    assert json.loads(run.stdout)["texts"] != []
+
+
 def test_a_sound_compressed_blank_page_is_no_failure():
     path = write_pdf("a.pdf", [(b"", stream(zlib.compress(b"q Q"), b"/Filter /FlateDecode"))])
     assert convert(path, *QUICK).stderr == ""
