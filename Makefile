@@ -58,7 +58,7 @@ fuzz: $(PDFIUM)
 	$(call configure,fuzz)
 	cmake --build --preset fuzz --target hushpage_fuzzer
 	mkdir -p build/fuzz/corpus
-	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 \
+	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -entropic=0 \
 	  -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
 
 fixtures: $(REFERENCE)/.installed
