@@ -25,6 +25,7 @@ demo: all
 
 test: test-build $(DEV)/.installed
 	$(BIN)/hushpage_tests --gtest_brief=1
+	$(BIN)/hushpage models pull
 	$(DEV)/pytest
 
 lint: test-build $(DEV)/.installed

@@ -53,8 +53,9 @@ std::vector<fs::path> files_in(const fs::path& folder, const BatchOptions& optio
     // A broken link stays, to be reported. A pipe or a device would block the run.
     return exists(file, error) && !is_regular_file(file, error);
   });
-  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error))
+  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error)) {
     drop_earlier_results(files);
+  }
   if (files.empty()) fail(ErrorCode::input, "the folder ", folder, " holds no files");
   std::ranges::sort(files);
   return files;
