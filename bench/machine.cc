@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "bench/machine.cc"
 #include <hwy/foreach_target.h>
 
-#include "ops/cpu/vector-inl.h"
+#include "ops/cpu/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hushpage::cpu::HWY_NAMESPACE {
@@ -30,6 +30,22 @@ double multiply_add(float seed) {
 #pragma GCC unroll 12
   for (const Vector& chain : chains) benchmark::DoNotOptimize(sum_of(chain));
   return 2.0 * kChains * kRounds * kLanes;
+}
+
+// Our register tile with all its operands in L1. Unlike the bare multiply-adds above, it slows down
+// when another tenant shares the core, so it shows how much of a shortfall is the machine's.
+double repeat_tile(float seed) {
+  constexpr std::size_t kDepth = 4096 / kPanelWidth;
+  constexpr std::size_t kRounds = 4096;
+  HWY_ALIGN float operands[kDepth * (kPanelWidth + kTileRows)];
+  HWY_ALIGN float out[kTileRows * kPanelWidth];
+  std::ranges::fill(operands, seed);
+  const float* left = operands + kDepth * kPanelWidth;
+  for (std::size_t round = 0; round < kRounds; ++round) {
+    multiply_tile(kTileRows, {left, kDepth, operands, kDepth, out, kPanelWidth, left});
+    benchmark::DoNotOptimize(out[0]);
+  }
+  return 2.0 * kRounds * kTileRows * kDepth * kPanelWidth;
 }
 
 // Several streams at once keep more reads in flight than one does.
@@ -53,21 +69,31 @@ namespace hushpage::cpu {
 namespace {
 
 HWY_EXPORT(multiply_add);
+HWY_EXPORT(repeat_tile);
 HWY_EXPORT(read_floats);
 
-void peak_arithmetic(benchmark::State& state) {
+void measure_arithmetic(benchmark::State& state, double (*work)(float)) {
   ThreadPool threads(0);
   float seed = 0.5F;
   benchmark::DoNotOptimize(seed);
-  const double operations = HWY_DYNAMIC_DISPATCH(multiply_add)(seed);
+  const double operations = work(seed);
   const std::size_t tasks = 8 * threads.size();
   while (state.KeepRunning()) {
-    threads.run(tasks, [&](std::size_t, std::size_t) { HWY_DYNAMIC_DISPATCH(multiply_add)(seed); });
+    threads.run(tasks, [&](std::size_t, std::size_t) { work(seed); });
   }
   state.counters["flops"] = {operations * static_cast<double>(tasks),
                              benchmark::Counter::kIsIterationInvariantRate};
 }
+
+void peak_arithmetic(benchmark::State& state) {
+  measure_arithmetic(state, HWY_DYNAMIC_DISPATCH(multiply_add));
+}
 BENCHMARK(peak_arithmetic)->UseRealTime();
+
+void tile_in_l1(benchmark::State& state) {
+  measure_arithmetic(state, HWY_DYNAMIC_DISPATCH(repeat_tile));
+}
+BENCHMARK(tile_in_l1)->UseRealTime();
 
 void peak_memory(benchmark::State& state) {
   constexpr std::size_t kTasks = 128;
