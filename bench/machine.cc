@@ -32,8 +32,7 @@ double multiply_add(float seed) {
   return 2.0 * kChains * kRounds * kLanes;
 }
 
-// Our register tile with all its operands in L1. Unlike the bare multiply-adds above, it slows down
-// when another tenant shares the core, so it shows how much of a shortfall is the machine's.
+// Our register tile with all its operands in L1: the most that a product could reach.
 double repeat_tile(float seed) {
   constexpr std::size_t kDepth = 4096 / kPanelWidth;
   constexpr std::size_t kRounds = 4096;
@@ -41,8 +40,10 @@ double repeat_tile(float seed) {
   HWY_ALIGN float out[kTileRows * kPanelWidth];
   std::ranges::fill(operands, seed);
   const float* left = operands + kDepth * kPanelWidth;
+  Tile tile{left, kDepth, operands, kDepth, out, kPanelWidth, left};
+  benchmark::DoNotOptimize(tile);  // The kernels' sizes are not constants either.
   for (std::size_t round = 0; round < kRounds; ++round) {
-    multiply_tile(kTileRows, {left, kDepth, operands, kDepth, out, kPanelWidth, left});
+    multiply_tile(kTileRows, tile);
     benchmark::DoNotOptimize(out[0]);
   }
   return 2.0 * kRounds * kTileRows * kDepth * kPanelWidth;
