@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument(
         "--long-reader",
         default=TINY_CHECKPOINT,
-        help="for the 110 pages of the memory test; granite-docling takes a quarter of an hour",
+        help="for the 110 pages of the memory test; granite-docling takes half an hour",
     )
     arguments = parser.parse_args()
     goldens = [arguments.goldens / f"{page}.json" for page in PAGES]

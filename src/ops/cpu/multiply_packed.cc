@@ -44,7 +44,7 @@ void pack_block(const HostMatrix& weight, const Block& block, float* panels) {
 }
 
 HWY_INLINE void prefetch_floats(const float* from, std::size_t count) {
-  for (std::size_t i = 0; i < count; i += kCacheLine / sizeof(float)) hwy::Prefetch(from + i);
+  for (std::size_t i = 0; i < count; i += kCacheLine / sizeof(float)) prefetch_to_l2(from + i);
 }
 
 // Sums of earlier blocks of the depth wait in the output.

@@ -63,7 +63,7 @@ HWY_NOINLINE void multiply_rows(const Tile& tile) {
   constexpr std::size_t kUnroll = 4;  // With more, GCC spills the sums.
   std::size_t k = 0;
   for (; k + kUnroll <= depth; k += kUnroll) {
-    __builtin_prefetch(upcoming + k, 0, 2);
+    prefetch_to_l2(upcoming + k);
 #pragma GCC unroll 4
     for (std::size_t u = 0; u < kUnroll; ++u) {
       add_outer_product(left + k + u, stride, panel + (k + u) * kPanelWidth, sums);
@@ -108,6 +108,8 @@ HWY_INLINE void pack_columns(const std::byte* rows, std::size_t row_bytes, std::
     std::size_t k = 0;
     for (; k + 4 <= depth; k += 4) {
       const std::byte* from = rows + column * row_bytes + k * sizeof(T);
+      // The rows come from memory, so each turn fetches a part of one that lies further on.
+      prefetch_to_l2(from + (8 + k / 4 % 4) * row_bytes);
       const auto a = load_widened<T>(four, from);
       const auto b = load_widened<T>(four, from + row_bytes);
       const auto c = load_widened<T>(four, from + 2 * row_bytes);

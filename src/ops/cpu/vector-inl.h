@@ -26,6 +26,8 @@ constexpr Floats kFloats;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 constexpr std::size_t kCacheLine = 64;
 
+HWY_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE float sum_of(Vector v) { return hn::GetLane(hn::SumOfLanes(kFloats, v)); }
 HWY_INLINE float largest_of(Vector v) { return hn::GetLane(hn::MaxOfLanes(kFloats, v)); }
@@ -118,19 +120,21 @@ HWY_INLINE Vector activate(Activation activation, Vector x) {
 }
 
 /// Applies a product's epilogue to `count` sums of one row, and writes them from `column` on.
-HWY_INLINE void finish_sums(const Product& product, std::size_t row, std::size_t column,
-                            const float* sums, std::size_t count) {
+HWY_INLINE HWY_FLATTEN void finish_sums(const Product& product, std::size_t row, std::size_t column,
+                                        const float* sums, std::size_t count) {
   const std::size_t first = row * product.weight.shape.rows + column;
   const Product p = product;  // A copy stays in registers across the stores.
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    const std::size_t left = count - i;
+  const auto finish = [&](std::size_t i, std::size_t left) HWY_ATTR {
     Vector v = load_some(sums + i, left);
     if (p.bias != nullptr) v = hn::Add(v, load_some(p.bias + column + i, left));
     v = activate(p.activation, v);
     if (p.multiplier != nullptr) v = hn::Mul(v, load_some(p.multiplier + first + i, left));
     if (p.residual != nullptr) v = hn::Add(v, load_some(p.residual + first + i, left));
     store_some(v, p.out + first + i, left);
-  }
+  };
+  std::size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) finish(i, kLanes);
+  if (i < count) finish(i, count - i);
 }
 
 }  // namespace hushpage::cpu::HWY_NAMESPACE
