@@ -8,6 +8,7 @@
 #include "formats/doctags_scanner.h"
 #include "formats/labels.h"
 #include "formats/otsl.h"
+#include "image/page_source.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -76,9 +77,7 @@ class Parser {
     const auto tag = scanner_.peek();
     if (!tag || !tag->opens("page_break")) return false;
     scanner_.skip(*tag);
-    if (has_page_breaks_ && ++page_ > limits::kPages) {
-      fail(ErrorCode::input, "it has more than the limit of ", limits::kPages, " pages");
-    }
+    if (has_page_breaks_) check_page_count(++page_);
     return true;
   }
 
