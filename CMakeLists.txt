@@ -35,6 +35,7 @@ if(HUSHPAGE_FUZZ)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 add_subdirectory(src)
 
 if(HUSHPAGE_PDFIUM)

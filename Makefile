@@ -5,6 +5,7 @@ BIN := build/release/bin
 DEV := build/venv/dev/bin
 REFERENCE := build/venv/reference/bin
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
+STAND_IN := build/stand-ins/gliner2
 CORPUS ?= ../shared/corpus
 FUZZ_SECONDS ?= 60
 SOURCES = $(shell find bench include src tests -name '*.cc' -o -name '*.h')
@@ -12,8 +13,8 @@ SOURCES = $(shell find bench include src tests -name '*.cc' -o -name '*.h')
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint format parity bench sanitize fuzz fixtures clean
-.PHONY: build-packages test-build
+.PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
+.PHONY: parity-pages parity-text bench-pages bench-text build-packages test-build
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -21,11 +22,12 @@ all: $(PDFIUM)
 	cmake --build --preset release --target hushpage_cli
 
 demo: all
+	$(BIN)/hushpage redact samples/note.txt --detector dslim/bert-base-NER
 	$(BIN)/hushpage convert samples/letter.pdf
 
 test: test-build $(DEV)/.installed
 	$(BIN)/hushpage_tests --gtest_brief=1
-	$(BIN)/hushpage models pull
+	$(BIN)/hushpage models pull granite-docling bert-ner
 	$(DEV)/pytest
 
 lint: test-build $(DEV)/.installed
@@ -41,10 +43,25 @@ format: $(DEV)/.installed
 	clang-format -i $(SOURCES)
 	$(DEV)/ruff format
 
-parity: all $(DEV)/.installed
+parity: parity-text parity-pages
+
+parity-text: all $(STAND_IN)/model.safetensors
+	$(REFERENCE)/python -m tools.text_parity $(STAND_IN)
+
+parity-pages: all $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
 
-bench: test-build $(REFERENCE)/.installed
+accuracy: all
+	python3 -m tools.text_accuracy $(CORPUS)
+
+# A target that one half misses does not keep the other from being measured.
+bench:
+	$(MAKE) --keep-going bench-text bench-pages
+
+bench-text: test-build $(STAND_IN)/model.safetensors
+	$(REFERENCE)/python -m bench.text $(STAND_IN)
+
+bench-pages: test-build $(REFERENCE)/.installed
 	$(REFERENCE)/python -m bench.run $(CORPUS)/goldens $(BENCH_FLAGS)
 
 sanitize: $(PDFIUM) $(DEV)/.installed
@@ -64,6 +81,7 @@ fuzz: $(PDFIUM)
 
 fixtures: $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
+	$(REFERENCE)/python -m tools.reference.text_goldens tests/data
 	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 
@@ -77,6 +95,9 @@ test-build: $(PDFIUM)
 	@tools/install-packages test
 	$(call configure,release) -DHUSHPAGE_TESTS=ON
 	cmake --build --preset release
+
+$(STAND_IN)/model.safetensors: tools/reference/stand_ins.py $(REFERENCE)/.installed
+	$(REFERENCE)/python -m tools.reference.stand_ins $(STAND_IN)
 
 $(PDFIUM): tools/requirements/pdfium.txt | build-packages
 	@echo "Installing PDFium into build/pdfium, from the wheel of $$(grep == $<)"

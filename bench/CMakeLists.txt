@@ -6,3 +6,6 @@ target_link_libraries(hushpage_bench PRIVATE hushpage_core hwy::hwy benchmark::b
 # As for the kernels, whose register tile this file times.
 set_source_files_properties(machine.cc PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+
+add_executable(hushpage_extract_timer extract_timer.cc)
+target_link_libraries(hushpage_extract_timer PRIVATE hushpage)

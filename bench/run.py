@@ -9,7 +9,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -19,27 +18,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from bench import cost, llama_cpp
 from bench.process import Run, measure
+from bench.targets import BIN, HUSHPAGE, Targets
 
-BIN = Path("build/release/bin")
-HUSHPAGE = BIN / "hushpage"
 PAGES = ["2305.03393v1-pg9.p1", "2206.01062_pg3.p1"]
 TINY_CHECKPOINT = "tests/data/tiny-granite-docling"
-
-
-@dataclass
-class Targets:
-    missed: list[str] = field(default_factory=list)
-
-    def at_least(self, name: str, value: float, target: float) -> None:
-        self.note(f"{name}: {value:.2f} (at least {target:g})", value >= target)
-
-    def at_most(self, name: str, value: float, target: float) -> None:
-        self.note(f"{name}: {value:.2f} (at most {target:g})", value <= target)
-
-    def note(self, claim: str, holds: bool) -> None:
-        print(f"  {'met   ' if holds else 'MISSED'} {claim}", flush=True)
-        if not holds:
-            self.missed.append(claim)
 
 
 def machine_peaks() -> tuple[float, float]:
@@ -155,7 +137,7 @@ def main() -> None:
     for golden in goldens:
         compare_page(golden, golden == goldens[0], targets)
     compare_lengths(arguments.long_reader, targets)
-    sys.exit(f"{len(targets.missed)} targets were missed" if targets.missed else 0)
+    targets.exit()
 
 
 if __name__ == "__main__":

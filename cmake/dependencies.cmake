@@ -14,6 +14,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET libqpdf>=11)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
+find_library(PHONENUMBER_LIBRARY phonenumber REQUIRED)
 
 # Headers only: libheif is loaded at run time, as PDFium is.
 find_path(HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)

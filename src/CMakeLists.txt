@@ -4,7 +4,7 @@ function(hushpage_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# The models, from RGB pixels to tokens: no PDF, codec or network library.
+# The models, from RGB pixels or text to their output: no PDF, codec or network library.
 hushpage_sources(core_sources base checkpoint generate image models nn ops text tokenizer)
 add_library(hushpage_core STATIC ${core_sources})
 target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
@@ -14,20 +14,24 @@ target_link_libraries(hushpage_core
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
 # Otherwise GCC reorders the unrolled register tile until its sums spill, which costs a tenth.
-set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_packed.cc PROPERTIES
+set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc
+  ops/cpu/multiply_packed.cc PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
 target_compile_definitions(hushpage_core PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
-hushpage_sources(library_sources codecs document formats hub pdf pipeline readers)
-add_library(hushpage STATIC ${library_sources})
+hushpage_sources(library_sources codecs document formats hub pdf pii pipeline readers
+  redaction textfile)
+hushpage_embed_rules(${CMAKE_CURRENT_SOURCE_DIR}/pii/rules ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
+add_library(hushpage STATIC ${library_sources} ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR})
 target_link_libraries(hushpage
   PUBLIC hushpage_core
   PRIVATE CURL::libcurl JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
-          PkgConfig::qpdf nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+          PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} PkgConfig::protobuf ICU::uc
+          ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
 
 # Clang rejects the headers of qpdf 11.3 as C++20.
 set_source_files_properties(pdf/structure.cc PROPERTIES COMPILE_OPTIONS -std=c++17)

@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
-add_executable(hushpage_tests ${test_sources} support/deferred_ops.cc fuzz/exercise_parsers.cc)
+add_executable(hushpage_tests ${test_sources} support/deferred_ops.cc fuzz/exercise_parsers.cc
+  fuzz/exercise_text.cc)
 target_include_directories(hushpage_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hushpage_tests PRIVATE HUSHPAGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(hushpage_tests PRIVATE
@@ -13,6 +14,7 @@ add_test(NAME unit COMMAND hushpage_tests)
 # Only `make fuzz` links it, but it must always compile.
 add_library(hushpage_fuzzer_entry OBJECT fuzz/fuzzer.cc)
 target_include_directories(hushpage_fuzzer_entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(hushpage_fuzzer_entry PRIVATE hushpage)
 
 add_executable(hushpage_render support/render.cc)
 target_link_libraries(hushpage_render PRIVATE hushpage)

@@ -15,5 +15,10 @@ def corpus():
 @pytest.fixture(autouse=True)
 def _in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("HUSHPAGE_READER", "HUSHPAGE_PASSWORD"):
+    for name in (
+        "HUSHPAGE_READER",
+        "HUSHPAGE_DETECTOR",
+        "HUSHPAGE_PASSWORD",
+        "HUSHPAGE_PASSPHRASE",
+    ):
         monkeypatch.delenv(name, raising=False)

@@ -8,9 +8,9 @@ from support.program import ROOT
 ROWS = [
     {"base"},
     {"ops", "checkpoint", "document", "image", "text"},
-    {"generate", "nn", "tokenizer", "pdf", "codecs", "hub"},
+    {"generate", "nn", "tokenizer", "pdf", "codecs", "hub", "textfile"},
     {"models", "formats"},
-    {"readers"},
+    {"readers", "pii", "redaction"},
     {"pipeline"},
     {"cli"},
 ]

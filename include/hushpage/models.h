@@ -13,6 +13,7 @@
 namespace hushpage {
 
 inline constexpr const char* kDefaultReader = "granite-docling";
+inline constexpr const char* kDefaultDetector = "gliner2-pii";
 
 struct ModelInfo {
   std::string name;

@@ -17,6 +17,8 @@ enum class Stage {
   decode,     ///< Counts tokens written; `total` is the limit, not an estimate.
   page_done,  ///< Counts the pages of one input; also sent with 0 before the first.
   file,       ///< Counts the inputs of a batch; `name` is the one about to start.
+  detect,     ///< Counts the words of a text that GLiNER2 has read.
+  scan,       ///< Counts the bytes of a text file, in the first of two readings.
 };
 
 struct Progress {

@@ -6,38 +6,55 @@
 #include <cstdio>
 #include <random>
 
-#include "base/descriptor.h"
 #include "base/fail.h"
 #include "base/platform.h"
 
 namespace hushpage {
 
-void write_file(const std::filesystem::path& path, std::string_view content, IfExists if_exists) {
-  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  const std::filesystem::path staged = folder / concat(".hushpage-", std::random_device()());
-  const auto check = [&](bool succeeded) {
-    if (succeeded) return;
-    const ErrorCode code = errno == EEXIST ? ErrorCode::usage : ErrorCode::internal;
-    const std::string cause = last_system_error();
-    unlink(staged.c_str());
-    fail(code, "cannot write ", path, ": ", cause);
-  };
-
-  // A file without a name leaves nothing behind if the process is killed while writing.
-  const int unnamed = open_unnamed_file(folder);
-  const Descriptor file(
-      unnamed >= 0 ? unnamed : open(staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
-  check(static_cast<bool>(file));
+AtomicFile::AtomicFile(std::filesystem::path path, Access access)
+    : path_(std::move(path)),
+      staged_((path_.has_parent_path() ? path_.parent_path() : ".") /
+              concat(".hushpage-", std::random_device()())),
+      file_(open_staged(access)) {
   // A result that the user made private stays private when it is replaced.
-  if (struct stat old = {}; stat(path.c_str(), &old) == 0) fchmod(file.get(), old.st_mode & 0777);
-  check(file.write_all(content) && fsync(file.get()) == 0);
+  if (struct stat old = {}; stat(path_.c_str(), &old) == 0) fchmod(file_.get(), old.st_mode & 0777);
+}
 
+AtomicFile::~AtomicFile() { unlink(staged_.c_str()); }
+
+// A file without a name leaves nothing behind if the process is killed while writing.
+int AtomicFile::open_staged(Access access) {
+  int file = open_unnamed_file(staged_.parent_path());
+  is_unnamed_ = file >= 0;
+  if (!is_unnamed_) file = open(staged_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+  check(file >= 0);
+  if (access == Access::owner_only) fchmod(file, 0600);
+  return file;
+}
+
+void AtomicFile::check(bool succeeded) const {
+  if (succeeded) return;
+  const ErrorCode code = errno == EEXIST ? ErrorCode::usage : ErrorCode::internal;
+  const std::string cause = last_system_error();
+  fail(code, "cannot write ", path_, ": ", cause);
+}
+
+void AtomicFile::append(std::string_view content) const { check(file_.write_all(content)); }
+
+void AtomicFile::commit(IfExists if_exists) const {
+  check(fsync(file_.get()) == 0);
   if (if_exists == IfExists::refuse) {
-    check(unnamed >= 0 ? name_unnamed_file(unnamed, path) : rename_if_absent(staged, path));
+    check(is_unnamed_ ? name_unnamed_file(file_.get(), path_) : rename_if_absent(staged_, path_));
   } else {
-    check(unnamed < 0 || name_unnamed_file(unnamed, staged));
-    check(std::rename(staged.c_str(), path.c_str()) == 0);
+    check(!is_unnamed_ || name_unnamed_file(file_.get(), staged_));
+    check(std::rename(staged_.c_str(), path_.c_str()) == 0);
   }
+}
+
+void write_file(const std::filesystem::path& path, std::string_view content, IfExists if_exists) {
+  const AtomicFile file(path);
+  file.append(content);
+  file.commit(if_exists);
 }
 
 }  // namespace hushpage

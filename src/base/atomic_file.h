@@ -1,13 +1,37 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+
+#include "base/descriptor.h"
 
 namespace hushpage {
 
 enum class IfExists { refuse, replace };
+enum class Access { usual, owner_only };
 
-/// The file appears whole under its name, or nothing changes.
+/// A file that appears whole under its name when it is committed, or never.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path path, Access access = Access::usual);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  const std::filesystem::path& path() const { return path_; }
+  void append(std::string_view content) const;
+  void commit(IfExists if_exists) const;
+
+ private:
+  int open_staged(Access access);
+  void check(bool succeeded) const;
+
+  std::filesystem::path path_, staged_;
+  bool is_unnamed_ = false;
+  Descriptor file_;
+};
+
 void write_file(const std::filesystem::path& path, std::string_view content, IfExists if_exists);
 
 }  // namespace hushpage

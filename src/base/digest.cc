@@ -3,38 +3,47 @@
 #include <openssl/evp.h>
 
 #include <array>
-#include <initializer_list>
-#include <memory>
 
 #include "base/fail.h"
 
 namespace hushpage {
 namespace {
 
-std::string hex_digest(const EVP_MD* algorithm, std::initializer_list<std::string_view> parts) {
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
-                                                                        EVP_MD_CTX_free);
-  bool succeeded = context && EVP_DigestInit_ex(context.get(), algorithm, nullptr) == 1;
-  for (const std::string_view part : parts) {
-    succeeded = succeeded && EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1;
-  }
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  unsigned size = 0;
-  if (!succeeded || EVP_DigestFinal_ex(context.get(), digest.data(), &size) != 1) {
-    fail(ErrorCode::internal, "OpenSSL cannot compute ", EVP_MD_get0_name(algorithm));
-  }
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string hex;
-  for (unsigned i = 0; i < size; ++i) hex += {kDigits[digest[i] >> 4], kDigits[digest[i] & 15]};
-  return hex;
+void check(bool succeeded) {
+  if (!succeeded) fail(ErrorCode::internal, "OpenSSL cannot compute a hash");
 }
 
 }  // namespace
 
-std::string sha256(std::string_view bytes) { return hex_digest(EVP_sha256(), {bytes}); }
+Digest::Digest(Algorithm algorithm) : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  const EVP_MD* method = algorithm == Algorithm::sha1 ? EVP_sha1() : EVP_sha256();
+  check(context_ && EVP_DigestInit_ex(context_.get(), method, nullptr) == 1);
+}
+
+Digest& Digest::add(std::string_view bytes) {
+  check(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
+  return *this;
+}
+
+std::string Digest::finish() {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  unsigned size = 0;
+  check(EVP_DigestFinal_ex(context_.get(), digest.data(), &size) == 1);
+  return to_hex({reinterpret_cast<const char*>(digest.data()), size});
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  for (const char byte : bytes) hex += {kDigits[byte >> 4 & 15], kDigits[byte & 15]};
+  return hex;
+}
 
 std::string git_blob_id(std::string_view bytes) {
-  return hex_digest(EVP_sha1(), {concat("blob ", bytes.size(), '\0'), bytes});
+  return Digest(Digest::Algorithm::sha1)
+      .add(concat("blob ", bytes.size(), '\0'))
+      .add(bytes)
+      .finish();
 }
 
 }  // namespace hushpage

@@ -18,4 +18,12 @@ inline constexpr std::size_t kTableCells = 1'000'000;
 inline constexpr std::size_t kNesting = 64;
 inline constexpr int kThreads = 256;
 
+/// Text files are streamed. These hold for a CSV row or a JSON string, and for what is read whole.
+inline constexpr std::size_t kValueBytes = std::size_t{16} << 20;
+/// Attention takes the square of a window's tokens, so GLiNER2's windows end early at this many,
+/// and it reads only the start of a longer word.
+inline constexpr std::size_t kDetectorWindowTokens = 4096;
+inline constexpr std::size_t kDetectorWordBytes = 2048;
+inline constexpr std::size_t kSchemaTokens = 16'384;
+
 }  // namespace hushpage::limits

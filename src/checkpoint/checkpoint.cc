@@ -22,6 +22,12 @@ std::vector<std::string> weight_files(const std::filesystem::path& folder) {
 }
 
 StoredTensors map_weights(const std::filesystem::path& folder) {
+  if (std::error_code ignored; exists(folder / "pytorch_model.bin", ignored) &&
+                               !exists(folder / weight_files(folder).front(), ignored)) {
+    fail(ErrorCode::model,
+         "its weights are a pickle, which can run code and is not read. Save them as ",
+         kWeightsFile);
+  }
   StoredTensors tensors;
   for (const std::string& name : weight_files(folder)) {
     tensors.merge(with_context(

@@ -7,10 +7,29 @@
 
 #include "cli/console.h"
 #include "hushpage/batch.h"
+#include "hushpage/redact.h"
 
 namespace hushpage::cli {
 
+inline constexpr int kPartial = 6;
+
 int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console);
+
+/// Each text command has a part of these.
+struct TextArguments {
+  TextBatch batch;
+  std::vector<std::string> detectors, labels, described_labels, operators;
+  std::string policy = "default";
+  std::string schema_file, passphrase_file;
+  std::optional<float> threshold;
+  Aggregation aggregation = Aggregation::max;
+  int threads = 0;
+};
+
+int run_extract(const TextArguments& arguments, Console& console);
+int run_scan(const TextArguments& arguments, Console& console);
+int run_redact(const TextArguments& arguments, Console& console);
+int run_restore(const TextArguments& arguments, Console& console);
 
 int run_models_list(Console& console);
 int run_models_pull(const std::vector<std::string>& names, Console& console);

@@ -43,6 +43,8 @@ const char* name_of(Stage stage) {
     case Stage::decode: return "decode";
     case Stage::page_done: return "page_done";
     case Stage::file: return "file";
+    case Stage::detect: return "detect";
+    case Stage::scan: return "scan";
   }
   return "";
 }
@@ -57,6 +59,8 @@ void handle_signals() {
   sigaction(SIGTERM, &action, nullptr);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a file size limit is an error with a message.
 }
+
+Console::Console() : shows_status_(is_terminal(STDERR_FILENO)) {}
 
 Observer Console::observer() {
   return {[this](const Progress& progress) { on_progress(progress); },
@@ -73,13 +77,21 @@ void Console::inform(const std::string& message) {
 }
 
 void Console::print(const std::string& result) {
+  print_part(result);
+  end_printing();
+}
+
+void Console::print_part(std::string_view part) {
   clear_status();
-  std::fwrite(result.data(), 1, result.size(), stdout);
-  if (is_terminal(STDOUT_FILENO) && !result.empty() && !result.ends_with('\n'))
-    std::fputc('\n', stdout);
+  std::fwrite(part.data(), 1, part.size(), stdout);
+  if (!part.empty()) is_line_open_ = is_terminal(STDOUT_FILENO) && !part.ends_with('\n');
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     fail(ErrorCode::internal, "cannot write to standard output: ", last_system_error());
   }
+}
+
+void Console::end_printing() {
+  if (is_line_open_) print_part("\n");
 }
 
 void Console::clear_status() {
@@ -89,7 +101,7 @@ void Console::clear_status() {
 
 void Console::show_status(const std::string& status) {
   constexpr auto kRedrawInterval = std::chrono::milliseconds(100);
-  if (is_quiet || !is_terminal(STDERR_FILENO) || Clock::now() - last_drawn_ < kRedrawInterval)
+  if (is_quiet || is_line_open_ || !shows_status_ || Clock::now() - last_drawn_ < kRedrawInterval)
     return;
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -115,6 +127,11 @@ void Console::on_progress(const Progress& progress) {
     case Stage::vision:
       return show_status(concat(job_status(), " | tile ", progress.done + 1, "/", progress.total));
     case Stage::decode: return show_status(concat(job_status(), " | ", progress.done, " tokens"));
+    case Stage::scan:
+    case Stage::detect:
+      if (!shows_status_ || progress.total == 0) return;
+      return show_status(concat(file_name_, ": ", progress.done, " of ", progress.total,
+                                progress.stage == Stage::scan ? " bytes" : " words"));
     default: return;
   }
 }

@@ -12,6 +12,8 @@ namespace hushpage::cli {
 /// line a page, and only from a job of several pages.
 class Console {
  public:
+  Console();
+
   bool is_quiet = false;
   bool prints_timings = false;
 
@@ -23,6 +25,9 @@ class Console {
   void inform(const std::string& message);
   /// Writes to standard output, exactly; a terminal also gets a final line feed.
   void print(const std::string& result);
+  /// The same, for a result that comes in parts.
+  void print_part(std::string_view part);
+  void end_printing();
   void clear_status();
 
  private:
@@ -37,7 +42,9 @@ class Console {
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_drawn_, page_start_;
+  bool shows_status_;
   bool status_is_shown_ = false;
+  bool is_line_open_ = false;  // On a terminal, by a result.
   Progress last_;
   std::uint64_t steps_ = 0;  // Reports of the last stage.
   std::string file_name_;

@@ -4,8 +4,6 @@
 namespace hushpage::cli {
 namespace {
 
-constexpr int kPartial = 6;
-
 void report(const FileOutcome& outcome, Console& console) {
   for (const PageReport& page : outcome.incomplete_pages) {
     console.warn(concat(

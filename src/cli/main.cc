@@ -20,14 +20,47 @@ const std::map<std::string, PictureMode> kPictureModes = {
     {"referenced", PictureMode::referenced},
 };
 
+const std::map<std::string, TextFormat> kTextFormats = {
+    {"text", TextFormat::text}, {"md", TextFormat::markdown},      {"csv", TextFormat::csv},
+    {"json", TextFormat::json}, {"jsonl", TextFormat::json_lines},
+};
+const std::map<std::string, Aggregation> kAggregations = {
+    {"simple", Aggregation::simple},
+    {"first", Aggregation::first},
+    {"max", Aggregation::max},
+    {"average", Aggregation::average},
+};
+
 struct Arguments {
   ReaderOptions reader;
   BatchOptions batch;
+  TextArguments text;
   std::vector<std::string> inputs, formats, models;
+  std::string text_format, aggregation = "max";
   std::string output_folder;
   std::string pictures = "placeholder";
   bool overwrite = false, skip_existing = false;
 };
+
+void add_output_options(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("-o,--output", arguments.output_folder,
+                  "Folder for the results; without it, a single result is printed")
+      ->type_name("DIR");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace existing results");
+  command
+      .add_flag("--skip-existing", arguments.skip_existing,
+                "Keep existing results, and so resume a folder")
+      ->excludes("--overwrite");
+}
+
+void add_run_options(CLI::App& command, int& threads, Console& console) {
+  command.add_option("--threads,--num-threads", threads, "Threads (default: every usable CPU)")
+      ->check(CLI::Range(1, limits::kThreads).description(""));
+  command.add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");
+  command.add_flag("--timings", console.prints_timings,
+                   "Print a JSON line to standard error as each stage begins");
+}
 
 // Where two long names are given, the second is docling's.
 CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
@@ -46,15 +79,7 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
       ->allow_extra_args(false)
       ->delimiter(',')
       ->transform(CLI::IsMember(kFormats, CLI::ignore_case));
-  command
-      ->add_option("-o,--output", arguments.output_folder,
-                   "Folder for the results; without it, a single result is printed")
-      ->type_name("DIR");
-  command->add_flag("--overwrite", arguments.overwrite, "Replace existing results");
-  command
-      ->add_flag("--skip-existing", arguments.skip_existing,
-                 "Keep existing results, and so resume a folder")
-      ->excludes("--overwrite");
+  add_output_options(*command, arguments);
   command->add_option("--pages,--page-range", options.pages, "Pages to read, such as 1-3,7,10-");
   command->add_option("--password,--pdf-password", options.password, "Password of an encrypted PDF")
       ->envname("HUSHPAGE_PASSWORD");
@@ -74,14 +99,124 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
                    "Most tokens a page (default: all that the model can hold)")
       ->check(CLI::Range(1, 1'000'000).description(""));
   command->add_flag("--raw", options.raw, "The model's own DocTags, with no repair");
-  command
-      ->add_option("--threads,--num-threads", arguments.reader.threads,
-                   "Threads (default: every usable CPU)")
-      ->check(CLI::Range(1, limits::kThreads).description(""));
-  command->add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");
-  command->add_flag("--timings", console.prints_timings,
-                    "Print a JSON line to standard error as each stage begins");
+  add_run_options(*command, arguments.reader.threads, console);
   return command;
+}
+
+CLI::App* add_text_command(CLI::App& app, const char* name, const char* purpose,
+                           Arguments& arguments) {
+  CLI::App* command = app.add_subcommand(name, purpose);
+  TextOptions& options = arguments.text.batch.text;
+  command
+      ->add_option("files", arguments.inputs,
+                   "Text, Markdown, CSV, JSON or JSON Lines; a folder; - for standard input")
+      ->required()
+      ->type_name("FILE");
+  add_output_options(*command, arguments);
+  command
+      ->add_option("--format,--from", arguments.text_format,
+                   "The inputs' format (default: by the extension)")
+      ->transform(CLI::IsMember(kTextFormats, CLI::ignore_case));
+  command
+      ->add_option("--encoding", options.encoding,
+                   "Such as windows-1252 (default: as ICU finds it)")
+      ->type_name("NAME");
+  command
+      ->add_option("--field", options.fields,
+                   "Only this column or member of each record; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  return command;
+}
+
+void add_detector_options(CLI::App& command, TextArguments& text, Console& console) {
+  command
+      .add_option("--detector", text.detectors,
+                  "gliner2-pii (default), bert-ner, a checkpoint's folder, a hub id, or none; scan "
+                  "and redact take several")
+      ->allow_extra_args(false)
+      ->envname("HUSHPAGE_DETECTOR")
+      ->type_name("NAME");
+  command.add_option("--labels", text.labels, "What GLiNER2 looks for, parted by commas")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("A,B");
+  command
+      .add_option("--label", text.described_labels, "A label with its description; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME=TEXT");
+  command
+      .add_option("--threshold", text.threshold,
+                  "The least score of a detector's finding (default: 0.5)")
+      ->check(CLI::Range(0.0, 1.0).description(""));
+  add_run_options(command, text.threads, console);
+}
+
+CLI::Option* add_vault_options(CLI::App& command, TextArguments& text) {
+  command
+      .add_option("--passphrase-file", text.passphrase_file,
+                  "Holds the passphrase of the vault and of hashes (default: $HUSHPAGE_PASSPHRASE)")
+      ->type_name("FILE");
+  return command
+      .add_option("--vault", text.batch.vault,
+                  "The encrypted mapping from placeholders to originals")
+      ->type_name("FILE");
+}
+
+using TextCommand = int (*)(const TextArguments&, Console&);
+
+std::map<const CLI::App*, TextCommand> add_text_commands(CLI::App& app, Arguments& arguments,
+                                                         Console& console) {
+  TextArguments& text = arguments.text;
+  CLI::App* extract = add_text_command(
+      app, "extract", "Print a text's entities for any labels, as JSON", arguments);
+  CLI::App* scan =
+      add_text_command(app, "scan", "Print where the personal data is, as JSON", arguments);
+  CLI::App* redact =
+      add_text_command(app, "redact", "Write a copy without the personal data", arguments);
+  CLI::App* restore = add_text_command(
+      app, "restore", "Put the originals back in place of placeholders", arguments);
+
+  extract
+      ->add_option("--schema", text.schema_file,
+                   "Entities, classes, records and relations for GLiNER2, as JSON")
+      ->type_name("FILE");
+  extract
+      ->add_option("--aggregation", arguments.aggregation,
+                   "How a token classifier's tokens become words (default: max)")
+      ->transform(CLI::IsMember(kAggregations, CLI::ignore_case));
+  for (CLI::App* command : {scan, redact}) {
+    command->add_option("--policy", text.policy, "default, hipaa, us-court or a policy file")
+        ->type_name("NAME");
+    command
+        ->add_option("--operator", text.operators,
+                     "placeholder (default), mask, remove, hash or keep, for one type or for all")
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("[TYPE=]NAME");
+  }
+  add_vault_options(*redact, text);
+  add_vault_options(*restore, text)->required();
+  for (CLI::App* command : {extract, scan, redact}) add_detector_options(*command, text, console);
+  restore->add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");
+  return {{extract, run_extract}, {scan, run_scan}, {redact, run_redact}, {restore, run_restore}};
+}
+
+ExistingOutput existing_of(const Arguments& arguments) {
+  if (arguments.skip_existing) return ExistingOutput::skip;
+  return arguments.overwrite ? ExistingOutput::overwrite : ExistingOutput::refuse;
+}
+
+TextArguments text_of(const Arguments& arguments) {
+  TextArguments text = arguments.text;
+  text.batch.inputs.assign(arguments.inputs.begin(), arguments.inputs.end());
+  text.batch.output_folder = arguments.output_folder;
+  text.batch.existing = existing_of(arguments);
+  if (!arguments.text_format.empty())
+    text.batch.text.format = kTextFormats.at(arguments.text_format);
+  text.aggregation = kAggregations.at(arguments.aggregation);
+  if (text.detectors.empty()) text.detectors = {kDefaultDetector};
+  return text;
 }
 
 BatchOptions batch_of(const Arguments& arguments) {
@@ -93,17 +228,17 @@ BatchOptions batch_of(const Arguments& arguments) {
   if (batch.formats.empty())
     batch.formats = {batch.convert.raw ? Format::doctags : Format::markdown};
   batch.convert.pictures = kPictureModes.at(arguments.pictures);
-  if (arguments.overwrite) batch.existing = ExistingOutput::overwrite;
-  if (arguments.skip_existing) batch.existing = ExistingOutput::skip;
+  batch.existing = existing_of(arguments);
   return batch;
 }
 
 int run(int argc, char** argv, Console& console) {
-  CLI::App app("Reads documents on your own device.", "hushpage");
+  CLI::App app("Reads documents and removes personal data, on your own device.", "hushpage");
   app.set_version_flag("--version", std::string("hushpage ") + version());
   app.require_subcommand(0, 1);
   Arguments arguments;
   const CLI::App* convert = add_convert(app, arguments, console);
+  const auto text_commands = add_text_commands(app, arguments, console);
   CLI::App* models = app.add_subcommand("models", "List, download and check the checkpoints")
                          ->require_subcommand(1);
   const CLI::App* list =
@@ -113,7 +248,7 @@ int run(int argc, char** argv, Console& console) {
       models->add_subcommand("verify", "Check a checkpoint's hashes and tensors, offline");
   for (CLI::App* command : {pull, verify}) {
     command
-        ->add_option("models,--reader", arguments.models,
+        ->add_option("models,--reader,--detector", arguments.models,
                      "Short names, folders or hub ids (default: granite-docling)")
         ->envname("HUSHPAGE_READER");
   }
@@ -132,6 +267,9 @@ int run(int argc, char** argv, Console& console) {
   handle_signals();
   if (pull->parsed()) return run_models_pull(arguments.models, console);
   if (convert->parsed()) return run_convert(arguments.reader, batch_of(arguments), console);
+  for (const auto& [command, work] : text_commands) {
+    if (command->parsed()) return work(text_of(arguments), console);
+  }
   std::fputs(app.help().c_str(), stderr);
   return static_cast<int>(ErrorCode::usage);
 }

@@ -79,12 +79,13 @@ void RepositoryCache::set_commit(const std::string& revision, const std::string&
 
 // Linked under another name and then renamed, so that no other process finds the file missing.
 void RepositoryCache::link(const std::string& commit, const RemoteFile& file) const {
-  const fs::path staged = snapshot(commit) / concat(".hushpage-", std::random_device()());
-  create_directories(snapshot(commit));
+  const fs::path path = snapshot(commit) / file.name;
+  const fs::path staged = path.parent_path() / concat(".hushpage-", std::random_device()());
+  create_directories(path.parent_path());
   std::error_code has_no_links;
-  create_symlink(fs::path("../../blobs") / file.blob, staged, has_no_links);
+  create_symlink(blob(file).lexically_relative(path.parent_path()), staged, has_no_links);
   if (has_no_links) copy_file(blob(file), staged);
-  rename(staged, snapshot(commit) / file.name);
+  rename(staged, path);
 }
 
 bool RepositoryCache::is_known_absent(const std::string& commit, const std::string& name) const {

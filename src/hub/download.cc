@@ -55,17 +55,21 @@ Downloader::Downloader(const Settings& settings, std::string repository, const O
       cache_(settings.cache, repository_),
       observer_(observer) {}
 
-std::string Downloader::url_of(const std::string& revision, const std::string& name) const {
+void Downloader::require_network(const std::string& name) const {
   if (settings_.is_offline) {
     fail(ErrorCode::model, name, " is missing or damaged in ", settings_.cache,
          ", and HF_HUB_OFFLINE forbids a download");
   }
+}
+
+std::string Downloader::url_of(const std::string& revision, const std::string& name) const {
   return concat(settings_.endpoint, "/", repository_, "/resolve/",
                 replace_all(revision, "/", "%2F"), "/", encode_uri_path(name));
 }
 
 std::optional<Downloader::Listing> Downloader::describe(const std::string& revision,
                                                         const std::string& name) const {
+  require_network(name);
   const std::string url = url_of(revision, name);
   const Response response = send({url, settings_.token}, observer_);
   if (response.status == kNotFound) return std::nullopt;
@@ -86,7 +90,7 @@ std::optional<Downloader::Listing> Downloader::describe(const std::string& revis
 bool Downloader::fetch(const std::string& revision, const RemoteFile& file) const {
   const fs::path blob = cache_.blob(file);
   if (cache_.is_sound(blob, file)) return true;
-  url_of(revision, file.name);  // Offline, this stops before anything is created.
+  require_network(file.name);
 
   // The same lock as huggingface_hub takes. It ends with the process, however that ends.
   const Descriptor lock(open_for_writing(cache_.lock_file(file)));

@@ -28,6 +28,7 @@ class Downloader {
  private:
   bool transfer(const std::string& revision, const RemoteFile& file,
                 const std::filesystem::path& partial) const;
+  void require_network(const std::string& name) const;
   std::string url_of(const std::string& revision, const std::string& name) const;
 
   const Settings& settings_;

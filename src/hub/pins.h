@@ -22,6 +22,7 @@ struct Pin {
   std::string repository;
   std::string revision;
   std::string licence;
+  /// One without a hash is fixed by the revision, and checked against the hub's own hash.
   std::vector<RemoteFile> files;
 
   std::uint64_t size() const;

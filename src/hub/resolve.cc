@@ -51,17 +51,27 @@ std::optional<fs::path> find_snapshot(const RepositoryCache& cache, const Pin& p
   return std::nullopt;
 }
 
+RemoteFile ask_hub(const Downloader& downloader, const Pin& pin, const std::string& name) {
+  for (const std::string& revision : {pin.revision, std::string(kMainBranch)}) {
+    if (const auto listing = downloader.describe(revision, name)) return listing->file;
+  }
+  fail(ErrorCode::model, "the hub has no ", pin.repository, "/", name);
+}
+
 fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch,
                         const Observer& observer) {
   const RepositoryCache cache(settings.cache, pin.repository);
   if (fetch == Fetch::refresh) cache.distrust();
   const auto is_sound = [&](const fs::path& path, const RemoteFile& file) {
-    return cache.is_sound(path, file);
+    return file.hash.empty() ? exists(path) : cache.is_sound(path, file);
   };
-  if (const auto folder = find_snapshot(cache, pin, is_sound)) return *folder;
+  const bool has_all_hashes = std::ranges::count(pin.files, "", &RemoteFile::hash) == 0;
+  const bool asks_hub = fetch == Fetch::refresh && !has_all_hashes && !settings.is_offline;
+  if (const auto folder = find_snapshot(cache, pin, is_sound); folder && !asks_hub) return *folder;
 
   const Downloader downloader(settings, pin.repository, observer);
-  for (const RemoteFile& file : pin.files) {
+  for (RemoteFile file : pin.files) {
+    if (file.hash.empty()) file = ask_hub(downloader, pin, file.name);
     if (is_sound(cache.snapshot(pin.revision) / file.name, file)) continue;
     // A mirror may lack the commit, and still have the same files on its main branch.
     if (!downloader.fetch(pin.revision, file) && !downloader.fetch(kMainBranch, file)) {
@@ -104,6 +114,9 @@ fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& s
   needs.check(folder);
   if (!obtain(kWeightsFile) && obtain(kShardIndexFile)) {
     for (const std::string& shard : weight_files(folder)) obtain(shard);
+  } else if (cache.is_known_absent(*commit, kWeightsFile) && !exists(folder / kWeightsFile)) {
+    fail(ErrorCode::model, "it has no ", kWeightsFile,
+         ". Pickled weights can run code, and are not read");
   }
   cache.set_commit(id.revision, *commit);
   return folder;
@@ -128,7 +141,7 @@ std::optional<fs::path> find_cached(const Pin& pin) {
   const RepositoryCache cache(Settings::from_environment().cache, pin.repository);
   return find_snapshot(cache, pin, [](const fs::path& path, const RemoteFile& file) {
     std::error_code ignored;
-    return file_size(path, ignored) == file.size;
+    return file.size == 0 ? exists(path, ignored) : file_size(path, ignored) == file.size;
   });
 }
 
@@ -142,7 +155,10 @@ LocalCopy locate(const std::string& name) {
   if (pin != nullptr) copy = {find_cached(*pin).value_or(copy.folder), pin->files};
   if (!is_folder(copy.folder))
     fail(ErrorCode::model, "it is not in ", root, ". Run: hushpage models pull ", name);
-  if (pin != nullptr) return copy;
+  if (pin != nullptr) {
+    std::erase_if(copy.expected, [](const RemoteFile& file) { return file.hash.empty(); });
+    return copy;
+  }
 
   // The hub names a blob by its hash.
   for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(copy.folder), {})) {

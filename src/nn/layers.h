@@ -22,8 +22,11 @@ struct Linear {
 };
 
 struct LayerNorm {
+  // Checkpoints that came from TensorFlow say gamma and beta.
   LayerNorm(const Weights& w, std::size_t width, float eps)
-      : weight(w.bind("weight", {width})), bias(w.bind("bias", {width})), epsilon(eps) {}
+      : weight(w.bind(w.has("gamma") ? "gamma" : "weight", {width})),
+        bias(w.bind(w.has("beta") ? "beta" : "bias", {width})),
+        epsilon(eps) {}
 
   Tensor operator()(Ops& ops, const Tensor& x) const {
     return ops.layer_norm(x, weight, bias, epsilon);

@@ -29,7 +29,8 @@ Weights Weights::operator[](const std::string& name) const {
   return scope;
 }
 
-Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& shape) const {
+Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& shape,
+                     std::size_t columns) const {
   const std::string full_name = prefix_ + name;
   const auto found = tensors_->find(full_name);
   if (found == tensors_->end()) fail(ErrorCode::model, "tensor ", full_name, " is missing");
@@ -40,7 +41,7 @@ Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& sh
   }
   const std::size_t size =
       std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
-  const std::size_t rows = shape.size() > 1 ? shape.front() : 1;
+  const std::size_t rows = columns != 0 ? size / columns : shape.size() > 1 ? shape.front() : 1;
   return ops_->bind({stored.data, {rows, size / rows}, element_type(full_name, stored.type)},
                     std::make_shared<Bytes>(stored.file));
 }

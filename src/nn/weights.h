@@ -18,8 +18,11 @@ class Weights {
   Weights operator[](std::size_t index) const { return (*this)[std::to_string(index)]; }
 
   /// Binds a tensor of exactly this shape. A vector becomes one row; otherwise the first extent
-  /// counts the rows, and the rest are flattened.
-  Tensor bind(const std::string& name, const std::vector<std::size_t>& shape) const;
+  /// counts the rows, and the rest are flattened. `columns`, if given, sets the rows' length
+  /// instead.
+  Tensor bind(const std::string& name, const std::vector<std::size_t>& shape,
+              std::size_t columns = 0) const;
+  bool has(const std::string& name) const { return tensors_->contains(prefix_ + name); }
 
  private:
   Ops* ops_;

@@ -11,7 +11,7 @@
 
 namespace hushpage {
 
-enum class Activation { none, gelu_tanh, silu };
+enum class Activation { none, gelu, gelu_tanh, relu, silu };
 
 /// Query head h uses key and value head h / (queries / keys).
 struct Heads {
@@ -41,10 +41,19 @@ struct Rotate {};   // x, table
 struct Attention {  // queries, keys, values
   Heads heads;
 };
+struct DisentangledAttention {  // queries, keys, values, position queries, position keys, buckets
+  Heads heads;
+};
 struct CachedAttention {  // queries, keys, values, sequences, positions
   Heads heads;
   std::size_t layer;
 };
+struct Add {};      // a, b
+struct GruStep {};  // input gates, hidden gates, state
+struct SpanSums {   // starts, ends
+  std::size_t widths;
+};
+struct Transpose {};    // x
 struct Gather {};       // table, rows
 struct Concatenate {};  // any number of parts
 struct Reshape {};      // x
@@ -54,7 +63,8 @@ struct GreedyToken {};  // hidden, head
 
 struct Operation {
   std::variant<op::Linear, op::LayerNorm, op::RmsNorm, op::RotaryTable, op::Rotate, op::Attention,
-               op::CachedAttention, op::Gather, op::Concatenate, op::Reshape, op::GreedyToken>
+               op::DisentangledAttention, op::CachedAttention, op::Add, op::GruStep, op::SpanSums,
+               op::Transpose, op::Gather, op::Concatenate, op::Reshape, op::GreedyToken>
       kind;
   std::vector<Tensor> operands;
   Shape shape;  ///< Of the result.

@@ -105,6 +105,19 @@ Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& v
   return apply({op::Attention{heads}, {queries, keys, values}, queries.shape()});
 }
 
+Tensor Ops::disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                                   Heads heads, const RelativePositions& positions) {
+  const char* name = "disentangled_attention";
+  expect_heads(name, queries, keys, values, heads);
+  expect(name, "keys", keys, queries.shape());
+  expect(name, "position keys", positions.keys, {positions.keys.rows(), keys.columns()});
+  expect(name, "position queries", positions.queries, positions.keys.shape());
+  expect(name, "buckets", positions.buckets, {2 * queries.rows() - 1, 1}, ElementType::i32);
+  return apply({op::DisentangledAttention{heads},
+                {queries, keys, values, positions.queries, positions.keys, positions.buckets},
+                queries.shape()});
+}
+
 Tensor Ops::cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
                              Heads heads, std::size_t layer, const Tensor& sequences,
                              const Tensor& positions) {
@@ -114,6 +127,30 @@ Tensor Ops::cached_attention(const Tensor& queries, const Tensor& keys, const Te
   return apply({op::CachedAttention{heads, layer},
                 {queries, keys, values, sequences, positions},
                 queries.shape()});
+}
+
+Tensor Ops::add(const Tensor& a, const Tensor& b) {
+  expect("add", "a", a, a.shape());
+  expect("add", "b", b, a.shape());
+  return apply({op::Add{}, {a, b}, a.shape()});
+}
+
+Tensor Ops::gru_step(const Tensor& input_gates, const Tensor& hidden_gates, const Tensor& state) {
+  expect("gru_step", "state", state, state.shape());
+  expect("gru_step", "input gates", input_gates, {1, 3 * state.columns()});
+  expect("gru_step", "hidden gates", hidden_gates, {state.rows(), 3 * state.columns()});
+  return apply({op::GruStep{}, {input_gates, hidden_gates, state}, state.shape()});
+}
+
+Tensor Ops::span_sums(const Tensor& starts, const Tensor& ends, std::size_t widths) {
+  expect("span_sums", "starts", starts, starts.shape());
+  expect("span_sums", "ends", ends, starts.shape());
+  return apply({op::SpanSums{widths}, {starts, ends}, {starts.rows() * widths, starts.columns()}});
+}
+
+Tensor Ops::transpose(const Tensor& x) {
+  expect_weight("transpose", "x", x, x.shape());
+  return apply({op::Transpose{}, {x}, {x.columns(), x.rows()}});
 }
 
 Tensor Ops::gather(const Tensor& table, const Tensor& rows) {

@@ -27,14 +27,15 @@ class KvCache {
   virtual void roll_back(std::size_t sequence, std::size_t length) = 0;
 };
 
-/// Chooses the matrix kernel, and with it the order of summation. The number of rows never does,
-/// so a row's result does not depend on what shares its pass.
+/// Chooses the order in which a matrix product sums. The number of rows never does, so a row's
+/// result does not depend on what shares its pass.
 enum class Workload {
   bulk,  ///< Hundreds of rows: bound by arithmetic.
   step,  ///< A few rows: bound by reading the weights.
 };
 
-/// One forward pass. Its key is its name, its workload and the shapes of its inputs.
+/// One forward pass. Its key is its name, its workload and the shapes of its inputs. Passes whose
+/// names agree up to a dot take turns often, and so keep each other's scratch memory.
 struct Pass {
   std::string_view name;
   Workload workload = Workload::bulk;
@@ -47,6 +48,13 @@ struct Epilogue {
   Activation activation = Activation::none;
   Tensor multiplier;
   Tensor residual;
+};
+
+/// DeBERTa's relative positions, for one layer and one length of text.
+struct RelativePositions {
+  Tensor queries, keys;  ///< A row per bucket.
+  /// The bucket of each distance from key to query, from 1 - length to length - 1. It never falls.
+  Tensor buckets;
 };
 
 /// The tensor operations of one device, for one loaded model.
@@ -90,11 +98,21 @@ class Ops {
   Tensor rotate(const Tensor& x, const Tensor& table);
   /// Every query attends to every key.
   Tensor attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads);
+  /// As `attention`, with the score (Qi.Kj + Qi.Kr + Kj.Qr) / sqrt(3 size), where r is the bucket
+  /// of i - j.
+  Tensor disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                                Heads heads, const RelativePositions& positions);
   /// Stores each row's key and value in the pass's cache, at its sequence and position. The row
   /// then attends to its sequence up to that position. A sequence's rows are adjacent, in order.
   Tensor cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
                           Heads heads, std::size_t layer, const Tensor& sequences,
                           const Tensor& positions);
+  Tensor add(const Tensor& a, const Tensor& b);
+  /// The next state of PyTorch's GRU. Every row shares the one row of `input_gates`.
+  Tensor gru_step(const Tensor& input_gates, const Tensor& hidden_gates, const Tensor& state);
+  /// Row i * widths + w is relu(starts[i] + ends[i + w]); past the end, the last row stands in.
+  Tensor span_sums(const Tensor& starts, const Tensor& ends, std::size_t widths);
+  Tensor transpose(const Tensor& x);
   Tensor gather(const Tensor& table, const Tensor& rows);
   /// The rows of each part in turn.
   Tensor concatenate(std::span<const Tensor> parts);

@@ -1,8 +1,5 @@
 #include "hushpage/batch.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,6 +7,7 @@
 #include "base/observe.h"
 #include "pipeline/batch_plan.h"
 #include "pipeline/names.h"
+#include "pipeline/outputs.h"
 #include "pipeline/page_selection.h"
 #include "readers/reader.h"
 
@@ -18,25 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The same for every name of one file.
-using FileIdentity = std::pair<dev_t, ino_t>;
-
-std::optional<FileIdentity> identity_of(const fs::path& path) {
-  struct stat status = {};
-  if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0)
-    return std::nullopt;
-  return FileIdentity{status.st_dev, status.st_ino};
-}
-
-void make_writable_folder(const fs::path& folder) {
-  std::error_code error;
-  create_directories(folder, error);
-  if (error || access(folder.c_str(), W_OK) != 0) {
-    fail(ErrorCode::usage, "cannot write to the folder ", folder, ": ",
-         error ? error.message() : last_system_error());
-  }
-}
-
 class Batch {
  public:
   Batch(const Converter& converter, const BatchOptions& options, const Observer& observer)
@@ -44,17 +23,15 @@ class Batch {
         options_(options),
         observer_(observer),
         plan_(plan_batch(options)),
-        formats_(options.formats.begin(), options.formats.end()) {
-    for (const PlannedFile& file : plan_) {
-      if (const auto identity = identity_of(file.input)) inputs_.insert(*identity);
-    }
+        formats_(options.formats.begin(), options.formats.end()),
+        outputs_(options.existing) {
+    for (const PlannedFile& file : plan_) outputs_.protect(file.input);
     prints_ = options.print && formats_.size() == 1 && options.output_folder.empty() &&
               options.inputs.size() == 1 && plan_.front().input == options.inputs.front();
   }
 
   std::vector<FileOutcome> run() const {
-    if (!prints_)
-      make_writable_folder(options_.output_folder.empty() ? "." : options_.output_folder);
+    if (!prints_) make_writable_folder(options_.output_folder);
     std::vector<FileOutcome> outcomes;
     for (const PlannedFile& file : plan_) {
       FileOutcome& outcome = outcomes.emplace_back(FileOutcome{file.input});
@@ -75,23 +52,6 @@ class Batch {
  private:
   fs::path output_path(const std::string& stem, Format format) const {
     return options_.output_folder / concat(stem, extension_of(format));
-  }
-
-  // Decided before any page is read, so that a refusal costs no time.
-  bool should_write(const fs::path& output) const {
-    std::error_code error;
-    const fs::file_status status = symlink_status(output, error);
-    if (status.type() == fs::file_type::not_found) return true;
-    if (error) fail(ErrorCode::usage, "cannot write ", output, ": ", error.message());
-    if (is_directory(status)) fail(ErrorCode::usage, "cannot write ", output, ": it is a folder");
-    if (const auto identity = identity_of(output); identity && inputs_.contains(*identity)) {
-      fail(ErrorCode::usage, "cannot write ", output,
-           ": it is an input. Choose another folder with -o.");
-    }
-    if (options_.existing == ExistingOutput::refuse) {
-      fail(ErrorCode::usage, output, " already exists. Pass --overwrite or --skip-existing.");
-    }
-    return options_.existing == ExistingOutput::overwrite;
   }
 
   std::string unused_partial_stem(const std::string& stem) const {
@@ -117,7 +77,7 @@ class Batch {
   void convert(const PlannedFile& file, FileOutcome& outcome) const {
     std::set<Format> wanted = formats_;
     std::erase_if(wanted, [&](Format format) {
-      return !prints_ && !should_write(output_path(file.stem, format));
+      return !prints_ && !outputs_.should_write(output_path(file.stem, format));
     });
     outcome.skipped = wanted.empty();
     if (outcome.skipped) return;
@@ -148,7 +108,7 @@ class Batch {
   const Observer& observer_;
   std::vector<PlannedFile> plan_;
   std::set<Format> formats_;
-  std::set<FileIdentity> inputs_;
+  OutputGuard outputs_;
   bool prints_ = false;
 };
 

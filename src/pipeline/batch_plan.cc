@@ -39,23 +39,20 @@ void drop_earlier_results(std::vector<fs::path>& files) {
 }
 
 // Hidden files and subfolders are left out.
-std::vector<fs::path> files_in(const fs::path& folder, const BatchOptions& options) {
-  const fs::path& output_folder = options.output_folder;
+std::vector<fs::path> files_in(const fs::path& folder, const fs::path& output_folder,
+                               const OnSubfolder& on_subfolder, const DropResults& drop_results) {
   std::error_code error;
   std::vector<fs::path> files(fs::directory_iterator(folder, error), {});
   if (error) fail(ErrorCode::input, "cannot read the folder ", folder, ": ", error.message());
   std::erase_if(files, [&](const fs::path& file) {
     if (file.filename().string().starts_with('.')) return true;
-    if (is_directory(file, error) && !equivalent(file, output_folder, error) &&
-        options.on_subfolder) {
-      options.on_subfolder(file);
+    if (is_directory(file, error) && !equivalent(file, output_folder, error) && on_subfolder) {
+      on_subfolder(file);
     }
     // A broken link stays, to be reported. A pipe or a device would block the run.
     return exists(file, error) && !is_regular_file(file, error);
   });
-  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error)) {
-    drop_earlier_results(files);
-  }
+  if (equivalent(folder, output_folder.empty() ? "." : output_folder, error)) drop_results(files);
   if (files.empty()) fail(ErrorCode::input, "the folder ", folder, " holds no files");
   std::ranges::sort(files);
   return files;
@@ -70,18 +67,30 @@ std::string_view extension_of(Format format) {
   fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
 }
 
-std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
-  std::vector<PlannedFile> plan;
+std::vector<fs::path> expand_inputs(const std::vector<fs::path>& inputs,
+                                    const fs::path& output_folder, const OnSubfolder& on_subfolder,
+                                    const DropResults& drop_results) {
+  std::vector<fs::path> files;
   std::set<fs::path> seen;
-  std::map<std::string, int> stem_counts;
-  for (const fs::path& input : options.inputs) {
+  for (const fs::path& input : inputs) {
     std::error_code ignored;
     const bool is_folder = !is_standard_input(input) && is_directory(input, ignored);
-    for (const fs::path& file : is_folder ? files_in(input, options) : std::vector{input}) {
-      if (!seen.insert(absolute(file, ignored).lexically_normal()).second) continue;
-      plan.push_back({file, stem_of(file)});
-      ++stem_counts[plan.back().stem];
+    for (const fs::path& file : is_folder
+                                    ? files_in(input, output_folder, on_subfolder, drop_results)
+                                    : std::vector{input}) {
+      if (seen.insert(absolute(file, ignored).lexically_normal()).second) files.push_back(file);
     }
+  }
+  return files;
+}
+
+std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
+  std::vector<PlannedFile> plan;
+  std::map<std::string, int> stem_counts;
+  for (const fs::path& file : expand_inputs(options.inputs, options.output_folder,
+                                            options.on_subfolder, drop_earlier_results)) {
+    plan.push_back({file, stem_of(file)});
+    ++stem_counts[plan.back().stem];
   }
 
   std::map<std::string, fs::path> owners;

@@ -19,7 +19,17 @@ struct PlannedFile {
 /// With its dot.
 std::string_view extension_of(Format format);
 
-/// Expands folders, drops repeated inputs, and gives each a name of its own.
+using OnSubfolder = std::function<void(const std::filesystem::path&)>;
+/// Takes an earlier run's results out of the files of a folder that is also the output folder.
+using DropResults = std::function<void(std::vector<std::filesystem::path>&)>;
+
+/// Expands folders, and drops repeated inputs.
+std::vector<std::filesystem::path> expand_inputs(const std::vector<std::filesystem::path>& inputs,
+                                                 const std::filesystem::path& output_folder,
+                                                 const OnSubfolder& on_subfolder,
+                                                 const DropResults& drop_results);
+
+/// Gives each input of a conversion a name of its own.
 std::vector<PlannedFile> plan_batch(const BatchOptions& options);
 
 }  // namespace hushpage

@@ -1,11 +1,38 @@
 #include "hushpage/models.h"
 
+#include <algorithm>
+
 #include "hub/cache.h"
 #include "hub/resolve.h"
+#include "pii/detector.h"
 #include "pipeline/names.h"
 #include "readers/reader.h"
 
 namespace hushpage {
+
+namespace {
+
+hub::Needs any_needs() {
+  hub::Needs needs = reader_needs();
+  for (const std::string& file : pii::detector_needs().files) {
+    if (std::ranges::count(needs.files, file) == 0) needs.files.push_back(file);
+  }
+  needs.check = [](const std::filesystem::path& folder) {
+    (pii::is_detector(folder) ? pii::detector_needs() : reader_needs()).check(folder);
+  };
+  return needs;
+}
+
+// Loading checks every tensor.
+void load_any(const std::filesystem::path& folder) {
+  if (!pii::is_detector(folder)) {
+    load_reader(folder, 1);
+  } else {
+    pii::load_detector(folder, pii::Policy::load("default"), 1);
+  }
+}
+
+}  // namespace
 
 std::vector<ModelInfo> list_models() {
   std::vector<ModelInfo> models;
@@ -18,9 +45,8 @@ std::vector<ModelInfo> list_models() {
 
 std::filesystem::path pull_model(const std::string& name, const Observer& observer) {
   return with_context(model_context(name), [&] {
-    std::filesystem::path folder =
-        hub::resolve(name, reader_needs(), hub::Fetch::refresh, observer);
-    load_reader(folder, 1);
+    std::filesystem::path folder = hub::resolve(name, any_needs(), hub::Fetch::refresh, observer);
+    load_any(folder);
     return folder;
   });
 }
@@ -36,7 +62,7 @@ Verification verify_model(const std::string& name) {
       }
       verification.hashed_files.push_back(file.name);
     }
-    load_reader(copy.folder, 1);
+    load_any(copy.folder);
     return verification;
   });
 }

@@ -1,5 +1,6 @@
 #include "text/unicode.h"
 
+#include <unicode/locid.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
@@ -34,6 +35,11 @@ std::size_t count_code_points(std::string_view utf8) {
 bool has_letter(std::string_view utf8) { return has_character(utf8, u_isalpha); }
 
 bool has_letter_or_digit(std::string_view utf8) { return has_character(utf8, u_isalnum); }
+
+std::string lower_case(std::string_view utf8) {
+  std::string lower;
+  return decode(utf8).toLower(icu::Locale::getRoot()).toUTF8String(lower);
+}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\n\r\f\v";

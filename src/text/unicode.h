@@ -13,6 +13,9 @@ std::size_t count_code_points(std::string_view utf8);
 bool has_letter(std::string_view utf8);
 bool has_letter_or_digit(std::string_view utf8);
 
+/// As Python's `lower`.
+std::string lower_case(std::string_view utf8);
+
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
 

@@ -4,16 +4,15 @@
 #include <unicode/regex.h>
 
 #include <algorithm>
-#include <bit>
+
 #include <queue>
 
 #include "base/fail.h"
 #include "text/unicode.h"
+#include "tokenizer/vocabulary.h"
 
 namespace hushpage {
 namespace {
-
-constexpr TokenId kNoToken = -1;
 
 std::uint64_t pair_of(TokenId left, TokenId right) {
   return static_cast<std::uint64_t>(left) << 32 | static_cast<std::uint32_t>(right);
@@ -63,11 +62,11 @@ std::vector<std::string> split(std::string_view text, const char16_t* pattern) {
 // Fills a tokenizer from its file. simdjson, because 7 MB are parsed at every start.
 class TokenizerFile {
  public:
-  static void read(std::string_view json, ByteLevelBpe& tokenizer) {
+  static void read(std::string_view json, PrefixSpace prefix_space, ByteLevelBpe& tokenizer) {
     simdjson::dom::parser parser;
     const simdjson::dom::element root = parser.parse(json.data(), json.size());
     TokenizerFile file(tokenizer);
-    file.read_settings(root);
+    file.read_settings(root, prefix_space);
     file.read_vocabulary(root["model"]["vocab"]);
     file.read_merges(root["model"]["merges"]);
     for (const simdjson::dom::element added : root["added_tokens"].get_array()) {
@@ -75,14 +74,14 @@ class TokenizerFile {
       if (spelling.empty()) continue;
       const std::uint64_t id = added["id"];
       tokenizer.set_piece(id, spelling);
-      tokenizer.controls_.emplace(spelling, static_cast<TokenId>(id));
+      tokenizer.controls_.add(spelling, static_cast<TokenId>(id));
     }
   }
 
  private:
   explicit TokenizerFile(ByteLevelBpe& tokenizer) : tokenizer_(tokenizer) {}
 
-  void read_settings(simdjson::dom::element root) {
+  void read_settings(simdjson::dom::element root, PrefixSpace prefix_space) {
     const auto is = [&](const std::string& pointer, std::string_view json) {
       simdjson::dom::element value;
       return root.at_pointer(pointer).get(value) == simdjson::SUCCESS &&
@@ -94,22 +93,21 @@ class TokenizerFile {
     const std::string words = tokenizer_.splits_digits_ ? steps + "/1" : "/pre_tokenizer";
     if (!is("/model/type", R"("BPE")") || is("/model/ignore_merges", "true") ||
         !is("/normalizer", "null") || !is(words + "/type", R"("ByteLevel")") ||
-        is(words + "/use_regex", "false") || is(words + "/add_prefix_space", "true")) {
+        is(words + "/use_regex", "false") ||
+        (is(words + "/add_prefix_space", "true") && prefix_space == PrefixSpace::refused)) {
       fail(ErrorCode::model, "only byte-level BPE with GPT-2's word pattern is supported");
     }
   }
 
   void read_vocabulary(simdjson::dom::object vocabulary) {
     // Counted, since size() saturates.
-    slots_.resize(
-        std::bit_ceil<std::size_t>(2 * std::distance(vocabulary.begin(), vocabulary.end()) + 1));
+    vocabulary_ = Vocabulary(std::distance(vocabulary.begin(), vocabulary.end()));
     tokenizer_.byte_tokens_.fill(kNoToken);
     for (const auto [spelling, value] : vocabulary) {
       const std::uint64_t id = value;
       const std::string bytes = bytes_of_spelling(spelling);
       tokenizer_.set_piece(id, bytes);
-      entries_.push_back({spelling, static_cast<TokenId>(id)});
-      slots_[slot_of(spelling)] = static_cast<std::uint32_t>(entries_.size());
+      vocabulary_.add(spelling, static_cast<TokenId>(id));
       if (bytes.size() == 1) {
         tokenizer_.byte_tokens_[static_cast<unsigned char>(bytes[0])] = static_cast<TokenId>(id);
       }
@@ -135,33 +133,19 @@ class TokenizerFile {
     std::ranges::sort(table, {}, &ByteLevelBpe::Merge::pair);
   }
 
-  // The slot that holds a spelling, or the empty one where it belongs. std::unordered_map's cache
-  // misses would take 0.1 s of every start.
-  std::size_t slot_of(std::string_view spelling) const {
-    for (std::size_t slot = std::hash<std::string_view>()(spelling);; ++slot) {
-      slot &= slots_.size() - 1;
-      if (slots_[slot] == 0 || entries_[slots_[slot] - 1].spelling == spelling) return slot;
-    }
-  }
-
   TokenId id_of(std::string_view spelling) const {
-    const std::uint32_t entry = slots_[slot_of(spelling)];
-    if (entry == 0) fail(ErrorCode::model, "a merge uses the unknown token ", spelling);
-    return entries_[entry - 1].id;
+    const TokenId id = vocabulary_.find(spelling);
+    if (id == kNoToken) fail(ErrorCode::model, "a merge uses the unknown token ", spelling);
+    return id;
   }
 
-  struct Entry {
-    std::string_view spelling;
-    TokenId id;
-  };
   ByteLevelBpe& tokenizer_;
-  std::vector<Entry> entries_;
-  std::vector<std::uint32_t> slots_;  // 1 + an index into entries_, or 0.
+  Vocabulary vocabulary_;
 };
 
-ByteLevelBpe::ByteLevelBpe(std::string_view tokenizer_json) {
+ByteLevelBpe::ByteLevelBpe(std::string_view tokenizer_json, PrefixSpace prefix_space) {
   try {
-    TokenizerFile::read(tokenizer_json, *this);
+    TokenizerFile::read(tokenizer_json, prefix_space, *this);
   } catch (const simdjson::simdjson_error& error) {
     fail(ErrorCode::model, "it is damaged: ", error.what());
   }
@@ -228,33 +212,7 @@ std::vector<TokenId> ByteLevelBpe::encode_text(std::string_view text) const {
 }
 
 std::vector<TokenId> ByteLevelBpe::encode_template(std::string_view text) const {
-  std::vector<TokenId> tokens;
-  std::size_t plain_start = 0;
-  const auto append_plain = [&](std::size_t end) {
-    const std::vector<TokenId> plain = encode_text(text.substr(plain_start, end - plain_start));
-    tokens.insert(tokens.end(), plain.begin(), plain.end());
-  };
-  for (std::size_t at = 0; at < text.size();) {
-    // Of the controls that start here, the longest sorts last.
-    const auto control = std::find_if(controls_.rbegin(), controls_.rend(), [&](const auto& entry) {
-      return text.substr(at).starts_with(entry.first);
-    });
-    if (control == controls_.rend()) {
-      ++at;
-      continue;
-    }
-    append_plain(at);
-    tokens.push_back(control->second);
-    plain_start = at += control->first.size();
-  }
-  append_plain(text.size());
-  return tokens;
-}
-
-TokenId ByteLevelBpe::control_token(std::string_view spelling) const {
-  const auto found = controls_.find(spelling);
-  if (found == controls_.end()) fail(ErrorCode::model, "its tokenizer has no ", spelling, " token");
-  return found->second;
+  return controls_.encode(text, [&](std::string_view plain) { return encode_text(plain); });
 }
 
 std::string_view ByteLevelBpe::piece(TokenId token) const {

@@ -1,27 +1,31 @@
 #pragma once
 
 #include <array>
-#include <map>
+
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "tokenizer/token.h"
+#include "tokenizer/added_tokens.h"
 
 namespace hushpage {
+
+/// What to do with a file that wants a space before every text.
+enum class PrefixSpace { refused, added_by_caller };
 
 /// GPT-2's tokenizer, from the content of a tokenizer.json.
 class ByteLevelBpe {
  public:
-  explicit ByteLevelBpe(std::string_view tokenizer_json);
+  explicit ByteLevelBpe(std::string_view tokenizer_json,
+                        PrefixSpace prefix_space = PrefixSpace::refused);
 
   /// For a user's or a document's text: what spells a control token stays text.
   std::vector<TokenId> encode_text(std::string_view text) const;
   /// For our own templates: control tokens are recognised.
   std::vector<TokenId> encode_template(std::string_view text) const;
   /// Throws if the vocabulary has no such control token.
-  TokenId control_token(std::string_view spelling) const;
+  TokenId control_token(std::string_view spelling) const { return controls_.id_of(spelling); }
 
   /// The bytes of one token, which may be part of a character; empty for an unknown id.
   std::string_view piece(TokenId token) const;
@@ -47,7 +51,7 @@ class ByteLevelBpe {
   std::vector<Extent> extents_;
   std::array<TokenId, 256> byte_tokens_{};
   std::vector<Merge> merges_;  // Sorted by pair.
-  std::map<std::string, TokenId, std::less<>> controls_;
+  AddedTokens controls_;
 };
 
 }  // namespace hushpage

@@ -1,7 +1,6 @@
 #include "fuzz/exercise_parsers.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "checkpoint/safetensors.h"
 #include "formats/docling_json.h"
@@ -14,19 +13,6 @@
 
 namespace hushpage {
 namespace {
-
-void require(bool holds, const char* claim) {
-  if (!holds) throw std::logic_error(claim);
-}
-
-template <typename Work>
-void allow_refusal(const Work& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    require(error.code() != ErrorCode::internal, error.what());
-  }
-}
 
 // No tag and no markup of ours has this character, so it stands for a page's text.
 std::ptrdiff_t count_marks(std::string_view text) { return std::ranges::count(text, '\x01'); }
@@ -53,6 +39,7 @@ void exercise_doctags(std::string_view bytes) {
 }  // namespace
 
 void exercise_parsers(std::string_view bytes) {
+  exercise_text_parsers(bytes);
   allow_refusal([&] { exercise_doctags(bytes); });
   allow_refusal([&] {
     const Document document = parse_docling_json(bytes);

@@ -28,11 +28,28 @@ TEST(Parsers, SurviveRandomTags) {
   }
 }
 
+TEST(Parsers, SurviveRandomPersonalData) {
+  const std::vector<std::string> words = {
+      "Mr",    "Velt",   "van",  "B",          "name",      "born",   "May",    "4",   "1980",
+      "10115", "Street", "Apt",  "rue",        "corner of", "and",    "call",   "+44", "password",
+      "card",  "پلاک",   "آقای", "[PERSON_1]", "a@b.co",    "\u0301", "\u200B", "½",   " ",
+      " ",     " ",      " ",    "  ",         "\n",        "\r\n",   "\t",     ",",   ".",
+      ":",     "-",      "'",    "\"",         "|",         "(",      ")",      ";"};
+  std::mt19937 random(3);
+  for (int round = 0; round < 6000; ++round) {
+    std::string input;
+    for (auto count = random() % 24; count > 0; --count)
+      input += words[random() % words.size()] + (random() % 2 == 0 ? " " : "");
+    ASSERT_NO_THROW(exercise_text_parsers(input)) << testing::PrintToString(input);
+  }
+}
+
 TEST(Parsers, SurviveDamagedFiles) {
   const std::vector<std::string> words = dictionary();
   std::mt19937 random(2);
   for (const char* name :
-       {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json"}) {
+       {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json", "people.csv",
+        "people.json", "policy.json", "schema.json", "ledger.json", "unigram.json"}) {
     const std::string seed =
         read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
     for (int round = 0; round < 500; ++round) {

@@ -8,6 +8,7 @@ import pytest
 from support.mock_hub import COMMIT, MockHub, etag_of
 from support.pdfs import blank_pdf
 from support.program import TINY, command, convert, hushpage
+from support.text import TINY_GLINER2
 
 WEIGHTS = "model.safetensors"
 REPOSITORY = Path("home/hub/models--someone--tiny")
@@ -120,7 +121,7 @@ def test_a_pin_outranks_what_the_hub_says(hub):
 
 
 def test_another_architecture_is_refused_before_its_weights(hub):
-    hub.files["config.json"] = b'{"model_type": "bert"}'
+    hub.files["config.json"] = b'{"model_type": "gpt2"}'
     hub.etags["config.json"] = etag_of("config.json", hub.files["config.json"])
     assert "only idefics3" in pull(code=5).stderr
     assert hub.weight_requests() == []
@@ -170,3 +171,20 @@ def test_verify_finds_damage_and_pull_repairs_it(hub):
 
 def test_a_folder_is_verified_by_its_tensors_alone():
     assert "no hashes are known" in hushpage("models", "verify", TINY).stdout
+
+
+def test_a_detector_downloads_with_its_subfolder(hub, monkeypatch):
+    hub.serve_folder(TINY_GLINER2)
+    hushpage("extract", "-", "--labels", "a", "--detector", "someone/tiny")
+    assert (SNAPSHOT / "encoder_config/config.json").resolve().parent.name == "blobs"
+    pull()
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    hushpage("scan", "-", "--detector", "someone/tiny")
+
+
+def test_the_default_detector_is_held_to_its_pins(hub):
+    hub.serve_folder(TINY_GLINER2)
+    error = hushpage("scan", "-", code=5).stderr
+    assert "tokenizer.json" in error
+    assert "--detector none" in error
+    assert list(Path("home").rglob("encoder_config/config.json"))

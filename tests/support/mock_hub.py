@@ -18,8 +18,7 @@ class MockHub(ThreadingHTTPServer):
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
-        self.etags = {name: etag_of(name, content) for name, content in self.files.items()}
+        self.serve_folder(folder)
         self.token = None
         self.cut_after = None  # Bytes of the weights after which each connection drops.
         self.honours_ranges = True
@@ -28,6 +27,11 @@ class MockHub(ThreadingHTTPServer):
         self.requests = []  # (method, path, Range, Authorization)
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def serve_folder(self, folder):
+        paths = (path for path in folder.rglob("*") if path.is_file())
+        self.files = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+        self.etags = {name: etag_of(name, content) for name, content in self.files.items()}
 
     def weight_requests(self):
         return [r for r in self.requests if r[0] == "GET" and r[1].startswith("/storage")]
@@ -53,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
         hub.requests.append(
             (self.command, self.path, self.headers["Range"], self.headers["Authorization"])
         )
-        *_, revision, name = self.path.split("/")
+        revision, name = self.path.split("/resolve")[-1].split("/", 2)[1:]
         if revision == "storage":
             return self.send_weights(hub.files[name])
         if hub.token and self.headers["Authorization"] != f"Bearer {hub.token}":

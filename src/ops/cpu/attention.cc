@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
 #include <vector>
 
 #include "base/arithmetic.h"
@@ -14,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/attention.cc"
 #include <hwy/foreach_target.h>
 
+#include "ops/cpu/position_scores-inl.h"
 #include "ops/cpu/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,7 +46,8 @@ class Attender {
         size_(task.heads.size),
         group_(task.heads.queries / task.heads.keys),
         padded_size_(round_up(size_, kPanelWidth)),
-        to_exponent_(static_cast<float>(std::numbers::log2e / std::sqrt(size_))) {}
+        to_exponent_(static_cast<float>(
+            std::numbers::log2e / std::sqrt(size_ * (task.positions.buckets.empty() ? 1 : 3)))) {}
 
   std::size_t group() const { return group_; }
   std::size_t partial_floats() const { return padded_size_ + kCacheLine / sizeof(float); }
@@ -84,7 +87,8 @@ class Attender {
 
   // The partials of `count` queries from `first` on, at most a tile's worth, over one block.
   void attend_block(const Batch& batch, std::size_t first, std::size_t count, const float* queries,
-                    std::size_t block_index, float* partials) const {
+                    std::size_t block_index, float* partials,
+                    PositionScores* positions = nullptr) const {
     const float* block = block_at(*batch.run, batch.head, block_index);
     const auto keys_seen = [&](std::size_t i) {
       const std::size_t start = block_index * kBlockPositions;
@@ -96,6 +100,7 @@ class Attender {
       multiply_tile(count, {queries + first * size_, size_, block + key * size_, size_,
                             scores + key, kBlockPositions, queries});
     }
+    if (positions != nullptr) positions->add(batch.first + first, count, scores);
     for (std::size_t i = 0; i < count; ++i) {
       weigh(scores + i * kBlockPositions, keys_seen(i), keys,
             partials + i * partial_floats() + padded_size_);
@@ -198,9 +203,13 @@ class Attender {
 };
 
 void attend_by_batch(Workspace& workspace, const Attender& attender, std::size_t head_size,
-                     const std::vector<Batch>& batches) {
+                     const std::vector<Batch>& batches, const PositionPanels* panels) {
   const std::size_t stride = attender.partial_floats();
   const std::size_t per_thread = kBatchQueries * (stride + head_size) + kTileRows * stride;
+  std::vector<PositionScores> terms;
+  while (panels != nullptr && terms.size() < workspace.threads.size()) {
+    terms.emplace_back(workspace, *panels, kBatchQueries);
+  }
   const Buffer scratch = workspace.buffers.take(workspace.threads.size() * per_thread);
   workspace.threads.run(batches.size(), [&](std::size_t index, std::size_t thread) HWY_ATTR {
     const Batch& batch = batches[index];
@@ -208,10 +217,12 @@ void attend_by_batch(Workspace& workspace, const Attender& attender, std::size_t
     float* partials = totals + kBatchQueries * stride;
     float* queries = partials + kTileRows * stride;
     attender.copy_queries(batch, queries);
+    PositionScores* positions = terms.empty() ? nullptr : &terms[thread];
     for (std::size_t block = 0; block < attender.blocks(batch); ++block) {
+      if (positions != nullptr) positions->open_block(batch.head, batch.first, batch.count, block);
       for (std::size_t first = 0; first < batch.count; first += kTileRows) {
         const std::size_t count = std::min(kTileRows, batch.count - first);
-        attender.attend_block(batch, first, count, queries, block, partials);
+        attender.attend_block(batch, first, count, queries, block, partials, positions);
         for (std::size_t i = 0; i < count; ++i) {
           attender.merge(totals + (first + i) * stride, partials + i * stride, block);
         }
@@ -286,9 +297,14 @@ void attend(Workspace& workspace, const AttentionTask& task) {
       }
     }
   }
-  const bool runs_are_short = batches.size() == task.runs.size() * heads;
-  (runs_are_short ? attend_by_block : attend_by_batch)(workspace, attender, task.heads.size,
-                                                       batches);
+  if (!task.positions.buckets.empty()) {
+    const PositionPanels positions(workspace, task);
+    attend_by_batch(workspace, attender, task.heads.size, batches, &positions);
+  } else if (batches.size() == task.runs.size() * heads) {
+    attend_by_block(workspace, attender, task.heads.size, batches);
+  } else {
+    attend_by_batch(workspace, attender, task.heads.size, batches, nullptr);
+  }
 }
 
 }  // namespace hushpage::cpu::HWY_NAMESPACE

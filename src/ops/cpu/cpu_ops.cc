@@ -54,7 +54,9 @@ struct Evaluator {
   float* out;
 
   void multiply(const Product& product) const {
-    (pass.workload == Workload::bulk ? multiply_packed : multiply_streamed)(workspace, product);
+    if (pass.workload == Workload::step) return multiply_streamed(workspace, product);
+    const bool packs_rows = product.weight.type == ElementType::f32 && product.rows <= kFewRows;
+    (packs_rows ? multiply_few_rows : multiply_packed)(workspace, product);
   }
 
   void operator()(const op::Linear& linear) const {
@@ -93,18 +95,28 @@ struct Evaluator {
     }
   }
 
-  void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs) const {
-    attend(workspace,
-           {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]), out, heads, causal, runs});
+  void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs,
+                   const PositionTables& positions = {}) const {
+    attend(workspace, {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]), out, heads, causal,
+                       runs, positions});
   }
 
-  void operator()(const op::Attention& attention) const {
+  void attend_everything(Heads heads, const PositionTables& positions = {}) const {
     std::vector<Buffer> slabs(divide_up(shape.rows, kBlockPositions));
-    for (Buffer& slab : slabs) {
-      slab = workspace.buffers.take(attention.heads.keys * block_floats(attention.heads.size));
-    }
+    for (Buffer& slab : slabs) slab = workspace.buffers.take(heads.keys * block_floats(heads.size));
     const RowRun everything{0, shape.rows, 0, slabs, 0};
-    attend_runs(attention.heads, false, {&everything, 1});
+    attend_runs(heads, false, {&everything, 1}, positions);
+  }
+
+  void operator()(const op::Attention& attention) const { attend_everything(attention.heads); }
+
+  void operator()(const op::DisentangledAttention& attention) const {
+    const std::span<const std::int32_t> buckets = integers_of(in[5]);
+    if (!std::ranges::is_sorted(buckets) || buckets.front() < 0 ||
+        static_cast<std::size_t>(buckets.back()) >= in[3].rows()) {
+      fail(ErrorCode::internal, "disentangled_attention: the buckets fall, or leave their table");
+    }
+    attend_everything(attention.heads, {floats_of(in[3]), floats_of(in[4]), buckets});
   }
 
   void operator()(const op::CachedAttention& attention) const {
@@ -112,6 +124,55 @@ struct Evaluator {
     if (cache == nullptr) fail(ErrorCode::internal, "cached_attention: the pass has no cache");
     attend_runs(attention.heads, true,
                 cache->append(attention, integers_of(in[3]), integers_of(in[4])));
+  }
+
+  void operator()(const op::Add&) const {
+    std::transform(floats_of(in[0]), floats_of(in[0]) + shape.size(), floats_of(in[1]), out,
+                   std::plus<>());
+  }
+
+  void operator()(const op::GruStep&) const {
+    const std::size_t width = shape.columns;
+    const float* input = floats_of(in[0]);
+    const auto sigmoid = [](float x) { return 1 / (1 + std::exp(-x)); };
+    workspace.threads.run(shape.rows, [&](std::size_t row, std::size_t) {
+      const float* hidden = floats_of(in[1]) + row * 3 * width;
+      const float* state = floats_of(in[2]) + row * width;
+      for (std::size_t i = 0; i < width; ++i) {
+        const float reset = sigmoid(input[i] + hidden[i]);
+        const float update = sigmoid(input[width + i] + hidden[width + i]);
+        const float fresh = std::tanh(input[2 * width + i] + reset * hidden[2 * width + i]);
+        out[row * width + i] = (1 - update) * fresh + update * state[i];
+      }
+    });
+  }
+
+  void operator()(const op::SpanSums& spans) const {
+    const std::size_t width = shape.columns;
+    workspace.threads.run(in[0].rows(), [&](std::size_t start, std::size_t) {
+      for (std::size_t w = 0; w < spans.widths; ++w) {
+        const std::size_t end = std::min(start + w, in[0].rows() - 1);
+        add_and_rectify(floats_of(in[0]) + start * width, floats_of(in[1]) + end * width, width,
+                        out + (start * spans.widths + w) * width);
+      }
+    });
+  }
+
+  // A cache line of each result row at a time.
+  void operator()(const op::Transpose&) const {
+    constexpr std::size_t kBand = 16;
+    const Buffer band = workspace.buffers.take(kBand * shape.rows);
+    for (std::size_t first = 0; first < shape.columns; first += kBand) {
+      const std::size_t count = std::min(kBand, shape.columns - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        widen_row(matrix_of(in[0]), first + i, band.get() + i * shape.rows);
+      }
+      for (std::size_t row = 0; row < shape.rows; ++row) {
+        for (std::size_t i = 0; i < count; ++i) {
+          out[row * shape.columns + first + i] = band.get()[i * shape.rows + row];
+        }
+      }
+    }
   }
 
   void operator()(const op::Gather&) const {
@@ -177,9 +238,9 @@ class CpuOps final : public Ops {
   std::vector<Tensor> run(const Pass& pass, const Body& body) override {
     const std::lock_guard lock(mutex_);
     // Another network wants other sizes, so the vision tower's buffers make way for the cache.
-    if (pass.name != last_pass_name_) {
+    if (const auto network = pass.name.substr(0, pass.name.find('.')); network != last_network_) {
       workspace_.buffers.trim();
-      last_pass_name_ = pass.name;
+      last_network_ = network;
     }
     const std::unique_ptr<const Pass*, void (*)(const Pass**)> close_on_exit(
         &pass_, [](const Pass** open) { *open = nullptr; });
@@ -199,7 +260,7 @@ class CpuOps final : public Ops {
   Workspace workspace_;
   std::mutex mutex_;
   const Pass* pass_ = nullptr;
-  std::string last_pass_name_;
+  std::string last_network_;
 };
 
 void force_instruction_set(const std::string& name) {

@@ -33,6 +33,9 @@ struct Product {
 
 /// For Workload::bulk.
 void multiply_packed(Workspace& workspace, const Product& product);
+/// Gives the bits of multiply_packed, and is faster up to kFewRows rows. The weight must be f32.
+void multiply_few_rows(Workspace& workspace, const Product& product);
+inline constexpr std::size_t kFewRows = 384;
 /// For Workload::step.
 void multiply_streamed(Workspace& workspace, const Product& product);
 
@@ -51,6 +54,13 @@ struct RowRun {
   std::size_t slab_offset = 0;
 };
 
+/// As RelativePositions; without buckets, attention is plain. There must be one run, from row 0.
+struct PositionTables {
+  const float* queries = nullptr;
+  const float* keys = nullptr;
+  std::span<const std::int32_t> buckets;
+};
+
 struct AttentionTask {
   const float* queries = nullptr;
   const float* keys = nullptr;
@@ -59,6 +69,7 @@ struct AttentionTask {
   Heads heads;
   bool causal = false;  ///< If not, each row sees the whole of its run.
   std::span<const RowRun> runs;
+  PositionTables positions;
 };
 
 /// Stores each run's keys and values in its slabs, then attends.
@@ -77,6 +88,7 @@ void normalize(Workspace& workspace, const Norm& norm);
 
 void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
                 float* out);
+void add_and_rectify(const float* a, const float* b, std::size_t count, float* out);
 void widen_row(const HostMatrix& matrix, std::size_t row, float* out);
 /// The first index of the largest value, or -1 if any value is not finite.
 std::int32_t index_of_largest(const float* values, std::size_t count);

@@ -18,7 +18,6 @@ namespace hushpage::cpu::HWY_NAMESPACE {
 namespace {
 
 // 768 x 96 floats are 288 kB, a little over half of the smallest L2 that we tune for.
-constexpr std::size_t kBlockDepth = 768;
 constexpr std::size_t kBlockColumns = round_up(96, kPanelWidth);
 
 struct Block {
@@ -106,7 +105,7 @@ void multiply_packed(Workspace& workspace, const Product& product) {
     ++row_blocks;
   }
   const std::size_t block_rows = round_up(divide_up(product.rows, row_blocks), kTileRows);
-  const std::size_t block_depth = divide_up(depth, divide_up(depth, kBlockDepth));
+  const std::size_t block_depth = block_depth_of(depth);
 
   constexpr std::size_t kPanelFloats = kBlockDepth * kBlockColumns;
   const Buffer scratch = workspace.buffers.take(threads * kPanelFloats);

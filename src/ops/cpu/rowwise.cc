@@ -67,6 +67,13 @@ void rotate_row(const float* x, std::size_t columns, const float* table_row, std
   }
 }
 
+void add_and_rectify(const float* a, const float* b, std::size_t count, float* out) {
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Vector sum = hn::Add(load_some(a + i, count - i), load_some(b + i, count - i));
+    store_some(activate(Activation::relu, sum), out + i, count - i);
+  }
+}
+
 void widen_row(const HostMatrix& matrix, std::size_t row, float* out) {
   with_stored_type(matrix.type, [&](auto stored) HWY_ATTR {
     using T = decltype(stored);
@@ -107,6 +114,11 @@ HWY_EXPORT(rotate_row);
 void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
                 float* out) {
   HWY_DYNAMIC_DISPATCH(rotate_row)(x, columns, table_row, head_size, out);
+}
+
+HWY_EXPORT(add_and_rectify);
+void add_and_rectify(const float* a, const float* b, std::size_t count, float* out) {
+  HWY_DYNAMIC_DISPATCH(add_and_rectify)(a, b, count, out);
 }
 
 HWY_EXPORT(widen_row);

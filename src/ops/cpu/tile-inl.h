@@ -6,6 +6,9 @@
 #define HUSHPAGE_TILE_INL_H
 #endif
 
+#include <algorithm>
+
+#include "base/arithmetic.h"
 #include "ops/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,64 +21,75 @@ constexpr std::size_t kPanelVectors =
     HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) ? 4 : 2;
 constexpr std::size_t kPanelWidth = kPanelVectors * kLanes;
 
+/// A sum is cut into blocks of equal depth, at most this, which are added in order.
+constexpr std::size_t kBlockDepth = 768;
+constexpr std::size_t block_depth_of(std::size_t depth) {
+  return divide_up(depth, divide_up(depth, kBlockDepth));
+}
+
 /// out = left panel, where a panel is `depth` rows of kPanelWidth floats, contiguous and aligned.
 struct Tile {
-  const float* left;
+  const void* left;  ///< Floats, at any alignment.
   std::size_t left_stride;
   const float* panel;
   std::size_t depth;
   float* out;
   std::size_t out_stride;
   /// `depth` floats that the caller needs soon; they are fetched behind the arithmetic.
-  const float* upcoming;
+  const void* upcoming;
 };
 
-template <std::size_t kRows>
-HWY_INLINE void add_outer_product(const float* left, std::size_t stride, const float* panel_row,
-                                  Vector (&sums)[kRows][kPanelVectors]) {
-  Vector right[kPanelVectors];
+template <std::size_t kRows, std::size_t kVectors>
+HWY_INLINE void add_outer_product(const std::byte* left, std::size_t row_bytes,
+                                  const float* panel_row, Vector (&sums)[kRows][kVectors]) {
+  Vector right[kVectors];
 #pragma GCC unroll 4
-  for (std::size_t v = 0; v < kPanelVectors; ++v) {
-    right[v] = hn::Load(kFloats, panel_row + v * kLanes);
-  }
+  for (std::size_t v = 0; v < kVectors; ++v) right[v] = hn::Load(kFloats, panel_row + v * kLanes);
 #pragma GCC unroll 6
   for (std::size_t r = 0; r < kRows; ++r) {
-    const Vector factor = splat(left[r * stride]);
+    float value = 0;
+    std::memcpy(&value, left + r * row_bytes, sizeof value);
+    const Vector factor = splat(value);
 #pragma GCC unroll 4
-    for (std::size_t v = 0; v < kPanelVectors; ++v) {
+    for (std::size_t v = 0; v < kVectors; ++v) {
       sums[r][v] = hn::MulAdd(factor, right[v], sums[r][v]);
     }
   }
 }
 
-template <std::size_t kRows>
+/// Uses the first kVectors of the panel's width, and fetches kFetched (1 or 4) upcoming rows, which
+/// lie as far apart as those of `left`.
+template <std::size_t kRows, std::size_t kVectors = kPanelVectors, std::size_t kFetched = 1>
 HWY_NOINLINE void multiply_rows(const Tile& tile) {
-  Vector sums[kRows][kPanelVectors];
+  Vector sums[kRows][kVectors];
 #pragma GCC unroll 24
-  for (std::size_t i = 0; i < kRows * kPanelVectors; ++i) {
-    sums[i / kPanelVectors][i % kPanelVectors] = hn::Zero(kFloats);
+  for (std::size_t i = 0; i < kRows * kVectors; ++i) {
+    sums[i / kVectors][i % kVectors] = hn::Zero(kFloats);
   }
-  const float* const left = tile.left;
+  const auto* const left = static_cast<const std::byte*>(tile.left);
+  const auto* const upcoming = static_cast<const std::byte*>(tile.upcoming);
   const float* const panel = tile.panel;
-  const float* const upcoming = tile.upcoming;
-  const std::size_t stride = tile.left_stride;
+  const std::size_t row_bytes = tile.left_stride * sizeof(float);
   const std::size_t depth = tile.depth;
   constexpr std::size_t kUnroll = 4;  // With more, GCC spills the sums.
   std::size_t k = 0;
   for (; k + kUnroll <= depth; k += kUnroll) {
-    prefetch_to_l2(upcoming + k);
+    prefetch_to_l2(upcoming + k * sizeof(float) + k / kUnroll % kFetched * row_bytes);
 #pragma GCC unroll 4
     for (std::size_t u = 0; u < kUnroll; ++u) {
-      add_outer_product(left + k + u, stride, panel + (k + u) * kPanelWidth, sums);
+      add_outer_product(left + (k + u) * sizeof(float), row_bytes, panel + (k + u) * kPanelWidth,
+                        sums);
     }
   }
-  for (; k < depth; ++k) add_outer_product(left + k, stride, panel + k * kPanelWidth, sums);
+  for (; k < depth; ++k) {
+    add_outer_product(left + k * sizeof(float), row_bytes, panel + k * kPanelWidth, sums);
+  }
   float* const out = tile.out;
   const std::size_t out_stride = tile.out_stride;
 #pragma GCC unroll 24
-  for (std::size_t i = 0; i < kRows * kPanelVectors; ++i) {
-    const std::size_t r = i / kPanelVectors;
-    const std::size_t v = i % kPanelVectors;
+  for (std::size_t i = 0; i < kRows * kVectors; ++i) {
+    const std::size_t r = i / kVectors;
+    const std::size_t v = i % kVectors;
     hn::StoreU(sums[r][v], kFloats, out + r * out_stride + v * kLanes);
   }
 }
@@ -128,6 +142,14 @@ HWY_INLINE void pack_columns(const std::byte* rows, std::size_t row_bytes, std::
   }
 #endif
   for (; column < count; ++column) copy_plainly(column, 0);
+}
+
+/// A whole panel from at most kPanelWidth rows of floats; its other columns are zero.
+HWY_INLINE void pack_panel(const float* rows, std::size_t stride, std::size_t count,
+                           std::size_t depth, float* panel) {
+  if (count < kPanelWidth) std::fill_n(panel, kPanelWidth * depth, 0.0F);
+  pack_columns<float>(reinterpret_cast<const std::byte*>(rows), stride * sizeof(float),
+                      std::min(count, kPanelWidth), depth, panel);
 }
 
 }  // namespace hushpage::cpu::HWY_NAMESPACE

@@ -101,22 +101,39 @@ HWY_INLINE Vector power_of_two(Vector x) {
   return hn::BitCast(kFloats, hn::Add(hn::BitCast(bits, series), exponent));
 }
 
-/// x / (1 + 2^exponent): both activations are x times a sigmoid.
+/// x / (1 + 2^exponent).
 HWY_INLINE Vector times_sigmoid(Vector x, Vector exponent) {
   const Vector bounded = hn::Min(hn::Max(exponent, splat(-kExponentLimit)), splat(kExponentLimit));
   return hn::Div(x, hn::Add(splat(1.0F), power_of_two(bounded)));
 }
 
+/// Keeps a NaN, which Max need not, so that damaged weights are noticed.
+HWY_INLINE Vector rectify(Vector x) { return hn::IfThenZeroElse(hn::Lt(x, hn::Zero(kFloats)), x); }
+
+/// relu(x) - |x| erfc(|x| / sqrt 2) / 2, with erfc within 1.5e-7 (Abramowitz and Stegun, 7.1.26).
+HWY_INLINE Vector exact_gelu(Vector x) {
+  const Vector size = hn::Abs(x);
+  const Vector one = splat(1.0F);
+  const Vector t = hn::Div(one, hn::MulAdd(size, splat(0.3275911 / std::numbers::sqrt2), one));
+  Vector series = hn::MulAdd(splat(1.061405429 / 2), t, splat(-1.453152027 / 2));
+  series = hn::MulAdd(series, t, splat(1.421413741 / 2));
+  series = hn::MulAdd(series, t, splat(-0.284496736 / 2));
+  series = hn::MulAdd(series, t, splat(0.254829592 / 2));
+  const Vector exponent = hn::Mul(hn::Mul(x, x), splat(-std::numbers::log2e / 2));
+  const Vector bell = power_of_two(hn::Max(exponent, splat(-kExponentLimit)));
+  return hn::NegMulAdd(hn::Mul(size, t), hn::Mul(series, bell), rectify(x));
+}
+
 HWY_INLINE Vector activate(Activation activation, Vector x) {
+  if (activation == Activation::none) return x;
+  if (activation == Activation::relu) return rectify(x);
+  if (activation == Activation::gelu) return exact_gelu(x);
   constexpr double kLog2e = std::numbers::log2e;
   if (activation == Activation::silu) return times_sigmoid(x, hn::Mul(x, splat(-kLog2e)));
-  if (activation == Activation::gelu_tanh) {
-    // (1 + tanh u) / 2 is the sigmoid of 2u, where u = sqrt(2 / pi) (x + 0.044715 x^3).
-    constexpr double kLinear = -2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * kLog2e;
-    const Vector slope = hn::MulAdd(hn::Mul(x, x), splat(kLinear * 0.044715), splat(kLinear));
-    return times_sigmoid(x, hn::Mul(x, slope));
-  }
-  return x;
+  // (1 + tanh u) / 2 is the sigmoid of 2u, where u = sqrt(2 / pi) (x + 0.044715 x^3).
+  constexpr double kLinear = -2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * kLog2e;
+  const Vector slope = hn::MulAdd(hn::Mul(x, x), splat(kLinear * 0.044715), splat(kLinear));
+  return times_sigmoid(x, hn::Mul(x, slope));
 }
 
 /// Applies a product's epilogue to `count` sums of one row, and writes them from `column` on.

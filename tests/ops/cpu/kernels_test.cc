@@ -33,6 +33,8 @@ struct Matrix {
 double activate(Activation activation, double x) {
   if (activation == Activation::silu) return x / (1 + std::exp(-x));
   if (activation == Activation::none) return x;
+  if (activation == Activation::relu) return std::max(x, 0.0);
+  if (activation == Activation::gelu) return x / 2 * std::erfc(-x / std::numbers::sqrt2);
   return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
 }
 
@@ -154,8 +156,8 @@ TEST_P(Kernels, Epilogues) {
                          bind(bias, ElementType::bf16), upload(multiplier), upload(residual)};
   for (const Workload workload : {Workload::bulk, Workload::step}) {
     const Matrix sums = compute([&] { return ops->linear(in[0], in[1]); }, workload);
-    for (const Activation activation :
-         {Activation::none, Activation::gelu_tanh, Activation::silu}) {
+    for (const Activation activation : {Activation::none, Activation::gelu, Activation::gelu_tanh,
+                                        Activation::relu, Activation::silu}) {
       const Matrix out = compute(
           [&] {
             return ops->linear(in[0], in[1], in[2], {activation, in[3], in[4]});
@@ -168,6 +170,79 @@ TEST_P(Kernels, Epilogues) {
             8 * kRounding * (std::abs(x * multiplier.values[i]) + std::abs(residual.values[i])));
       }
     }
+  }
+}
+
+TEST_P(Kernels, TheKernelForFewRowsGivesTheBitsOfTheOneForMany) {
+  const Matrix x = random({500, 1601});
+  Matrix weight = random({107, 1601});
+  const Tensor bound = bind(weight, ElementType::f32);
+  const auto product = [&](const Matrix& rows) {
+    const Tensor uploaded = upload(rows);
+    return compute([&] { return ops->linear(uploaded, bound, {}, {Activation::gelu}); });
+  };
+  const Matrix all = product(x);
+  for (const std::size_t count : {1, 8, 9, 50, 97, 200}) {
+    EXPECT_EQ(product(x.rows(3, count)).values, all.rows(3, count).values) << count;
+  }
+}
+
+double dot(const Matrix& a, std::size_t a_row, const Matrix& b, std::size_t b_row, std::size_t head,
+           std::size_t size) {
+  double sum = 0;
+  for (std::size_t k = head * size; k < (head + 1) * size; ++k) sum += a(a_row, k) * b(b_row, k);
+  return sum;
+}
+
+TEST_P(Kernels, DisentangledAttention) {
+  const Heads heads{2, 2, 10};
+  for (const std::size_t length : {1, 7, 140, 300}) {
+    const auto qkv = random_qkv(length, heads);
+    const auto tables = random_qkv(3 * length, heads);
+    // Buckets that repeat and skip, as no model's do.
+    std::vector<std::int32_t> buckets(2 * length - 1);
+    for (std::int32_t& bucket : buckets)
+      bucket = static_cast<std::int32_t>(generator() % (3 * length));
+    std::ranges::sort(buckets);
+    const std::array in = {upload(qkv[0]),    upload(qkv[1]),    upload(qkv[2]),
+                           upload(tables[0]), upload(tables[1]), ops->upload_integers(buckets)};
+    const Matrix out = compute([&] {
+      return ops->disentangled_attention(in[0], in[1], in[2], heads, {in[3], in[4], in[5]});
+    });
+    for (std::size_t index = 0; index < length * heads.queries; ++index) {
+      const std::size_t i = index / heads.queries;
+      const std::size_t head = index % heads.queries;
+      std::vector<double> sums(heads.size + 1);
+      for (std::size_t j = 0; j < length; ++j) {
+        const std::size_t bucket = buckets[length - 1 + i - j];
+        const double weight = std::exp((dot(qkv[0], i, qkv[1], j, head, heads.size) +
+                                        dot(qkv[0], i, tables[1], bucket, head, heads.size) +
+                                        dot(qkv[1], j, tables[0], bucket, head, heads.size)) /
+                                       std::sqrt(3.0 * 10));
+        for (std::size_t k = 0; k < heads.size; ++k)
+          sums[k] += weight * qkv[2](j, head * heads.size + k);
+        sums.back() += weight;
+      }
+      // Scores reach 20, and each of their roundings moves a weight by as much.
+      for (std::size_t k = 0; k < heads.size; ++k)
+        ASSERT_NEAR(out(i, head * heads.size + k), sums[k] / sums.back(), 200 * kRounding);
+    }
+  }
+}
+
+TEST_P(Kernels, SpanSumsAndTranspose) {
+  Matrix starts = random({19, 21});
+  const Matrix ends = random({19, 21});
+  const Tensor stored = bind(starts, ElementType::bf16);
+  const std::array in = {upload(starts), upload(ends)};
+  const Matrix sums = compute([&] { return ops->span_sums(in[0], in[1], 3); });
+  const Matrix turned = compute([&] { return ops->transpose(stored); });
+  for (std::size_t i = 0; i < sums.shape.size(); ++i) {
+    const std::size_t row = i / 21 / 3;
+    const std::size_t end = std::min<std::size_t>(row + i / 21 % 3, 18);
+    ASSERT_EQ(sums.values[i],
+              std::max(0.0F, static_cast<float>(starts(row, i % 21) + ends(end, i % 21))));
+    ASSERT_EQ(turned(i % 21, row), starts(row, i % 21));
   }
 }
 

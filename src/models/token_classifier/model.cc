@@ -1,0 +1,95 @@
+#include "models/token_classifier/model.h"
+
+#include "base/observe.h"
+#include "checkpoint/checkpoint.h"
+#include "models/encoder/probabilities.h"
+
+namespace hushpage::token_classifier {
+namespace {
+
+namespace fs = std::filesystem;
+using encoder::Family;
+
+const char* scope_of(Family family) {
+  return family == Family::bert ? "bert" : family == Family::roberta ? "roberta" : "deberta";
+}
+
+TextTokenizer load_tokenizer(const fs::path& folder, Family family) {
+  if (family == Family::bert) return load_bert_tokenizer(folder);
+  return family == Family::roberta ? load_roberta_tokenizer(folder)
+                                   : load_deberta_tokenizer(folder);
+}
+
+}  // namespace
+
+ModelConfig read_config(const fs::path& folder) {
+  const Config json = Config::of_file(folder / "config.json");
+  ModelConfig config{encoder::read_config(json)};
+  for (const Config& architecture : json["architectures"].items()) {
+    if (!architecture.text().ends_with("ForTokenClassification")) {
+      architecture.reject("is " + architecture.text() + ", not a token classifier");
+    }
+  }
+  const Config tags = json["id2label"];
+  do {
+    config.tags.push_back(tags[std::to_string(config.tags.size())].text());
+  } while (tags[std::to_string(config.tags.size())]);
+
+  // A tokenizer without a limit says 1e30; the model was still trained on no more than this.
+  const Config settings = Config::of_file(folder / "tokenizer_config.json");
+  const Config limit = settings["model_max_length"].otherwise(settings["max_len"]);
+  const Config positions = json["max_position_embeddings"];
+  double length = positions.number() - static_cast<double>(config.encoder.first_position);
+  if (limit) length = std::min(length, limit.number());
+  if (length < 4) positions.reject("or the tokenizer's limit leaves no room for text");
+  config.window_tokens = static_cast<std::size_t>(length) - 2;
+  return config;
+}
+
+Model::Model(const fs::path& folder, std::unique_ptr<Ops> ops)
+    : Model(folder, read_config(folder), std::move(ops), map_weights(folder)) {}
+
+Model::Model(const fs::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,
+             const StoredTensors& tensors)
+    : config_(std::move(config)),
+      ops_(std::move(ops)),
+      tokenizer_(load_tokenizer(folder, config_.encoder.family)),
+      encoder_(*ops_, Weights(*ops_, tensors)[scope_of(config_.encoder.family)], config_.encoder),
+      classifier_(Weights(*ops_, tensors)["classifier"], config_.encoder.width, config_.tags.size(),
+                  nn::Bias::present) {}
+
+void Model::classify(Window& window) const {
+  std::vector<TokenId> ids = {tokenizer_.first};
+  std::vector<std::int32_t> rows;
+  for (const PlacedToken& token : window.tokens) {
+    rows.push_back(static_cast<std::int32_t>(ids.size()));
+    ids.push_back(token.id);
+  }
+  ids.push_back(tokenizer_.last);
+  const std::vector<float> logits =
+      encoder::read_logits(*ops_, ops_->run({"text.tags", Workload::bulk, {encoder_(ids, rows)}},
+                                            [&](std::span<const Tensor> in) {
+                                              return std::vector{classifier_(*ops_, in[0])};
+                                            })[0]);
+  const std::size_t tags = config_.tags.size();
+  for (std::size_t i = 0; i < logits.size(); i += tags) {
+    encoder::softmax(window.probabilities.emplace_back(&logits[i], &logits[i] + tags));
+  }
+}
+
+std::vector<Window> Model::classify(std::string_view text, std::size_t overlap,
+                                    const Observer& observer) const {
+  const std::vector<PlacedToken> tokens = tokenize(text);
+  const std::size_t step = config_.window_tokens - std::min(overlap, config_.window_tokens / 2);
+  std::vector<Window> windows;
+  for (std::size_t first = 0, end = 0; end < tokens.size(); first += step) {
+    stop_if_cancelled(observer);
+    end = std::min(first + config_.window_tokens, tokens.size());
+    windows.push_back({first, {tokens.data() + first, tokens.data() + end}});
+    if (tokenizer_.open_window) tokenizer_.open_window(text, windows.back().tokens.front());
+    classify(windows.back());
+  }
+  return windows;
+}
+
+}  // namespace hushpage::token_classifier

@@ -1,0 +1,57 @@
+#pragma once
+
+// A Hugging Face token-classification checkpoint.
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checkpoint/safetensors.h"
+#include "hushpage/progress.h"
+#include "models/encoder/encoder.h"
+#include "tokenizer/text_tokenizer.h"
+
+namespace hushpage::token_classifier {
+
+/// Consecutive tokens that the model saw together.
+struct Window {
+  std::size_t first_token = 0;
+  std::vector<PlacedToken> tokens;
+  std::vector<std::vector<float>> probabilities;  ///< Per token, per tag.
+};
+
+struct ModelConfig {
+  encoder::EncoderConfig encoder;
+  std::vector<std::string> tags;  ///< Such as "O" and "B-PER".
+  std::size_t window_tokens = 0;  ///< Without the two that frame them.
+};
+
+ModelConfig read_config(const std::filesystem::path& folder);
+
+/// Immutable: threads may share one.
+class Model {
+ public:
+  Model(const std::filesystem::path& folder, std::unique_ptr<Ops> ops);
+
+  const std::vector<std::string>& tags() const { return config_.tags; }
+  std::vector<PlacedToken> tokenize(std::string_view text) const {
+    return tokenizer_.tokenize(text);
+  }
+  /// Neighbouring windows share `overlap` tokens, or half a window if that is less.
+  std::vector<Window> classify(std::string_view text, std::size_t overlap,
+                               const Observer& observer) const;
+
+ private:
+  Model(const std::filesystem::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,
+        const StoredTensors& tensors);
+  void classify(Window& window) const;
+
+  ModelConfig config_;
+  std::unique_ptr<Ops> ops_;
+  TextTokenizer tokenizer_;
+  encoder::Encoder encoder_;
+  nn::Linear classifier_;
+};
+
+}  // namespace hushpage::token_classifier

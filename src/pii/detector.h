@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "hub/resolve.h"
+#include "pii/policy.h"
+
+namespace hushpage::pii {
+
+/// A model that finds personal data, in a policy's types. Immutable: threads may share one.
+class Detector {
+ public:
+  virtual ~Detector() = default;
+  /// Places are bytes of `text`. Hits may overlap, and include kept types, which serve as evidence.
+  virtual std::vector<Hit> detect(std::string_view text, const Observer& observer) const = 0;
+  /// Whether it is asked a policy's further labels.
+  virtual bool takes_labels() const = 0;
+};
+
+/// By its config.json alone.
+bool is_detector(const std::filesystem::path& checkpoint);
+/// What the hub must supply for a detector.
+hub::Needs detector_needs();
+
+/// `policy` must outlive the detector.
+std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
+                                        const Policy& policy, int threads);
+std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
+                                                const Policy& policy, int threads);
+std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
+                                                const Policy& policy, int threads);
+
+}  // namespace hushpage::pii

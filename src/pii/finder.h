@@ -1,0 +1,54 @@
+#pragma once
+
+// From a passage to its findings, in two readings: a name on the last page must also go from the
+// first, so every passage is searched, and what was found is remembered, before any is settled.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "document/passage.h"
+#include "pii/detector.h"
+#include "pii/people.h"
+#include "pii/tables.h"
+
+namespace hushpage::pii {
+
+/// The values that one run has found, or that a vault has kept from earlier ones.
+struct Memory {
+  People people;
+  PhraseSet values;
+};
+
+struct Finding {
+  Hit hit;  ///< In bytes of the passage's text.
+  /// Equal for two spellings of one value, and for the forms of one person's name.
+  std::string identity;
+};
+
+/// Immutable: threads may share one.
+class Finder {
+ public:
+  /// `policy` must outlive the finder.
+  Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors);
+
+  /// The first reading. Its hits mean something only to `settle`, with the same passage.
+  std::vector<Hit> search(const Passage& passage, OpenTable& table, Memory& memory,
+                          const Observer& observer) const;
+  /// The second. The findings are in order, do not overlap, and touch the passage's body.
+  std::vector<Finding> settle(const Passage& passage, std::vector<Hit> hits,
+                              const Memory& memory) const;
+
+  /// Remembers a value that was found elsewhere.
+  void remember(std::string_view value, TypeId type, Memory& memory) const;
+
+ private:
+  Tokens tokens_of(std::string_view text, bool is_table) const;
+  void detect(const Passage& passage, const Tokens& tokens, const Observer& observer,
+              std::vector<Hit>& hits) const;
+
+  const Policy& policy_;
+  std::vector<std::unique_ptr<Detector>> detectors_;
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,134 @@
+#include "pii/folded_text.h"
+
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+
+namespace hushpage::pii {
+namespace {
+
+constexpr int kSoftHyphen = 0xAD;
+
+struct Folding {
+  std::string cased, lower;
+};
+
+// 0 for a character that is dropped.
+int plain_form(int value) {
+  switch (value) {
+    case 0x2018:
+    case 0x2019:
+    case 0x02BC: return '\'';
+    case 0x00AB:
+    case 0x00BB:
+    case 0x201C:
+    case 0x201D:
+    case 0x201E: return '"';
+    case 0x2212: return '-';
+    case 0x0085:
+    case 0x2028:
+    case 0x2029: return '\n';
+    case 0x060C: return ',';
+    case 0x061B: return ';';
+    case 0x061F: return '?';
+    case 0x0649:
+    case 0x064A: return 0x06CC;  // Arabic and Persian keyboards differ in yeh and kaf.
+    case 0x0643: return 0x06A9;
+    case 0x0640: return 0;  // The stroke that stretches a word.
+    case 0x0131: return 'i';
+    default: break;
+  }
+  if (u_hasBinaryProperty(value, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0) return 0;
+  switch (u_charType(value)) {
+    case U_NON_SPACING_MARK:
+    case U_ENCLOSING_MARK: return 0;
+    case U_DECIMAL_DIGIT_NUMBER: return '0' + u_charDigitValue(value);
+    case U_DASH_PUNCTUATION: return '-';
+    case U_SPACE_SEPARATOR: return ' ';
+    default: return value;
+  }
+}
+
+Folding fold(int value) {
+  if (value == 0xDF) return {"ss", "ss"};
+  if (value == 0x2122) return {" ", " "};  // As "TM", the trade mark sign would join its word.
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = icu::Normalizer2::getNFKDInstance(status);
+  if (U_FAILURE(status) != 0) fail(ErrorCode::internal, "ICU: ", u_errorName(status));
+  icu::UnicodeString parts;
+  if (normalizer->getDecomposition(value, parts) == 0) parts = value;
+  Folding folding;
+  for (std::int32_t i = 0; i < parts.length(); i = parts.moveIndex32(i, 1)) {
+    const int plain = plain_form(parts.char32At(i));
+    if (plain == 0) continue;
+    const int lower = u_foldCase(plain, U_FOLD_CASE_DEFAULT);
+    append_code_point(folding.cased, plain);
+    append_code_point(folding.lower, U8_LENGTH(lower) == U8_LENGTH(plain) ? lower : plain);
+  }
+  return folding;
+}
+
+// Latin, Greek, Cyrillic, Hebrew and Arabic.
+const std::vector<Folding>& common_foldings() {
+  static const std::vector<Folding> table = [] {
+    std::vector<Folding> foldings(0x800);
+    for (int value = 0x80; value < 0x800; ++value) foldings[value] = fold(value);
+    return foldings;
+  }();
+  return table;
+}
+
+}  // namespace
+
+FoldedText::FoldedText(std::string_view original) {
+  cased_.reserve(original.size());
+  lower_.reserve(original.size());
+  origins_.reserve(original.size() + 1);
+  const auto append = [&](const Folding& folding, std::size_t origin) {
+    cased_ += folding.cased;
+    lower_ += folding.lower;
+    while (origins_.size() < cased_.size()) origins_.push_back(static_cast<std::uint32_t>(origin));
+  };
+  for (std::size_t at = 0; at < original.size();) {
+    auto [value, end] = code_point_at(original, at);
+    if (value == '\r' && original.substr(end).starts_with('\n')) ++end;
+    if (value == kSoftHyphen && end < original.size() &&
+        (original[end] == '\n' || original[end] == '\r')) {
+      value = '-';
+    }
+    if (value < 0x80) {
+      const char byte = value == '\r' ? '\n' : static_cast<char>(value);
+      cased_ += byte;
+      lower_ += is_ascii_upper(byte) ? static_cast<char>(byte | 0x20) : byte;
+      origins_.push_back(static_cast<std::uint32_t>(at));
+    } else if (value < 0x800) {
+      append(common_foldings()[value], at);
+    } else {
+      append(fold(value), at);
+    }
+    at = end;
+  }
+  origins_.push_back(static_cast<std::uint32_t>(original.size()));
+}
+
+Range FoldedText::to_original(Range folded) const {
+  // A range that ends within one character's folding takes the whole character.
+  while (folded.end > 0 && folded.end < cased_.size() &&
+         origins_[folded.end] == origins_[folded.end - 1]) {
+    ++folded.end;
+  }
+  return {origins_[folded.begin], origins_[folded.end]};
+}
+
+Range FoldedText::from_original(Range original) const {
+  const auto place = [&](std::size_t offset) {
+    return static_cast<std::size_t>(std::lower_bound(origins_.begin(), origins_.end() - 1, offset) -
+                                    origins_.begin());
+  };
+  return {place(original.begin), place(original.end)};
+}
+
+}  // namespace hushpage::pii

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/code_points.h"
+
+namespace hushpage::pii {
+
+/// A text as rules see it: compatibility forms unified, accents and invisible characters dropped,
+/// every script's digits, dashes, quotes and spaces made ASCII, and every line end a line feed.
+class FoldedText {
+ public:
+  explicit FoldedText(std::string_view original);
+
+  std::string_view cased() const { return cased_; }
+  /// Byte for byte beside `cased`.
+  std::string_view lower() const { return lower_; }
+
+  /// Includes what was dropped after the range, such as a last letter's accent.
+  Range to_original(Range folded) const;
+  Range from_original(Range original) const;
+
+ private:
+  std::string cased_, lower_;
+  std::vector<std::uint32_t> origins_;  // For each byte and the end: where its character began.
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,145 @@
+#include "pii/people.h"
+
+#include <algorithm>
+
+#include "pii/names.h"
+#include "pii/spelling.h"
+#include "text/unicode.h"
+
+namespace hushpage::pii {
+namespace {
+
+using Name = std::vector<std::string>;
+
+// A word that more names share than this identifies nobody, and searching them would be slow.
+constexpr std::size_t kMostBearers = 64;
+
+std::uint64_t hash_of(std::string_view word, std::string_view rest = "") {
+  Spelling spelling;
+  spelling.add(word);
+  spelling.add(rest);
+  return spelling.hash;
+}
+
+bool is_letter(const std::string& word) { return count_code_points(word) == 1; }
+
+std::string joined(const Name& words) {
+  std::string text;
+  for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(word);
+  return text;
+}
+
+// Each word of `form` is a different word of `name`, or its initial.
+bool is_short_for(const Name& form, Name name) {
+  for (const bool takes_initials : {false, true}) {
+    for (const std::string& word : form) {
+      if (is_letter(word) != takes_initials) continue;
+      const auto match = std::ranges::find_if(name, [&](const std::string& other) {
+        return takes_initials ? other.starts_with(word) : other == word;
+      });
+      if (match == name.end()) return false;
+      name.erase(match);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+void People::add(const Name& words) {
+  if (words.empty() || !spelt_.insert(joined(words)).second) return;
+  for (const std::string& word : words) {
+    if (is_letter(word) || is_ascii_digit(word.front())) continue;
+    std::vector<std::uint32_t>& bearers = bearers_[hash_of(word)];
+    if (bearers.size() <= kMostBearers)
+      bearers.push_back(static_cast<std::uint32_t>(names_.size()));
+  }
+  names_.push_back(words);
+}
+
+const std::vector<std::uint32_t>* People::fewest_bearers(const Name& words) const {
+  const std::vector<std::uint32_t>* fewest = nullptr;
+  for (const std::string& word : words) {
+    const auto found = bearers_.find(hash_of(word));
+    if (found != bearers_.end() && (fewest == nullptr || found->second.size() < fewest->size())) {
+      fewest = &found->second;
+    }
+  }
+  return fewest != nullptr && fewest->size() <= kMostBearers ? fewest : nullptr;
+}
+
+bool People::are_one_name(const Name& words) const {
+  if (spelt_.contains(joined(words))) return true;
+  const std::vector<std::uint32_t>* bearers = fewest_bearers(words);
+  return bearers != nullptr && std::ranges::any_of(*bearers, [&](std::uint32_t i) {
+           return is_short_for(words, names_[i]);
+         });
+}
+
+std::string People::identity_of(const Name& words) const {
+  std::vector<const Name*> fuller;
+  if (const std::vector<std::uint32_t>* bearers = fewest_bearers(words)) {
+    for (const std::uint32_t i : *bearers) {
+      if (is_short_for(words, names_[i])) fuller.push_back(&names_[i]);
+    }
+  }
+  if (fuller.empty()) {  // Such as a German genitive, "Adeyemis".
+    const bool has_ending = words.size() == 1 && words[0].size() > 1 && words[0].back() == 's';
+    const Name stem = {has_ending ? words[0].substr(0, words[0].size() - 1) : ""};
+    return has_ending && are_one_name(stem) ? identity_of(stem) : joined(words);
+  }
+  const Name& fullest =
+      *std::ranges::max(fuller, {}, [](const Name* name) { return joined(*name).size(); });
+  const bool is_one_person =
+      std::ranges::all_of(fuller, [&](const Name* name) { return is_short_for(*name, fullest); });
+  return joined(is_one_person ? fullest : words);
+}
+
+// The end of a known word at `i`; 0 if there is none.
+std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
+  if (!tokens[i].is_word()) return 0;
+  const std::string_view word = tokens.lower(i);
+  if (tokens.continues_split_word(i + 2) && bearers_.contains(hash_of(word, tokens.lower(i + 2))))
+    return i + 3;
+  if (bearers_.contains(hash_of(word))) return i + 1;
+  constexpr std::size_t kShortestStem = 4;
+  const bool has_ending =
+      tokens[i].is_capitalised() && word.size() > kShortestStem && word.back() == 's';
+  return has_ending && bearers_.contains(hash_of(word.substr(0, word.size() - 1))) ? i + 1 : 0;
+}
+
+void People::find(const Tokens& tokens, std::vector<Hit>& hits) const {
+  constexpr std::size_t kMostTokens = 12;
+  for (std::size_t i = 0; i < tokens.size() && !bearers_.empty(); ++i) {
+    Stretch name{i, known_end(tokens, i)};
+    if (name.empty()) continue;
+    // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
+    while (name.end < i + kMostTokens) {
+      const std::size_t next = name.end + (tokens[name.end].is_one_of(",._") ? 1 : 0);
+      const bool is_new_sentence = tokens[name.end].mark == '.' && tokens[next].gap != Gap::none;
+      const bool is_abbreviated =
+          is_initial(tokens, next) && (tokens[next + 1].mark == '.' || !tokens[next].is(kFunction));
+      const Stretch longer{i, is_abbreviated ? next + 1 : known_end(tokens, next)};
+      if (longer.empty() || is_new_sentence || tokens[next].gap == Gap::paragraph ||
+          !are_one_name(words_of_name(tokens, longer))) {
+        break;
+      }
+      name = longer;
+    }
+    // Alone, a word that is also an ordinary one needs its capital; so does a scrap of a code.
+    const Token& token = tokens[i];
+    const bool is_alone = name.end == i + 1;
+    const bool is_doubtful =
+        token.is(kOrdinary | kMonth) || token.size() <= 2 ||
+        (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
+    const bool is_no_name =
+        token.is(kFunction | kParticle | kTitle | kRole) && !token.is(kOrdinary);
+    if (is_alone && (is_no_name || (is_doubtful && !token.is_capitalised()))) continue;
+    if (is_alone && token.is(kMonth) && (tokens[i - 1].is_number() || tokens[i + 1].is_number()))
+      continue;
+    hits.push_back(tokens.hit(name, TypeId::person, Source::repeat));
+    i = name.end - 1;
+  }
+}
+
+}  // namespace hushpage::pii

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "pii/tokens.h"
+
+namespace hushpage::pii {
+
+/// The names found so far. It finds their parts again, and says which forms are one person's.
+class People {
+ public:
+  /// `words` as words_of_name gives them.
+  void add(const std::vector<std::string>& words);
+  void find(const Tokens& tokens, std::vector<Hit>& hits) const;
+
+  /// The words of the fullest name that this form can only be short for, or else its own. With two
+  /// Adeyemis, "Adeyemi" alone is neither: a guess could give one's deeds to the other.
+  std::string identity_of(const std::vector<std::string>& words) const;
+
+ private:
+  using Name = std::vector<std::string>;
+  std::size_t known_end(const Tokens& tokens, std::size_t i) const;
+  bool are_one_name(const Name& words) const;
+  const std::vector<std::uint32_t>* fewest_bearers(const Name& words) const;
+
+  std::vector<Name> names_;
+  std::unordered_set<std::string> spelt_;
+  std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> bearers_;  // By a word's Spelling.
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,77 @@
+#pragma once
+
+// What goes, and what takes its place. docs/redaction.md describes the file.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pii/patterns.h"
+#include "pii/phrase_set.h"
+
+namespace hushpage {
+class Setting;
+}
+
+namespace hushpage::pii {
+
+enum class Operator { placeholder, mask, remove, hash, keep };
+
+struct Treatment {
+  std::string type;
+  Operator action = Operator::placeholder;
+  std::optional<float> threshold;
+  std::size_t keep_last = 0;  ///< Letters and digits that a mask leaves.
+  bool keeps_year = false;
+};
+
+/// A further label for GLiNER2.
+struct Question {
+  std::string label, description;
+  TypeId type;
+};
+
+class Policy {
+ public:
+  /// A preset's name, or a file.
+  static Policy load(const std::string& name);
+  static Policy parse(std::string_view json);
+
+  void add_question(const std::string& label, const std::string& description);
+  /// The type "all" stands for every type that is not kept.
+  void set_operator(const std::string& type, const std::string& name);
+  void set_threshold(float threshold) { threshold_ = threshold; }
+
+  const std::vector<Treatment>& treatments() const { return treatments_; }
+  const Treatment& operator[](TypeId type) const {
+    return treatments_[static_cast<std::size_t>(type)];
+  }
+  bool keeps(TypeId type) const { return (*this)[type].action == Operator::keep; }
+  /// For a detector's scores.
+  float threshold(TypeId type) const { return (*this)[type].threshold.value_or(threshold_); }
+  /// TypeId::none if there is none.
+  TypeId find_type(std::string_view name) const;
+
+  const std::vector<Question>& questions() const { return questions_; }
+  const std::vector<UserPattern>& patterns() const { return patterns_; }
+  const PhraseSet& always() const { return always_; }
+  const PhraseSet& never() const { return never_; }
+  const std::vector<std::string>& phone_regions() const { return phone_regions_; }
+
+ private:
+  Policy();
+  void read(const Setting& file);
+  void read_treatment(const Setting& entry);
+  std::vector<Treatment*> treatments_named(const std::string& type);
+  TypeId obtain_type(const std::string& label);
+
+  std::vector<Treatment> treatments_;
+  float threshold_ = 0;
+  std::vector<Question> questions_;
+  std::vector<UserPattern> patterns_;
+  PhraseSet always_, never_;
+  std::vector<std::string> phone_regions_;
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,152 @@
+#pragma once
+
+// Folded text cut into words, numbers and marks, for the rules that go by structure.
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "pii/folded_text.h"
+#include "pii/types.h"
+
+namespace hushpage::pii {
+
+enum class Kind : std::uint8_t {
+  word,
+  number,
+  mark,
+  placeholder,  ///< Of an earlier redaction.
+  cell_end,
+  row_end,
+};
+
+/// The white space before a token.
+enum class Gap : std::uint8_t { none, space, wide, line, paragraph };
+
+enum class Letters : std::uint8_t { lower, capital, upper, mixed, caseless };
+
+/// The lists under "words" in rules/languages, which say what each is for.
+enum WordClass : std::uint32_t {
+  kFunction = 1U << 0,
+  kTitle = 1U << 1,
+  kParticle = 1U << 2,
+  kRole = 1U << 3,
+  kOrdinary = 1U << 4,
+  kGreeting = 1U << 5,
+  kClosing = 1U << 6,
+  kEponym = 1U << 7,
+  kCompany = 1U << 8,
+  kLink = 1U << 9,
+  kCopula = 1U << 10,
+  kQualifier = 1U << 11,
+  kNothing = 1U << 12,
+  kMonth = 1U << 13,
+  kOrdinal = 1U << 14,
+  kPhoneCue = 1U << 15,
+  kStreetAfter = 1U << 16,
+  kStreetMaybe = 1U << 17,
+  kStreetBefore = 1U << 18,
+  kUnit = 1U << 19,
+  kUnitMaybe = 1U << 20,
+  kAddressCue = 1U << 21,
+  kPlaceCue = 1U << 22,
+  kCrossing = 1U << 23,
+  kNumbered = 1U << 24,
+  kCountry = 1U << 25,
+  kAnd = 1U << 26,
+  kStreetEnding = 1U << 27,
+};
+
+/// Where a label counts, most widely first.
+enum class Reach : std::uint8_t {
+  anywhere,  ///< "passport K4471920"
+  heading,   ///< Only before a colon, or over a column.
+  role,      ///< The same, and then only for what looks like a name: "Tenant:"
+};
+
+struct Token {
+  std::uint32_t begin = 0, end = 0;
+  Kind kind = Kind::row_end;
+  Gap gap = Gap::paragraph;
+  Letters letters = Letters::caseless;
+  char mark = 0;  ///< If it is an ASCII mark.
+
+  // What the lexicon knows of it alone, of the longest phrase it begins, and of the longest label.
+  std::uint32_t classes = 0, phrase_classes = 0;
+  std::uint8_t phrase_length = 0, label_length = 0;
+  Reach reach = Reach::anywhere;
+  TypeId label = TypeId::none;
+
+  std::size_t size() const { return end - begin; }
+  bool is(std::uint32_t any_class) const { return (classes & any_class) != 0; }
+  bool is_word() const { return kind == Kind::word; }
+  bool is_number() const { return kind == Kind::number; }
+  bool is_alphanumeric() const { return kind <= Kind::number; }
+  bool is_boundary() const { return kind >= Kind::cell_end; }
+  bool is_one_of(std::string_view marks) const {
+    return mark != 0 && marks.find(mark) != std::string_view::npos;
+  }
+  bool is_capitalised() const {
+    return is_word() && (letters == Letters::capital || letters == Letters::upper);
+  }
+  bool is_lower() const { return is_word() && letters == Letters::lower; }
+  bool is_caseless() const { return is_word() && letters == Letters::caseless; }
+  bool starts_line() const { return gap >= Gap::line; }
+  /// At most one space lies before it.
+  bool is_close() const { return gap <= Gap::space; }
+};
+
+/// Tokens from `first` to before `end`.
+struct Stretch {
+  std::size_t first = 0, end = 0;
+  bool empty() const { return end <= first; }
+};
+
+class Tokens {
+ public:
+  /// `is_type` tells a placeholder's name, in lower case, from other text in brackets.
+  explicit Tokens(std::string_view original, bool is_table = false,
+                  const std::function<bool(std::string_view)>& is_type = {});
+
+  std::size_t size() const { return tokens_.size(); }
+  /// Outside the text, on either side, there are row ends.
+  const Token& operator[](std::size_t i) const {
+    return i < tokens_.size() ? tokens_[i] : kOutside;
+  }
+  Token& edit(std::size_t i) { return tokens_[i]; }
+
+  const FoldedText& text() const { return text_; }
+  std::string_view lower(std::size_t i) const { return place({i, i + 1}).in(text_.lower()); }
+  Range place(Stretch tokens) const {
+    return {(*this)[tokens.first].begin, (*this)[tokens.end - 1].end};
+  }
+  /// The tokens that overlap a range of the folded text.
+  Stretch covering(Range folded) const;
+  Hit hit(Stretch tokens, TypeId type, Source source) const {
+    return {place(tokens), type, source, score_of(source)};
+  }
+
+  /// The end of the word or phrase of a class that starts here; 0 if there is none.
+  std::size_t phrase_end(std::size_t i, std::uint32_t any_class) const;
+  /// Whether such a word or phrase ends just before token `end`.
+  bool follows(std::size_t end, std::uint32_t any_class) const;
+  /// Letters and digits with nothing between them, as in "K4471920", are one chunk.
+  bool continues_chunk(std::size_t i) const;
+  std::size_t chunk_end(std::size_t i) const;
+  bool starts_sentence(std::size_t i) const;
+  /// The second half of a word that a hyphen and a line end have split.
+  bool continues_split_word(std::size_t i) const;
+  bool is_year(std::size_t i) const;
+  std::size_t count_digits(Stretch tokens) const;
+  /// Without marks at either end.
+  Stretch trimmed(Stretch tokens) const;
+
+ private:
+  static const Token kOutside;
+
+  FoldedText text_;
+  std::vector<Token> tokens_;
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,105 @@
+#include "pipeline/text_search.h"
+
+#include <cstring>
+
+#include "base/observe.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace {
+
+// Precedes a piece's hits.
+struct Note {
+  std::size_t fingerprint, hits;
+};
+
+std::size_t fingerprint_of(const textfile::Piece& piece) {
+  return std::hash<std::string>()(piece.raw);
+}
+
+[[noreturn]] void refuse_change() { fail(ErrorCode::input, "it changed while it was being read"); }
+
+}  // namespace
+
+TextSearch::Notes TextSearch::search(const textfile::TextFile& file, const OnPiece& on_piece) {
+  const std::size_t start = notes_.size();
+  const auto reader = file.pieces();
+  pii::OpenTable table;
+  for (textfile::Piece piece; reader->read(piece);) {
+    announce(observer_, {Stage::scan, reader->bytes_read(), file.source.size});
+    if (on_piece) on_piece(piece);
+    const std::vector<pii::Hit> hits = finder_.search(piece.passage, table, memory_, observer_);
+    const Note note{fingerprint_of(piece), hits.size()};
+    notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
+    notes_.append({reinterpret_cast<const char*>(hits.data()), hits.size() * sizeof(pii::Hit)});
+  }
+  return {start, notes_.size()};
+}
+
+void TextSearch::settle(const textfile::TextFile& file, Notes notes,
+                        const OnFindings& on_findings) const {
+  const auto take = [&](void* destination, std::size_t size) {
+    if (size > notes.size()) refuse_change();
+    if (size > 0) std::memcpy(destination, notes_.read(notes.begin, size).data(), size);
+    notes.begin += size;
+  };
+  const auto reader = file.pieces();
+  for (textfile::Piece piece; reader->read(piece);) {
+    stop_if_cancelled(observer_);
+    Note note{};
+    take(&note, sizeof note);
+    if (note.fingerprint != fingerprint_of(piece)) refuse_change();
+    std::vector<pii::Hit> hits(note.hits);
+    take(hits.data(), hits.size() * sizeof(pii::Hit));
+    on_findings(piece, finder_.settle(piece.passage, std::move(hits), memory_));
+  }
+  if (notes.size() != 0) refuse_change();
+}
+
+void TextSearch::judge_records(const textfile::TextFile& file,
+                               const OnFindings& on_findings) const {
+  const auto reader = file.pieces();
+  std::vector<std::pair<textfile::Piece, std::vector<pii::Hit>>> record;
+  pii::Memory memory;
+  for (textfile::Piece piece; reader->read(piece);) {
+    announce(observer_, {Stage::scan, reader->bytes_read(), file.source.size});
+    if (piece.values.empty() && !piece.ends_record && !piece.record_start && !file.fields.empty())
+      continue;
+    pii::OpenTable table;
+    std::vector<pii::Hit> hits = finder_.search(piece.passage, table, memory, observer_);
+    record.emplace_back(std::move(piece), std::move(hits));
+    if (!record.back().first.ends_record) continue;
+    for (auto& [part, part_hits] : record)
+      on_findings(part, finder_.settle(part.passage, std::move(part_hits), memory));
+    record.clear();
+    memory = {};
+  }
+}
+
+std::vector<Finding> FileOffsets::place(const textfile::Piece& piece,
+                                        const std::vector<pii::Finding>& findings) {
+  CodePointOffsets offsets(piece.raw);
+  std::size_t origin = piece.raw_body.begin;
+  if (std::exchange(skips_mark_, false))
+    origin = piece.raw.size() - without_byte_order_mark(piece.raw).size();
+  if (piece.record_start) {
+    origin = *piece.record_start;
+    body_start_ = covered_ = 0;
+  }
+  const std::size_t skipped = offsets(origin);
+  const auto offset_of = [&](std::size_t byte) {
+    return body_start_ + offsets(std::max(byte, origin)) - skipped;
+  };
+  std::vector<Finding> placed;
+  for (const pii::Finding& finding : findings) {
+    const Range raw = piece.to_raw(finding.hit.place);
+    const std::size_t start = std::max(offset_of(raw.begin), covered_);
+    const std::size_t end = offset_of(raw.end);
+    if (end <= start) continue;  // The piece before has reported it.
+    placed.push_back({policy_[finding.hit.type].type, start, covered_ = end, finding.hit.score});
+  }
+  body_start_ = offset_of(piece.raw_body.end);
+  return placed;
+}
+
+}  // namespace hushpage

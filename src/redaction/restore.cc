@@ -1,0 +1,93 @@
+#include "redaction/restore.h"
+
+#include "base/digest.h"
+#include "base/observe.h"
+#include "pii/placeholder.h"
+#include "text/unicode.h"
+#include "textfile/rewriter.h"
+
+namespace hushpage::redaction {
+namespace {
+
+using Write = std::function<void(std::string_view)>;
+
+std::string hash_of(const textfile::TextFile& file) {
+  Digest digest;
+  textfile::Decoder decoder = file.decoder();
+  for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
+  return digest.finish();
+}
+
+void reverse(const textfile::TextFile& file, const std::vector<Ledger::Reversal>& reversals,
+             const Write& write) {
+  textfile::Decoder decoder = file.decoder();
+  auto next = reversals.begin();
+  std::size_t at = 0;
+  std::size_t start = 0;  // Of `text`, in the file.
+  for (std::string text; decoder.append_to(text); start += std::exchange(text, {}).size()) {
+    std::string output;
+    for (; next != reversals.end() && next->place.begin < start + text.size();
+         at = (next++)->place.end) {
+      output.append(Range{at - start, next->place.begin - start}.in(text)).append(next->old_text);
+    }
+    if (at < start + text.size()) output.append(text, at - start);
+    at = std::max(at, start + text.size());
+    write(output);
+  }
+}
+
+// A writer that quotes a placeholder may drop its brackets, or escape it for Markdown.
+std::vector<textfile::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
+                                              Restoration& count) {
+  const std::string_view text = passage.text;
+  const auto is_part = [](char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_'; };
+  std::vector<textfile::Edit> edits;
+  for (Range word; word.begin < text.size(); word.begin = word.end + 1) {
+    for (word.end = word.begin;
+         word.end < text.size() && (is_part(text[word.end]) || text.substr(word.end, 2) == "\\_");)
+      ++word.end;
+    if (word.size() < 3 || !is_ascii_upper(text[word.begin])) continue;
+    Range place = word;
+    const std::string_view after = text.substr(word.end);
+    if (text.substr(0, word.begin).ends_with('[') &&
+        (after.starts_with(']') || after.starts_with("\\]"))) {
+      place = {word.begin - (text.substr(0, word.begin).ends_with("\\[") ? 2 : 1),
+               word.end + after.find(']') + 1};
+    }
+    if (place.begin < passage.body.begin || place.begin >= passage.body.end) continue;
+    const auto entry = ledger.entries.find(replace_all(word.in(text), "\\", ""));
+    if (entry != ledger.entries.end()) {
+      edits.push_back({place, entry->second.original});
+      ++count.restored;
+    } else if (place != word && pii::placeholder_at(text, word.begin - 1).end != 0) {
+      ++count.unknown;
+    }
+  }
+  return edits;
+}
+
+}  // namespace
+
+Restoration restore(const textfile::TextFile& file, const Ledger& ledger, const Observer& observer,
+                    const Write& write) {
+  textfile::Transcoder encoder = file.encoder();
+  const Write encode = [&](std::string_view text) {
+    stop_if_cancelled(observer);
+    write(encoder.convert(text, false));
+  };
+  Restoration count;
+  if (const auto known = ledger.files.find(hash_of(file)); known != ledger.files.end()) {
+    reverse(file, known->second, encode);
+    count.restored = known->second.size();
+  } else {
+    textfile::Rewriter rewriter;
+    const auto reader = file.pieces();
+    for (textfile::Piece piece; reader->read(piece);) {
+      encode(rewriter.rewrite(piece, find_placeholders(piece.passage, ledger, count)));
+    }
+  }
+  write(encoder.convert("", true));
+  return count;
+}
+
+}  // namespace hushpage::redaction

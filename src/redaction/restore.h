@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "redaction/ledger.h"
+#include "textfile/text_file.h"
+
+namespace hushpage::redaction {
+
+struct Restoration {
+  std::uint64_t restored = 0;
+  std::uint64_t unknown = 0;  ///< Placeholders that the vault does not hold; they stay.
+};
+
+/// A file as it was redacted gets its exact original back. In any other text, each placeholder
+/// becomes its value's fullest form. `write` takes the file's own encoding.
+Restoration restore(const textfile::TextFile& file, const Ledger& ledger, const Observer& observer,
+                    const std::function<void(std::string_view)>& write);
+
+}  // namespace hushpage::redaction

@@ -1,0 +1,76 @@
+#include "fuzz/exercise_parsers.h"
+#include "hushpage/redact.h"
+#include "models/gliner2/schema.h"
+#include "models/gliner2/words.h"
+#include "pii/finder.h"
+#include "redaction/ledger.h"
+#include "text/unicode.h"
+#include "textfile/rewriter.h"
+#include "textfile/text_file.h"
+#include "tokenizer/unigram.h"
+#include "tokenizer/word_piece.h"
+
+namespace hushpage {
+namespace {
+
+std::size_t count_values(const textfile::TextFile& file) {
+  std::size_t count = 0;
+  const auto reader = file.pieces();
+  for (textfile::Piece piece; reader->read(piece);) count += piece.values.size();
+  return count;
+}
+
+void exercise_file(std::string_view bytes, const TextOptions& options) {
+  static const pii::Policy policy = pii::Policy::load("hipaa");
+  const pii::Finder finder(policy, {});
+  const textfile::TextFile file(textfile::Source::of_memory(bytes), "", options);
+  textfile::Rewriter copier;
+  textfile::Rewriter redactor;
+  std::string copy;
+  std::string redacted;
+  const auto reader = file.pieces();
+  pii::OpenTable table;
+  pii::Memory memory;
+  for (textfile::Piece piece; reader->read(piece);) {
+    std::vector<textfile::Edit> edits;
+    for (const pii::Finding& finding :
+         finder.settle(piece.passage, finder.search(piece.passage, table, memory, {}), memory)) {
+      const Range place = finding.hit.place;
+      require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),
+              "findings are in order and apart");
+      require(place.end <= piece.value_at(place.begin).text.end, "no finding leaves its cell");
+      edits.push_back({place, "[X_1]"});
+    }
+    copy += copier.rewrite(piece, {});
+    redacted += redactor.rewrite(piece, edits);
+  }
+  require(copy == bytes, "without edits, every byte comes back");
+  require(valid_utf8(redacted) == redacted, "no edit cuts a character");
+  if (file.format == TextFormat::json) {
+    require(
+        count_values({textfile::Source::of_memory(redacted), "", options}) == count_values(file),
+        "JSON keeps its structure");
+  }
+}
+
+}  // namespace
+
+void exercise_text_parsers(std::string_view bytes) {
+  for (const TextFormat format : {TextFormat::markdown, TextFormat::csv, TextFormat::json}) {
+    allow_refusal([&] { exercise_file(bytes, {format, "UTF-8"}); });
+  }
+  for (const TextFormat format : {TextFormat::csv, TextFormat::json_lines}) {
+    allow_refusal([&] { exercise_file(bytes, {format, "UTF-8", {"name"}}); });
+  }
+  const std::string text = valid_utf8(bytes);
+  for (const Range word : gliner2::split_words(text))
+    require(word.size() > 0 && word.end <= text.size(), "words lie in their text");
+  allow_refusal([&] { gliner2::parse_schema(bytes); });
+  allow_refusal([&] { pii::Policy::parse(bytes); });
+  allow_refusal([&] { redaction::parse_ledger(bytes); });
+  allow_refusal([&] { CharacterMap(bytes).apply(AlignedText(text)); });
+  allow_refusal([&] { Unigram(bytes, true).encode_template("a [P] é"); });
+  allow_refusal([&] { WordPiece::of_lines("[UNK]\n" + std::string(bytes), {}).tokenize(text); });
+}
+
+}  // namespace hushpage

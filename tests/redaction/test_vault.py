@@ -1,0 +1,101 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.program import ROOT, command, hushpage
+from support.text import RULES, redact
+
+
+@pytest.fixture(autouse=True)
+def _passphrase(monkeypatch):
+    monkeypatch.setenv("HUSHPAGE_PASSPHRASE", "open sesame")
+
+
+def restore(text, *options, vault="v", **more):
+    return hushpage("restore", "-", "--vault", vault, *options, stdin=text.encode(), **more)
+
+
+def test_a_text_that_quotes_placeholders_gets_the_fullest_forms():
+    redact("VELT wrote from a@example.com. Ms. Nuria Velt signed.", "--vault", "v")
+    run = restore(r"Ask [PERSON_1] (EMAIL_1), \[PERSON\_1\], not [PERSON_11] or MY_PERSON_1.")
+    assert (
+        run.stdout == "Ask Nuria Velt (a@example.com), Nuria Velt, not [PERSON_11] or MY_PERSON_1."
+    )
+    assert "does not hold 1 of" in run.stderr
+
+
+def test_originals_are_quoted_as_their_new_place_requires():
+    redact("at 14 Larkfield Road,\nLeeds LS6 2AB", "--vault", "v")
+    assert json.loads(restore('{"a": "[ADDRESS_1]"}').stdout) == {
+        "a": "14 Larkfield Road,\nLeeds LS6 2AB"
+    }
+    assert (
+        restore("a,b\n1,at [ADDRESS_1]\n", "--format", "csv").stdout
+        == 'a,b\n1,"at 14 Larkfield Road,\nLeeds LS6 2AB"\n'
+    )
+
+
+def test_a_later_run_keeps_the_numbers_and_knows_the_names():
+    redact("Ms. Nuria Velt", "--vault", "v")
+    assert redact("Mr. Oren Tal met Velt", "--vault", "v") == "Mr. [PERSON_2] met [PERSON_1]"
+    assert restore("[PERSON_1] [PERSON_2]").stdout == "Nuria Velt Oren Tal"
+
+
+def test_masked_and_removed_values_are_not_stored():
+    redacted = redact("Mr. Tal, a@example.com", "--vault", "v", "--operator", "email=mask")
+    assert restore(redacted).stdout == "Mr. Tal, X@XXXXXXX.XXX"
+
+
+def test_the_vault_is_private_and_notices_every_change():
+    redact("Ms. Nuria Velt", "--vault", "v")
+    stored = Path("v").read_bytes()
+    assert b"Velt" not in stored
+    assert Path("v").stat().st_mode & 0o777 == 0o600
+    assert [path.name for path in Path().iterdir()] == ["v"]
+    for place in (20, 40, 60, len(stored) - 1):
+        Path("w").write_bytes(stored[:place] + bytes([stored[place] ^ 1]) + stored[place + 1 :])
+        assert "was changed" in restore("[PERSON_1]", vault="w", code=4).stderr
+    Path("w").write_bytes(stored.replace(b"vault 1", b"vault 2"))
+    assert "newer hushpage" in restore("", vault="w", code=3).stderr
+
+
+def test_a_wrong_passphrase_or_file_harms_nothing(monkeypatch):
+    redact("Ms. Nuria Velt", "--vault", "v")
+    stored = Path("v").read_bytes()
+    Path("wrong").write_text("guess\n")
+    assert redact("Mr. Tal", "--vault", "v", "--passphrase-file", "wrong", code=4) == ""
+    assert redact("Mr. Tal", "--vault", "wrong", code=3) == ""
+    monkeypatch.delenv("HUSHPAGE_PASSPHRASE")
+    assert "HUSHPAGE_PASSPHRASE" in restore("", code=4).stderr
+    assert (Path("v").read_bytes(), Path("wrong").read_text()) == (stored, "guess\n")
+
+
+def test_runs_at_the_same_time_lose_no_entry():
+    for i in range(3):
+        Path(f"{i}.txt").write_text(f"user{i}@example.com")
+    runs = [
+        subprocess.Popen(command("redact", f"{i}.txt", *RULES, "--vault", "v", "-o", "out"))
+        for i in range(3)
+    ]
+    assert [run.wait(120) for run in runs] == [0, 0, 0]
+    assert sorted(restore("EMAIL_1 EMAIL_2 EMAIL_3").stdout.split()) == [
+        f"user{i}@example.com" for i in range(3)
+    ]
+
+
+def test_restore_can_stand_in_the_same_pipeline():
+    Path("a.txt").write_text("Ms. Nuria Velt")
+    with subprocess.Popen(
+        command("redact", "a.txt", *RULES, "--vault", "v"), stdout=subprocess.PIPE
+    ) as first:
+        assert (
+            subprocess.check_output(command("restore", "-", "--vault", "v"), stdin=first.stdout)
+            == b"Ms. Nuria Velt"
+        )
+
+
+def test_a_vault_of_version_1_opens():
+    vault = ROOT / "tests/data/version-1.vault"
+    assert restore("Ms. [PERSON_1], or [PERSON_1]", vault=vault).stdout == "Ms. Nuria Velt, or VELT"
+    assert restore("[PERSON_1]", vault=vault).stdout == "Nuria Velt"
