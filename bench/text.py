@@ -1,4 +1,4 @@
-"""GLiNER2 beside the `gliner2` package in one run, and the rules alone. Fails on a missed target."""
+"""GLiNER2 beside the `gliner2` package in one run, and the rules alone, against targets."""
 
 import argparse
 import json
@@ -106,7 +106,8 @@ def measure_rules(folder: Path, targets: Targets) -> None:
             runs = [measure([HUSHPAGE, "redact", path, "--detector", "none"]) for _ in range(3)]
             seconds.append(statistics.median(run.seconds for run in runs))
             print(
-                f"The rules alone, {megabytes} MB of {name}: {seconds[-1]:.2f} s, {runs[0].peak_private_mb:.0f} MB private"
+                f"The rules alone, {megabytes} MB of {name}: {seconds[-1]:.2f} s, "
+                f"{runs[0].peak_private_mb:.0f} MB private"
             )
         targets.at_least("MB a second", 40 / seconds[1], 5)
         # The allowance is for noise, and for tables of values that outgrow the CPU's caches.

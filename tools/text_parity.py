@@ -15,7 +15,7 @@ from tools.reference.texts import AWKWARD, EVERY_TASK, LABELS, prose
 TOLERANCE = 2e-5
 
 
-def largest_difference(ours: Any, theirs: Any) -> float:
+def largest_difference(ours: object, theirs: object) -> float:
     """Between scores; infinite if anything else differs, the order of keys included."""
     if isinstance(ours, float) and isinstance(theirs, float):
         return abs(ours - theirs)
@@ -32,7 +32,7 @@ def largest_difference(ours: Any, theirs: Any) -> float:
 
 def extract(
     checkpoint: Path, text: str, schema: dict[str, Any], threshold: float, threads: int
-) -> Any:
+) -> object:
     with tempfile.NamedTemporaryFile("w") as file:
         json.dump(schema, file)
         file.flush()
@@ -73,9 +73,10 @@ def main() -> None:
             checkpoint, text, schema, threshold, threads=1
         )
         failures += not holds
+        verdict = "ok    " if holds else "FAILED"
         scores = json.dumps(theirs).count('"confidence"')
         print(
-            f"{'ok    ' if holds else 'FAILED'} {scores:5} scores within {difference:.1e}  {text[:40]!r}",
+            f"{verdict} {scores:5} scores within {difference:.1e}  {text[:40]!r}",
             flush=True,
         )
     sys.exit(f"{failures} texts differ" if failures else 0)

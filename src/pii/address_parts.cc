@@ -118,7 +118,8 @@ bool AddressParts::is_anchor(std::size_t i) const {
   const bool is_named =
       token.is_number() &&
       (is_name(i - 1) || is_name(i + 1) || is_name(i + 2) || tokens_[i + 1].is(kStreet) ||
-       tokens_[i + 2].is(kStreet) || (tokens_[i + 1].is_one_of("-/") && is_name(i + 3)));
+       tokens_[i + 2].is(kStreet) || (tokens_[i + 1].is_number() && tokens_[i + 3].is(kStreet)) ||
+       (tokens_[i + 1].is_one_of("-/") && is_name(i + 3)));
   return is_named && !tokens_.continues_chunk(i) && is_short_number(i);
 }
 
@@ -149,6 +150,8 @@ std::size_t AddressParts::start_before(std::size_t anchor, std::size_t limit) co
     // A street word of a language that we have no list for: "Stensås terrasse 38".
     const bool is_common_noun =
         i == anchor && !token.is_capitalised() && before.is_lower() && !before.is(kFunction);
+    // "Unter den Linden"
+    if (before.is_capitalised() && tokens_[i].is(kParticle) && start < anchor) start = i - 1;
     if (!is_joint && !is_common_noun && !before.is(kParticle)) break;
   }
   return start;
@@ -171,15 +174,18 @@ bool AddressParts::belongs(std::size_t i, const Part& part) const {
       return false;
     if (is_name(i) || token.is(kStreetAfter | kStreetBefore | kStreetEnding))
       return !token.is(kFunction) || token.is_capitalised() || token.size() == 1;
+    if (i == part.tokens.first && token.is_capitalised() && after.is(kParticle)) return true;
+    if (token.is(kStreetMaybe) && before.is_number() && after.is(kParticle)) return true;
     if (token.is(kParticle) || (token.is(kAnd) && is_name(i - 1) && part.street == 0)) {
       return after.is_close() && (is_name(i + 1) || after.is(kParticle) || after.is_one_of("'-"));
     }
     if (token.is(kNothing) && !token.is(kFunction) && token.size() <= 4)
       return i == part.tokens.first || is_name(i - 1);
-    const bool is_common_noun = !token.is(kFunction | kNumbered) && part.street == 0 &&
-                                i > part.tokens.first && after.is_close() &&
-                                (is_short_number(i + 1) || before.is(kStreetBefore) ||
-                                 (after.is(kStreetAfter) && is_name(i - 1)));
+    const bool is_common_noun =
+        !token.is(kFunction | kNumbered) && part.street == 0 && i > part.tokens.first &&
+        after.is_close() &&
+        ((is_short_number(i + 1) && !tokens_.is_year(i + 1)) || before.is(kStreetBefore) ||
+         (after.is(kStreetAfter) && is_name(i - 1)));
     return is_common_noun || (token.gap == Gap::none && before.is_one_of("-'"));
   }
   if (token.mark == '.') {
@@ -216,6 +222,7 @@ void AddressParts::note_word(std::size_t i, Part& part) const {
   if (token.is(kStreetMaybe) && (is_named_before || (is_named_after && token.is_capitalised())) &&
       !token.is_lower())
     street = 1;
+  if (token.is(kStreetMaybe) && part.number_leads && is_named_after) street = 1;
   if (token.is(kStreetEnding) || (token.is(kStreetAfter) && is_named_before) ||
       (token.is(kStreetBefore) && is_named_after))
     street = 2;

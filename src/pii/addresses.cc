@@ -112,7 +112,8 @@ class Block {
         head.has_house || (parts_.size() > 1 && (parts_[1].has_house || head.is_bare_number()) &&
                            parts_[1].street > 0);
     const bool is_likely_order = head.street == 1 && head.number_leads;
-    if (street == 0 && unit == 0 && !has_house && postcode < 2) return 0;
+    if (street == 0 && unit < 2 && !has_house && postcode < 2) return 0;
+    if (street == 0 && unit == 1 && parts_.size() == 1) return 0;  // "Room 12", "lot 48213".
     return street + unit + postcode + places + (has_house ? 1 : 0) + (is_likely_order ? 1 : 0) +
            (count([](const Part& p) { return p.street > 1; }) > 1 ? 1 : 0);
   }
@@ -146,7 +147,11 @@ void find_addresses(const Tokens& tokens, std::vector<Hit>& hits) {
   sort_hits(organizations);
   for (std::size_t i = 0, taken = 0; i < tokens.size(); ++i) {
     if (!reader.is_anchor(i)) continue;
-    const Part head = reader.read(reader.start_before(i, taken));
+    Part head;
+    for (std::size_t start = reader.start_before(i, taken); start <= i && head.tokens.end <= i;
+         ++start) {
+      if (tokens[start].is_alphanumeric()) head = reader.read(start);
+    }
     if (head.tokens.end <= i) continue;
     const Block block(reader, head);
     if (!block.is_address()) continue;

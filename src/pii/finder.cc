@@ -78,8 +78,8 @@ void join_towns_to_addresses(std::vector<Hit>& hits) {
 Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors)
     : policy_(policy), detectors_(std::move(detectors)) {}
 
-Tokens Finder::tokens_of(std::string_view text, bool is_table) const {
-  Tokens tokens(text, is_table,
+Tokens Finder::tokenize(const Passage& passage) const {
+  Tokens tokens(passage.text, passage.is_table,
                 [&](std::string_view type) { return policy_.find_type(type) != TypeId::none; });
   Rules::built_in().lexicon().annotate(tokens);
   return tokens;
@@ -115,10 +115,10 @@ void Finder::detect(const Passage& passage, const Tokens& tokens, const Observer
   }
 }
 
-std::vector<Hit> Finder::search(const Passage& passage, OpenTable& table, Memory& memory,
-                                const Observer& observer) const {
-  const Tokens tokens = tokens_of(passage.text, passage.is_table);
+std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, OpenTable& table,
+                                Memory& memory, const Observer& observer) const {
   std::vector<Hit> hits;
+  hits.reserve(tokens.size() / 4);
   detect(passage, tokens, observer, hits);
   Rules::built_in().patterns().find(tokens, hits);
   find_phones(tokens, policy_.phone_regions(), hits);
@@ -151,9 +151,8 @@ std::vector<Hit> Finder::search(const Passage& passage, OpenTable& table, Memory
   return hits;
 }
 
-std::vector<Finding> Finder::settle(const Passage& passage, std::vector<Hit> hits,
-                                    const Memory& memory) const {
-  const Tokens tokens = tokens_of(passage.text, passage.is_table);
+std::vector<Finding> Finder::settle(const Passage& passage, const Tokens& tokens,
+                                    std::vector<Hit> hits, const Memory& memory) const {
   std::vector<Hit> repeats;
   memory.people.find(tokens, repeats);
   memory.values.find(tokens, Source::repeat, repeats);
@@ -163,6 +162,7 @@ std::vector<Finding> Finder::settle(const Passage& passage, std::vector<Hit> hit
   hits.insert(hits.end(), repeats.begin(), repeats.end());
 
   std::vector<Finding> findings;
+  findings.reserve(hits.size());
   for (const Hit& hit : resolve(tokens, policy_, std::move(hits))) {
     Finding finding{hit};
     finding.hit.place = tokens.text().to_original(hit.place);
@@ -174,7 +174,7 @@ std::vector<Finding> Finder::settle(const Passage& passage, std::vector<Hit> hit
 }
 
 void Finder::remember(std::string_view value, TypeId type, Memory& memory) const {
-  const Tokens tokens = tokens_of(value, false);
+  const Tokens tokens = tokenize({std::string(value)});
   if (tokens.size() > 0) remember_value(tokens, {0, tokens.size()}, type, memory);
 }
 

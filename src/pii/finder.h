@@ -32,18 +32,18 @@ class Finder {
   /// `policy` must outlive the finder.
   Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors);
 
+  Tokens tokenize(const Passage& passage) const;
   /// The first reading. Its hits mean something only to `settle`, with the same passage.
-  std::vector<Hit> search(const Passage& passage, OpenTable& table, Memory& memory,
-                          const Observer& observer) const;
+  std::vector<Hit> search(const Passage& passage, const Tokens& tokens, OpenTable& table,
+                          Memory& memory, const Observer& observer) const;
   /// The second. The findings are in order, do not overlap, and touch the passage's body.
-  std::vector<Finding> settle(const Passage& passage, std::vector<Hit> hits,
+  std::vector<Finding> settle(const Passage& passage, const Tokens& tokens, std::vector<Hit> hits,
                               const Memory& memory) const;
 
   /// Remembers a value that was found elsewhere.
   void remember(std::string_view value, TypeId type, Memory& memory) const;
 
  private:
-  Tokens tokens_of(std::string_view text, bool is_table) const;
   void detect(const Passage& passage, const Tokens& tokens, const Observer& observer,
               std::vector<Hit>& hits) const;
 

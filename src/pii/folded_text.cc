@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/fail.h"
 
@@ -11,6 +12,14 @@ namespace hushpage::pii {
 namespace {
 
 constexpr int kSoftHyphen = 0xAD;
+
+constexpr char kEscape = '\x1B';
+
+// In a log, "ESC[31m" would otherwise join the word that it colours.
+std::size_t colour_code_end(std::string_view text, std::size_t at) {
+  const std::size_t end = text.substr(at, 32).find_first_not_of("[0123456789;", 1);
+  return end != std::string_view::npos && text[at + end] == 'm' ? at + end + 1 : at + 1;
+}
 
 struct Folding {
   std::string cased, lower;
@@ -92,18 +101,27 @@ FoldedText::FoldedText(std::string_view original) {
     lower_ += folding.lower;
     while (origins_.size() < cased_.size()) origins_.push_back(static_cast<std::uint32_t>(origin));
   };
+  const auto is_special = [](char byte) {
+    return (byte & 0x80) != 0 || byte == '\r' || byte == kEscape;
+  };
   for (std::size_t at = 0; at < original.size();) {
+    if (const std::size_t count =
+            std::ranges::find_if(original.substr(at), is_special) - original.begin() - at) {
+      append_ascii(original.substr(at, count), at);
+      at += count;
+      continue;
+    }
     auto [value, end] = code_point_at(original, at);
     if (value == '\r' && original.substr(end).starts_with('\n')) ++end;
     if (value == kSoftHyphen && end < original.size() &&
         (original[end] == '\n' || original[end] == '\r')) {
       value = '-';
     }
-    if (value < 0x80) {
-      const char byte = value == '\r' ? '\n' : static_cast<char>(value);
-      cased_ += byte;
-      lower_ += is_ascii_upper(byte) ? static_cast<char>(byte | 0x20) : byte;
-      origins_.push_back(static_cast<std::uint32_t>(at));
+    if (value == kEscape) {
+      end = colour_code_end(original, at);
+      append_ascii(" ", at);
+    } else if (value < 0x80) {
+      append_ascii(value == '\r' ? "\n" : "-", at);
     } else if (value < 0x800) {
       append(common_foldings()[value], at);
     } else {
@@ -112,6 +130,17 @@ FoldedText::FoldedText(std::string_view original) {
     at = end;
   }
   origins_.push_back(static_cast<std::uint32_t>(original.size()));
+}
+
+void FoldedText::append_ascii(std::string_view run, std::size_t origin) {
+  const auto start = static_cast<std::ptrdiff_t>(cased_.size());
+  cased_ += run;
+  lower_.resize(cased_.size());
+  origins_.resize(cased_.size());
+  std::ranges::transform(run, lower_.begin() + start, [](char byte) {
+    return static_cast<char>(is_ascii_upper(byte) ? byte | 0x20 : byte);
+  });
+  std::iota(origins_.begin() + start, origins_.end(), static_cast<std::uint32_t>(origin));
 }
 
 Range FoldedText::to_original(Range folded) const {

@@ -24,6 +24,8 @@ class FoldedText {
   Range from_original(Range original) const;
 
  private:
+  void append_ascii(std::string_view run, std::size_t origin);
+
   std::string cased_, lower_;
   std::vector<std::uint32_t> origins_;  // For each byte and the end: where its character began.
 };

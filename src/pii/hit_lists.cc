@@ -6,7 +6,6 @@
 namespace hushpage::pii {
 namespace {
 
-// A label beats a pattern in trust, but a pattern that passed its check knows the type better.
 auto rank_of(const Hit& hit) {
   return std::tuple(hit.place.size(), hit.source == Source::user, hit.source != Source::repeat,
                     hit.score);
@@ -14,7 +13,9 @@ auto rank_of(const Hit& hit) {
 
 std::vector<Hit> joined(std::vector<Hit> hits) {
   sort_hits(hits);
+  if (hits.size() < 2) return hits;
   std::vector<Hit> result;
+  result.reserve(hits.size());
   Hit leader;
   for (const Hit& hit : hits) {
     if (result.empty() || hit.place.begin >= result.back().place.end) {
@@ -31,8 +32,9 @@ std::vector<Hit> joined(std::vector<Hit> hits) {
 }  // namespace
 
 void sort_hits(std::vector<Hit>& hits) {
-  std::ranges::stable_sort(hits, [](const Hit& a, const Hit& b) {
-    return std::pair(a.place.begin, b.place.end) < std::pair(b.place.begin, a.place.end);
+  std::ranges::sort(hits, [](const Hit& a, const Hit& b) {
+    return std::tuple(a.place.begin, b.place.end, a.type, b.source) <
+           std::tuple(b.place.begin, a.place.end, b.type, a.source);
   });
 }
 
@@ -44,6 +46,7 @@ bool lies_within(const Hit& hit, const std::vector<Hit>& sorted) {
 
 std::vector<Hit> split_at_cells(const Tokens& tokens, const std::vector<Hit>& hits) {
   std::vector<Hit> pieces;
+  pieces.reserve(hits.size());
   for (const Hit& hit : hits) {
     const Stretch all = tokens.covering(hit.place);
     // A model reads across the spaces that part columns.

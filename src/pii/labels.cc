@@ -124,7 +124,10 @@ std::size_t word_end(const Tokens& tokens, std::size_t first, const Link& link) 
       end == first + 1 && tokens[first].is_word() && tokens[first].letters != Letters::mixed;
   if (is_plain_word && tokens[first].is(kFunction | kNothing)) return 0;
   if (link.has_colon || quote != 0) return end;
-  return tokens.count_digits({first, end}) > 0 && (link.has_copula || end > first + 1) ? end : 0;
+  return tokens.count_digits({first, end}) > 0 &&
+                 (link.has_copula || tokens.place({first, end}).size() >= 3)
+             ? end
+             : 0;
 }
 
 std::size_t line_end(const Tokens& tokens, std::size_t first) {
@@ -195,6 +198,12 @@ std::size_t find_value(const Tokens& tokens, std::size_t start, std::vector<Hit>
                                (label.gap == Gap::wide || tokens[start - 1].kind == Kind::cell_end);
   const bool ends_sentence = tokens[label_end].mark == '.' && !link.has_colon &&
                              (shape == Shape::name || tokens[label_end - 1].size() > 5);
+  // In a form, a label on a line of its own needs no colon. One word below it may be another label.
+  if (shape == Shape::name && label.starts_line() && tokens[label_end].gap == Gap::line &&
+      tokens[label_end].label == TypeId::none) {
+    const std::size_t end = tokens[label_end].is_lower() ? 0 : name_end(tokens, label_end, true);
+    link.has_colon = end > label_end + 1 && ends_line(tokens[end]);
+  }
   if ((label.reach != Reach::anywhere && !link.has_colon) || is_last_heading || ends_sentence)
     return label_end;
 
@@ -255,6 +264,15 @@ bool may_be_name(const Tokens& tokens, Stretch cell, Reach reach) {
   return has_name;
 }
 
+// In a cell that holds more than a name: "Nuria Velt (since 2019)".
+void find_full_names(const Tokens& tokens, Stretch cell, std::vector<Hit>& hits) {
+  for (std::size_t i = cell.first; i < cell.end; ++i) {
+    const Stretch name{i, name_end(tokens, i, false)};
+    if (name.end > i + 1) hits.push_back(tokens.hit(name, TypeId::person, Source::label));
+    i = std::max(i + 1, name.end) - 1;
+  }
+}
+
 }  // namespace
 
 void find_labelled(const Tokens& tokens, std::vector<Hit>& hits) {
@@ -284,7 +302,8 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, std::vecto
       tokens[value.first + 1].gap == Gap::space &&
       name_end(tokens, value.first, false) == value.end)
     heading.type = TypeId::person;
-  if (shape == Shape::name && !may_be_name(tokens, value, heading.reach)) return;
+  if (shape == Shape::name && !may_be_name(tokens, value, heading.reach))
+    return find_full_names(tokens, value, hits);
   if (shape == Shape::code || shape == Shape::date || shape == Shape::phone) {
     if (tokens.count_digits(value) == 0 || is_amount(tokens, value)) return;
     while (value.first > cell.first && tokens[value.first - 1].is_one_of("+(")) --value.first;

@@ -35,8 +35,8 @@ Lexicon::Entry& Lexicon::entry_of(std::string_view phrase) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (is_passed_over(tokens[i])) continue;
     for (const char byte : tokens.lower(i)) {
+      entries_[spelling.hash].goes_on = true;
       spelling.add(byte);
-      entries_.try_emplace(spelling.hash);
     }
   }
   Entry& entry = entries_[spelling.hash];
@@ -54,8 +54,10 @@ void Lexicon::add_word(std::string_view phrase, WordClass word_class) {
 
 void Lexicon::add_label(std::string_view phrase, TypeId type, Reach reach) {
   Entry& entry = entry_of(phrase);
-  if (entry.label == TypeId::none || reach < entry.reach)
-    entry = {entry.classes, type, reach, entry.has_spaces};
+  if (entry.label == TypeId::none || reach < entry.reach) {
+    entry.label = type;
+    entry.reach = reach;
+  }
 }
 
 bool Lexicon::has_street_ending(std::string_view word) const {
@@ -75,9 +77,9 @@ void Lexicon::annotate(Tokens& tokens, std::size_t first) const {
     if (i > first && (tokens[i].gap == Gap::wide || tokens[i].gap == Gap::paragraph)) break;
     if (is_passed_over(tokens[i])) continue;
     spelling.add(tokens.lower(i));
-    const auto found = entries_.find(spelling.hash);
-    if (found == entries_.end()) break;
-    const Entry& entry = found->second;
+    const Entry* found = entries_.find(spelling.hash);
+    if (found == nullptr) break;
+    const Entry& entry = *found;
     // "Kunden Nummer" is one word, but "to go" is not Togo.
     constexpr std::size_t kShortestParted = 8;
     is_parted = is_parted || (i > first && tokens[i].gap != Gap::none && tokens[i - 1].is_word());
@@ -93,6 +95,7 @@ void Lexicon::annotate(Tokens& tokens, std::size_t first) const {
       token.reach = entry.reach;
       token.label_length = length;
     }
+    if (!entry.goes_on) break;
   }
 }
 

@@ -2,9 +2,10 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
+#include "base/hash_table.h"
 #include "pii/tokens.h"
 
 namespace hushpage::pii {
@@ -24,13 +25,14 @@ class Lexicon {
     TypeId label = TypeId::none;
     Reach reach = Reach::anywhere;
     bool has_spaces = false;
+    bool goes_on = false;  // It begins a longer phrase.
   };
   Entry& entry_of(std::string_view phrase);
   void annotate(Tokens& tokens, std::size_t first) const;
   bool has_street_ending(std::string_view word) const;
 
   // By Spelling. Every prefix has an entry, so a search ends at the first that is missing.
-  std::unordered_map<std::uint64_t, Entry> entries_;
+  HashTable<Entry> entries_;
   std::vector<std::string> street_endings_;
 };
 

@@ -145,6 +145,16 @@ Stretch name_by_own_form(const Tokens& tokens, std::size_t first) {
       (is_name_word(tokens, first - 1) && !tokens.starts_sentence(first - 1)))
     return {};
   const std::size_t end = capitalised_name_end(tokens, first);
+  // "ADEYEMI, Bethany", as a line or a cell of its own.
+  const auto is_edge = [&](std::size_t i) {
+    return !tokens[i].is_close() || tokens[i].is_boundary() || tokens[i - 1].is_boundary();
+  };
+  if (tokens[first].letters == Letters::upper && tokens[first].size() > 3 && is_edge(first) &&
+      tokens[end].mark == ',' && tokens[end + 1].letters == Letters::capital &&
+      tokens.phrase_end(end + 1, kCountry | kMonth) == 0) {
+    const std::size_t given_end = capitalised_name_end(tokens, end + 1);
+    if (given_end != 0 && is_edge(given_end)) return {first, given_end};
+  }
   const bool has_middle_initial = is_initial(tokens, first + 1) &&
                                   end > word_end(tokens, first + 1) &&
                                   tokens[first].letters == Letters::capital &&
@@ -156,6 +166,12 @@ Stretch name_by_own_form(const Tokens& tokens, std::size_t first) {
       return {first, end};
   }
   return has_middle_initial ? Stretch{first, end} : Stretch();
+}
+
+// "/s/", on a court's papers.
+bool is_signature_mark(const Tokens& tokens, std::size_t i) {
+  return tokens[i - 1].mark == '/' && tokens[i - 1].gap != Gap::none && tokens[i + 1].mark == '/' &&
+         tokens.lower(i) == "s";
 }
 
 bool is_eponym(const Tokens& tokens, std::size_t end) {
@@ -220,6 +236,11 @@ void find_names(const Tokens& tokens, std::vector<Hit>& hits) {
       source = Source::label;
     } else if (const std::size_t end = tokens.phrase_end(i, kGreeting | kClosing)) {
       name = name_after_courtesy(tokens, end, tokens.phrase_end(i, kClosing) == end);
+    } else if (is_signature_mark(tokens, i)) {
+      name = {i + 2, capitalised_name_end(tokens, i + 2)};
+    } else if (tokens[i].is(kRelative) && tokens[i - 1].is(kFunction) && tokens[i].is_close() &&
+               tokens[i + 1].is_close()) {
+      name = {i + 1, capitalised_name_end(tokens, i + 1)};
     } else {
       name = name_by_own_form(tokens, i);
     }
@@ -236,6 +257,7 @@ Stretch whole_name(const Tokens& tokens, Stretch part, Source source) {
     part.end -= 2;
   }
   const auto is_no_part = [&](std::size_t i) {
+    if (tokens[i].is(kMonth) && tokens[i - 1].is_number() && tokens[i].is_close()) return true;
     return (tokens[i].is(kNoName) || tokens[i].reach == Reach::role) &&
            !tokens[i].is(kOrdinary | kParticle) && !is_initial(tokens, i);
   };
@@ -260,6 +282,11 @@ Stretch whole_name(const Tokens& tokens, Stretch part, Source source) {
   if ((is_one_word || lacks_surname || is_linked || is_initial(tokens, next)) &&
       tokens[part.first].is_capitalised()) {
     part.end = std::max(part.end, next_word_end(tokens, next));
+  }
+  // "ADEYEMI, Bethany"
+  if (is_one_word && tokens[part.first].letters == Letters::upper && tokens[part.end].mark == ',' &&
+      tokens[part.end + 1].letters == Letters::capital) {
+    part.end = std::max(part.end, next_word_end(tokens, part.end + 1));
   }
   part.first = grow_left(tokens, part.first, is_one_word, source);
   return part;

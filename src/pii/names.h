@@ -13,8 +13,8 @@ namespace hushpage::pii {
 /// case, or written "Surname, Given".
 std::size_t name_end(const Tokens& tokens, std::size_t first, bool is_labelled);
 
-/// Names after a title, a greeting or a closing, before an e-mail address, or with a middle
-/// initial.
+/// Names after a title, a greeting, a closing or "her son", before an e-mail address, or with a
+/// middle initial.
 void find_names(const Tokens& tokens, std::vector<Hit>& hits);
 
 /// The whole of a name of which `part` was found, without its title. Empty if it is no person's,

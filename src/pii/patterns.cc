@@ -111,6 +111,7 @@ class PatternSet::Compiled {
     constexpr int kMostTries = 8;
     const PatternRule& rule = rules_[index];
     const std::string_view text = tokens.text().cased();
+    if (std::ranges::count(rule.not_after, tokens.lower(first - 1)) > 0) return false;
     Range within{tokens[first].begin, text.size()};
     for (int tries = 0; tries < kMostTries; ++tries) {
       if (!match(regexes_[index], text, within, RE2::ANCHOR_START, found)) return false;

@@ -14,7 +14,7 @@ struct PatternRule {
   TypeId type = TypeId::none;
   std::string regex;
   Check check = nullptr;
-  std::vector<std::string> near;  ///< Folded, in lower case.
+  std::vector<std::string> near, not_after;  ///< Folded, in lower case.
   bool is_guess = false;
 };
 

@@ -75,19 +75,26 @@ class Candidate {
     return has_plus_ || (digits_.starts_with("00") && groups_.size() > 1);
   }
 
-  // Possible rather than valid: the library's list of ranges is always out of date.
+  // Possible rather than valid: the library's list of ranges is always out of date. Its own parser
+  // would take ten times as long as all other rules together.
   bool is_possible_abroad() const {
+    constexpr std::size_t kLongestCode = 3;
+    const std::string_view digits = std::string_view(digits_).substr(has_plus_ ? 0 : 2);
     PhoneNumber number;
-    return library().Parse("+" + digits_.substr(has_plus_ ? 0 : 2), "ZZ", &number) ==
-               PhoneNumberUtil::NO_PARSING_ERROR &&
-           library().IsPossibleNumber(number);
+    for (std::size_t size = 1; size <= kLongestCode && digits.front() != '0'; ++size) {
+      number.set_country_code(number.country_code() * 10 + digits[size - 1] - '0');
+      number.set_national_number(std::stoull(std::string(digits.substr(size))));
+      if (library().IsPossibleNumber(number)) return true;
+    }
+    return false;
   }
 
   // Bare digits, and groups parted only by spaces, are as likely a count or an amount.
   bool is_national(const std::vector<std::string>& regions) const {
     if ((groups_ == "334" || groups_ == "1334") && !marks_.empty()) return true;
     const bool has_trunk = digits_.starts_with('0');
-    const bool is_dressed = marks_.find('(') != std::string::npos || marks_.size() >= 2;
+    const bool is_dressed =
+        marks_.find('(') != std::string::npos || marks_.size() >= 2 || groups_ == "334";
     if (!(has_trunk || is_dressed) || digits_.size() < (has_trunk ? 10 : 9) || digits_.size() > 13)
       return false;
     if (groups_.size() > 5 || (groups_.size() == 1 && !has_trunk)) return false;

@@ -7,16 +7,18 @@
 namespace hushpage::pii {
 
 void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
-  openings_.resize(kOpenings);
   Spelling spelling;
+  std::size_t opening = 0;
   for (std::size_t i = phrase.first; i < phrase.end; ++i) {
     if (!tokens[i].is_alphanumeric()) continue;
     for (const char byte : tokens.lower(i)) {
       spelling.add(byte);
-      if (spelling.size == kOpeningBytes) openings_[spelling.hash % kOpenings] = true;
+      if (spelling.size == kOpeningBytes) opening = spelling.hash % kOpenings;
     }
   }
-  types_.emplace(spelling.hash, type);
+  types_[spelling.hash] = type;
+  lengths_by_opening_.resize(kOpenings);
+  lengths_by_opening_[opening] |= length_bit(spelling.size);
   longest_ = std::max(longest_, spelling.size);
 }
 
@@ -27,24 +29,25 @@ void PhraseSet::find(const Tokens& tokens, Source source, std::vector<Hit>& hits
   for (std::size_t first = 0; first < tokens.size() && !types_.empty(); ++first) {
     if (!tokens[first].is_alphanumeric() || tokens.continues_chunk(first)) continue;
     Spelling spelling;
-    bool is_open = true;
+    std::uint32_t lengths = ~0U;
     bool has_word = false;
     Hit longest;
-    for (std::size_t i = first; is_open && i < first + kMostTokens && spelling.size < longest_ &&
-                                tokens[i].kind <= Kind::mark;
+    for (std::size_t i = first;
+         lengths >= length_bit(spelling.size + 1) && i < first + kMostTokens &&
+         spelling.size < longest_ && tokens[i].kind <= Kind::mark;
          ++i) {
       if (tokens[i].kind == Kind::mark) continue;
       for (const char byte : tokens.lower(i)) {
         spelling.add(byte);
-        if (spelling.size == kOpeningBytes) is_open = openings_[spelling.hash % kOpenings];
+        if (spelling.size == kOpeningBytes)
+          lengths = lengths_by_opening_[spelling.hash % kOpenings];
       }
       has_word = has_word || tokens[i].is_word();
-      if (!is_open || tokens.continues_chunk(i + 1)) continue;
+      if ((lengths & length_bit(spelling.size)) == 0 || tokens.continues_chunk(i + 1)) continue;
       if (i > first && !has_word && spelling.size < kShortestParted && source != Source::user)
         continue;
-      if (const auto found = types_.find(spelling.hash); found != types_.end()) {
-        longest = tokens.hit({first, i + 1}, found->second, source);
-      }
+      if (const TypeId* type = types_.find(spelling.hash))
+        longest = tokens.hit({first, i + 1}, *type, source);
     }
     if (longest.type != TypeId::none) hits.push_back(longest);
   }

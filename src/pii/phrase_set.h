@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+
 #include <vector>
 
+#include "base/hash_table.h"
 #include "pii/tokens.h"
 
 namespace hushpage::pii {
@@ -16,12 +17,15 @@ class PhraseSet {
   void find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const;
 
  private:
-  // Most places are turned down by their first few bytes.
+  // Most places are turned down by their first few bytes, and most others by their length.
   static constexpr std::size_t kOpeningBytes = 4;
-  static constexpr std::size_t kOpenings = 1U << 20;
+  static constexpr std::size_t kOpenings = 1U << 12;
+  static std::uint32_t length_bit(std::size_t size) {
+    return 1U << std::min<std::size_t>(size, 31);
+  }
 
-  std::unordered_map<std::uint64_t, TypeId> types_;  // By Spelling.
-  std::vector<bool> openings_;
+  HashTable<TypeId> types_;  // By Spelling.
+  std::vector<std::uint32_t> lengths_by_opening_;
   std::size_t longest_ = 0;
 };
 

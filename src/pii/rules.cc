@@ -19,6 +19,7 @@ const std::map<std::string_view, WordClass> kWordClasses = {
     {"ordinary", kOrdinary},
     {"greetings", kGreeting},
     {"closings", kClosing},
+    {"relatives", kRelative},
     {"eponyms", kEponym},
     {"companies", kCompany},
     {"links", kLink},
@@ -91,7 +92,7 @@ std::vector<TypeRule> Rules::read_types() {
 std::vector<PatternRule> Rules::read_patterns() const {
   std::vector<PatternRule> rules;
   for (const Setting& entry : Setting::parse(rule_files().at("patterns.json")).members()) {
-    entry.allow_only({"type", "regex", "check", "near", "guess", "finds", "leaves"});
+    entry.allow_only({"type", "regex", "check", "near", "not_after", "guess", "finds", "leaves"});
     PatternRule& rule =
         rules.emplace_back(PatternRule{type_named(entry["type"].text()), entry["regex"].text()});
     if (entry["check"]) {
@@ -100,6 +101,7 @@ std::vector<PatternRule> Rules::read_patterns() const {
     }
     for (const std::string& word : entry["near"].texts())
       rule.near.emplace_back(FoldedText(word).lower());
+    rule.not_after = entry["not_after"].texts();
     rule.is_guess = entry["guess"] && entry["guess"].flag();
   }
   return rules;

@@ -51,6 +51,26 @@ void change_case(std::string& text, Range part, UChar32 (*change)(UChar32)) {
   }
 }
 
+// To BERT a line end is a space, so it reads a letterhead's lines as one long name. A short line of
+// capitalised words gets a mark in its place.
+std::string with_lines_parted(std::string text) {
+  constexpr std::size_t kLongest = 40;
+  for (Range line; (line.end = text.find('\n', line.begin)) != std::string::npos;
+       line.begin = line.end + 1) {
+    const std::string_view words = trim(line.in(text));
+    const auto starts_lower = [](char before, char byte) {
+      return before == ' ' && is_ascii_lower(byte);
+    };
+    if (words.empty() || words.size() > kLongest || words.ends_with('-') || words.ends_with(',') ||
+        words.ends_with(':') || words.ends_with('.'))
+      continue;
+    if (!is_ascii_lower(words.front()) &&
+        std::ranges::adjacent_find(words, starts_lower) == words.end())
+      text[line.end] = ',';
+  }
+  return text;
+}
+
 class TaggingDetector final : public Detector {
  public:
   TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, int threads)
@@ -61,7 +81,7 @@ class TaggingDetector final : public Detector {
   bool takes_labels() const override { return false; }
 
   std::vector<Hit> detect(std::string_view original, const Observer& observer) const override {
-    const std::string text = with_usual_case(original);
+    const std::string text = with_lines_parted(with_usual_case(original));
     std::vector<Hit> hits;
     for (const token_classifier::Window& window : model_.classify(text, kOverlap, observer)) {
       add_entities(text, window, hits);

@@ -78,7 +78,7 @@ Tokens::Tokens(std::string_view original, bool is_table,
                const std::function<bool(std::string_view)>& is_type)
     : text_(original) {
   const std::string_view text = text_.cased();
-  tokens_.reserve(text.size() / 4);
+  tokens_.reserve(text.size() / 3);
   Gap gap = Gap::none;
   for (std::size_t at = read_gap(text, 0, is_table, gap); at < text.size();
        at = read_gap(text, at, is_table, gap)) {
@@ -109,11 +109,11 @@ Tokens::Tokens(std::string_view original, bool is_table,
 }
 
 Stretch Tokens::covering(Range folded) const {
-  const auto index = [&](auto iterator) {
-    return static_cast<std::size_t>(iterator - tokens_.begin());
-  };
-  return {index(std::ranges::upper_bound(tokens_, folded.begin, {}, &Token::end)),
-          index(std::ranges::lower_bound(tokens_, folded.end, {}, &Token::begin))};
+  const auto first = std::ranges::upper_bound(tokens_, folded.begin, {}, &Token::end);
+  const auto end = std::find_if(first, tokens_.end(),
+                                [&](const Token& token) { return token.begin >= folded.end; });
+  return {static_cast<std::size_t>(first - tokens_.begin()),
+          static_cast<std::size_t>(end - tokens_.begin())};
 }
 
 std::size_t Tokens::phrase_end(std::size_t i, std::uint32_t any_class) const {
@@ -128,13 +128,6 @@ bool Tokens::follows(std::size_t end, std::uint32_t any_class) const {
     if (phrase_end(end - length, any_class) == end) return true;
   }
   return false;
-}
-
-bool Tokens::continues_chunk(std::size_t i) const {
-  const auto joins = [](const Token& token) {
-    return token.is_alphanumeric() && !token.is_caseless();
-  };
-  return (*this)[i].gap == Gap::none && joins((*this)[i]) && joins((*this)[i - 1]);
 }
 
 std::size_t Tokens::chunk_end(std::size_t i) const {

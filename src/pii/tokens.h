@@ -26,7 +26,7 @@ enum class Gap : std::uint8_t { none, space, wide, line, paragraph };
 
 enum class Letters : std::uint8_t { lower, capital, upper, mixed, caseless };
 
-/// The lists under "words" in rules/languages, which say what each is for.
+/// The lists under "words" in rules/languages, which docs/rules.md explains.
 enum WordClass : std::uint32_t {
   kFunction = 1U << 0,
   kTitle = 1U << 1,
@@ -56,6 +56,7 @@ enum WordClass : std::uint32_t {
   kCountry = 1U << 25,
   kAnd = 1U << 26,
   kStreetEnding = 1U << 27,
+  kRelative = 1U << 28,
 };
 
 /// Where a label counts, most widely first.
@@ -117,7 +118,9 @@ class Tokens {
   Token& edit(std::size_t i) { return tokens_[i]; }
 
   const FoldedText& text() const { return text_; }
-  std::string_view lower(std::size_t i) const { return place({i, i + 1}).in(text_.lower()); }
+  std::string_view lower(std::size_t i) const {
+    return {text_.lower().data() + (*this)[i].begin, (*this)[i].size()};
+  }
   Range place(Stretch tokens) const {
     return {(*this)[tokens.first].begin, (*this)[tokens.end - 1].end};
   }
@@ -132,7 +135,12 @@ class Tokens {
   /// Whether such a word or phrase ends just before token `end`.
   bool follows(std::size_t end, std::uint32_t any_class) const;
   /// Letters and digits with nothing between them, as in "K4471920", are one chunk.
-  bool continues_chunk(std::size_t i) const;
+  bool continues_chunk(std::size_t i) const {
+    const auto joins = [](const Token& token) {
+      return token.is_alphanumeric() && !token.is_caseless();
+    };
+    return (*this)[i].gap == Gap::none && joins((*this)[i]) && joins((*this)[i - 1]);
+  }
   std::size_t chunk_end(std::size_t i) const;
   bool starts_sentence(std::size_t i) const;
   /// The second half of a word that a hyphen and a line end have split.

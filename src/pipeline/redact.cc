@@ -29,13 +29,15 @@ textfile::TextFile file_of(std::string_view text) {
 // One run of redaction: all its files are searched before any is rewritten.
 class Redaction {
  public:
-  Redaction(const pii::Finder& finder, const pii::Policy& policy, std::string hash_key,
-            redaction::Ledger* ledger, const Observer& observer)
-      : search_(finder, observer), replacer_(policy, std::move(hash_key), ledger), ledger_(ledger) {
+  Redaction(TextSearch search, const pii::Policy& policy, std::string hash_key,
+            redaction::Ledger* ledger)
+      : search_(std::move(search)),
+        replacer_(policy, std::move(hash_key), ledger),
+        ledger_(ledger) {
     if (ledger == nullptr) return;
     for (const auto& [name, entry] : ledger->entries) {
       const pii::TypeId type = policy.find_type(entry.type);
-      if (type != pii::TypeId::none) finder.remember(entry.original, type, search_.memory());
+      if (type != pii::TypeId::none) search_.remember(entry.original, type);
     }
   }
 
@@ -89,11 +91,11 @@ class Redactor::Engine {
  public:
   explicit Engine(const RedactorOptions& given) : options(given), policy(policy_of(given)) {}
 
-  const pii::Finder& finder(const Observer& observer) {
+  TextSearch new_search(const Observer& observer) {
     const std::lock_guard lock(mutex_);
     if (!finder_)
       finder_.emplace(policy, load_detectors(options.detectors, policy, options.threads, observer));
-    return *finder_;
+    return {*finder_, options.threads, observer};
   }
 
   std::string hash_key() {
@@ -115,7 +117,7 @@ Redactor::Redactor(const RedactorOptions& options) : engine_(std::make_shared<En
 
 std::vector<Finding> Redactor::scan(std::string_view text, const Observer& observer) const {
   const textfile::TextFile file = file_of(text);
-  TextSearch search(engine_->finder(observer), observer);
+  TextSearch search = engine_->new_search(observer);
   FileOffsets offsets(engine_->policy, FileOffsets::Mark::counted);
   std::vector<Finding> all;
   search.settle(file, search.search(file),
@@ -128,8 +130,7 @@ std::vector<Finding> Redactor::scan(std::string_view text, const Observer& obser
 
 std::string Redactor::redact(std::string_view text, const Observer& observer) const {
   const textfile::TextFile file = file_of(text);
-  Redaction redaction(engine_->finder(observer), engine_->policy, engine_->hash_key(), nullptr,
-                      observer);
+  Redaction redaction(engine_->new_search(observer), engine_->policy, engine_->hash_key(), nullptr);
   std::string result;
   TextOutcome ignored;
   redaction.rewrite(
@@ -142,8 +143,8 @@ std::vector<TextOutcome> Redactor::scan_files(const TextBatch& batch,
   TextRun run(batch, ".findings", TextRun::Result::json_lines, observer);
   for (std::size_t i = 0; i < run.size(); ++i) {
     run.produce(i, [&](const textfile::TextFile& file, const Write& write) {
-      write_findings(file, engine_->finder(observer), engine_->policy, run.names_files(), observer,
-                     write, run.outcome(i));
+      write_findings(file, engine_->new_search(observer), engine_->policy, run.names_files(), write,
+                     run.outcome(i));
     });
     run.commit();
   }
@@ -165,8 +166,8 @@ std::vector<TextOutcome> Redactor::redact_files(const TextBatch& batch,
     // A skipped file is searched too: its names must go from the others.
     run.attempt(i, [&](const textfile::TextFile& file) {
       if (!redaction)
-        redaction.emplace(engine_->finder(observer), engine_->policy, hash_key,
-                          vault ? &vault->ledger() : nullptr, observer);
+        redaction.emplace(engine_->new_search(observer), engine_->policy, hash_key,
+                          vault ? &vault->ledger() : nullptr);
       notes[i] = redaction->search(file);
     });
   }

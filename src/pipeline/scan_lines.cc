@@ -60,10 +60,8 @@ void MissingFields::report(const textfile::TextFile& file, TextOutcome& outcome)
                                     " no text in the fields asked for"));
 }
 
-void write_findings(const textfile::TextFile& file, const pii::Finder& finder,
-                    const pii::Policy& policy, bool names_file, const Observer& observer,
-                    const Write& write, TextOutcome& outcome) {
-  TextSearch search(finder, observer);
+void write_findings(const textfile::TextFile& file, TextSearch search, const pii::Policy& policy,
+                    bool names_file, const Write& write, TextOutcome& outcome) {
   LineWriter lines(names_file, write, outcome);
   FileOffsets offsets(policy, FileOffsets::Mark::skipped);
   MissingFields missing;

@@ -6,9 +6,8 @@
 namespace hushpage {
 
 /// Writes {"findings": [...]} for a file, or for each of its records.
-void write_findings(const textfile::TextFile& file, const pii::Finder& finder,
-                    const pii::Policy& policy, bool names_file, const Observer& observer,
-                    const Write& write, TextOutcome& outcome);
+void write_findings(const textfile::TextFile& file, TextSearch search, const pii::Policy& policy,
+                    bool names_file, const Write& write, TextOutcome& outcome);
 
 /// Counts the records that lack the fields asked for, so that they are not taken to be clean.
 class MissingFields {

@@ -80,7 +80,6 @@ void TextRun::guard(File& file, const std::function<void()>& work) {
   try {
     if (!file.outcome.error) work();
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
     file.outcome.error = error;
     file.result.reset();
   }
@@ -89,16 +88,19 @@ void TextRun::guard(File& file, const std::function<void()>& work) {
 void TextRun::attempt(std::size_t i, const std::function<void(const textfile::TextFile&)>& work) {
   File& file = files_[i];
   const fs::path& input = file.outcome.input;
-  guard(file, [&] {
-    announce(observer_, {Stage::file, i, files_.size(), input.native()});
-    with_context(describe_input(input), [&] {
-      const textfile::Source source = file.stream ? *file.stream : textfile::Source::of_file(input);
-      if (!source.can_be_reopened) file.stream = source;
-      const textfile::TextFile text(source, input, batch_.text);
-      file.outcome.encoding = text.encoding;
-      work(text);
-    });
-  });
+  if (file.outcome.error) return;
+  announce(observer_, {Stage::file, i, files_.size(), input.native()});
+  try {
+    const textfile::Source source = file.stream ? *file.stream : textfile::Source::of_file(input);
+    if (!source.can_be_reopened) file.stream = source;
+    const textfile::TextFile text(source, input, batch_.text);
+    file.outcome.encoding = text.encoding;
+    work(text);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::input && error.code() != ErrorCode::internal) throw;
+    file.outcome.error = Error(error.code(), concat(describe_input(input), ": ", error.what()));
+    file.result.reset();
+  }
 }
 
 void TextRun::produce(std::size_t i,

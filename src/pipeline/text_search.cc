@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/observe.h"
+#include "pipeline/read_ahead.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -23,57 +24,67 @@ std::size_t fingerprint_of(const textfile::Piece& piece) {
 
 TextSearch::Notes TextSearch::search(const textfile::TextFile& file, const OnPiece& on_piece) {
   const std::size_t start = notes_.size();
-  const auto reader = file.pieces();
   pii::OpenTable table;
-  for (textfile::Piece piece; reader->read(piece);) {
-    announce(observer_, {Stage::scan, reader->bytes_read(), file.source.size});
-    if (on_piece) on_piece(piece);
-    const std::vector<pii::Hit> hits = finder_.search(piece.passage, table, memory_, observer_);
-    const Note note{fingerprint_of(piece), hits.size()};
+  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
+    announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
+    if (on_piece) on_piece(read.piece);
+    const std::vector<pii::Hit> hits =
+        finder_.search(read.piece.passage, *read.tokens, table, memory_, observer_);
+    const Note note{fingerprint_of(read.piece), hits.size()};
     notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
     notes_.append({reinterpret_cast<const char*>(hits.data()), hits.size() * sizeof(pii::Hit)});
-  }
+  });
   return {start, notes_.size()};
 }
 
 void TextSearch::settle(const textfile::TextFile& file, Notes notes,
                         const OnFindings& on_findings) const {
+  constexpr std::size_t kReadBytes = std::size_t{1} << 16;
+  std::string held;
+  std::size_t held_start = notes.begin;
   const auto take = [&](void* destination, std::size_t size) {
     if (size > notes.size()) refuse_change();
-    if (size > 0) std::memcpy(destination, notes_.read(notes.begin, size).data(), size);
+    if (notes.begin + size > held_start + held.size())
+      held = notes_.read(held_start = notes.begin, std::max(size, kReadBytes));
+    if (size > 0) std::memcpy(destination, &held[notes.begin - held_start], size);
     notes.begin += size;
   };
-  const auto reader = file.pieces();
-  for (textfile::Piece piece; reader->read(piece);) {
+  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
     stop_if_cancelled(observer_);
     Note note{};
     take(&note, sizeof note);
-    if (note.fingerprint != fingerprint_of(piece)) refuse_change();
+    if (note.fingerprint != fingerprint_of(read.piece)) refuse_change();
     std::vector<pii::Hit> hits(note.hits);
     take(hits.data(), hits.size() * sizeof(pii::Hit));
-    on_findings(piece, finder_.settle(piece.passage, std::move(hits), memory_));
-  }
+    on_findings(read.piece,
+                finder_.settle(read.piece.passage, *read.tokens, std::move(hits), memory_));
+  });
   if (notes.size() != 0) refuse_change();
 }
 
 void TextSearch::judge_records(const textfile::TextFile& file,
                                const OnFindings& on_findings) const {
-  const auto reader = file.pieces();
-  std::vector<std::pair<textfile::Piece, std::vector<pii::Hit>>> record;
+  std::vector<std::pair<ReadPiece, std::vector<pii::Hit>>>
+      earlier;  // Of a record of several pieces.
   pii::Memory memory;
-  for (textfile::Piece piece; reader->read(piece);) {
-    announce(observer_, {Stage::scan, reader->bytes_read(), file.source.size});
-    if (piece.values.empty() && !piece.ends_record && !piece.record_start && !file.fields.empty())
-      continue;
+  const auto report = [&](const ReadPiece& read, std::vector<pii::Hit> hits) {
+    on_findings(read.piece,
+                finder_.settle(read.piece.passage, *read.tokens, std::move(hits), memory));
+  };
+  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
+    announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
     pii::OpenTable table;
-    std::vector<pii::Hit> hits = finder_.search(piece.passage, table, memory, observer_);
-    record.emplace_back(std::move(piece), std::move(hits));
-    if (!record.back().first.ends_record) continue;
-    for (auto& [part, part_hits] : record)
-      on_findings(part, finder_.settle(part.passage, std::move(part_hits), memory));
-    record.clear();
+    std::vector<pii::Hit> hits =
+        finder_.search(read.piece.passage, *read.tokens, table, memory, observer_);
+    if (!read.piece.ends_record) {
+      if (file.fields.empty() || !read.piece.values.empty())
+        earlier.emplace_back(read, std::move(hits));
+      return;
+    }
+    for (auto& [part, part_hits] : std::exchange(earlier, {})) report(part, std::move(part_hits));
+    report(read, std::move(hits));
     memory = {};
-  }
+  });
 }
 
 std::vector<Finding> FileOffsets::place(const textfile::Piece& piece,

@@ -18,10 +18,12 @@ class TextSearch {
   /// What the first reading of a file left for the second.
   using Notes = Range;
 
-  TextSearch(const pii::Finder& finder, const Observer& observer)
-      : finder_(finder), observer_(observer) {}
+  TextSearch(const pii::Finder& finder, int threads, const Observer& observer)
+      : finder_(finder), is_threaded_(threads != 1), observer_(observer) {}
 
-  pii::Memory& memory() { return memory_; }
+  void remember(std::string_view value, pii::TypeId type) {
+    finder_.remember(value, type, memory_);
+  }
   Notes search(const textfile::TextFile& file, const OnPiece& on_piece = {});
   /// Refuses a file that has changed since.
   void settle(const textfile::TextFile& file, Notes notes, const OnFindings& on_findings) const;
@@ -31,6 +33,7 @@ class TextSearch {
 
  private:
   const pii::Finder& finder_;
+  bool is_threaded_;
   const Observer& observer_;
   pii::Memory memory_;
   ScratchFile notes_;  // Places and types, but no text.

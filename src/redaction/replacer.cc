@@ -69,7 +69,7 @@ Replacer::Replacer(const pii::Policy& policy, std::string hash_key, Ledger* ledg
         static_cast<std::uint32_t>(std::strtoul(&name[name.rfind('_') + 1], nullptr, 10));
     if (number == 0) continue;  // A hash.
     for (const std::string& identity : entry.identities)
-      numbers_.emplace(key_of(entry.type, identity), number);
+      numbers_[std::hash<std::string>()(key_of(entry.type, identity))] = number;
     last_numbers_[entry.type] = std::max(last_numbers_[entry.type], number);
   }
 }
@@ -94,11 +94,13 @@ std::string Replacer::name_for(const pii::Treatment& treatment, const pii::Findi
   const auto name_of = [&](std::uint32_t number) {
     return pii::placeholder_name(treatment.type, std::to_string(number));
   };
-  const auto [number, is_new] = numbers_.try_emplace(key);
-  while (is_new && (number->second == 0 || reserved_.contains(name_of(number->second)))) {
-    number->second = ++last_numbers_[treatment.type];
+  std::uint32_t& number = numbers_[std::hash<std::string>()(key)];
+  if (number == 0) {
+    do {
+      number = ++last_numbers_[treatment.type];
+    } while (!reserved_.empty() && reserved_.contains(name_of(number)));
   }
-  return name_of(number->second);
+  return name_of(number);
 }
 
 std::string Replacer::replacement_for(const pii::Finding& finding, std::string_view original) {

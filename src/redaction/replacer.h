@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/hash_table.h"
 #include "pii/finder.h"
 #include "redaction/ledger.h"
 
@@ -32,7 +33,7 @@ class Replacer {
   const pii::Policy& policy_;
   std::string hash_key_;
   Ledger* ledger_;
-  std::unordered_map<std::string, std::uint32_t> numbers_;       // By type and identity.
+  HashTable<std::uint32_t> numbers_;                             // By type and identity.
   std::unordered_map<std::string, std::uint32_t> last_numbers_;  // By type.
   std::unordered_set<std::string> reserved_;
 };

@@ -65,6 +65,10 @@ class CsvReader final : public PieceReader {
     return in_.peek() == '\n' || in_.peek() == '\r' || in_.peek() == PieceBuilder::kEnd;
   }
 
+  void take_bare_text() {
+    in_.take_until([&](char byte) { return byte == separator_ || byte == '\n' || byte == '\r'; });
+  }
+
   // Up to its closing quote, if it has quotes.
   Quoting read_cell() {
     constexpr std::size_t kMostSpaces = 16;
@@ -72,7 +76,7 @@ class CsvReader final : public PieceReader {
     const std::size_t quote = next.find_first_not_of(' ');
     in_.open_value();
     if (quote == std::string_view::npos || next[quote] != '"') {
-      while (in_.peek() != separator_ && !is_at_row_end()) in_.take_literally();
+      take_bare_text();
       return Quoting::csv_bare;
     }
     const std::size_t line = in_.line();
@@ -83,7 +87,7 @@ class CsvReader final : public PieceReader {
              " is never closed. To read it as plain text, pass --format text");
       }
       if (in_.peek() != '"') {
-        in_.take_literally();
+        in_.take_until([](char byte) { return byte == '"'; });
       } else if (in_.ahead(2).starts_with("\"\"")) {
         in_.take_as("\"", 2);
       } else {
@@ -130,7 +134,7 @@ class CsvReader final : public PieceReader {
     if (std::string& text = in_.piece().passage.text; fields_.empty())
       text[text.size() - 2] = kRowEnd;
     in_.open_value();
-    while (in_.peek() != separator_ && !is_at_row_end()) in_.take_literally();
+    take_bare_text();
     keep_cell(Quoting::csv_bare, column);
   }
 

@@ -164,8 +164,9 @@ class JsonReader final : public PieceReader {
 
   void read_word() {
     in_.open_value();
-    while (in_.peek() > ' ' && in_.peek() != ',' && in_.peek() != ']' && in_.peek() != '}')
-      in_.take_literally();
+    in_.take_until([](char byte) {
+      return static_cast<unsigned char>(byte) <= ' ' || byte == ',' || byte == ']' || byte == '}';
+    });
     if (is_number(in_.value())) return keep_value(Quoting::json_number);
     if (!is_literal(in_.value())) reject();
     note_fields();
@@ -181,7 +182,7 @@ class JsonReader final : public PieceReader {
       if (byte == '\\') {
         read_escape();
       } else {
-        in_.take_literally();
+        in_.take_until([](char next) { return next == '"' || next == '\\' || next == '\n'; });
       }
     }
   }

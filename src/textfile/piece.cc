@@ -8,6 +8,17 @@
 
 namespace hushpage::textfile {
 
+void Piece::clear() {
+  raw.clear();
+  passage.text.clear();
+  passage.headed.clear();
+  passage.keys.clear();
+  values.clear();
+  raw_places.clear();
+  ends_record = false;
+  record_start.reset();
+}
+
 const Value& Piece::value_at(std::size_t offset) const {
   const auto found = std::ranges::upper_bound(values, offset, {},
                                               [](const Value& value) { return value.text.end; });
@@ -22,7 +33,7 @@ std::unique_ptr<PieceReader> read_pieces(Decoder decoder, TextFormat format,
     return read_json(std::move(decoder), format == TextFormat::json_lines, fields);
   }
   if (!fields.empty())
-    fail(ErrorCode::usage, "plain text has no fields. Leave out --field, or name the --format");
+    fail(ErrorCode::input, "plain text has no fields. Leave out --field, or name the --format");
   return read_prose(std::move(decoder),
                     format == TextFormat::markdown ? Quoting::markdown : Quoting::none);
 }

@@ -41,6 +41,8 @@ struct Piece {
   Range to_raw(Range text) const {
     return raw_places.empty() ? text : Range{raw_places[text.begin], raw_places[text.end]};
   }
+  /// Keeps its memory for the next.
+  void clear();
   /// The value that holds a byte of the passage.
   const Value& value_at(std::size_t offset) const;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/limits.h"
@@ -31,13 +33,13 @@ class PieceBuilder {
     return next.empty() ? kEnd : static_cast<unsigned char>(next.front());
   }
   void take(std::size_t count = 1) {
+    const std::string_view bytes(&text_[at_], count);
+    line_ += std::ranges::count(bytes, '\n');
+    piece_.raw += bytes;
+    at_ += count;
     if (piece_.raw.size() > limits::kValueBytes) {
       fail(ErrorCode::input, "a value or a row near line ", line_, " is longer than the limit of ",
            limits::kValueBytes >> 20, " MiB");
-    }
-    for (; count > 0; --count) {
-      line_ += text_[at_] == '\n' ? 1 : 0;
-      piece_.raw += text_[at_++];
     }
   }
   bool take_if(std::string_view expected) {
@@ -52,9 +54,17 @@ class PieceBuilder {
     for (const char byte : meaning) add(byte);
     take(raw_size);
   }
-  void take_literally() {
-    add(text_[at_]);
-    take();
+  /// Takes bytes that stand for themselves, up to one that `ends` accepts or the end of the file.
+  template <typename Test>
+  void take_until(const Test& ends) {
+    for (std::string_view next = ahead(1); !next.empty() && !ends(next.front()); next = ahead(1)) {
+      const std::size_t count = std::ranges::find_if(next, ends) - next.begin();
+      std::vector<std::uint32_t>& places = piece_.raw_places;
+      places.resize(places.size() + count);
+      std::iota(places.end() - static_cast<std::ptrdiff_t>(count), places.end(), piece_.raw.size());
+      piece_.passage.text += next.substr(0, count);
+      take(count);
+    }
   }
   Range value_range() const { return {value_start_, piece_.passage.text.size()}; }
   std::string_view value() const { return value_range().in(piece_.passage.text); }
@@ -74,7 +84,8 @@ class PieceBuilder {
     piece_.raw_body = {0, piece_.raw.size()};
     piece_.passage.body = {0, piece_.passage.text.size()};
     piece_.raw_places.push_back(static_cast<std::uint32_t>(piece_.raw.size()));
-    piece = std::exchange(piece_, {});
+    piece = piece_;  // A copy takes just the memory it needs, and leaves ours for the next.
+    piece_.clear();
     return !piece.raw.empty();
   }
 

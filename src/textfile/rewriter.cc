@@ -1,6 +1,7 @@
 #include "textfile/rewriter.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/digest.h"
 #include "text/unicode.h"
@@ -23,24 +24,23 @@ bool would_link(std::string_view text, std::string_view before, std::string_view
 }
 
 // A number or a bare cell that can no longer stand without quotes is written again whole.
-bool needs_quotes(const Value& value, const std::vector<Edit>& edits, std::size_t first,
-                  std::size_t end) {
-  const auto has_separator = [](const Edit& edit) {
-    return edit.text.find_first_of(",;|\t\"\r\n") != std::string::npos;
+bool needs_quotes(const Piece& piece, const Value& value, std::span<const Edit> edits) {
+  const auto adds_separator = [&](const Edit& edit) {
+    return std::ranges::any_of(std::string_view(",;|\t\"\r\n"), [&](char byte) {
+      return edit.text.find(byte) != std::string::npos &&
+             edit.place.in(piece.passage.text).find(byte) == std::string_view::npos;
+    });
   };
   return value.quoting == Quoting::json_number ||
-         (value.quoting == Quoting::csv_bare &&
-          std::any_of(&edits[first], &edits[end - 1] + 1, [&](const Edit& edit) {
-            return edit.text.size() != edit.place.size() && has_separator(edit);
-          }));
+         (value.quoting == Quoting::csv_bare && std::ranges::any_of(edits, adds_separator));
 }
 
-std::string quoted_whole(const Piece& piece, const Value& value, const std::vector<Edit>& edits,
-                         std::size_t first, std::size_t end) {
+std::string quoted_whole(const Piece& piece, const Value& value, std::span<const Edit> edits) {
   std::string text;
   std::size_t at = value.text.begin;
-  for (std::size_t i = first; i < end; at = edits[i++].place.end) {
-    text.append(Range{at, edits[i].place.begin}.in(piece.passage.text)).append(edits[i].text);
+  for (const Edit& edit : edits) {
+    text.append(Range{at, edit.place.begin}.in(piece.passage.text)).append(edit.text);
+    at = edit.place.end;
   }
   text += Range{at, value.text.end}.in(piece.passage.text);
   return '"' +
@@ -54,9 +54,8 @@ std::vector<Change> changes_of(const Piece& piece, const std::vector<Edit>& edit
   for (std::size_t first = 0, end = 0; first < edits.size(); first = end) {
     const Value& value = piece.value_at(edits[first].place.begin);
     for (++end; end < edits.size() && edits[end].place.begin < value.text.end;) ++end;
-    if (needs_quotes(value, edits, first, end)) {
-      changes.push_back(
-          {first, piece.to_raw(value.text), quoted_whole(piece, value, edits, first, end)});
+    if (const std::span own(&edits[first], end - first); needs_quotes(piece, value, own)) {
+      changes.push_back({first, piece.to_raw(value.text), quoted_whole(piece, value, own)});
       continue;
     }
     for (std::size_t i = first; i < end; ++i) {

@@ -33,8 +33,10 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   pii::Memory memory;
   for (textfile::Piece piece; reader->read(piece);) {
     std::vector<textfile::Edit> edits;
+    const pii::Tokens tokens = finder.tokenize(piece.passage);
     for (const pii::Finding& finding :
-         finder.settle(piece.passage, finder.search(piece.passage, table, memory, {}), memory)) {
+         finder.settle(piece.passage, tokens,
+                       finder.search(piece.passage, tokens, table, memory, {}), memory)) {
       const Range place = finding.hit.place;
       require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),
               "findings are in order and apart");

@@ -41,8 +41,9 @@ std::string found_by_all_rules(const std::string& text) {
   OpenTable table;
   Memory memory;
   std::vector<Hit> hits;
+  const Tokens tokens = finder.tokenize(passage);
   for (const Finding& finding :
-       finder.settle(passage, finder.search(passage, table, memory, {}), memory))
+       finder.settle(passage, tokens, finder.search(passage, tokens, table, memory, {}), memory))
     hits.push_back(finding.hit);
   return marked(text, hits);
 }

@@ -30,6 +30,8 @@ BY_RULES = {
     "Mr. Will Green will paint it green.": "Mr. [PERSON_1] will paint it green.",
     "Mr. Tunde Adeyemi and Ms. Bethany Adeyemi; Adeyemi.": "Mr. [PERSON_1] and Ms. [PERSON_2]; [PERSON_3].",
     "آقای علي كريمي آمد. سپس کریمی رفت.": "آقای [PERSON_1] آمد. سپس [PERSON_1] رفت.",
+    "| Name | Days |\n| Nuria Velt (since 2019) | 4 |": "| Name | Days |\n| [PERSON_1] (since 2019) | 4 |",
+    "sent \x1b[1;31m4111111111111111\x1b[0m": "sent \x1b[1;31m[CARD_1]\x1b[0m",
     "[PERSON_1] met Mr. Velt.": "[PERSON_1] met Mr. [PERSON_2].",
 }
 

@@ -69,7 +69,8 @@ def test_lists_and_patterns():
     )
     text = "BLUE-heron; help@example.com, me@example.com; Dr. Quill; Akte-ü77, B۱۲۳, 536-90-4399"
     assert redact(text, *options) == (
-        "[PROJECT_1]; help@example.com, [EMAIL_1]; Dr. Quill; Akte-ü[CASE_FILE_1], XXX۳, XXX-XX-4399"
+        "[PROJECT_1]; help@example.com, [EMAIL_1]; Dr. Quill; "
+        "Akte-ü[CASE_FILE_1], XXX۳, XXX-XX-4399"
     )
 
 

@@ -36,6 +36,11 @@ def test_originals_are_quoted_as_their_new_place_requires():
     )
 
 
+def test_an_original_as_long_as_its_placeholder_is_quoted_too():
+    redact("Name: VELT, Nuri", "--vault", "v")
+    assert restore("a,b\n1,[PERSON_1]\n", "--format", "csv").stdout == 'a,b\n1,"VELT, Nuri"\n'
+
+
 def test_a_later_run_keeps_the_numbers_and_knows_the_names():
     redact("Ms. Nuria Velt", "--vault", "v")
     assert redact("Mr. Oren Tal met Velt", "--vault", "v") == "Mr. [PERSON_2] met [PERSON_1]"

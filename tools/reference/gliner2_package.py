@@ -10,11 +10,11 @@ from gliner2.inference.schema import Schema
 WINDOW_WORDS = 384
 
 
-def load(folder: Path) -> Any:
+def load(folder: Path) -> GLiNER2:
     return GLiNER2.from_pretrained(str(folder)).eval()
 
 
-def extract(model: Any, text: str, schema: dict[str, Any], threshold: float = 0.5) -> Any:
+def extract(model: GLiNER2, text: str, schema: dict[str, Any], threshold: float = 0.5) -> object:
     is_long = len(list(model.processor.word_splitter(text))) > WINDOW_WORDS
     call = model.extract_long if is_long else model.extract
     return call(
@@ -22,7 +22,7 @@ def extract(model: Any, text: str, schema: dict[str, Any], threshold: float = 0.
     )
 
 
-def network_outputs(model: Any, text: str, schema: dict[str, Any]) -> tuple[list[int], Any]:
+def network_outputs(model: GLiNER2, text: str, schema: dict[str, Any]) -> tuple[list[int], Any]:
     """The input's tokens, and each group's logits by step, field, word and width."""
     batch = model.processor.collate_fn_inference([(text, Schema.from_dict(schema).build())])
     with torch.no_grad():
@@ -33,7 +33,7 @@ def network_outputs(model: Any, text: str, schema: dict[str, Any]) -> tuple[list
     return batch.input_ids[0].tolist(), logits[0]
 
 
-def scores(model: Any, text: str, schema: dict[str, Any]) -> dict[str, Any]:
+def scores(model: GLiNER2, text: str, schema: dict[str, Any]) -> dict[str, Any]:
     """The tokens of a text of one window, and the score of every span, query by query."""
     tokens, groups = network_outputs(model, text, schema)
     logits = torch.cat([group.flatten() for group in groups if group is not None])

@@ -55,11 +55,11 @@ TINY = Size(pieces=1500, layers=2, width=32, heads=2, hidden=64)
 FULL = Size(pieces=250_101, layers=12, width=768, heads=12, hidden=3072)
 
 
-def published_tokenizer(repository: str) -> Any:
-    return json.loads(Path(hf_hub_download(repository, "tokenizer.json")).read_text())
+def published_tokenizer(repository: str) -> dict[str, Any]:
+    return dict(json.loads(Path(hf_hub_download(repository, "tokenizer.json")).read_text()))
 
 
-def unigram_tokenizer(pieces: int, **options: Any) -> Any:
+def unigram_tokenizer(pieces: int, **options: object) -> transformers.TokenizersBackend:
     """XLM-RoBERTa's most frequent pieces and its ASCII characters, under DeBERTa's controls."""
     source = published_tokenizer("FacebookAI/xlm-roberta-base")["model"]["vocab"][4:-1]
     ranked = sorted(source, key=lambda item: not (len(item[0]) == 1 and item[0].isascii()))
@@ -68,7 +68,7 @@ def unigram_tokenizer(pieces: int, **options: Any) -> Any:
     return transformers.DebertaV2Tokenizer(vocab=vocabulary[:pieces], unk_id=3, **options)
 
 
-def draw_weights(model: Any, seed: int) -> None:
+def draw_weights(model: torch.nn.Module, seed: int) -> None:
     generator = torch.Generator().manual_seed(seed)
     for name, parameter in model.named_parameters():
         values = torch.randn(parameter.shape, generator=generator)
@@ -81,13 +81,13 @@ def draw_weights(model: Any, seed: int) -> None:
         parameter.data = values
 
 
-def calibrate(model: Any) -> None:
+def calibrate(model: GLiNER2) -> None:
     """Spreads the span logits by 2, with a few percent of them above 0."""
     schema = {"entities": LABELS[:8]}
     last = model.span_rep.span_rep_layer.out_project[3]
     projector = model.count_embed.projector[2]
 
-    def logits() -> Any:
+    def logits() -> torch.Tensor:
         raw = gliner2_package.network_outputs(model, prose(80), schema)[1][0]
         return raw[raw.isfinite()]
 
@@ -113,7 +113,7 @@ def write_gliner2(folder: Path, size: Size) -> None:
     model.save_pretrained(str(folder))
 
 
-def classifier_tokenizer(family: str) -> Any:
+def classifier_tokenizer(family: str) -> transformers.TokenizersBackend:
     if family == "deberta":
         return unigram_tokenizer(TINY.pieces, model_max_length=128)
     if family == "bert":

@@ -9,6 +9,7 @@ from typing import Any
 
 import sentencepiece
 import transformers
+from gliner2 import GLiNER2
 from sentencepiece import sentencepiece_model_pb2
 
 from tools.reference import gliner2_package, stand_ins
@@ -17,11 +18,11 @@ from tools.reference.texts import AWKWARD, EVERY_TASK, LABELS, SENTENCES, prose
 REAL_CLASSIFIER = "dslim/bert-base-NER"
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value, ensure_ascii=False, separators=(",", ":")) + "\n")
 
 
-def extractions(model: Any, cases: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
+def extractions(model: GLiNER2, cases: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
     return [
         {"text": text, "schema": schema, "result": gliner2_package.extract(model, text, schema)}
         for text, schema in cases
@@ -52,7 +53,7 @@ def gliner2_goldens(folder: Path) -> dict[str, Any]:
     return goldens
 
 
-def placed_tokens(tokenizer: Any, text: str) -> list[list[int]]:
+def placed_tokens(tokenizer: transformers.TokenizersBackend, text: str) -> list[list[int]]:
     encoded = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
     return [[i, *place] for i, place in zip(encoded.input_ids, encoded.offset_mapping, strict=True)]
 

@@ -1,0 +1,39 @@
+#include "pipeline/read_ahead.h"
+
+#include <future>
+
+namespace hushpage {
+
+void for_each_piece(const textfile::TextFile& file, const pii::Finder& finder, bool is_threaded,
+                    const std::function<void(const ReadPiece&)>& use) {
+  constexpr std::size_t kBatchBytes = std::size_t{128} << 10;
+  constexpr std::size_t kBatchPieces = 1024;
+  const auto reader = file.pieces();
+  // False at the end of the file.
+  const auto fill = [&](std::vector<ReadPiece>& batch) {
+    batch.clear();
+    for (std::size_t bytes = 0; bytes < kBatchBytes && batch.size() < kBatchPieces;) {
+      ReadPiece next;
+      if (!reader->read(next.piece)) return false;
+      next.tokens = finder.tokenize(next.piece.passage);
+      next.bytes_read = reader->bytes_read();
+      bytes += next.piece.raw.size();
+      batch.push_back(std::move(next));
+    }
+    return true;
+  };
+  std::vector<ReadPiece> current;
+  std::vector<ReadPiece> coming;
+  for (bool has_more = fill(current); !current.empty(); std::swap(current, coming)) {
+    // Its destructor waits, so an error in `use` leaves no thread behind.
+    std::future<bool> filled;
+    if (has_more)
+      filled = std::async(is_threaded ? std::launch::async : std::launch::deferred, fill,
+                          std::ref(coming));
+    for (const ReadPiece& piece : current) use(piece);
+    if (!has_more) return;
+    has_more = filled.get();
+  }
+}
+
+}  // namespace hushpage

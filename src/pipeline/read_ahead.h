@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "pii/finder.h"
+#include "textfile/text_file.h"
+
+namespace hushpage {
+
+struct ReadPiece {
+  textfile::Piece piece;
+  std::optional<pii::Tokens> tokens;
+  std::uint64_t bytes_read = 0;
+};
+
+/// Calls `use` with each piece in turn, on this thread. Parsing and tokenizing are two fifths of
+/// the rules' time, so with `is_threaded` another thread does them a batch ahead.
+void for_each_piece(const textfile::TextFile& file, const pii::Finder& finder, bool is_threaded,
+                    const std::function<void(const ReadPiece&)>& use);
+
+}  // namespace hushpage
