@@ -157,54 +157,83 @@ std::size_t AddressParts::start_before(std::size_t anchor, std::size_t limit) co
   return start;
 }
 
-bool AddressParts::belongs(std::size_t i, const Part& part) const {
+// A word in lower case that its neighbours make part of a street.
+bool AddressParts::is_linking_word(std::size_t i, const Part& part) const {
   const Token& token = tokens_[i];
   const Token& before = tokens_[i - 1];
   const Token& after = tokens_[i + 1];
+  if (token.is(kStreetMaybe) && before.is_number() && after.is(kParticle)) return true;
+  if (token.is(kParticle) || (token.is(kAnd) && is_name(i - 1) && part.street == 0)) {
+    return after.is_close() && (is_name(i + 1) || after.is(kParticle) || after.is_one_of("'-"));
+  }
+  if (token.is(kNothing) && !token.is(kFunction) && token.size() <= 4)
+    return i == part.tokens.first || is_name(i - 1);
+  if (token.gap == Gap::none && before.is_one_of("-'")) return true;
+  if (token.is(kFunction | kNumbered) || part.street > 0 || i == part.tokens.first ||
+      !after.is_close())
+    return false;
+  return (is_short_number(i + 1) && !tokens_.is_year(i + 1)) || before.is(kStreetBefore) ||
+         (after.is(kStreetAfter) && is_name(i - 1));
+}
+
+bool AddressParts::word_belongs(std::size_t i, const Part& part) const {
+  const Token& token = tokens_[i];
+  const Token& after = tokens_[i + 1];
+  // "12a", "12 bis rue de la Paix".
+  const bool is_before_street =
+      tokens_[i - 1].is_number() && after.is(kStreetBefore) && !token.is(kPlaceCue | kAnd);
+  if (tokens_.continues_chunk(i)) return token.size() <= 3;
+  if (is_before_street && token.size() <= 3) return true;
+  // Without capitals, a number is the only sign that a part has ended.
+  const bool has_ended = part.numbers > 0 && part.words > 0 && !part.number_leads;
+  if (has_ended && !token.is_capitalised() && !token.is(kStreet)) return false;
+  if (is_name(i) || token.is(kStreetAfter | kStreetBefore | kStreetEnding))
+    return !token.is(kFunction) || token.is_capitalised() || token.size() == 1;
+  return (i == part.tokens.first && token.is_capitalised() && after.is(kParticle)) ||
+         is_linking_word(i, part);
+}
+
+// Of an abbreviation, but not of a sentence's end.
+bool AddressParts::period_belongs(std::size_t i, const Part& part) const {
+  const Token& before = tokens_[i - 1];
+  const Token& after = tokens_[i + 1];
+  const bool is_abbreviation =
+      before.is_word() &&
+      (before.size() <= 2 || (before.size() <= 4 && before.is(kStreet | kTitle)) ||
+       before.is(kStreetEnding));
+  if (after.is_number()) return is_abbreviation || after.gap == Gap::none;
+  if (unit_end(i + 1) != 0 || after.mark == ',') return true;
+  return is_abbreviation &&
+         (after.gap == Gap::none || part.street == 0 || before.is(kStreetBefore));
+}
+
+bool AddressParts::belongs(std::size_t i, const Part& part) const {
+  const Token& token = tokens_[i];
   if (has(i, kGiven)) return !token.is_boundary() && token.kind != Kind::placeholder;
   if (token.is_number()) return is_short_number(i);
-  if (token.is_word()) {
-    // "12a", "12 bis rue de la Paix".
-    if (tokens_.continues_chunk(i) || (before.is_number() && after.is(kStreetBefore) &&
-                                       token.size() <= 3 && !token.is(kPlaceCue | kAnd)))
-      return token.size() <= 3;
-    // Without capitals, a number is the only sign that a part has ended.
-    if (!token.is_capitalised() && part.numbers > 0 && part.words > 0 && !part.number_leads &&
-        !token.is(kStreet))
-      return false;
-    if (is_name(i) || token.is(kStreetAfter | kStreetBefore | kStreetEnding))
-      return !token.is(kFunction) || token.is_capitalised() || token.size() == 1;
-    if (i == part.tokens.first && token.is_capitalised() && after.is(kParticle)) return true;
-    if (token.is(kStreetMaybe) && before.is_number() && after.is(kParticle)) return true;
-    if (token.is(kParticle) || (token.is(kAnd) && is_name(i - 1) && part.street == 0)) {
-      return after.is_close() && (is_name(i + 1) || after.is(kParticle) || after.is_one_of("'-"));
-    }
-    if (token.is(kNothing) && !token.is(kFunction) && token.size() <= 4)
-      return i == part.tokens.first || is_name(i - 1);
-    const bool is_common_noun =
-        !token.is(kFunction | kNumbered) && part.street == 0 && i > part.tokens.first &&
-        after.is_close() &&
-        ((is_short_number(i + 1) && !tokens_.is_year(i + 1)) || before.is(kStreetBefore) ||
-         (after.is(kStreetAfter) && is_name(i - 1)));
-    return is_common_noun || (token.gap == Gap::none && before.is_one_of("-'"));
-  }
-  if (token.mark == '.') {
-    const bool is_abbreviation =
-        before.is_word() &&
-        (before.size() <= 2 || (before.size() <= 4 && before.is(kStreet | kTitle)) ||
-         before.is(kStreetEnding));
-    const bool goes_on = after.is_number() || unit_end(i + 1) != 0 || after.mark == ',';
-    return after.gap == Gap::none
-               ? goes_on || is_abbreviation
-               : (goes_on && (is_abbreviation || !after.is_number())) ||
-                     (is_abbreviation && (part.street == 0 || before.is(kStreetBefore)));
-  }
+  if (token.is_word()) return word_belongs(i, part);
+  if (token.mark == '.') return period_belongs(i, part);
   // "Frankfurt (Oder)", and a letter that was mistaken for a symbol.
-  if (token.is_one_of("()"))
-    return token.mark == '(' ? is_name(i + 1) && tokens_[i + 2].mark == ')'
-                             : tokens_[i - 2].mark == '(';
-  if (token.kind == Kind::mark && token.mark == 0) return after.gap == Gap::none && is_name(i + 1);
+  if (token.mark == '(') return is_name(i + 1) && tokens_[i + 2].mark == ')';
+  if (token.mark == ')') return tokens_[i - 2].mark == '(';
+  if (token.kind == Kind::mark && token.mark == 0)
+    return tokens_[i + 1].gap == Gap::none && is_name(i + 1);
   return token.is_one_of("#&") || (token.is_one_of("-/'") && token.gap == Gap::none);
+}
+
+bool AddressParts::take_unit_or_postcode(std::size_t i, Part& part) const {
+  if (const std::size_t unit = unit_end(i)) {
+    part.unit = std::max(part.unit, tokens_.phrase_end(i, kUnit) == 0 ? 1 : 2);
+    part.tokens.end = unit;
+  } else if (const std::size_t postcode = postcode_end(i)) {
+    part.postcode = 2;
+    part.tokens.end = postcode;
+  } else {
+    return false;
+  }
+  ++part.numbers;
+  part.words = std::max<std::size_t>(part.words, 1);
+  return true;
 }
 
 void AddressParts::note_word(std::size_t i, Part& part) const {
@@ -263,12 +292,8 @@ Part AddressParts::read(std::size_t first) const {
                        (token.is(kStreetAfter) || tokens_[i - 1].is(kParticle));
     if (i > first && token.gap > Gap::space && !wraps) break;
     part.is_given = part.is_given || has(i, kGiven);
-    if (const std::size_t end = std::max(unit_end(i), postcode_end(i))) {
-      (end == unit_end(i) ? part.unit : part.postcode) =
-          std::max(part.unit, end == unit_end(i) && tokens_.phrase_end(i, kUnit) == 0 ? 1 : 2);
-      ++part.numbers;
-      part.words = std::max<std::size_t>(part.words, 1);
-      part.tokens.end = i = end;
+    if (take_unit_or_postcode(i, part)) {
+      i = part.tokens.end;
       continue;
     }
     if (!belongs(i, part)) break;

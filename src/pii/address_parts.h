@@ -44,7 +44,11 @@ class AddressParts {
   bool is_short_number(std::size_t i) const;
   std::size_t postcode_end(std::size_t i) const;
   std::size_t unit_end(std::size_t i) const;
+  bool is_linking_word(std::size_t i, const Part& part) const;
+  bool word_belongs(std::size_t i, const Part& part) const;
+  bool period_belongs(std::size_t i, const Part& part) const;
   bool belongs(std::size_t i, const Part& part) const;
+  bool take_unit_or_postcode(std::size_t i, Part& part) const;
   void note_word(std::size_t i, Part& part) const;
   void note_number(std::size_t i, Part& part) const;
 

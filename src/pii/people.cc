@@ -44,6 +44,17 @@ bool is_short_for(const Name& form, Name name) {
   return true;
 }
 
+// Alone, a word that is also an ordinary one needs its capital; so does a scrap of a code.
+bool can_stand_alone(const Tokens& tokens, std::size_t i) {
+  const Token& token = tokens[i];
+  if (token.is(kFunction | kParticle | kTitle | kRole) && !token.is(kOrdinary)) return false;
+  if (token.is(kMonth) && (tokens[i - 1].is_number() || tokens[i + 1].is_number())) return false;
+  const bool is_scrap =
+      token.size() <= 2 ||
+      (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
+  return token.is_capitalised() || !(is_scrap || token.is(kOrdinary | kMonth));
+}
+
 }  // namespace
 
 void People::add(const Name& words) {
@@ -108,35 +119,29 @@ std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
   return has_ending && bearers_.contains(hash_of(word.substr(0, word.size() - 1))) ? i + 1 : 0;
 }
 
-void People::find(const Tokens& tokens, std::vector<Hit>& hits) const {
+// "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
+Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
   constexpr std::size_t kMostTokens = 12;
+  while (name.end < name.first + kMostTokens) {
+    const std::size_t next = name.end + (tokens[name.end].is_one_of(",._") ? 1 : 0);
+    const bool is_new_sentence = tokens[name.end].mark == '.' && tokens[next].gap != Gap::none;
+    const bool is_abbreviated =
+        is_initial(tokens, next) && (tokens[next + 1].mark == '.' || !tokens[next].is(kFunction));
+    const Stretch longer{name.first, is_abbreviated ? next + 1 : known_end(tokens, next)};
+    if (longer.empty() || is_new_sentence || tokens[next].gap == Gap::paragraph ||
+        !are_one_name(words_of_name(tokens, longer)))
+      break;
+    name = longer;
+  }
+  return name;
+}
+
+void People::find(const Tokens& tokens, std::vector<Hit>& hits) const {
   for (std::size_t i = 0; i < tokens.size() && !bearers_.empty(); ++i) {
-    Stretch name{i, known_end(tokens, i)};
-    if (name.empty()) continue;
-    // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
-    while (name.end < i + kMostTokens) {
-      const std::size_t next = name.end + (tokens[name.end].is_one_of(",._") ? 1 : 0);
-      const bool is_new_sentence = tokens[name.end].mark == '.' && tokens[next].gap != Gap::none;
-      const bool is_abbreviated =
-          is_initial(tokens, next) && (tokens[next + 1].mark == '.' || !tokens[next].is(kFunction));
-      const Stretch longer{i, is_abbreviated ? next + 1 : known_end(tokens, next)};
-      if (longer.empty() || is_new_sentence || tokens[next].gap == Gap::paragraph ||
-          !are_one_name(words_of_name(tokens, longer))) {
-        break;
-      }
-      name = longer;
-    }
-    // Alone, a word that is also an ordinary one needs its capital; so does a scrap of a code.
-    const Token& token = tokens[i];
-    const bool is_alone = name.end == i + 1;
-    const bool is_doubtful =
-        token.is(kOrdinary | kMonth) || token.size() <= 2 ||
-        (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
-    const bool is_no_name =
-        token.is(kFunction | kParticle | kTitle | kRole) && !token.is(kOrdinary);
-    if (is_alone && (is_no_name || (is_doubtful && !token.is_capitalised()))) continue;
-    if (is_alone && token.is(kMonth) && (tokens[i - 1].is_number() || tokens[i + 1].is_number()))
-      continue;
+    const std::size_t end = known_end(tokens, i);
+    if (end == 0) continue;
+    const Stretch name = whole_mention(tokens, {i, end});
+    if (name.end == i + 1 && !can_stand_alone(tokens, i)) continue;
     hits.push_back(tokens.hit(name, TypeId::person, Source::repeat));
     i = name.end - 1;
   }

@@ -23,6 +23,7 @@ class People {
  private:
   using Name = std::vector<std::string>;
   std::size_t known_end(const Tokens& tokens, std::size_t i) const;
+  Stretch whole_mention(const Tokens& tokens, Stretch name) const;
   bool are_one_name(const Name& words) const;
   const std::vector<std::uint32_t>* fewest_bearers(const Name& words) const;
 

@@ -22,34 +22,37 @@ void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
   longest_ = std::max(longest_, spelling.size);
 }
 
-void PhraseSet::find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const {
+Hit PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Source source) const {
   // A shorter number with marks in it is more likely an amount than the same value.
   constexpr std::size_t kShortestParted = 7;
   constexpr std::size_t kMostTokens = 64;
-  for (std::size_t first = 0; first < tokens.size() && !types_.empty(); ++first) {
-    if (!tokens[first].is_alphanumeric() || tokens.continues_chunk(first)) continue;
-    Spelling spelling;
-    std::uint32_t lengths = ~0U;
-    bool has_word = false;
-    Hit longest;
-    for (std::size_t i = first;
-         lengths >= length_bit(spelling.size + 1) && i < first + kMostTokens &&
-         spelling.size < longest_ && tokens[i].kind <= Kind::mark;
-         ++i) {
-      if (tokens[i].kind == Kind::mark) continue;
-      for (const char byte : tokens.lower(i)) {
-        spelling.add(byte);
-        if (spelling.size == kOpeningBytes)
-          lengths = lengths_by_opening_[spelling.hash % kOpenings];
-      }
-      has_word = has_word || tokens[i].is_word();
-      if ((lengths & length_bit(spelling.size)) == 0 || tokens.continues_chunk(i + 1)) continue;
-      if (i > first && !has_word && spelling.size < kShortestParted && source != Source::user)
-        continue;
-      if (const TypeId* type = types_.find(spelling.hash))
-        longest = tokens.hit({first, i + 1}, *type, source);
+  Spelling spelling;
+  std::uint32_t lengths = ~0U;
+  bool has_word = false;
+  Hit longest;
+  for (std::size_t i = first; lengths >= length_bit(spelling.size + 1) && i < first + kMostTokens &&
+                              spelling.size < longest_ && tokens[i].kind <= Kind::mark;
+       ++i) {
+    if (tokens[i].kind == Kind::mark) continue;
+    for (const char byte : tokens.lower(i)) {
+      spelling.add(byte);
+      if (spelling.size == kOpeningBytes) lengths = lengths_by_opening_[spelling.hash % kOpenings];
     }
-    if (longest.type != TypeId::none) hits.push_back(longest);
+    has_word = has_word || tokens[i].is_word();
+    if ((lengths & length_bit(spelling.size)) == 0 || tokens.continues_chunk(i + 1)) continue;
+    if (i > first && !has_word && spelling.size < kShortestParted && source != Source::user)
+      continue;
+    if (const TypeId* type = types_.find(spelling.hash))
+      longest = tokens.hit({first, i + 1}, *type, source);
+  }
+  return longest;
+}
+
+void PhraseSet::find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const {
+  for (std::size_t i = 0; i < tokens.size() && !types_.empty(); ++i) {
+    if (!tokens[i].is_alphanumeric() || tokens.continues_chunk(i)) continue;
+    if (const Hit hit = longest_at(tokens, i, source); hit.type != TypeId::none)
+      hits.push_back(hit);
   }
 }
 

@@ -17,6 +17,8 @@ class PhraseSet {
   void find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const;
 
  private:
+  Hit longest_at(const Tokens& tokens, std::size_t first, Source source) const;
+
   // Most places are turned down by their first few bytes, and most others by their length.
   static constexpr std::size_t kOpeningBytes = 4;
   static constexpr std::size_t kOpenings = 1U << 12;

@@ -33,6 +33,19 @@ Row read_row(const Tokens& tokens, std::size_t first, bool is_table) {
   return row;
 }
 
+bool has_placeholder(const Tokens& tokens, Stretch part) {
+  for (std::size_t i = part.first; i < part.end; ++i) {
+    if (tokens[i].kind == Kind::placeholder) return true;
+  }
+  return false;
+}
+
+// Such as "|---|---|", or a row of empty cells.
+bool is_rule(const Tokens& tokens, const Row& row) {
+  return tokens.trimmed({row.first, row.end}).empty() &&
+         !has_placeholder(tokens, {row.first, row.end});
+}
+
 class TableReader {
  public:
   TableReader(const Tokens& tokens, bool is_table, OpenTable table, std::vector<Hit>& hits)
@@ -41,7 +54,7 @@ class TableReader {
   const OpenTable& table() const { return table_; }
 
   void read(const Row& row) {
-    if (tokens_.trimmed({row.first, row.end}).empty() && !row.cells.empty()) return;  // A rule.
+    if (is_rule(tokens_, row) && !row.cells.empty()) return;
     if (!is_table_) {
       const bool is_other_block = row.is_aligned != table_.is_aligned ||
                                   tokens_[row.first - 1].mark == kRowEnd ||
@@ -70,7 +83,7 @@ class TableReader {
       is_worth_it =
           tokens_[i].label != TypeId::none || (tokens_[i].is_word() && table_.columns.empty());
     }
-    if (!is_worth_it) return {};
+    if (!is_worth_it || has_placeholder(tokens_, cell)) return {};
     const std::string_view text = tokens_.place(cell).in(tokens_.text().cased());
     const std::size_t colon = text.find(':');
     return colon != std::string_view::npos && has_letter_or_digit(text.substr(colon))
@@ -79,6 +92,7 @@ class TableReader {
   }
 
   bool is_data(Stretch cell) const {
+    if (has_placeholder(tokens_, cell)) return true;
     constexpr std::size_t kMostDigits = 2;  // "Address 2"; a year may head a column too.
     const Stretch value = tokens_.trimmed(cell);
     if (value.empty() || (tokens_.is_year(value.end - 1) && tokens_.count_digits(value) == 4))
@@ -113,7 +127,7 @@ class TableReader {
     for (int ahead = 0; ahead < kRowsAhead && next < tokens_.size(); ++ahead) {
       const Row below = read_row(tokens_, next, is_table_);
       next = below.end;
-      if (tokens_.trimmed({below.first, below.end}).empty()) continue;
+      if (is_rule(tokens_, below)) continue;
       if (below.cells.size() < 2 && !is_table_) break;
       if (heading_of(below.cells.front())) return true;
       has_values = true;

@@ -81,7 +81,7 @@ def test_a_checkpoint_of_another_kind_is_refused():
     shutil.copytree(ROOT / "tests/data/tiny-bert", "old")
     Path("old/model.safetensors").rename("old/pytorch_model.bin")
     assert "pickle" in hushpage("scan", "-", "--detector", "old", code=5).stderr
-    assert "ok" in hushpage("models", "verify", TINY_GLINER2).stdout
+    assert "ok" in hushpage("models", "verify", TINY_GLINER2, "--receipt", "r.json").stdout
 
 
 def test_a_folder_goes_on_past_a_bad_file_and_harms_no_result():

@@ -109,7 +109,7 @@ TEST(Redactor, RestoringGivesEveryByteBackInEveryFormat) {
                              replace_all(textfile::escape_json(text), "A", "\\u0041") + "\"}";
     files[name + ".txt"] = files[name + ".md"] = text;
     files[name + ".json"] = "[" + json + "]";
-    files[name + ".jsonl"] = json + "\r\n\n" + json;
+    files[name + ".jsonl"] = std::string(json).append("\r\n\n").append(json);
     files[name + ".csv"] =
         "\uFEFFname;note\r\nVelt, Nuria;\"" + replace_all(text, "\"", "\"\"") + "\"";
   }

@@ -32,6 +32,11 @@ def test_csv_as_people_save_it(separator, above, quoting):
     assert redact_file("a.CSV", table("Nuria Velt", "7", "4.3.80", "a@example.com")) == expected
 
 
+def test_a_redacted_table_is_no_form():
+    table = "Name,Team\n[PERSON_1],Sales\n[PERSON_2],[EMAIL_1]\n"
+    assert redact_file("a.csv", table) == table
+
+
 def test_a_form_in_csv_has_its_labels_beside_its_values():
     form = "Name,{}\nDepartment,Sales\nDate of birth,{}\n"
     assert redact_file("a.csv", form.format("Nuria Velt", "4.3.80")) == form.format(
