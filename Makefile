@@ -6,6 +6,7 @@ DEV := build/venv/dev/bin
 REFERENCE := build/venv/reference/bin
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
+QWEN_STAND_IN := build/stand-ins/qwen3.5
 CORPUS ?= ../shared/corpus
 FUZZ_SECONDS ?= 60
 SOURCES = $(shell find bench include src tests -name '*.cc' -o -name '*.h')
@@ -14,7 +15,8 @@ export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
 
 .PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
-.PHONY: parity-pages parity-text bench-pages bench-text build-packages test-build
+.PHONY: parity-pages parity-text parity-ocr bench-pages bench-text bench-ocr
+.PHONY: build-packages test-build
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -36,14 +38,17 @@ lint: test-build $(DEV)/.installed
 	$(DEV)/ruff format --check
 	$(DEV)/ruff check
 	$(DEV)/mypy
-	printf '%s\n' $(filter %.cc,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy -p build/release --quiet
+	printf '%s\n' $(filter %.cc,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy-22 -p build/release --quiet
 
 format: $(DEV)/.installed
 	@tools/install-packages lint
 	clang-format -i $(SOURCES)
 	$(DEV)/ruff format
 
-parity: parity-text parity-pages
+parity: parity-text parity-ocr parity-pages
+
+parity-ocr: test-build $(QWEN_STAND_IN)/model.safetensors
+	HUSHPAGE_QWEN=$(QWEN_STAND_IN) $(BIN)/hushpage_tests --gtest_filter='Qwen.Reads*:Qwen.ABucketLeaves*:Qwen.Stops*'
 
 parity-text: all $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m tools.text_parity $(STAND_IN)
@@ -52,11 +57,15 @@ parity-pages: all $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
 
 accuracy: all
+	python3 -m tools.ocr_accuracy $(CORPUS)
 	python3 -m tools.text_accuracy $(CORPUS)
 
-# A target that one half misses does not keep the other from being measured.
+# A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-text bench-pages
+	$(MAKE) --keep-going bench-text bench-ocr bench-pages
+
+bench-ocr: all $(QWEN_STAND_IN)/model.safetensors
+	$(REFERENCE)/python -m bench.qwen3_5 $(QWEN_STAND_IN)
 
 bench-text: test-build $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.text $(STAND_IN)
@@ -82,6 +91,9 @@ fuzz: $(PDFIUM)
 fixtures: $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
 	$(REFERENCE)/python -m tools.reference.text_goldens tests/data
+	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in tiny tests/data/tiny-qwen3.5
+	for name in qwen3.5 deberta; do $(REFERENCE)/python -m tools.reference.record --max-tokens 6 \
+	  tests/data/tiny-$$name tests/data/tiny-$$name/recording.json || exit; done
 	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 
@@ -98,6 +110,9 @@ test-build: $(PDFIUM)
 
 $(STAND_IN)/model.safetensors: tools/reference/stand_ins.py $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.stand_ins $(STAND_IN)
+
+$(QWEN_STAND_IN)/model.safetensors: tools/reference/qwen3_5_stand_in.py $(REFERENCE)/.installed
+	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in full $(QWEN_STAND_IN)
 
 $(PDFIUM): tools/requirements/pdfium.txt | build-packages
 	@echo "Installing PDFium into build/pdfium, from the wheel of $$(grep == $<)"

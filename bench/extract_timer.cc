@@ -14,6 +14,6 @@ int main(int argc, char** argv) {
     const auto start = std::chrono::steady_clock::now();
     const hushpage::Extraction extraction = extractor.extract(text, options);
     const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-    std::cout << seconds.count() << ' ' << extraction.json << std::endl;
+    std::cout << seconds.count() << ' ' << extraction.json << '\n' << std::flush;
   }
 }

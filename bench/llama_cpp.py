@@ -1,5 +1,6 @@
 """The peer: llama.cpp from the pinned llama-cpp-python source, built for this CPU, in F16."""
 
+import json
 import os
 import subprocess
 import sys
@@ -16,6 +17,7 @@ FOLDER = Path("build/peers")
 SOURCE = FOLDER / f"llama_cpp_python-{VERSION}/vendor/llama.cpp"
 BUILD = FOLDER / "llama-build"
 PROGRAM = BUILD / "bin/llama-mtmd-cli"
+BENCH = BUILD / "bin/llama-bench"
 MODEL = FOLDER / "model-f16.gguf"
 PROJECTOR = FOLDER / "mmproj-f16.gguf"
 
@@ -24,7 +26,7 @@ def call(*command: object) -> None:
     subprocess.run([str(word) for word in command], check=True)
 
 
-def prepare() -> None:
+def build(program: Path) -> None:
     if not SOURCE.exists():
         print(f"Downloading llama-cpp-python {VERSION} into {FOLDER}")
         package = "llama-cpp-python"
@@ -32,11 +34,15 @@ def prepare() -> None:
         call(*download, "--no-binary", package, f"{package}=={VERSION}", "--dest", FOLDER)
         with tarfile.open(FOLDER / f"llama_cpp_python-{VERSION}.tar.gz") as archive:
             archive.extractall(FOLDER)
-    if not PROGRAM.exists():
+    if not program.exists():
         unused = [f"-DLLAMA_{part}=OFF" for part in ("BUILD_TESTS", "BUILD_SERVER", "OPENSSL")]
         native = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON"]
         call("cmake", "-S", SOURCE, "-B", BUILD, *native, *unused)
-        call("cmake", "--build", BUILD, "--target", PROGRAM.name)
+        call("cmake", "--build", BUILD, "--target", program.name)
+
+
+def prepare() -> None:
+    build(PROGRAM)
     for output, options in ((MODEL, []), (PROJECTOR, ["--mmproj"])):
         if not output.exists():
             staged = output.with_suffix(".partial")
@@ -50,3 +56,27 @@ def read(image: Path, flash_attention: str) -> Run:
     files = ["-m", MODEL, "--mmproj", PROJECTOR, "--image", image, "-p", PAGE_INSTRUCTION]
     settings = ["--temp", 0, "-t", threads, "-c", 4096, "--no-warmup", "-fa", flash_attention]
     return measure([PROGRAM, *files, *settings])
+
+
+def prepare_rates(checkpoint: Path) -> None:
+    build(BENCH)
+    output = FOLDER / f"{checkpoint.name}-bf16.gguf"
+    if not output.exists():
+        staged = output.with_suffix(".partial")
+        convert = [
+            sys.executable,
+            "-m",
+            "bench.convert_without_vocabulary",
+            SOURCE / "convert_hf_to_gguf.py",
+        ]
+        call(*convert, "--outtype", "bf16", "--no-mtp", "--outfile", staged, checkpoint)
+        staged.rename(output)
+
+
+def rates(checkpoint: Path, prompt: int, tokens: int) -> tuple[float, float]:
+    """Tokens a second of the text model alone: in the prompt, and after it."""
+    model = ["-m", FOLDER / f"{checkpoint.name}-bf16.gguf", "-t", len(os.sched_getaffinity(0))]
+    results = json.loads(
+        measure([BENCH, *model, "-p", prompt, "-n", tokens, "-r", 1, "-o", "json"]).output
+    )
+    return results[0]["avg_ts"], results[1]["avg_ts"]

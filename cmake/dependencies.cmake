@@ -9,6 +9,7 @@ find_package(CLI11 2 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG 1.6.31 REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
+find_package(LibXml2 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux)
@@ -18,5 +19,6 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 find_library(PHONENUMBER_LIBRARY phonenumber REQUIRED)
 
-# Headers only: libheif is loaded at run time, as PDFium is.
+# Headers only: these are loaded at run time, as PDFium is.
+find_path(TESSERACT_INCLUDE_DIR tesseract/capi.h REQUIRED)
 find_path(HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)

@@ -16,9 +16,15 @@
 namespace hushpage {
 
 struct ReaderOptions {
-  std::string reader = kDefaultReader;  ///< A short name, a folder or a hub id.
+  std::string reader = kDefaultReader;  ///< "tesseract", a short name, a folder or a hub id.
   int threads = 0;                      ///< 0 for every CPU that the process may use.
+  /// For Tesseract, such as "deu" or "fas+eng"; empty for English, with Persian if that is
+  /// installed.
+  std::string languages;
 };
+
+/// How Bina and Surya are shown an image: at its own size, or fitted into one of six canvases.
+enum class Geometry { natural, buckets };
 
 enum class PictureMode { placeholder, embedded, referenced };
 
@@ -33,6 +39,7 @@ struct ConvertOptions {
   /// Needed for referenced pictures. Saves one under the suggested file name, which follows from
   /// its content, and returns the path by which the document should refer to it.
   std::function<std::string(const std::string& file_name, std::string_view bytes)> save_picture;
+  Geometry geometry = Geometry::natural;
 };
 
 /// A converted document. Immutable, and cheap to copy.

@@ -13,13 +13,14 @@
 namespace hushpage {
 
 inline constexpr const char* kDefaultReader = "granite-docling";
+inline constexpr const char* kDefaultTranscriber = "tesseract";
 inline constexpr const char* kDefaultDetector = "gliner2-pii";
 
 struct ModelInfo {
   std::string name;
   std::string repository;
   std::string licence;
-  std::uint64_t bytes = 0;
+  std::uint64_t bytes = 0;       ///< 0 if unknown.
   std::filesystem::path folder;  ///< Empty until it is downloaded.
 };
 
@@ -38,5 +39,42 @@ struct Verification {
 /// Hashes the files, and checks every tensor's name, shape and type. Uses no network.
 /// Throws if anything is wrong.
 Verification verify_model(const std::string& name);
+
+enum class CheckResult {
+  passed,
+  prefix,  ///< The same as a recording as far as it goes, but that was cut off.
+  failed,
+};
+
+inline const char* name_of(CheckResult result) {
+  return result == CheckResult::passed   ? "passed"
+         : result == CheckResult::prefix ? "prefix"
+                                         : "failed";
+}
+
+struct ModelCheck {
+  std::string name;
+  CheckResult result = CheckResult::failed;
+  std::string problem;  ///< Unless it passed.
+};
+
+struct ReceiptOptions {
+  std::filesystem::path against;  ///< Optional: a recording of the Python reference.
+  std::filesystem::path receipt;  ///< By default, a new file in the cache.
+  bool overwrite = false;
+};
+
+struct Receipt {
+  Verification files;
+  std::vector<ModelCheck> checks;
+  /// "failed"; "runs" without a recording; and with one, "parity" or "prefix".
+  std::string verdict;
+  std::filesystem::path path;  ///< Empty if the cache could not be written.
+};
+
+/// As verify_model, and then runs the model on built-in inputs and on a recording's. Writes a JSON
+/// receipt, also when a check fails.
+Receipt certify_model(const std::string& name, const ReceiptOptions& options = {},
+                      const Observer& observer = {});
 
 }  // namespace hushpage

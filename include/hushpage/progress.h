@@ -12,7 +12,7 @@ enum class Stage {
   load,       ///< Opening the model.
   render,     ///< Making a page's pixels.
   resize,     ///< Cutting the page into tiles.
-  vision,     ///< Counts tiles.
+  vision,     ///< Counts tiles, or the blocks of a tower that takes the whole page.
   prefill,    ///< Counts prompt tokens.
   decode,     ///< Counts tokens written; `total` is the limit, not an estimate.
   page_done,  ///< Counts the pages of one input; also sent with 0 before the first.
@@ -28,11 +28,14 @@ struct Progress {
   std::string_view name;  ///< Valid during the call only.
 };
 
-/// Watches a job. Both functions are optional, and are called on the job's own thread.
+/// Watches a job. The functions are optional, and are called on the job's own thread.
 struct Observer {
   std::function<void(const Progress&)> on_progress;
   /// Asked between tiles, tokens and network reads.
   std::function<bool()> is_cancelled;
+  /// Asked before the first download of a model whose licence restricts its use, with the terms.
+  /// Without it, such a model is not downloaded.
+  std::function<bool(std::string_view terms)> accepts_licence;
 };
 
 }  // namespace hushpage

@@ -120,9 +120,9 @@ bool rename_if_absent(const fs::path& from, const fs::path& to) {
   return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
 }
 
-fs::path program_folder() {
+fs::path program_file() {
   std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  return fs::read_symlink("/proc/self/exe", ignored);
 }
 
 }  // namespace hushpage

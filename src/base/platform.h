@@ -34,7 +34,8 @@ bool name_unnamed_file(int descriptor, const std::filesystem::path& path);
 /// Fails with EEXIST rather than replace `to`.
 bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);
 
-std::filesystem::path program_folder();
+std::filesystem::path program_file();
+inline std::filesystem::path program_folder() { return program_file().parent_path(); }
 
 /// Tells the CPU that this thread is waiting in a loop.
 inline void spin_pause() {

@@ -30,6 +30,9 @@ class SharedLibrary {
     }
   };
 
+  /// Null if it is absent.
+  void* find(const char* name) const { return dlsym(handle_, name); }
+
   Symbol operator[](const char* name) const {
     void* address = dlsym(handle_, name);
     if (address == nullptr) fail(ErrorCode::input, "a library is too old: ", dlerror());

@@ -7,6 +7,7 @@
 
 #include "cli/console.h"
 #include "hushpage/batch.h"
+#include "hushpage/ocr.h"
 #include "hushpage/redact.h"
 
 namespace hushpage::cli {
@@ -14,6 +15,8 @@ namespace hushpage::cli {
 inline constexpr int kPartial = 6;
 
 int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console);
+
+int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console);
 
 /// Each text command has a part of these.
 struct TextArguments {
@@ -33,6 +36,7 @@ int run_restore(const TextArguments& arguments, Console& console);
 
 int run_models_list(Console& console);
 int run_models_pull(const std::vector<std::string>& names, Console& console);
-int run_models_verify(const std::vector<std::string>& names, Console& console);
+int run_models_verify(const std::vector<std::string>& names, const ReceiptOptions& options,
+                      Console& console);
 
 }  // namespace hushpage::cli

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <iostream>
 
 #include "base/fail.h"
 
@@ -64,7 +65,17 @@ Console::Console() : shows_status_(is_terminal(STDERR_FILENO)) {}
 
 Observer Console::observer() {
   return {[this](const Progress& progress) { on_progress(progress); },
-          [] { return interrupted.load(); }};
+          [] { return interrupted.load(); },
+          [this](std::string_view terms) { return ask_consent(terms); }};
+}
+
+bool Console::ask_consent(std::string_view terms) {
+  warn(std::string(terms));
+  if (accepts_licence || !is_terminal(STDIN_FILENO) || !shows_status_) return accepts_licence;
+  std::fputs("Do you accept these terms? [y/N] ", stderr);
+  std::string answer;
+  std::getline(std::cin, answer);
+  return answer == "y" || answer == "Y" || answer == "yes";
 }
 
 void Console::warn(const std::string& message) {
@@ -125,7 +136,8 @@ void Console::on_progress(const Progress& progress) {
       file_count_ = progress.total;
       return;
     case Stage::vision:
-      return show_status(concat(job_status(), " | tile ", progress.done + 1, "/", progress.total));
+      return show_status(
+          concat(job_status(), " | vision ", progress.done + 1, "/", progress.total));
     case Stage::decode: return show_status(concat(job_status(), " | ", progress.done, " tokens"));
     case Stage::scan:
     case Stage::detect:

@@ -16,6 +16,7 @@ class Console {
 
   bool is_quiet = false;
   bool prints_timings = false;
+  bool accepts_licence = false;
 
   /// Shows progress here, and is cancelled by Ctrl-C.
   Observer observer();
@@ -33,6 +34,7 @@ class Console {
  private:
   using Clock = std::chrono::steady_clock;
 
+  bool ask_consent(std::string_view terms);
   void on_progress(const Progress& progress);
   void print_timing(const Progress& progress);
   void show_download(const Progress& progress);

@@ -31,16 +31,25 @@ int exit_code(const std::vector<FileOutcome>& outcomes) {
   return 0;
 }
 
-}  // namespace
-
-int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console) {
+template <typename Batch>
+Batch& connect(Batch& batch, Console& console) {
   batch.print = [&](const std::string& result) { console.print(result); };
   batch.on_file = [&](const FileOutcome& outcome) { report(outcome, console); };
   batch.on_subfolder = [&](const std::filesystem::path& folder) {
     console.warn(
         concat("the subfolder ", folder, " is left out; name it as an input to convert it"));
   };
-  return exit_code(convert_files(Converter(reader), batch, console.observer()));
+  return batch;
+}
+
+}  // namespace
+
+int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console) {
+  return exit_code(convert_files(Converter(reader), connect(batch, console), console.observer()));
+}
+
+int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console) {
+  return exit_code(Transcriber(reader).read_files(connect(batch, console), console.observer()));
 }
 
 }  // namespace hushpage::cli

@@ -32,11 +32,14 @@ const std::map<std::string, Aggregation> kAggregations = {
 };
 
 struct Arguments {
-  ReaderOptions reader;
+  ReaderOptions reader{""};
   BatchOptions batch;
   TextArguments text;
   std::vector<std::string> inputs, formats, models;
   std::string text_format, aggregation = "max";
+  std::string geometry, tensor_file, bucket;
+  bool as_json = false;
+  ReceiptOptions receipt;
   std::string output_folder;
   std::string pictures = "placeholder";
   bool overwrite = false, skip_existing = false;
@@ -62,6 +65,60 @@ void add_run_options(CLI::App& command, int& threads, Console& console) {
                    "Print a JSON line to standard error as each stage begins");
 }
 
+void add_licence_flag(CLI::App& command, Console& console) {
+  command.add_flag("--accept-license", console.accepts_licence,
+                   "Accept the restrictive licence of bina or surya at its first download");
+}
+
+void add_reader_options(CLI::App& command, const std::string& usual, Arguments& arguments,
+                        Console& console) {
+  ConvertOptions& options = arguments.batch.convert;
+  command.add_option("--password,--pdf-password", options.password, "Password of an encrypted PDF")
+      ->envname("HUSHPAGE_PASSWORD");
+  command
+      .add_option(
+          "--reader,--vlm-model", arguments.reader.reader,
+          "granite-docling, tesseract, bina, surya, a checkpoint's folder or a hub id (default: " +
+              usual + ")")
+      ->envname("HUSHPAGE_READER");
+  command.add_option(
+      "--lang,--ocr-lang", arguments.reader.languages,
+      "Tesseract's languages, such as deu or fas+eng (default: eng, and fas if installed)");
+  command
+      .add_option("--max-tokens", options.max_tokens,
+                  "Most tokens a page (default: the reader's own limit)")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  add_licence_flag(command, console);
+}
+
+CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
+  CLI::App* command = app.add_subcommand("ocr", "Turn a line, a crop or a photo into plain text");
+  CLI::Option* files =
+      command
+          ->add_option("files", arguments.inputs,
+                       "PNG, JPEG, TIFF, WebP, HEIC or PDF; a folder; - for standard input")
+          ->type_name("FILE");
+  add_output_options(*command, arguments);
+  add_reader_options(*command, kDefaultTranscriber, arguments, console);
+  CLI::Option* geometry =
+      command
+          ->add_option("--geometry", arguments.geometry,
+                       "For bina and surya (default: buckets); compare reads both ways")
+          ->transform(CLI::IsMember({"buckets", "natural", "compare"}, CLI::ignore_case));
+  CLI::Option* tensor = command
+                            ->add_option("--pixel-values", arguments.tensor_file,
+                                         "A prepared tensor, as raw little-endian FP32")
+                            ->type_name("FILE")
+                            ->excludes(files)
+                            ->excludes(geometry);
+  tensor->needs(
+      command->add_option("--bucket", arguments.bucket, "The tensor's canvas, such as 1024x128")
+          ->needs(tensor));
+  command->add_flag("--json", arguments.as_json, "A line of JSON for each image or page");
+  add_run_options(*command, arguments.reader.threads, console);
+  return command;
+}
+
 // Where two long names are given, the second is docling's.
 CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   CLI::App* command =
@@ -81,23 +138,16 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
       ->transform(CLI::IsMember(kFormats, CLI::ignore_case));
   add_output_options(*command, arguments);
   command->add_option("--pages,--page-range", options.pages, "Pages to read, such as 1-3,7,10-");
-  command->add_option("--password,--pdf-password", options.password, "Password of an encrypted PDF")
-      ->envname("HUSHPAGE_PASSWORD");
+  add_reader_options(*command, "granite-docling", arguments, console);
+  command->add_option("--geometry", arguments.geometry, "For bina and surya (default: natural)")
+      ->transform(CLI::IsMember({"natural", "buckets"}, CLI::ignore_case));
   command
       ->add_option("--pictures,--image-export-mode", arguments.pictures,
                    "Pictures as a placeholder (default), embedded, or beside the file")
       ->transform(CLI::IsMember(kPictureModes, CLI::ignore_case));
-  command
-      ->add_option("--reader,--vlm-model", arguments.reader.reader,
-                   "granite-docling (default), a checkpoint's folder or a hub id")
-      ->envname("HUSHPAGE_READER");
   command->add_option("--prompt", options.prompt,
                       "page (default), table, formula, code, chart, region:LEFT,TOP,RIGHT,BOTTOM "
                       "(0 to 500) or a whole instruction");
-  command
-      ->add_option("--max-tokens", options.max_tokens,
-                   "Most tokens a page (default: all that the model can hold)")
-      ->check(CLI::Range(1, 1'000'000).description(""));
   command->add_flag("--raw", options.raw, "The model's own DocTags, with no repair");
   add_run_options(*command, arguments.reader.threads, console);
   return command;
@@ -219,6 +269,29 @@ TextArguments text_of(const Arguments& arguments) {
   return text;
 }
 
+ReaderOptions reader_of(const Arguments& arguments, const char* usual) {
+  ReaderOptions reader = arguments.reader;
+  if (reader.reader.empty()) reader.reader = usual;
+  return reader;
+}
+
+OcrBatch ocr_of(const Arguments& arguments) {
+  OcrBatch batch{{arguments.inputs.begin(), arguments.inputs.end()}};
+  if (!arguments.tensor_file.empty()) {
+    batch.inputs = {arguments.tensor_file};
+    batch.bucket = arguments.bucket;
+  }
+  if (batch.inputs.empty()) throw Error(ErrorCode::usage, "ocr needs a file. See --help.");
+  batch.options = {{arguments.geometry == "natural" ? Geometry::natural : Geometry::buckets},
+                   arguments.batch.convert.max_tokens,
+                   arguments.batch.convert.password};
+  if (arguments.geometry == "compare") batch.options.geometries.push_back(Geometry::natural);
+  batch.as_json = arguments.as_json;
+  batch.output_folder = arguments.output_folder;
+  batch.existing = existing_of(arguments);
+  return batch;
+}
+
 BatchOptions batch_of(const Arguments& arguments) {
   BatchOptions batch = arguments.batch;
   batch.inputs.assign(arguments.inputs.begin(), arguments.inputs.end());
@@ -227,6 +300,7 @@ BatchOptions batch_of(const Arguments& arguments) {
   for (const std::string& name : arguments.formats) batch.formats.push_back(kFormats.at(name));
   if (batch.formats.empty())
     batch.formats = {batch.convert.raw ? Format::doctags : Format::markdown};
+  if (arguments.geometry == "buckets") batch.convert.geometry = Geometry::buckets;
   batch.convert.pictures = kPictureModes.at(arguments.pictures);
   batch.existing = existing_of(arguments);
   return batch;
@@ -238,14 +312,25 @@ int run(int argc, char** argv, Console& console) {
   app.require_subcommand(0, 1);
   Arguments arguments;
   const CLI::App* convert = add_convert(app, arguments, console);
+  const CLI::App* ocr = add_ocr(app, arguments, console);
   const auto text_commands = add_text_commands(app, arguments, console);
   CLI::App* models = app.add_subcommand("models", "List, download and check the checkpoints")
                          ->require_subcommand(1);
   const CLI::App* list =
       models->add_subcommand("list", "Show the known checkpoints, and where they are");
   CLI::App* pull = models->add_subcommand("pull", "Download a checkpoint, or repair it");
-  CLI::App* verify =
-      models->add_subcommand("verify", "Check a checkpoint's hashes and tensors, offline");
+  CLI::App* verify = models->add_subcommand(
+      "verify", "Check a checkpoint's hashes, tensors and answers, offline, and write a receipt");
+  verify
+      ->add_option("--against", arguments.receipt.against,
+                   "A recording of the Python reference to compare with")
+      ->type_name("FILE");
+  verify
+      ->add_option("--receipt", arguments.receipt.receipt,
+                   "Where to write the receipt (default: in the cache)")
+      ->type_name("FILE");
+  verify->add_flag("--overwrite", arguments.receipt.overwrite, "Replace an existing receipt");
+  add_licence_flag(*pull, console);
   for (CLI::App* command : {pull, verify}) {
     command
         ->add_option("models,--reader,--detector", arguments.models,
@@ -262,11 +347,14 @@ int run(int argc, char** argv, Console& console) {
     throw Error(ErrorCode::usage, std::string(error.what()) + ". See --help.");
   }
   if (arguments.models.empty()) arguments.models = {kDefaultReader};
-  if (verify->parsed()) return run_models_verify(arguments.models, console);
   if (list->parsed()) return run_models_list(console);
   handle_signals();
+  if (verify->parsed()) return run_models_verify(arguments.models, arguments.receipt, console);
+  if (ocr->parsed())
+    return run_ocr(reader_of(arguments, kDefaultTranscriber), ocr_of(arguments), console);
   if (pull->parsed()) return run_models_pull(arguments.models, console);
-  if (convert->parsed()) return run_convert(arguments.reader, batch_of(arguments), console);
+  if (convert->parsed())
+    return run_convert(reader_of(arguments, kDefaultReader), batch_of(arguments), console);
   for (const auto& [command, work] : text_commands) {
     if (command->parsed()) return work(text_of(arguments), console);
   }

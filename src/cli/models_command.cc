@@ -15,7 +15,8 @@ int run_models_list(Console& console) {
   };
   print_row("NAME", "HUB ID", "SIZE", "LICENCE", "FOLDER");
   for (const ModelInfo& model : list_models()) {
-    print_row(model.name, model.repository, concat(model.bytes / 1'000'000, " MB"), model.licence,
+    print_row(model.name, model.repository,
+              model.bytes == 0 ? "-" : concat(model.bytes / 1'000'000, " MB"), model.licence,
               model.folder.empty() ? "not downloaded" : model.folder.string());
   }
   return 0;
@@ -27,16 +28,32 @@ int run_models_pull(const std::vector<std::string>& names, Console& console) {
   return 0;
 }
 
-int run_models_verify(const std::vector<std::string>& names, Console& console) {
+int run_models_verify(const std::vector<std::string>& names, const ReceiptOptions& options,
+                      Console& console) {
+  if (names.size() > 1 && !(options.against.empty() && options.receipt.empty()))
+    fail(ErrorCode::usage, "--against and --receipt take one model");
+  int code = 0;
   for (const std::string& name : names) {
-    const Verification verification = verify_model(name);
-    std::string text = concat(name, ": ok, in ", verification.folder.string(), "\n");
-    for (const std::string& file : verification.hashed_files)
+    const Receipt receipt = certify_model(name, options, console.observer());
+    const bool has_failed = receipt.verdict == "failed";
+    std::string text = concat(name, has_failed ? ": FAILED, in " : ": ok, in ",
+                              receipt.files.folder.string(), "\n");
+    for (const std::string& file : receipt.files.hashed_files)
       text += concat("  ", file, ": hash matches\n");
-    if (verification.hashed_files.empty()) text += "  no hashes are known for these files\n";
-    console.print(text + "  every tensor has the expected name, shape and type\n");
+    if (receipt.files.hashed_files.empty()) text += "  no hashes are known for these files\n";
+    text += "  every tensor has the expected name, shape and type\n";
+    for (const ModelCheck& check : receipt.checks) {
+      text += concat("  ", check.name, ": ", name_of(check.result),
+                     check.problem.empty() ? "" : "; ", check.problem, "\n");
+    }
+    console.print(concat(text, "  verdict: ", receipt.verdict, "\n  receipt: ",
+                         receipt.path.empty()
+                             ? "not written, since the cache is read-only; pass --receipt FILE"
+                             : receipt.path.string(),
+                         "\n"));
+    if (has_failed) code = static_cast<int>(ErrorCode::model);
   }
-  return 0;
+  return code;
 }
 
 }  // namespace hushpage::cli

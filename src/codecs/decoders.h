@@ -12,9 +12,9 @@
 
 namespace hushpage::codecs {
 
-PageImage decode_png(const Bytes& file);
+PageImage decode_png(const Bytes& file, Ground ground);
 PageImage decode_jpeg(const Bytes& file);
-PageImage decode_webp(const Bytes& file);
+PageImage decode_webp(const Bytes& file, Ground ground);
 std::unique_ptr<PageSource> open_tiff(const Bytes& file);
 std::unique_ptr<PageSource> open_heic(const Bytes& file);
 

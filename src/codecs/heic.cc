@@ -61,7 +61,9 @@ class HeicFile final : public PageSource {
   int page_count() const override { return static_cast<int>(ids_.size()); }
 
   // The library applies the container's rotation. EXIF only repeats it, so that is not read.
-  PageImage render(int index) override { return as_displayed(flatten(decode(ids_[index])), {}); }
+  PageImage draw(int index, const Rendering& rendering) override {
+    return as_displayed(flatten(decode(ids_[index]), rendering.ground), {});
+  }
 
  private:
   RgbaImage decode(heif_item_id id) const {

@@ -58,11 +58,13 @@ namespace {
 
 class SinglePage final : public PageSource {
  public:
-  using Decode = PageImage (*)(const Bytes&);
+  using Decode = PageImage (*)(const Bytes&, Ground);
   SinglePage(Bytes file, Decode decode) : file_(std::move(file)), decode_(decode) {}
 
   int page_count() const override { return 1; }
-  PageImage render(int) override { return decode_(file_); }
+  PageImage draw(int, const Rendering& rendering) override {
+    return decode_(file_, rendering.ground);
+  }
 
  private:
   Bytes file_;
@@ -81,7 +83,9 @@ std::unique_ptr<PageSource> open_image(const Bytes& file) {
     });
   };
   if (has(0, {"\x89PNG\r\n\x1A\n"})) return std::make_unique<SinglePage>(file, decode_png);
-  if (has(0, {"\xFF\xD8\xFF"})) return std::make_unique<SinglePage>(file, decode_jpeg);
+  if (has(0, {"\xFF\xD8\xFF"}))
+    return std::make_unique<SinglePage>(
+        file, [](const Bytes& jpeg, Ground) { return decode_jpeg(jpeg); });
   if (has(0, {"RIFF"}) && has(8, {"WEBP"})) return std::make_unique<SinglePage>(file, decode_webp);
   if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return open_tiff(file);
   if (has(4, {"ftyp"}) &&

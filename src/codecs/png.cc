@@ -25,7 +25,7 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  PageImage read() {
+  PageImage read(Ground ground) {
     check([&] {
       png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours give the better message.
       png_read_info(png_, info_);
@@ -38,8 +38,8 @@ class PngReader {
       passes_ = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
-    Image pixels =
-        png_get_channels(png_, info_) == 4 ? flatten(read_rows<RgbaImage>()) : read_rows<Image>();
+    Image pixels = png_get_channels(png_, info_) == 4 ? flatten(read_rows<RgbaImage>(), ground)
+                                                      : read_rows<Image>();
 
     // EXIF may follow the pixels. Those are whole by now, so a damaged end does no harm.
     finishes(jump_, [&] { png_read_end(png_, info_); });
@@ -95,7 +95,9 @@ class PngReader {
 
 }  // namespace
 
-PageImage decode_png(const Bytes& file) { return PngReader(file.view()).read(); }
+PageImage decode_png(const Bytes& file, Ground ground) {
+  return PngReader(file.view()).read(ground);
+}
 
 }  // namespace codecs
 

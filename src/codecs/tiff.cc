@@ -32,7 +32,7 @@ class TiffFile final : public PageSource {
 
   int page_count() const override { return static_cast<int>(pages_.size()); }
 
-  PageImage render(int index) override {
+  PageImage draw(int index, const Rendering& rendering) override {
     if (pages_[index] == kUnreachable)
       fail(ErrorCode::input, "the TIFF is damaged or ends early, from this page on");
     error_.clear();
@@ -44,8 +44,8 @@ class TiffFile final : public PageSource {
     TIFFGetField(tiff_.get(), TIFFTAG_ORIENTATION, &orientation);
     TIFFGetField(tiff_.get(), TIFFTAG_XRESOLUTION, &x_density);
     TIFFGetField(tiff_.get(), TIFFTAG_YRESOLUTION, &y_density);
-    PageImage page =
-        as_displayed(flatten(read_stored(orientation)), {orientation, x_density, y_density});
+    PageImage page = as_displayed(flatten(read_stored(orientation), rendering.ground),
+                                  {orientation, x_density, y_density});
     // The fax decoders report a broken line, and carry on.
     if (!error_.empty()) page.damage = "part of the TIFF's image is damaged: " + error_;
     return page;

@@ -20,7 +20,7 @@ int orientation_of(const Bytes& file) {
 
 }  // namespace
 
-PageImage decode_webp(const Bytes& file) {
+PageImage decode_webp(const Bytes& file, Ground ground) {
   WebPBitstreamFeatures features;
   if (WebPGetFeatures(file.data(), file.size(), &features) != VP8_STATUS_OK) {
     fail(ErrorCode::input, "the WebP's header is damaged");
@@ -33,7 +33,7 @@ PageImage decode_webp(const Bytes& file) {
                          features.width * 4) == nullptr) {
     fail(ErrorCode::input, "the WebP is damaged or ends early");
   }
-  return as_displayed(flatten(pixels), {orientation_of(file)});
+  return as_displayed(flatten(pixels, ground), {orientation_of(file)});
 }
 
 }  // namespace hushpage::codecs

@@ -91,6 +91,8 @@ struct Block {
 
   std::vector<Block> captions, footnotes;
   std::vector<Block> children;
+  /// Of a page's own blocks, where the reader knows it; otherwise the first letter decides.
+  bool is_right_to_left = false;
 
   bool operator==(const Block&) const = default;
 };

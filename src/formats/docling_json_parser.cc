@@ -25,7 +25,7 @@ const Json& member(const Json& object, const char* key) {
 template <typename Value>
 Value value_or(const Json& object, const char* key, Value fallback) {
   const Json& value = member(object, key);
-  return value.is_null() ? fallback : value.get<Value>();
+  return value.is_null() ? std::move(fallback) : value.get<Value>();
 }
 
 std::string text_of(const Json& object, const char* key) {

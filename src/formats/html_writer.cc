@@ -158,7 +158,7 @@ std::string write_own_content(const Block& block) {
   }
 }
 
-std::string write_block(const Block& block) {
+std::string write_undirected(const Block& block) {
   if (block.kind == BlockKind::list_item) return write_item(block);
   if (block.kind == BlockKind::inline_run) return text_element("p", write_inline(block));
   if (block.kind == BlockKind::list) {
@@ -166,6 +166,14 @@ std::string write_block(const Block& block) {
     return element(is_numbered ? "ol" : "ul", write_blocks(block.children, ""));
   }
   return join({write_own_content(block), write_blocks(block.children)}, "\n");
+}
+
+// A Persian line may start with a Latin word, which would turn it round.
+std::string write_block(const Block& block) {
+  const std::string html = write_undirected(block);
+  return block.is_right_to_left
+             ? element("div", replace_all(html, " dir=\"auto\">", ">"), attribute("dir", "rtl"))
+             : html;
 }
 
 }  // namespace

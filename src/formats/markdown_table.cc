@@ -82,6 +82,7 @@ std::string write_table(const Table& table) {
   const Grid grid(table);
   const std::size_t header_rows = count_header_rows(table);
   std::vector<Column> columns;
+  columns.reserve(table.columns);
   for (std::size_t i = 0; i < table.columns; ++i) {
     columns.push_back(make_column(table, grid, i, header_rows));
   }

@@ -154,13 +154,29 @@ std::string write_block(const Block& block, std::size_t list_depth) {
   return join(parts, kParagraphBreak);
 }
 
+// Markdown has no direction of its own, so each run of right-to-left blocks stands in a div.
+std::string write_page(const Page& page) {
+  std::vector<std::string> parts;
+  bool is_in_div = false;
+  for (const Block& block : page.blocks) {
+    std::string text = write_block(block, 0);
+    if (text.empty()) continue;
+    if (block.is_right_to_left != is_in_div)
+      parts.emplace_back(is_in_div ? "</div>" : "<div dir=\"rtl\">");
+    is_in_div = block.is_right_to_left;
+    parts.push_back(std::move(text));
+  }
+  if (is_in_div) parts.emplace_back("</div>");
+  return join(parts, kParagraphBreak);
+}
+
 }  // namespace
 }  // namespace markdown
 
 std::string write_markdown(const Document& document) {
   std::vector<std::string> parts;
   for (const Page& page : document.pages) {
-    parts.push_back(markdown::write_blocks(page.blocks, markdown::kParagraphBreak));
+    parts.push_back(markdown::write_page(page));
     parts.push_back(incomplete_page_comment(page.report));
   }
   return join(parts, markdown::kParagraphBreak);

@@ -4,6 +4,17 @@
 
 namespace hushpage::hub {
 
+namespace {
+
+constexpr const char* kSuryaTerms =
+    "These weights are under Datalab's modified OpenRAIL-M licence, which is not open source. It "
+    "bars organisations with more than "
+    "US$5 million in revenue or funding, and Datalab's competitors, and it binds the model's "
+    "output too. The full text is with the "
+    "model datalab-to/surya-ocr-2.";
+
+}  // namespace
+
 std::uint64_t Pin::size() const {
   std::uint64_t total = 0;
   for (const RemoteFile& file : files) total += file.size;
@@ -37,15 +48,24 @@ std::span<const Pin> pins() {
        "1cb4166094dc58fa8d836429f060d6c95f62b495",
        "Apache-2.0",
        {
-           {"config.json"},
-           {"encoder_config/config.json"},
-           {"tokenizer_config.json"},
-           {"tokenizer.json", 0, "f6df10ec83bea993035b2dd7c39345a3d4fcf23421c2adb6cb4ffc1e6d1bc4b5",
+           {"tokenizer.json", 0,
             "f6df10ec83bea993035b2dd7c39345a3d4fcf23421c2adb6cb4ffc1e6d1bc4b5"},
            {"model.safetensors", 1228421964,
-            "0280f6f39f6012da50b6640bad438d9b7e763a1b0102094115d1b710c4dd79b6",
             "0280f6f39f6012da50b6640bad438d9b7e763a1b0102094115d1b710c4dd79b6"},
-       }},
+       },
+       false},
+      {"bina",
+       "Reza2kn/Bina-0.1-Koochik",
+       "9b5812be94e3e015142da22a4b61b34aad5d2c02",
+       "OpenRAIL-M",
+       {
+           {"config.json", 0, "e0de22be177070f206106c184d062176fcda591d9114068c42489ffc550488de"},
+           {"model.safetensors", 0,
+            "2193be4ef3d2366438121a15b7a1dea2bb85b24f83145e5a39bfa1f387891ada"},
+       },
+       false,
+       kSuryaTerms},
+      {"surya", "datalab-to/surya-ocr-2", "main", "OpenRAIL-M", {}, false, kSuryaTerms},
       {"bert-ner",
        "dslim/bert-base-NER",
        "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",

@@ -22,8 +22,11 @@ struct Pin {
   std::string repository;
   std::string revision;
   std::string licence;
-  /// One without a hash is fixed by the revision, and checked against the hub's own hash.
   std::vector<RemoteFile> files;
+  /// False where we could not download it. Then `files` lists only those whose hashes are
+  /// published; the others are fixed by the revision, and checked against the hub's own hashes.
+  bool was_run = true;
+  std::string terms;  ///< What a user must accept, if the licence restricts its use.
 
   std::uint64_t size() const;
 };

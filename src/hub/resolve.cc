@@ -16,6 +16,7 @@ constexpr const char* kMainBranch = "main";
 
 struct HubId {
   std::string repository, revision;
+  bool is_pinned = false;
 };
 
 HubId parse_hub_id(const std::string& name) {
@@ -51,27 +52,17 @@ std::optional<fs::path> find_snapshot(const RepositoryCache& cache, const Pin& p
   return std::nullopt;
 }
 
-RemoteFile ask_hub(const Downloader& downloader, const Pin& pin, const std::string& name) {
-  for (const std::string& revision : {pin.revision, std::string(kMainBranch)}) {
-    if (const auto listing = downloader.describe(revision, name)) return listing->file;
-  }
-  fail(ErrorCode::model, "the hub has no ", pin.repository, "/", name);
-}
-
 fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch,
                         const Observer& observer) {
   const RepositoryCache cache(settings.cache, pin.repository);
   if (fetch == Fetch::refresh) cache.distrust();
   const auto is_sound = [&](const fs::path& path, const RemoteFile& file) {
-    return file.hash.empty() ? exists(path) : cache.is_sound(path, file);
+    return cache.is_sound(path, file);
   };
-  const bool has_all_hashes = std::ranges::count(pin.files, "", &RemoteFile::hash) == 0;
-  const bool asks_hub = fetch == Fetch::refresh && !has_all_hashes && !settings.is_offline;
-  if (const auto folder = find_snapshot(cache, pin, is_sound); folder && !asks_hub) return *folder;
+  if (const auto folder = find_snapshot(cache, pin, is_sound)) return *folder;
 
   const Downloader downloader(settings, pin.repository, observer);
-  for (RemoteFile file : pin.files) {
-    if (file.hash.empty()) file = ask_hub(downloader, pin, file.name);
+  for (const RemoteFile& file : pin.files) {
     if (is_sound(cache.snapshot(pin.revision) / file.name, file)) continue;
     // A mirror may lack the commit, and still have the same files on its main branch.
     if (!downloader.fetch(pin.revision, file) && !downloader.fetch(kMainBranch, file)) {
@@ -91,7 +82,9 @@ fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& s
   if (refreshes) cache.distrust();
   std::optional<std::string> commit = cache.commit_of(id.revision);
   if (!commit || refreshes) {
-    const auto listing = downloader.describe(id.revision, "config.json");
+    auto listing = downloader.describe(id.revision, "config.json");
+    // A mirror may lack a pinned commit, and still have the same files on its main branch.
+    if (!listing && id.is_pinned) listing = downloader.describe(kMainBranch, "config.json");
     if (!listing)
       fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
     commit = listing->commit;
@@ -118,7 +111,38 @@ fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& s
     fail(ErrorCode::model, "it has no ", kWeightsFile,
          ". Pickled weights can run code, and are not read");
   }
-  cache.set_commit(id.revision, *commit);
+  if (!is_hex(id.revision, 40)) cache.set_commit(id.revision, *commit);
+  return folder;
+}
+
+// The terms are shown until the weights are in the cache.
+void require_consent(const HubId& id, const Settings& settings, const Observer& observer) {
+  const Pin* pin = find_pin(id.repository);
+  if (pin == nullptr || pin->terms.empty() || settings.is_offline) return;
+  for (const fs::path& folder : RepositoryCache(settings.cache, id.repository).snapshots()) {
+    if (exists(folder / kWeightsFile) || exists(folder / kShardIndexFile)) return;
+  }
+  if (!observer.accepts_licence || !observer.accepts_licence(pin->terms)) {
+    fail(ErrorCode::model,
+         "its licence has not been accepted. To accept it, pass --accept-license.");
+  }
+}
+
+fs::path resolve_partly_pinned(const Pin& pin, const Needs& needs, const Settings& settings,
+                               Fetch fetch, const Observer& observer) {
+  const RepositoryCache cache(settings.cache, pin.repository);
+  HubId id{pin.repository, pin.revision, true};
+  const std::optional<fs::path> cached = find_cached(pin);
+  if (cached && !pin.files.empty()) id.revision = cached->filename();
+  // Without a copy, the hub must be asked whether it has the commit.
+  fs::path folder =
+      resolve_unpinned(id, needs, settings, cached ? fetch : Fetch::refresh, observer);
+  for (const RemoteFile& file : pin.files) {
+    if (!cache.is_sound(folder / file.name, file)) {
+      fail(ErrorCode::model, folder / file.name, " is missing or does not have the pinned SHA-256 ",
+           file.hash, ". Run: hushpage models pull ", pin.name);
+    }
+  }
   return folder;
 }
 
@@ -130,8 +154,11 @@ fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch,
   if (pin == nullptr && is_folder(name)) return name;
   try {
     const Settings settings = Settings::from_environment();
-    return pin != nullptr ? resolve_pinned(*pin, settings, fetch, observer)
-                          : resolve_unpinned(parse_hub_id(name), needs, settings, fetch, observer);
+    const HubId id = pin != nullptr ? HubId{pin->repository, pin->revision} : parse_hub_id(name);
+    require_consent(id, settings, observer);
+    if (pin == nullptr) return resolve_unpinned(id, needs, settings, fetch, observer);
+    return pin->was_run ? resolve_pinned(*pin, settings, fetch, observer)
+                        : resolve_partly_pinned(*pin, needs, settings, fetch, observer);
   } catch (const fs::filesystem_error& error) {
     fail(ErrorCode::model, "cannot use the cache at ", error.path1(), ": ", error.code().message());
   }
@@ -139,6 +166,10 @@ fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch,
 
 std::optional<fs::path> find_cached(const Pin& pin) {
   const RepositoryCache cache(Settings::from_environment().cache, pin.repository);
+  if (pin.files.empty()) {
+    const std::optional<std::string> commit = cache.commit_of(pin.revision);
+    return commit ? std::optional(cache.snapshot(*commit)) : std::nullopt;
+  }
   return find_snapshot(cache, pin, [](const fs::path& path, const RemoteFile& file) {
     std::error_code ignored;
     return file.size == 0 ? exists(path, ignored) : file_size(path, ignored) == file.size;
@@ -155,16 +186,15 @@ LocalCopy locate(const std::string& name) {
   if (pin != nullptr) copy = {find_cached(*pin).value_or(copy.folder), pin->files};
   if (!is_folder(copy.folder))
     fail(ErrorCode::model, "it is not in ", root, ". Run: hushpage models pull ", name);
-  if (pin != nullptr) {
-    std::erase_if(copy.expected, [](const RemoteFile& file) { return file.hash.empty(); });
-    return copy;
-  }
+  if (pin != nullptr && pin->was_run) return copy;
 
   // The hub names a blob by its hash.
   for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(copy.folder), {})) {
     std::error_code is_no_link;
     const std::string blob = read_symlink(path, is_no_link).filename();
-    if (is_hex(blob, 40) || is_hex(blob, 64))
+    const bool is_pinned =
+        std::ranges::count(copy.expected, path.filename().string(), &RemoteFile::name) > 0;
+    if (!is_pinned && (is_hex(blob, 40) || is_hex(blob, 64)))
       copy.expected.push_back({path.filename(), 0, blob, blob});
   }
   std::ranges::sort(copy.expected, {}, &RemoteFile::name);

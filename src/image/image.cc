@@ -67,11 +67,11 @@ Image turn_upright(Image image, int orientation) {
   return upright;
 }
 
-Image flatten(const RgbaImage& image) {
-  const int ground = choose_ground(image);
+Image flatten(const RgbaImage& image, Ground behind) {
+  const int ground = behind == Ground::contrasting ? choose_ground(image) : 255;
   Image flat(image.width, image.height);
   for (std::size_t i = 0; i < image.width * image.height; ++i) {
-    const int alpha = image.bytes[4 * i + 3];
+    const int alpha = behind == Ground::none ? 255 : image.bytes[4 * i + 3];
     for (std::size_t c = 0; c < Image::kChannels; ++c) {
       const int mixed = image.bytes[4 * i + c] * alpha + ground * (255 - alpha);
       flat.bytes[3 * i + c] = static_cast<std::uint8_t>((mixed + 127) / 255);

@@ -35,7 +35,13 @@ Image crop(const Image& image, std::size_t x, std::size_t y, std::size_t width, 
 /// Undoes an EXIF orientation from 2 to 8; any other value leaves the image as it is.
 Image turn_upright(Image image, int orientation);
 
-/// Puts the image on white, as Pillow would, unless light marks would vanish there.
-Image flatten(const RgbaImage& image);
+/// What lies behind transparent pixels.
+enum class Ground {
+  contrasting,  ///< White, unless light marks would vanish there.
+  white,
+  none,  ///< Alpha is dropped, as by Pillow's `convert("RGB")`.
+};
+
+Image flatten(const RgbaImage& image, Ground behind = Ground::contrasting);
 
 }  // namespace hushpage

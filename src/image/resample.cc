@@ -22,16 +22,28 @@ double sinc(double x) {
 
 double lanczos(double x) { return x >= -kLobes && x < kLobes ? sinc(x) * sinc(x / kLobes) : 0; }
 
+double bicubic(double x) {
+  constexpr double kSlope = -0.5;
+  x = std::abs(x);
+  if (x < 1) return ((kSlope + 2) * x - (kSlope + 3)) * x * x + 1;
+  return x < 2 ? (((x - 5) * x + 8) * x - 4) * kSlope : 0;
+}
+
+struct Filter {
+  double (*weight)(double);
+  double reach;
+};
+
 // The source pixels behind one pixel of the result.
 struct Window {
   std::size_t first = 0;
   std::vector<std::int32_t> weights;
 };
 
-std::vector<Window> make_windows(std::size_t source_size, std::size_t size) {
+std::vector<Window> make_windows(std::size_t source_size, std::size_t size, Filter filter) {
   const double step = static_cast<double>(source_size) / static_cast<double>(size);
   const double spread = std::max(step, 1.0);
-  const double reach = kLobes * spread;
+  const double reach = filter.reach * spread;
   std::vector<Window> windows(size);
   std::vector<double> exact;
   for (std::size_t i = 0; i < size; ++i) {
@@ -40,7 +52,7 @@ std::vector<Window> make_windows(std::size_t source_size, std::size_t size) {
     const double end = std::min(std::trunc(centre + reach + 0.5), static_cast<double>(source_size));
     exact.resize(static_cast<std::size_t>(end - first));
     for (std::size_t tap = 0; tap < exact.size(); ++tap) {
-      exact[tap] = lanczos((first + static_cast<double>(tap) - centre + 0.5) * (1 / spread));
+      exact[tap] = filter.weight((first + static_cast<double>(tap) - centre + 0.5) * (1 / spread));
     }
     const double total = std::accumulate(exact.begin(), exact.end(), 0.0);
     windows[i].first = static_cast<std::size_t>(first);
@@ -73,17 +85,17 @@ void mix_lines(const std::uint8_t* lines, std::size_t length, const std::vector<
   }
 }
 
-Image resize_height(const Image& image, std::size_t height) {
+Image resize_height(const Image& image, std::size_t height, Filter filter) {
   Image result(image.width, height);
-  mix_lines(image.bytes.data(), image.width * Image::kChannels, make_windows(image.height, height),
-            result.bytes.data());
+  mix_lines(image.bytes.data(), image.width * Image::kChannels,
+            make_windows(image.height, height, filter), result.bytes.data());
   return result;
 }
 
 // A band of rows is turned on its side, so that its columns are lines.
-Image resize_width(const Image& image, std::size_t width) {
+Image resize_width(const Image& image, std::size_t width, Filter filter) {
   constexpr std::size_t kBandRows = 32;
-  const std::vector<Window> windows = make_windows(image.width, width);
+  const std::vector<Window> windows = make_windows(image.width, width, filter);
   Image result(width, image.height);
   Image band(kBandRows, image.width);
   Image mixed(kBandRows, width);
@@ -104,17 +116,26 @@ Image resize_width(const Image& image, std::size_t width) {
   return result;
 }
 
-}  // namespace
-
-Image resize_lanczos(const Image& image, std::size_t width, std::size_t height) {
-  if (width == image.width) return height == image.height ? image : resize_height(image, height);
-  if (height == image.height) return resize_width(image, width);
+Image resize(const Image& image, std::size_t width, std::size_t height, Filter filter) {
+  if (width == image.width)
+    return height == image.height ? image : resize_height(image, height, filter);
+  if (height == image.height) return resize_width(image, width, filter);
   const auto rows_lost = static_cast<std::ptrdiff_t>(image.height - height);
   const auto columns_lost = static_cast<std::ptrdiff_t>(image.width - width);
   if (rows_lost > 0 && rows_lost > 2 * columns_lost) {
-    return resize_width(resize_height(image, height), width);
+    return resize_width(resize_height(image, height, filter), width, filter);
   }
-  return resize_height(resize_width(image, width), height);
+  return resize_height(resize_width(image, width, filter), height, filter);
+}
+
+}  // namespace
+
+Image resize_lanczos(const Image& image, std::size_t width, std::size_t height) {
+  return resize(image, width, height, {lanczos, kLobes});
+}
+
+Image resize_bicubic(const Image& image, std::size_t width, std::size_t height) {
+  return resize(image, width, height, {bicubic, 2});
 }
 
 }  // namespace hushpage

@@ -8,5 +8,7 @@ namespace hushpage {
 
 /// Byte for byte what Pillow 13 gives for `resize((width, height), LANCZOS)`.
 Image resize_lanczos(const Image& image, std::size_t width, std::size_t height);
+/// The same for BICUBIC.
+Image resize_bicubic(const Image& image, std::size_t width, std::size_t height);
 
 }  // namespace hushpage

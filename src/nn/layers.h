@@ -37,13 +37,15 @@ struct LayerNorm {
 };
 
 struct RmsNorm {
-  RmsNorm(const Weights& w, std::size_t width, float eps)
-      : weight(w.bind("weight", {width})), epsilon(eps) {}
+  RmsNorm(const Weights& w, std::size_t width, float eps, float offset = 0)
+      : weight(w.bind("weight", {width})), epsilon(eps), gain_offset(offset) {}
 
-  Tensor operator()(Ops& ops, const Tensor& x) const { return ops.rms_norm(x, weight, epsilon); }
+  Tensor operator()(Ops& ops, const Tensor& x) const {
+    return ops.rms_norm(x, weight, epsilon, gain_offset);
+  }
 
   Tensor weight;
-  float epsilon;
+  float epsilon, gain_offset;
 };
 
 /// The SwiGLU block of Llama and its descendants.

@@ -11,7 +11,7 @@
 
 namespace hushpage {
 
-enum class Activation { none, gelu, gelu_tanh, relu, silu };
+enum class Activation { none, gelu, gelu_tanh, relu, sigmoid, silu };
 
 /// Query head h uses key and value head h / (queries / keys).
 struct Heads {
@@ -20,6 +20,16 @@ struct Heads {
   std::size_t size = 0;
 
   bool operator==(const Heads&) const = default;
+};
+
+/// Of a Gated DeltaNet. Value head h uses key head h / (values / keys).
+struct DeltaHeads {
+  std::size_t keys = 0, key_size = 0;
+  std::size_t values = 0, value_size = 0;
+
+  /// Of a row of queries, keys and values side by side.
+  std::size_t columns() const { return 2 * keys * key_size + values * value_size; }
+  bool operator==(const DeltaHeads&) const = default;
 };
 
 // Each comment lists the operands in order; those in brackets may be absent.
@@ -33,11 +43,14 @@ struct LayerNorm {  // x, weight, bias
 };
 struct RmsNorm {  // x, weight
   float epsilon;
+  float gain_offset;
 };
 struct RotaryTable {  // positions
   float theta;
 };
-struct Rotate {};   // x, table
+struct Rotate {  // x, table
+  std::size_t head_size;
+};
 struct Attention {  // queries, keys, values
   Heads heads;
 };
@@ -47,6 +60,19 @@ struct DisentangledAttention {  // queries, keys, values, position queries, posi
 struct CachedAttention {  // queries, keys, values, sequences, positions
   Heads heads;
   std::size_t layer;
+};
+struct ShortConvolution {  // x, taps, sequences
+  std::size_t layer;
+};
+struct GatedDelta {  // x, decay logits, strength logits, A_log, dt_bias, sequences
+  DeltaHeads heads;
+  std::size_t layer;
+};
+struct Gate {  // x, gate
+  Activation activation;
+};
+struct Columns {  // x
+  std::size_t first, count, period;
 };
 struct Add {};      // a, b
 struct GruStep {};  // input gates, hidden gates, state
@@ -63,8 +89,9 @@ struct GreedyToken {};  // hidden, head
 
 struct Operation {
   std::variant<op::Linear, op::LayerNorm, op::RmsNorm, op::RotaryTable, op::Rotate, op::Attention,
-               op::DisentangledAttention, op::CachedAttention, op::Add, op::GruStep, op::SpanSums,
-               op::Transpose, op::Gather, op::Concatenate, op::Reshape, op::GreedyToken>
+               op::DisentangledAttention, op::CachedAttention, op::ShortConvolution, op::GatedDelta,
+               op::Gate, op::Columns, op::Add, op::GruStep, op::SpanSums, op::Transpose, op::Gather,
+               op::Concatenate, op::Reshape, op::GreedyToken>
       kind;
   std::vector<Tensor> operands;
   Shape shape;  ///< Of the result.

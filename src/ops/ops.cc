@@ -1,5 +1,7 @@
 #include "ops/ops.h"
 
+#include <algorithm>
+
 #include "base/fail.h"
 
 namespace hushpage {
@@ -79,10 +81,11 @@ Tensor Ops::layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias
   return apply({op::LayerNorm{epsilon}, {x, weight, bias}, x.shape()});
 }
 
-Tensor Ops::rms_norm(const Tensor& x, const Tensor& weight, float epsilon) {
+Tensor Ops::rms_norm(const Tensor& x, const Tensor& weight, float epsilon, float gain_offset) {
   expect("rms_norm", "x", x, x.shape());
-  expect_weight("rms_norm", "weight", weight, {1, x.columns()});
-  return apply({op::RmsNorm{epsilon}, {x, weight}, x.shape()});
+  expect_weight("rms_norm", "weight", weight, {1, weight.columns()});
+  expect_divisible("rms_norm", x.columns(), weight.columns());
+  return apply({op::RmsNorm{epsilon, gain_offset}, {x, weight}, x.shape()});
 }
 
 Tensor Ops::rotary_table(const Tensor& positions, std::size_t size, float theta) {
@@ -91,12 +94,13 @@ Tensor Ops::rotary_table(const Tensor& positions, std::size_t size, float theta)
   return apply({op::RotaryTable{theta}, {positions}, {positions.rows(), size}});
 }
 
-Tensor Ops::rotate(const Tensor& x, const Tensor& table) {
+Tensor Ops::rotate(const Tensor& x, const Tensor& table, std::size_t head_size) {
+  head_size = std::max(head_size, table.columns());
   expect("rotate", "x", x, x.shape());
   expect("rotate", "table", table, {x.rows(), table.columns()});
-  expect_divisible("rotate", x.columns(), table.columns());
+  expect_divisible("rotate", x.columns(), head_size);
   expect_divisible("rotate", table.columns(), 2);
-  return apply({op::Rotate{}, {x, table}, x.shape()});
+  return apply({op::Rotate{head_size}, {x, table}, x.shape()});
 }
 
 Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
@@ -127,6 +131,42 @@ Tensor Ops::cached_attention(const Tensor& queries, const Tensor& keys, const Te
   return apply({op::CachedAttention{heads, layer},
                 {queries, keys, values, sequences, positions},
                 queries.shape()});
+}
+
+Tensor Ops::short_convolution(const Tensor& x, const Tensor& taps, std::size_t layer,
+                              const Tensor& sequences) {
+  expect("short_convolution", "x", x, x.shape());
+  expect("short_convolution", "taps", taps, {taps.rows(), x.columns()});
+  expect("short_convolution", "sequences", sequences, {x.rows(), 1}, ElementType::i32);
+  return apply({op::ShortConvolution{layer}, {x, taps, sequences}, x.shape()});
+}
+
+Tensor Ops::gated_delta(const Tensor& x, const DeltaGates& gates, DeltaHeads heads,
+                        std::size_t layer, const Tensor& sequences) {
+  expect_divisible("gated_delta", heads.values, heads.keys);
+  expect("gated_delta", "x", x, {x.rows(), heads.columns()});
+  expect("gated_delta", "decay", gates.decay, {x.rows(), heads.values});
+  expect("gated_delta", "strength", gates.strength, gates.decay.shape());
+  expect_weight("gated_delta", "a_log", gates.a_log, {1, heads.values});
+  expect_weight("gated_delta", "dt_bias", gates.dt_bias, {1, heads.values});
+  expect("gated_delta", "sequences", sequences, {x.rows(), 1}, ElementType::i32);
+  return apply({op::GatedDelta{heads, layer},
+                {x, gates.decay, gates.strength, gates.a_log, gates.dt_bias, sequences},
+                {x.rows(), heads.values * heads.value_size}});
+}
+
+Tensor Ops::gate(const Tensor& x, const Tensor& gates, Activation activation) {
+  expect("gate", "x", x, x.shape());
+  expect("gate", "gates", gates, x.shape());
+  return apply({op::Gate{activation}, {x, gates}, x.shape()});
+}
+
+Tensor Ops::columns(const Tensor& x, std::size_t first, std::size_t count, std::size_t period) {
+  expect("columns", "x", x, x.shape());
+  expect_divisible("columns", x.columns(), period);
+  if (first + count > period)
+    fail(ErrorCode::internal, "columns: ", first + count, " is past ", period);
+  return apply({op::Columns{first, count, period}, {x}, {x.rows(), x.columns() / period * count}});
 }
 
 Tensor Ops::add(const Tensor& a, const Tensor& b) {

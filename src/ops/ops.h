@@ -17,13 +17,19 @@ struct CacheShape {
   Heads heads;
   std::size_t sequences = 1;
   std::size_t positions = 0;  ///< The most that one sequence can hold.
+
+  /// Gated DeltaNet layers, which are numbered apart from the others.
+  std::size_t recurrent_layers = 0;
+  DeltaHeads delta_heads;
+  std::size_t convolution_taps = 0;
 };
 
 /// The keys and values of several sequences, on the device.
 class KvCache {
  public:
   virtual ~KvCache() = default;
-  /// Forgets all but the first `length` positions of a sequence.
+  /// Forgets all but the first `length` positions of a sequence. A recurrent state cannot be
+  /// rewound, so with one, `length` must be 0 or all that is held.
   virtual void roll_back(std::size_t sequence, std::size_t length) = 0;
 };
 
@@ -55,6 +61,11 @@ struct RelativePositions {
   Tensor queries, keys;  ///< A row per bucket.
   /// The bucket of each distance from key to query, from 1 - length to length - 1. It never falls.
   Tensor buckets;
+};
+
+/// Each has a column per value head; the last two have one row.
+struct DeltaGates {
+  Tensor decay, strength, a_log, dt_bias;
 };
 
 /// The tensor operations of one device, for one loaded model.
@@ -91,11 +102,13 @@ class Ops {
   Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
                 const Epilogue& epilogue = {});
   Tensor layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon);
-  Tensor rms_norm(const Tensor& x, const Tensor& weight, float epsilon);
+  /// Scales by `gain_offset + weight`. With a shorter weight than a row, each head is normed alone.
+  Tensor rms_norm(const Tensor& x, const Tensor& weight, float epsilon, float gain_offset = 0);
   /// Per position, the cosines and then the sines of its `size / 2` angles.
   Tensor rotary_table(const Tensor& positions, std::size_t size, float theta);
-  /// Turns dimension i of every head with dimension i + size / 2, by the table's angles.
-  Tensor rotate(const Tensor& x, const Tensor& table);
+  /// Turns dimension i of every head with dimension i + size / 2, by the table's angles. If
+  /// `head_size` is larger than the table's size, the rest of each head stays as it is.
+  Tensor rotate(const Tensor& x, const Tensor& table, std::size_t head_size = 0);
   /// Every query attends to every key.
   Tensor attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads);
   /// As `attention`, with the score (Qi.Kj + Qi.Kr + Kj.Qr) / sqrt(3 size), where r is the bucket
@@ -107,6 +120,19 @@ class Ops {
   Tensor cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
                           Heads heads, std::size_t layer, const Tensor& sequences,
                           const Tensor& positions);
+  /// SiLU of a causal convolution of each column, with a row of `taps` for each step back in time,
+  /// the oldest first. The pass's cache holds each sequence's earlier rows.
+  Tensor short_convolution(const Tensor& x, const Tensor& taps, std::size_t layer,
+                           const Tensor& sequences);
+  /// The gated delta rule, on states in the pass's cache. With q and k of unit length, each row
+  /// does S *= exp(-exp(a_log) softplus(decay + dt_bias)); S += sigmoid(strength) k (v - S'k)'; and
+  /// gives S'q / sqrt(key size).
+  Tensor gated_delta(const Tensor& x, const DeltaGates& gates, DeltaHeads heads, std::size_t layer,
+                     const Tensor& sequences);
+  /// x * activation(gates).
+  Tensor gate(const Tensor& x, const Tensor& gates, Activation activation);
+  /// Of every `period` columns, `count` from `first` on.
+  Tensor columns(const Tensor& x, std::size_t first, std::size_t count, std::size_t period);
   Tensor add(const Tensor& a, const Tensor& b);
   /// The next state of PyTorch's GRU. Every row shares the one row of `input_gates`.
   Tensor gru_step(const Tensor& input_gates, const Tensor& hidden_gates, const Tensor& state);

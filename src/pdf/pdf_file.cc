@@ -31,8 +31,8 @@ std::pair<int, int> pixel_size(double width, double height, double dpi) {
 
 class PdfFile final : public PageSource {
  public:
-  PdfFile(Bytes file, std::string password, double dpi)
-      : file_(std::move(file)), password_(std::move(password)), dpi_(dpi) {
+  PdfFile(Bytes file, std::string password)
+      : file_(std::move(file)), password_(std::move(password)) {
     bool is_dynamic = false;
     {
       const PdfiumLock pdfium;
@@ -53,7 +53,8 @@ class PdfFile final : public PageSource {
 
   int page_count() const override { return page_count_; }
 
-  PageImage render(int index) override {
+  PageImage draw(int index, const Rendering& rendering) override {
+    dpi_ = rendering.dpi;
     PageImage page = draw(index);
     // Decoding every image again is slow, so that is done only when nothing was drawn.
     const std::vector<std::uint8_t>& bytes = page.pixels.bytes;
@@ -122,7 +123,7 @@ class PdfFile final : public PageSource {
 
   Bytes file_;
   std::string password_;
-  double dpi_;
+  double dpi_ = 0;
   int page_count_ = 0;
   std::optional<Structure> structure_;
 };
@@ -135,8 +136,8 @@ bool is_pdf(std::string_view content) {
   return content.substr(0, 1029).find("%PDF-") != std::string_view::npos;
 }
 
-std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password, double dpi) {
-  return std::make_unique<pdf::PdfFile>(file, password, dpi);
+std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password) {
+  return std::make_unique<pdf::PdfFile>(file, password);
 }
 
 }  // namespace hushpage

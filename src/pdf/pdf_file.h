@@ -9,13 +9,9 @@
 
 namespace hushpage {
 
-/// docling's resolution for this model.
-inline constexpr double kRenderDpi = 144;
-
 bool is_pdf(std::string_view content);
 
 /// Pages are drawn as a viewer shows them: cropped, rotated, with annotations and filled forms.
-std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password,
-                                     double dpi = kRenderDpi);
+std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password);
 
 }  // namespace hushpage

@@ -24,6 +24,7 @@ Structure::Structure(const Bytes& file, const std::string& password)
     : pdf_(std::make_shared<QPDF>()) {
   try {
     pdf_->setSuppressWarnings(true);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
     pdf_->processMemoryFile("input", file.view().data(), file.size(), password.c_str());
   } catch (const std::exception&) {
     pdf_.reset();

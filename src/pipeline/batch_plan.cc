@@ -20,7 +20,8 @@ constexpr std::pair<Format, std::string_view> kExtensions[] = {
 // "a.md", "a.pdf.md" or "a.partial.md" beside "a.pdf".
 void drop_earlier_results(std::vector<fs::path>& files) {
   const auto has_result_extension = [](const fs::path& file) {
-    return std::ranges::count(kExtensions, file.extension().string(),
+    return file.extension() == ".jsonl" ||
+           std::ranges::count(kExtensions, file.extension().string(),
                               &std::pair<Format, std::string_view>::second) > 0;
   };
   std::set<fs::path> sources;
@@ -32,8 +33,9 @@ void drop_earlier_results(std::vector<fs::path>& files) {
   std::erase_if(files, [&](const fs::path& file) {
     if (!has_result_extension(file)) return false;
     const fs::path stem = file.stem();
-    const bool is_partial = stem.extension().string().starts_with(".partial");
-    return sources.contains(is_partial ? stem.stem() : stem) ||
+    const bool has_suffix =
+        stem.extension().string().starts_with(".partial") || stem.extension() == ".ocr";
+    return sources.contains(has_suffix ? stem.stem() : stem) ||
            (file.extension() != ".json" && json_sources.contains(stem));
   });
 }

@@ -1,23 +1,20 @@
 #include "hushpage/convert.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <mutex>
 
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
-#include "codecs/image_file.h"
+
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
 #include "formats/prose.h"
 #include "formats/writers.h"
-#include "pdf/pdf_file.h"
+
 #include "pipeline/names.h"
 #include "pipeline/page_selection.h"
+#include "pipeline/pages.h"
 #include "pipeline/pictures.h"
-#include "readers/reader.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -66,19 +63,11 @@ Document read_markup(std::string_view content, const PageSelection& selection,
   return document;
 }
 
-std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password) {
-  if (file.size() == 0) fail(ErrorCode::input, "it is empty");
-  if (auto image = open_image(file)) return image;
-  if (is_pdf(file.view())) return open_pdf(file, password);
-  fail(ErrorCode::input,
-       "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file, nor DoclingDocument JSON or DocTags");
-}
-
 }  // namespace
 
 class Converter::Engine {
  public:
-  explicit Engine(ReaderOptions options) : options_(std::move(options)) {}
+  explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
 
   Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& load,
                      const ConvertOptions& options, const Observer& observer) {
@@ -93,7 +82,8 @@ class Converter::Engine {
       if (is_doctags(file.view()) || is_json_object(file.view())) {
         state->document = read_markup(file.view(), selection, options);
       } else {
-        const auto source = open_pages(file, options.password);
+        const auto source =
+            open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
         read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
       }
     } catch (const Error& error) {
@@ -108,29 +98,15 @@ class Converter::Engine {
   }
 
  private:
-  const Reader& reader(const Observer& observer) {
-    const std::lock_guard lock(mutex_);
-    if (!reader_) {
-      announce(observer, {Stage::load});
-      reader_ = with_context(model_context(options_.reader), [&] {
-        return load_reader(
-            hub::resolve(options_.reader, reader_needs(), hub::Fetch::if_missing, observer),
-            options_.threads);
-      });
-    }
-    return *reader_;
-  }
-
   Page read_page(PageSource& source, int number, const ConvertOptions& options,
                  const Observer& observer) {
     Page page{{number}};
     try {
-      announce(observer, {Stage::render});
-      const PageImage image = source.render(number - 1);
+      const ReadOptions reading{options.prompt, options.max_tokens, options.raw, options.geometry};
+      const PageImage image = reader_.render(source, number - 1, reading, observer);
       page.width = image.width;
       page.height = image.height;
-      reader(observer).read(image.pixels, {options.prompt, options.max_tokens, options.raw},
-                            observer, page);
+      reader_.get(observer).read(image.pixels, reading, observer, page);
       attach_pictures(page, image.pixels, options);
       if (!image.damage.empty()) {
         page.report = {number, PageStatus::damaged,
@@ -167,9 +143,7 @@ class Converter::Engine {
     }
   }
 
-  ReaderOptions options_;
-  std::mutex mutex_;
-  std::unique_ptr<Reader> reader_;
+  LazyReader reader_;
 };
 
 Converter::Converter(ReaderOptions options)
@@ -180,12 +154,8 @@ Converter& Converter::operator=(Converter&&) noexcept = default;
 
 Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
                                    const Observer& observer) const {
-  const auto load = [&] {
-    return is_standard_input(path)
-               ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
-               : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
-  };
-  return engine_->convert(path, load, options, observer);
+  return engine_->convert(
+      path, [&] { return read_input(path); }, options, observer);
 }
 
 Conversion Converter::convert_bytes(std::string content, const std::string& name,

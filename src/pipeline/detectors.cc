@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/observe.h"
+#include "pipeline/canaries.h"
 #include "pipeline/names.h"
 
 namespace hushpage {
@@ -11,8 +12,7 @@ namespace hushpage {
 void open_detector(const std::string& name, const std::string& advice, const Observer& observer,
                    const std::function<void(const std::filesystem::path&)>& load) {
   try {
-    const std::filesystem::path folder =
-        hub::resolve(name, pii::detector_needs(), hub::Fetch::if_missing, observer);
+    const std::filesystem::path folder = obtain_model(name, pii::detector_needs(), observer);
     announce(observer, {Stage::load});
     load(folder);
   } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/fail.h"
+#include "hushpage/document.h"
 
 namespace hushpage {
 
@@ -18,6 +19,12 @@ inline std::string stem_of(const std::filesystem::path& input) {
 
 inline std::string describe_input(const std::filesystem::path& input) {
   return is_standard_input(input) ? "standard input" : concat(input);
+}
+
+/// Why a reader stopped, as JSON says it.
+inline const char* stop_name(PageStatus status) {
+  if (status == PageStatus::token_limit) return "token_limit";
+  return status == PageStatus::loop ? "loop" : status == PageStatus::failed ? "failed" : "end";
 }
 
 inline std::string model_context(const std::string& name) {

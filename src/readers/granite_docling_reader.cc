@@ -1,7 +1,7 @@
 #include <span>
 
-#include "base/fail.h"
 #include "formats/doctags.h"
+#include "formats/writers.h"
 #include "image/blank.h"
 #include "models/granite_docling/model.h"
 #include "models/granite_docling/prompt.h"
@@ -11,19 +11,6 @@
 namespace hushpage {
 namespace {
 
-PageReport report_on(int number, const Generation& generation) {
-  const std::size_t tokens = generation.tokens.size();
-  switch (generation.stop) {
-    case StopReason::token_limit:
-      return {number, PageStatus::token_limit,
-              concat("it was truncated at the limit of ", tokens, " tokens")};
-    case StopReason::loop:
-      return {number, PageStatus::loop,
-              concat("the model fell into a loop, and was stopped after ", tokens, " tokens")};
-    default: return {number};
-  }
-}
-
 class GraniteDoclingReader final : public Reader {
  public:
   GraniteDoclingReader(const std::filesystem::path& checkpoint, int threads)
@@ -31,8 +18,21 @@ class GraniteDoclingReader final : public Reader {
 
   void read(const Image& pixels, const ReadOptions& options, const Observer& observer,
             Page& page) const override {
+    fill(pixels, options, observer, page);
+  }
+
+  Transcript transcribe(const Image& pixels, const ReadOptions& options,
+                        const Observer& observer) const override {
+    Page page{{1}, static_cast<double>(pixels.width), static_cast<double>(pixels.height)};
+    std::vector<TokenId> tokens = fill(pixels, options, observer, page);
+    return {page.report, page.raw_doctags.value_or(write_text({"", {page}})), std::move(tokens)};
+  }
+
+ private:
+  std::vector<TokenId> fill(const Image& pixels, const ReadOptions& options,
+                            const Observer& observer, Page& page) const {
     // Shown an empty page, the model invents one.
-    if (!options.raw && is_blank(pixels)) return;
+    if (!options.raw && is_blank(pixels)) return {};
     const Generation generation = model_.read(
         pixels, granite_docling::instruction_for(options.prompt), options.max_tokens, observer);
     page.report = report_on(page.report.number, generation);
@@ -40,23 +40,16 @@ class GraniteDoclingReader final : public Reader {
     const std::string doctags = model_.tokenizer().decode(std::span(generation.tokens).first(kept));
     parse_doctags_page(doctags, page);
     if (options.raw) page.raw_doctags = doctags;
+    return generation.tokens;
   }
 
- private:
   granite_docling::Model model_;
 };
 
 }  // namespace
 
-void check_prompt(const std::string& prompt) { granite_docling::instruction_for(prompt); }
-
-hub::Needs reader_needs() {
-  return {{"generation_config.json", "preprocessor_config.json", "processor_config.json",
-           "tokenizer.json"},
-          [](const std::filesystem::path& folder) { granite_docling::read_config(folder); }};
-}
-
-std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, int threads) {
+std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path& checkpoint,
+                                                    int threads) {
   return std::make_unique<GraniteDoclingReader>(checkpoint, threads);
 }
 

@@ -13,7 +13,7 @@ CodePoint decode_multibyte(std::string_view utf8, std::size_t at) {
   const auto available = static_cast<int>(std::min<std::size_t>(utf8.size() - at, U8_MAX_LENGTH));
   int length = 0;
   UChar32 value = 0;
-  U8_NEXT_OR_FFFD(bytes, length, available, value);
+  U8_NEXT_OR_FFFD(bytes, length, available, value);  // NOLINT(bugprone-inc-dec-in-conditions)
   return {value, at + length};
 }
 

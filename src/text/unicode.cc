@@ -32,6 +32,17 @@ std::size_t count_code_points(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+bool is_mostly_right_to_left(std::string_view utf8) {
+  const icu::UnicodeString text = decode(utf8);
+  std::ptrdiff_t lead = 0;
+  for (std::int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
+    const UCharDirection direction = u_charDirection(text.char32At(i));
+    if (direction == U_RIGHT_TO_LEFT || direction == U_RIGHT_TO_LEFT_ARABIC) ++lead;
+    if (direction == U_LEFT_TO_RIGHT) --lead;
+  }
+  return lead > 0;
+}
+
 bool has_letter(std::string_view utf8) { return has_character(utf8, u_isalpha); }
 
 bool has_letter_or_digit(std::string_view utf8) { return has_character(utf8, u_isalnum); }

@@ -10,6 +10,8 @@ namespace hushpage {
 std::string valid_utf8(std::string_view bytes);
 
 std::size_t count_code_points(std::string_view utf8);
+/// By the number of letters of each direction.
+bool is_mostly_right_to_left(std::string_view utf8);
 bool has_letter(std::string_view utf8);
 bool has_letter_or_digit(std::string_view utf8);
 

@@ -174,7 +174,7 @@ def test_a_terminal_gets_one_line_that_is_cleared():
         command("convert", plain_pdf("a.pdf"), *QUICK), stderr=theirs, stdout=subprocess.DEVNULL
     )
     shown = os.read(ours, 65536).decode()
-    assert shown.startswith("\r\x1b[Ka.pdf: 0/1 pages done | tile 1/")
+    assert shown.startswith("\r\x1b[Ka.pdf: 0/1 pages done | vision 1/")
     assert "\r\x1b[Khushpage: " in shown
 
 

@@ -5,11 +5,13 @@
 #include "checkpoint/safetensors.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
+#include "formats/html_blocks.h"
 #include "formats/writers.h"
 #include "models/granite_docling/loop_guard.h"
 #include "pipeline/page_selection.h"
 #include "text/unicode.h"
 #include "tokenizer/byte_level_bpe.h"
+#include "tokenizer/word_level.h"
 
 namespace hushpage {
 namespace {
@@ -41,6 +43,13 @@ void exercise_doctags(std::string_view bytes) {
 void exercise_parsers(std::string_view bytes) {
   exercise_text_parsers(bytes);
   allow_refusal([&] { exercise_doctags(bytes); });
+  allow_refusal([&] {
+    Document document{"", {{{1}, 100, 100}}};
+    parse_html_blocks(bytes, {0, 0, 100, 100}, document.pages[0]);
+    exercise_writers(document);
+    parse_docling_json(write_docling_json(document));
+  });
+  allow_refusal([&] { WordLevel(bytes).encode_template("a\n\n<b>"); });
   allow_refusal([&] {
     const Document document = parse_docling_json(bytes);
     exercise_writers(document);

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.mock_hub import COMMIT, MockHub, etag_of
 from support.pdfs import blank_pdf
-from support.program import TINY, command, convert, hushpage
+from support.program import ROOT, TINY, command, convert, hushpage, noise
 from support.text import TINY_GLINER2
 
 WEIGHTS = "model.safetensors"
@@ -188,3 +188,18 @@ def test_the_default_detector_is_held_to_its_pins(hub):
     assert "tokenizer.json" in error
     assert "--detector none" in error
     assert list(Path("home").rglob("encoder_config/config.json"))
+
+
+def test_restricted_weights_need_consent_and_then_must_read_the_sample(hub):
+    hub.serve_folder(ROOT / "tests/data/tiny-qwen3.5")
+    noise().save("a.png")
+    for name in ("bina", "surya", "datalab-to/surya-ocr-2@main"):
+        error = hushpage("ocr", "a.png", "--reader", name, code=5).stderr
+        assert "US$5 million" in error
+        assert "--accept-license" in error
+    assert not hub.requests
+    assert "pinned SHA-256" in hushpage("models", "pull", "bina", "--accept-license", code=5).stderr
+    hushpage("models", "pull", "surya", "--accept-license")
+    error = hushpage("ocr", "a.png", "--reader", "surya", code=5).stderr
+    assert "failed the sample" in error
+    assert "US$5 million" not in error

@@ -17,7 +17,10 @@ def snapshot():
 
 
 def test_the_pins_hold(snapshot):
-    assert "model.safetensors: hash matches" in hushpage("models", "verify").stdout
+    assert (
+        "model.safetensors: hash matches"
+        in hushpage("models", "verify", "--receipt", "r.json").stdout
+    )
     assert str(snapshot) in hushpage("models", "list").stdout
 
 

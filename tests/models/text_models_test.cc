@@ -8,6 +8,7 @@
 #include "models/token_classifier/entities.h"
 #include "ops/cpu/cpu_ops.h"
 #include "support/deferred_ops.h"
+#include "support/spoilt_ops.h"
 #include "support/text_goldens.h"
 
 namespace hushpage {
@@ -21,33 +22,6 @@ const Json& gliner2_goldens() {
   static const Json goldens = read_json(kGliner2 / "goldens.json");
   return goldens;
 }
-
-// A device whose operations can be spoilt.
-class SpoiltOps final : public Ops {
- public:
-  explicit SpoiltOps(std::function<void(Ops&, Operation&)> spoil) : spoil_(std::move(spoil)) {}
-
-  Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) override {
-    return cpu_->bind(weight, owner);
-  }
-  Tensor upload(const HostMatrix& values) override { return cpu_->upload(values); }
-  void read(const Tensor& tensor, void* destination) override { cpu_->read(tensor, destination); }
-  std::unique_ptr<KvCache> make_cache(const CacheShape& shape) override {
-    return cpu_->make_cache(shape);
-  }
-  std::vector<Tensor> run(const Pass& pass, const Body& body) override {
-    return cpu_->run(pass, body);
-  }
-  Tensor apply(const Operation& operation) override {
-    Operation spoilt = operation;
-    spoil_(*cpu_, spoilt);
-    return cpu_->apply(spoilt);
-  }
-
- private:
-  std::unique_ptr<Ops> cpu_ = make_cpu_ops(2);
-  std::function<void(Ops&, Operation&)> spoil_;
-};
 
 std::vector<float> span_scores(const gliner2::Model& model, const Json& golden) {
   const gliner2::Schema schema = gliner2::parse_schema(golden["schema"].dump());

@@ -22,12 +22,21 @@ class CpuCache final : public KvCache {
                              std::span<const std::int32_t> sequences,
                              std::span<const std::int32_t> positions);
 
+  std::vector<StateRun> histories(std::size_t layer, Shape taps,
+                                  std::span<const std::int32_t> sequences);
+  std::vector<StateRun> states(const op::GatedDelta& delta,
+                               std::span<const std::int32_t> sequences);
+
  private:
   struct Sequence {
     std::vector<Buffer> slabs;
     std::vector<std::size_t> layer_lengths;
+    Buffer
+        recurrent;  // Per layer, the state and then the convolution's history. Made at first use.
   };
   Sequence& sequence_at(std::size_t index);
+  std::vector<StateRun> recurrent_runs(std::size_t layer, std::size_t offset,
+                                       std::span<const std::int32_t> sequences);
 
   CacheShape shape_;
   std::size_t layer_floats_;

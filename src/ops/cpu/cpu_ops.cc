@@ -53,6 +53,22 @@ struct Evaluator {
   Shape shape;
   float* out;
 
+  template <typename Work>
+  void for_each_row(const Work& work) const {
+    constexpr std::size_t kTaskRows = 32;
+    workspace.threads.run(divide_up(shape.rows, kTaskRows), [&](std::size_t task, std::size_t) {
+      for (std::size_t row = task * kTaskRows; row < std::min((task + 1) * kTaskRows, shape.rows);
+           ++row)
+        work(row);
+    });
+  }
+
+  CpuCache& cache() const {
+    auto* own = dynamic_cast<CpuCache*>(pass.cache);
+    if (own == nullptr) fail(ErrorCode::internal, "the pass has no cache");
+    return *own;
+  }
+
   void multiply(const Product& product) const {
     if (pass.workload == Workload::step) return multiply_streamed(workspace, product);
     const bool packs_rows = product.weight.type == ElementType::f32 && product.rows <= kFewRows;
@@ -70,7 +86,9 @@ struct Evaluator {
   }
 
   void operator()(const op::RmsNorm& norm) const {
-    normalize(workspace, {floats_of(in[0]), shape, floats_of(in[1]), nullptr, norm.epsilon, out});
+    const Shape heads{shape.size() / in[1].columns(), in[1].columns()};
+    normalize(workspace, {floats_of(in[0]), heads, floats_of(in[1]), nullptr, norm.epsilon, out,
+                          norm.gain_offset});
   }
 
   // The frequency and the angle are rounded to FP32 at the steps where the reference rounds them.
@@ -87,12 +105,15 @@ struct Evaluator {
     }
   }
 
-  void operator()(const op::Rotate&) const {
-    const std::size_t head_size = in[1].columns();
-    for (std::size_t row = 0; row < shape.rows; ++row) {
-      rotate_row(floats_of(in[0]) + row * shape.columns, shape.columns,
-                 floats_of(in[1]) + row * head_size, head_size, out + row * shape.columns);
-    }
+  void operator()(const op::Rotate& rotate) const {
+    const std::size_t turned = in[1].columns();
+    for_each_row([&](std::size_t row) {
+      const std::size_t first = row * shape.columns;
+      if (turned < rotate.head_size)
+        std::copy_n(floats_of(in[0]) + first, shape.columns, out + first);
+      rotate_row(floats_of(in[0]) + first, shape.columns, floats_of(in[1]) + row * turned, turned,
+                 rotate.head_size, out + first);
+    });
   }
 
   void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs,
@@ -120,10 +141,40 @@ struct Evaluator {
   }
 
   void operator()(const op::CachedAttention& attention) const {
-    auto* cache = dynamic_cast<CpuCache*>(pass.cache);
-    if (cache == nullptr) fail(ErrorCode::internal, "cached_attention: the pass has no cache");
     attend_runs(attention.heads, true,
-                cache->append(attention, integers_of(in[3]), integers_of(in[4])));
+                cache().append(attention, integers_of(in[3]), integers_of(in[4])));
+  }
+
+  void operator()(const op::ShortConvolution& convolution) const {
+    for (const StateRun& run :
+         cache().histories(convolution.layer, in[1].shape(), integers_of(in[2]))) {
+      convolve(workspace, {floats_of(in[0]), floats_of(in[1]), in[1].shape(), run, out});
+    }
+  }
+
+  void operator()(const op::GatedDelta& delta) const {
+    for (const StateRun& run : cache().states(delta, integers_of(in[5]))) {
+      apply_delta_rule(workspace, {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]),
+                                   floats_of(in[3]), floats_of(in[4]), delta.heads, run, out});
+    }
+  }
+
+  void operator()(const op::Gate& gate) const {
+    for_each_row([&](std::size_t row) {
+      const std::size_t first = row * shape.columns;
+      gate_row(floats_of(in[0]) + first, floats_of(in[1]) + first, shape.columns, gate.activation,
+               out + first);
+    });
+  }
+
+  void operator()(const op::Columns& slice) const {
+    const std::size_t groups = shape.columns / slice.count;
+    for_each_row([&](std::size_t row) {
+      for (std::size_t group = row * groups; group < (row + 1) * groups; ++group) {
+        std::copy_n(floats_of(in[0]) + group * slice.period + slice.first, slice.count,
+                    out + group * slice.count);
+      }
+    });
   }
 
   void operator()(const op::Add&) const {

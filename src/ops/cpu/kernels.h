@@ -75,6 +75,33 @@ struct AttentionTask {
 /// Stores each run's keys and values in its slabs, then attends.
 void attend(Workspace& workspace, const AttentionTask& task);
 
+/// Consecutive rows of one sequence, and what it remembers of its earlier ones.
+struct StateRun {
+  std::size_t first_row = 0, rows = 0;
+  float* state = nullptr;
+};
+
+/// The state is the last `shape.rows - 1` rows of x, the oldest first.
+struct Convolution {
+  const float* x = nullptr;
+  const float* taps = nullptr;
+  Shape shape;  ///< Of the taps.
+  StateRun run;
+  float* out = nullptr;
+};
+void convolve(Workspace& workspace, const Convolution& task);
+
+/// See Ops::gated_delta.
+struct DeltaRule {
+  const float *x = nullptr, *decay = nullptr, *strength = nullptr, *a_log = nullptr,
+              *dt_bias = nullptr;
+  DeltaHeads heads;
+  StateRun run;
+  float* out = nullptr;
+};
+std::size_t delta_state_floats(DeltaHeads heads);
+void apply_delta_rule(Workspace& workspace, const DeltaRule& task);
+
 /// A layer norm, or an RMS norm if `bias` is null.
 struct Norm {
   const float* x = nullptr;
@@ -83,11 +110,14 @@ struct Norm {
   const float* bias = nullptr;
   float epsilon = 0;
   float* out = nullptr;
+  float gain_offset = 0;
 };
 void normalize(Workspace& workspace, const Norm& norm);
 
-void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
-                float* out);
+void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t turned,
+                std::size_t head_size, float* out);
+void gate_row(const float* x, const float* gates, std::size_t count, Activation activation,
+              float* out);
 void add_and_rectify(const float* a, const float* b, std::size_t count, float* out);
 void widen_row(const HostMatrix& matrix, std::size_t row, float* out);
 /// The first index of the largest value, or -1 if any value is not finite.

@@ -35,7 +35,7 @@ void normalize_row(const Norm& norm, std::size_t row) {
   for (std::size_t i = 0; i < count; i += kLanes) {
     const std::size_t left = count - i;
     Vector v = hn::Mul(hn::Sub(load_some(x + i, left), splat(mean)), splat(scale));
-    v = hn::Mul(v, load_some(norm.weight + i, left));
+    v = hn::Mul(v, hn::Add(load_some(norm.weight + i, left), splat(norm.gain_offset)));
     if (norm.bias != nullptr) v = hn::Add(v, load_some(norm.bias + i, left));
     store_some(v, norm.out + row * count + i, left);
   }
@@ -51,9 +51,9 @@ void normalize(Workspace& workspace, const Norm& norm) {
   });
 }
 
-void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
-                float* out) {
-  const std::size_t half = head_size / 2;
+void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t turned,
+                std::size_t head_size, float* out) {
+  const std::size_t half = turned / 2;
   for (std::size_t head = 0; head < columns; head += head_size) {
     for (std::size_t i = 0; i < half; i += kLanes) {
       const std::size_t left = half - i;
@@ -64,6 +64,14 @@ void rotate_row(const float* x, std::size_t columns, const float* table_row, std
       store_some(hn::Sub(hn::Mul(low, cosine), hn::Mul(high, sine)), out + head + i, left);
       store_some(hn::Add(hn::Mul(high, cosine), hn::Mul(low, sine)), out + head + half + i, left);
     }
+  }
+}
+
+void gate_row(const float* x, const float* gates, std::size_t count, Activation activation,
+              float* out) {
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Vector opened = activate(activation, load_some(gates + i, count - i));
+    store_some(hn::Mul(load_some(x + i, count - i), opened), out + i, count - i);
   }
 }
 
@@ -111,9 +119,15 @@ void normalize(Workspace& workspace, const Norm& norm) {
 }
 
 HWY_EXPORT(rotate_row);
-void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t head_size,
-                float* out) {
-  HWY_DYNAMIC_DISPATCH(rotate_row)(x, columns, table_row, head_size, out);
+void rotate_row(const float* x, std::size_t columns, const float* table_row, std::size_t turned,
+                std::size_t head_size, float* out) {
+  HWY_DYNAMIC_DISPATCH(rotate_row)(x, columns, table_row, turned, head_size, out);
+}
+
+HWY_EXPORT(gate_row);
+void gate_row(const float* x, const float* gates, std::size_t count, Activation activation,
+              float* out) {
+  HWY_DYNAMIC_DISPATCH(gate_row)(x, gates, count, activation, out);
 }
 
 HWY_EXPORT(add_and_rectify);

@@ -129,6 +129,8 @@ HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::relu) return rectify(x);
   if (activation == Activation::gelu) return exact_gelu(x);
   constexpr double kLog2e = std::numbers::log2e;
+  if (activation == Activation::sigmoid)
+    return times_sigmoid(splat(1.0F), hn::Mul(x, splat(-kLog2e)));
   if (activation == Activation::silu) return times_sigmoid(x, hn::Mul(x, splat(-kLog2e)));
   // (1 + tanh u) / 2 is the sigmoid of 2u, where u = sqrt(2 / pi) (x + 0.044715 x^3).
   constexpr double kLinear = -2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * kLog2e;

@@ -36,7 +36,7 @@ TEST(Tiling, GivesTheReferencesPixelsAndPrompt) {
       const Image tile = page.tile(i);
       pixels.append(tile.bytes.begin(), tile.bytes.end());
     }
-    EXPECT_EQ(sha256(pixels), expected["sha256"]);
+    EXPECT_EQ(sha256(pixels), expected["sha256"].get<std::string>());
     EXPECT_EQ(
         build_prompt(tokenizer, page.grid(), config.vision.tokens_per_tile(), page_instruction()),
         expected["prompt"].get<Tokens>());
@@ -147,7 +147,8 @@ TEST_P(TinyModel, WritesTheReferencesTokensOnAnyThreads) {
         model.read(first_page(), page_instruction(), reference_tokens().size(), {});
     EXPECT_EQ(generation.tokens, reference_tokens());
     EXPECT_EQ(generation.stop, StopReason::token_limit);
-    EXPECT_EQ(model.tokenizer().decode(generation.tokens), tiny_results()["generation"]["text"]);
+    EXPECT_EQ(model.tokenizer().decode(generation.tokens),
+              tiny_results()["generation"]["text"].get<std::string>());
   }
 }
 

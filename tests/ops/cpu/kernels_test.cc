@@ -33,6 +33,7 @@ struct Matrix {
 double activate(Activation activation, double x) {
   if (activation == Activation::silu) return x / (1 + std::exp(-x));
   if (activation == Activation::none) return x;
+  if (activation == Activation::sigmoid) return 1 / (1 + std::exp(-x));
   if (activation == Activation::relu) return std::max(x, 0.0);
   if (activation == Activation::gelu) return x / 2 * std::erfc(-x / std::numbers::sqrt2);
   return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
@@ -226,6 +227,85 @@ TEST_P(Kernels, DisentangledAttention) {
       // Scores reach 20, and each of their roundings moves a weight by as much.
       for (std::size_t k = 0; k < heads.size; ++k)
         ASSERT_NEAR(out(i, head * heads.size + k), sums[k] / sums.back(), 200 * kRounding);
+    }
+  }
+}
+
+// One head's outputs, by the rule as its paper writes it.
+std::vector<double> delta_rule(const Matrix& x, const std::array<Matrix, 4>& gates,
+                               DeltaHeads heads, std::size_t head) {
+  const std::size_t size = heads.key_size;
+  std::vector<double> state(size * heads.value_size);
+  std::vector<double> out;
+  for (std::size_t t = 0; t < x.shape.rows; ++t) {
+    const std::size_t query = head / (heads.values / heads.keys);
+    const auto unit = [&](std::size_t which, std::size_t i) {
+      return x(t, which * size + i) / std::sqrt(dot(x, t, x, t, which, size) + 1e-6);
+    };
+    const double decay = std::exp(-std::exp(gates[2](0, head)) *
+                                  std::log1p(std::exp(gates[0](t, head) + gates[3](0, head))));
+    for (std::size_t j = 0; j < heads.value_size; ++j) {
+      double* column = &state[j * size];
+      double error = x(t, 2 * heads.keys * size + head * heads.value_size + j);
+      for (std::size_t i = 0; i < size; ++i)
+        error -= (column[i] *= decay) * unit(heads.keys + query, i);
+      out.push_back(0);
+      for (std::size_t i = 0; i < size; ++i) {
+        column[i] +=
+            activate(Activation::sigmoid, gates[1](t, head)) * unit(heads.keys + query, i) * error;
+        out.back() += column[i] * unit(query, i) / std::sqrt(size);
+      }
+    }
+  }
+  return out;
+}
+
+TEST_P(Kernels, ConvolutionAndDeltaRuleInOneRunOrInSteps) {
+  const DeltaHeads heads{2, 11, 4, 37};
+  const std::size_t rows = 70;
+  // At the smaller scale, the epsilon under the lengths' roots decides the result.
+  for (const float scale : {1.0F, 1e-3F}) {
+    const Matrix x = random({rows, heads.columns()}, scale);
+    const Matrix taps = random({4, heads.columns()}, 0.5F);
+    const std::array gates = {random({rows, 4}), random({rows, 4}), random({1, 4}, 1, -2),
+                              random({1, 4})};
+    const auto run_in = [&](const std::vector<std::size_t>& counts) {
+      const auto cache = ops->make_cache({1, {1, 1, 8}, 2, rows, 2, heads, 4});
+      std::array<Matrix, 2> all = {Matrix{x.shape}, Matrix{{rows, 4 * heads.value_size}}};
+      std::size_t first = 0;
+      for (const std::size_t count : counts) {
+        const std::array in = {upload(x.rows(first, count)), upload(taps),
+                               ops->upload_integers(std::vector<std::int32_t>(count, 1))};
+        const DeltaGates gate{upload(gates[0].rows(first, count)),
+                              upload(gates[1].rows(first, count)), upload(gates[2]),
+                              upload(gates[3])};
+        const Matrix mixed = compute([&] { return ops->short_convolution(in[0], in[1], 1, in[2]); },
+                                     Workload::bulk, cache.get());
+        const Matrix read = compute([&] { return ops->gated_delta(in[0], gate, heads, 1, in[2]); },
+                                    Workload::bulk, cache.get());
+        all[0].values.insert(all[0].values.end(), mixed.values.begin(), mixed.values.end());
+        all[1].values.insert(all[1].values.end(), read.values.begin(), read.values.end());
+        first += count;
+      }
+      return all;
+    };
+    const auto whole = run_in({rows});
+    const auto stepped = run_in({1, 2, 66, 1});
+    EXPECT_EQ(whole[0].values, stepped[0].values);
+    EXPECT_EQ(whole[1].values, stepped[1].values);
+    for (std::size_t i = 0; i < x.shape.size(); ++i) {
+      const std::size_t row = i / heads.columns();
+      double sum = 0;
+      for (std::size_t back = 0; back <= std::min<std::size_t>(row, 3); ++back)
+        sum += taps(3 - back, i % heads.columns()) * x(row - back, i % heads.columns());
+      ASSERT_NEAR(whole[0].values[i], activate(Activation::silu, sum), 32 * kRounding * scale);
+    }
+    for (std::size_t head = 0; head < heads.values; ++head) {
+      const std::vector<double> expected = delta_rule(x, gates, heads, head);
+      for (std::size_t i = 0; i < expected.size(); ++i) {
+        ASSERT_NEAR(whole[1](i / heads.value_size, head * heads.value_size + i % heads.value_size),
+                    expected[i], 32 * kRounding * scale);
+      }
     }
   }
 }

@@ -1,0 +1,103 @@
+"""Qwen3.5 beside llama.cpp and transformers in one run, against targets."""
+
+import argparse
+import itertools
+import json
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from bench import llama_cpp
+from bench.process import measure
+from bench.targets import HUSHPAGE, Targets
+from tools.reference.qwen3_5 import Reference
+from tools.reference.qwen3_5_stand_in import picture
+
+TOKENS = 33
+
+
+def read(checkpoint: Path, size: tuple[int, int], geometry: str, tokens: int) -> dict[str, float]:
+    """Seconds by stage, and the private memory."""
+    with tempfile.NamedTemporaryFile(suffix=".png") as file:
+        picture(*size).save(file.name)
+        options = [
+            "--reader",
+            checkpoint,
+            "--geometry",
+            geometry,
+            "--max-tokens",
+            tokens,
+            "--timings",
+        ]
+        run = measure([HUSHPAGE, "ocr", file.name, *options], accepted=(6,))
+    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
+    figures = {"memory": run.peak_private_mb}
+    for event, following in itertools.pairwise(events):
+        figures[event["stage"]] = following["seconds"] - event["seconds"]
+        figures[event["stage"] + " count"] = following["previous_count"]
+    return figures
+
+
+def time_reference(reference: Reference, size: tuple[int, int], tokens: int) -> float:
+    start = time.perf_counter()
+    reference.read(picture(*size), "buckets", tokens)
+    return time.perf_counter() - start
+
+
+def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
+    reference = Reference(checkpoint)
+    time_reference(reference, (1024, 128), 2)
+    read(checkpoint, (1024, 128), "buckets", 2)
+    ratios: dict[tuple[str, float], list[float]] = {}
+    peak = 0.0
+    for _ in range(rounds):
+        line = read(checkpoint, (1024, 128), "buckets", TOKENS)
+        prefill, decoding = line["prefill count"] / line["prefill"], (TOKENS - 1) / line["decode"]
+        peer_prefill, peer_decoding = llama_cpp.rates(
+            checkpoint, int(line["prefill count"]), TOKENS - 1
+        )
+        first = time_reference(reference, (1024, 128), 1)
+        slow_decoding = (TOKENS - 1) / (time_reference(reference, (1024, 128), TOKENS) - first)
+        page = read(checkpoint, (768, 1024), "buckets", 2)
+        page_first = time_reference(reference, (768, 1024), 1)
+        ours = [run["resize"] + run["vision"] + run["prefill"] for run in (line, page)]
+        print(f"  prefill {prefill:.0f} tokens/s, llama.cpp {peer_prefill:.0f}")
+        print(
+            f"  decoding {decoding:.1f} tokens/s, llama.cpp {peer_decoding:.1f}, "
+            f"transformers {slow_decoding:.1f}"
+        )
+        print(
+            f"  first token {ours[0]:.1f} and {ours[1]:.1f} s, "
+            f"transformers {first:.1f} and {page_first:.1f}"
+        )
+        peak = max(peak, line["memory"], page["memory"])
+        for key, ratio in {
+            ("prefill, times llama.cpp BF16", 1.6): prefill / peer_prefill,
+            ("decoding, times llama.cpp BF16", 1.1): decoding / peer_decoding,
+            ("decoding, times transformers", 3.5): decoding / slow_decoding,
+            ("first token at 1024x128, times transformers", 1.4): first / ours[0],
+            ("first token at 768x1024, times transformers", 1.2): page_first / ours[1],
+        }.items():
+            ratios.setdefault(key, []).append(ratio)
+    for (name, target), values in ratios.items():
+        targets.at_least(name, statistics.median(values), target)
+    targets.at_most("MB of private memory in the largest bucket", peak, 300)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    llama_cpp.prepare_rates(arguments.checkpoint)
+    targets = Targets()
+    compare(arguments.checkpoint, arguments.rounds, targets)
+    page = read(arguments.checkpoint, (1587, 2245), "natural", 2)
+    print(f"  A4 at 192 dpi: vision {page['vision']:.0f} s, prefill {page['prefill']:.0f} s")
+    targets.at_most("MB of private memory for it", page["memory"], 1500)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+#pragma once
+
+// A line, a crop or a photo to plain text.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hushpage/batch.h"
+
+namespace hushpage {
+
+struct OcrOptions {
+  /// With several, each image is read once in each.
+  std::vector<Geometry> geometries = {Geometry::buckets};
+  std::size_t max_tokens = 0;  ///< 0 for the reader's own limit.
+  std::string password;
+};
+
+/// In the pixels of the image as displayed, or the points of a PDF's page, from the top left.
+struct Word {
+  std::string text;
+  double left = 0, top = 0, right = 0, bottom = 0;
+  float confidence = 0;  ///< From 0 to 1.
+};
+
+struct Transcript {
+  PageReport page;  ///< Its status says why the reader stopped.
+  std::string text;
+  std::vector<std::int32_t> tokens;  ///< From a neural reader, with the end token.
+  std::string bucket;                ///< Such as "1024x128", if one was used.
+  std::vector<Word> words;           ///< From Tesseract.
+};
+
+/// Where two transcripts part: the words that each has in that place.
+struct Difference {
+  std::string first, second;
+};
+std::vector<Difference> differences(const std::string& first, const std::string& second);
+
+struct OcrBatch {
+  /// Files, "-" for standard input, and folders, which stand for the files directly in them.
+  std::vector<std::filesystem::path> inputs;
+  OcrOptions options;
+  /// If set, the inputs are prepared tensors for this bucket. See Transcriber::read_tensor.
+  std::optional<std::string> bucket;
+  bool as_json = false;  ///< A line for each page, in NAME.ocr.jsonl; otherwise text, in NAME.txt.
+  std::filesystem::path output_folder;
+  ExistingOutput existing = ExistingOutput::refuse;
+
+  /// If set and there is no output folder, it takes the results in place of files.
+  std::function<void(const std::string&)> print;
+  /// Optional; called as each file ends.
+  std::function<void(const FileOutcome&)> on_file;
+  /// Optional; called for each subfolder, since its files are not read.
+  std::function<void(const std::filesystem::path&)> on_subfolder;
+};
+
+/// Loads its reader at the first use. Threads may share one.
+class Transcriber {
+ public:
+  explicit Transcriber(ReaderOptions options = {kDefaultTranscriber});
+
+  /// An image or a PDF; "-" is standard input. Gives a transcript for each page and geometry.
+  std::vector<Transcript> read_file(const std::filesystem::path& path,
+                                    const OcrOptions& options = {},
+                                    const Observer& observer = {}) const;
+  /// A file of a bucket's `pixel_values`, as raw little-endian FP32. A wrong bucket, size or value
+  /// is refused before the reader is loaded.
+  Transcript read_tensor(const std::filesystem::path& path, const std::string& bucket,
+                         std::size_t max_tokens = 0, const Observer& observer = {}) const;
+
+  /// One file's failure is its own outcome, and the others go on.
+  std::vector<FileOutcome> read_files(const OcrBatch& batch, const Observer& observer = {}) const;
+
+ private:
+  class Engine;
+  std::shared_ptr<Engine> engine_;
+};
+
+}  // namespace hushpage

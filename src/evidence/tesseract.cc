@@ -1,0 +1,166 @@
+#include "evidence/tesseract.h"
+
+#include <tesseract/capi.h>
+
+#include <mutex>
+#include <set>
+
+#include "base/observe.h"
+#include "base/shared_library.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace {
+
+const SharedLibrary& library() {
+  static const SharedLibrary loaded = [] {
+    try {
+      return SharedLibrary({"libtesseract.so.5", "libtesseract.5.dylib"},
+                           "Tesseract 5 is not installed. On Debian: apt install tesseract-ocr");
+    } catch (const Error& error) {
+      fail(ErrorCode::model, error.what());
+    }
+  }();
+  return loaded;
+}
+
+// A function of Tesseract's C interface, with the type that its header declares.
+#define TESSERACT(name) (static_cast<decltype(&(name))>(library()[#name]))
+
+// Its OpenMP threads spin, and make a page slower than one thread does.
+void keep_to_one_thread() {
+  if (void* symbol = library().find("omp_set_max_active_levels"))
+    reinterpret_cast<void (*)(int)>(symbol)(0);
+}
+
+std::vector<std::string> split_languages(const std::string& languages) {
+  std::vector<std::string> names;
+  std::istringstream list(replace_all(languages, ",", "+"));
+  for (std::string name; std::getline(list, name, '+');) names.emplace_back(trim(name));
+  return names;
+}
+
+[[noreturn]] void refuse_language(const std::string& name, const std::set<std::string>& installed) {
+  std::string known;
+  for (const std::string& other : installed) known += " " + other;
+  fail(ErrorCode::model, "Tesseract has no data for the language \"", name,
+       "\". On Debian: apt install tesseract-ocr-", replace_all(name, "_", "-"),
+       ". Installed:", known.empty() ? " none" : known);
+}
+
+}  // namespace
+
+class Tesseract::Engine {
+ public:
+  explicit Engine(const std::string& languages)
+      : api_(TESSERACT(TessBaseAPICreate)(), TESSERACT(TessBaseAPIDelete)) {
+    TESSERACT(TessBaseAPISetVariable)(api_.get(), "debug_file", "/dev/null");
+    const std::set<std::string> installed = installed_languages();
+    std::string chosen;
+    // Tesseract itself would go on without a missing language, and read its script as noise.
+    for (const std::string& name : split_languages(!languages.empty()          ? languages
+                                                   : installed.contains("fas") ? "fas+eng"
+                                                                               : "eng")) {
+      if (!installed.contains(name)) refuse_language(name, installed);
+      chosen += (chosen.empty() ? "" : "+") + name;
+    }
+    if (TESSERACT(TessBaseAPIInit3)(api_.get(), nullptr, chosen.c_str()) != 0) {
+      fail(ErrorCode::model, "Tesseract cannot load its data for ", chosen);
+    }
+  }
+
+  std::vector<Paragraph> read(const Image& image, const Observer& observer) {
+    const std::lock_guard lock(mutex_);
+    keep_to_one_thread();
+    // Its layout analysis can find no block in a tight crop of one line.
+    std::vector<Paragraph> paragraphs = recognise(image, tesseract::PSM_AUTO, observer);
+    return paragraphs.empty() ? recognise(image, tesseract::PSM_SINGLE_BLOCK, observer)
+                              : paragraphs;
+  }
+
+ private:
+  std::set<std::string> installed_languages() const {
+    TESSERACT(TessBaseAPIInit3)(api_.get(), nullptr, "");  // Loads none, but finds their folder.
+    char** names = TESSERACT(TessBaseAPIGetAvailableLanguagesAsVector)(api_.get());
+    std::set<std::string> installed;
+    for (char** name = names; *name != nullptr; ++name) installed.insert(*name);
+    TESSERACT(TessDeleteTextArray)(names);
+    return installed;
+  }
+
+  std::vector<Paragraph> recognise(const Image& image, TessPageSegMode mode,
+                                   const Observer& observer) const {
+    const auto width = static_cast<int>(image.width);
+    TESSERACT(TessBaseAPISetPageSegMode)(api_.get(), mode);
+    TESSERACT(TessBaseAPISetImage)
+    (api_.get(), image.bytes.data(), width, static_cast<int>(image.height), Image::kChannels,
+     width * 3);
+    const std::shared_ptr<ETEXT_DESC> monitor(TESSERACT(TessMonitorCreate)(),
+                                              TESSERACT(TessMonitorDelete));
+    TESSERACT(TessMonitorSetCancelThis)(monitor.get(), const_cast<Observer*>(&observer));
+    TESSERACT(TessMonitorSetCancelFunc)
+    (monitor.get(),
+     [](void* watcher, int) { return is_cancelled(*static_cast<const Observer*>(watcher)); });
+    const bool has_failed = TESSERACT(TessBaseAPIRecognize)(api_.get(), monitor.get()) != 0;
+    stop_if_cancelled(observer);
+    if (has_failed)
+      fail(ErrorCode::input, "Tesseract cannot read an image of ", image.width, " by ",
+           image.height, " pixels");
+    std::vector<Paragraph> paragraphs = collect();
+    TESSERACT(TessBaseAPIClear)(api_.get());
+    return paragraphs;
+  }
+
+  static Word word_at(TessResultIterator* result) {
+    const std::unique_ptr<const char, decltype(&TessDeleteText)> text(
+        TESSERACT(TessResultIteratorGetUTF8Text)(result, tesseract::RIL_WORD),
+        TESSERACT(TessDeleteText));
+    std::array<int, 4> edges{};
+    TESSERACT(TessPageIteratorBoundingBox)
+    (TESSERACT(TessResultIteratorGetPageIterator)(result), tesseract::RIL_WORD, edges.data(),
+     &edges[1], &edges[2], &edges[3]);
+    // It marks each change of direction, which logical order does not need.
+    const std::string plain =
+        replace_all(replace_all(valid_utf8(text ? text.get() : ""), "\u200E", ""), "\u200F", "");
+    const auto edge = [&](std::size_t i) { return static_cast<double>(edges[i]); };
+    return {std::string(trim(plain)),
+            edge(0),
+            edge(1),
+            edge(2),
+            edge(3),
+            TESSERACT(TessResultIteratorConfidence)(result, tesseract::RIL_WORD) / 100};
+  }
+
+  std::vector<Paragraph> collect() const {
+    const std::unique_ptr<TessResultIterator, decltype(&TessResultIteratorDelete)> result(
+        TESSERACT(TessBaseAPIGetIterator)(api_.get()), TESSERACT(TessResultIteratorDelete));
+    std::vector<Paragraph> paragraphs;
+    if (!result) return paragraphs;
+    const auto starts = [&](TessPageIteratorLevel level) {
+      return TESSERACT(TessPageIteratorIsAtBeginningOf)(
+                 TESSERACT(TessResultIteratorGetPageIterator)(result.get()), level) != 0;
+    };
+    do {
+      if (paragraphs.empty() || starts(tesseract::RIL_PARA)) paragraphs.emplace_back();
+      if (paragraphs.back().empty() || starts(tesseract::RIL_TEXTLINE))
+        paragraphs.back().emplace_back();
+      if (Word word = word_at(result.get()); !word.text.empty())
+        paragraphs.back().back().push_back(std::move(word));
+    } while (TESSERACT(TessResultIteratorNext)(result.get(), tesseract::RIL_WORD) != 0);
+    for (Paragraph& paragraph : paragraphs)
+      std::erase_if(paragraph, [](const auto& line) { return line.empty(); });
+    std::erase_if(paragraphs, [](const Paragraph& paragraph) { return paragraph.empty(); });
+    return paragraphs;
+  }
+
+  std::shared_ptr<TessBaseAPI> api_;
+  std::mutex mutex_;
+};
+
+Tesseract::Tesseract(const std::string& languages) : engine_(std::make_shared<Engine>(languages)) {}
+
+std::vector<Paragraph> Tesseract::read(const Image& image, const Observer& observer) const {
+  return engine_->read(image, observer);
+}
+
+}  // namespace hushpage

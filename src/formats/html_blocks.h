@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "document/document.h"
+
+namespace hushpage {
+
+/// Adds the blocks of Surya's HTML: sibling divs with a `data-label` and a `data-bbox`, whose 0 to
+/// 1000 span `frame`. The HTML is untrusted. Only text, structure and emphasis are taken from it,
+/// and any tag that is not one of those stays text.
+void parse_html_blocks(std::string_view html, const Box& frame, Page& page);
+
+}  // namespace hushpage

@@ -1,0 +1,28 @@
+#pragma once
+
+// Inputs that are built into the program, to show that a checkpoint runs and reads.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "hub/resolve.h"
+#include "hushpage/models.h"
+
+namespace hushpage {
+
+/// A checkpoint's folder, for use. One that we have pinned but never run must first read the
+/// sample.
+std::filesystem::path obtain_model(const std::string& name, const hub::Needs& needs,
+                                   const Observer& observer);
+
+/// Reads a plain line of print, or finds a plain name. Only real weights can pass.
+ModelCheck check_sample(const std::filesystem::path& folder, const Observer& observer);
+
+/// What holds for any weights: each shape of input runs, and none changes the answer to the next.
+std::vector<ModelCheck> run_canaries(const std::filesystem::path& folder, const Observer& observer);
+
+/// Where receipts and notes of first uses are kept.
+std::filesystem::path receipts_folder();
+
+}  // namespace hushpage

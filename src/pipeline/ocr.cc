@@ -1,0 +1,109 @@
+#include "hushpage/ocr.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "base/observe.h"
+#include "pipeline/names.h"
+#include "pipeline/pages.h"
+
+namespace hushpage {
+namespace {
+
+qwen3_5::Canvas bucket_named(const std::string& name) {
+  std::string known;
+  for (const qwen3_5::Canvas& canvas : qwen3_5::kBuckets) {
+    if (canvas.name() == name) return canvas;
+    known += " " + canvas.name();
+  }
+  fail(ErrorCode::usage, "a tensor needs its --bucket, one of:", known);
+}
+
+qwen3_5::Patches patches_in(const Bytes& file, qwen3_5::Canvas canvas) {
+  const std::size_t count = canvas.patches() * qwen3_5::kPatchValues;
+  if (file.size() != count * sizeof(float)) {
+    fail(ErrorCode::input, "it has ", file.size(), " bytes, but the bucket ", canvas.name(),
+         " takes ", count * sizeof(float), ": ", canvas.patches(), " by ", qwen3_5::kPatchValues,
+         " raw little-endian FP32 values");
+  }
+  qwen3_5::Patches patches{canvas, std::vector<float>(count)};
+  std::memcpy(patches.values.data(), file.data(), file.size());
+  if (!std::ranges::all_of(patches.values, [](float value) { return std::abs(value) <= 1; })) {
+    fail(ErrorCode::input, "its values are not little-endian FP32 from -1 to 1");
+  }
+  return patches;
+}
+
+template <typename Work>
+auto naming_input(const std::filesystem::path& path, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
+    fail(error.code(), "cannot read ", describe_input(path), ": ", error.what());
+  }
+}
+
+}  // namespace
+
+class Transcriber::Engine : public LazyReader {
+ public:
+  using LazyReader::LazyReader;
+
+  Transcript read_page(PageSource& source, int index, const ReadOptions& options,
+                       const Observer& observer) {
+    Transcript transcript;
+    try {
+      const PageImage image = render(source, index, options, observer);
+      transcript = get(observer).transcribe(image.pixels, options, observer);
+      const double scale = image.width / static_cast<double>(image.pixels.width);
+      for (Word& word : transcript.words) {
+        for (double* edge : {&word.left, &word.top, &word.right, &word.bottom}) *edge *= scale;
+      }
+      if (!image.damage.empty() && transcript.page.status == PageStatus::complete)
+        transcript.page = {0, PageStatus::damaged, image.damage};
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::input || source.page_count() == 1) throw;
+      transcript.page = {0, PageStatus::failed, error.what()};
+    }
+    transcript.page.number = index + 1;
+    return transcript;
+  }
+};
+
+Transcriber::Transcriber(ReaderOptions options)
+    : engine_(std::make_shared<Engine>(std::move(options))) {}
+
+std::vector<Transcript> Transcriber::read_file(const std::filesystem::path& path,
+                                               const OcrOptions& options,
+                                               const Observer& observer) const {
+  return naming_input(path, [&] {
+    const auto source = open_pages(read_input(path), options.password, "");
+    if (options.geometries.size() > 1 && !engine_->get(observer).has_buckets()) {
+      fail(ErrorCode::usage, "this reader has only one geometry, so there is nothing to compare");
+    }
+    const auto pages = static_cast<std::uint64_t>(source->page_count());
+    std::vector<Transcript> transcripts;
+    for (int index = 0; index < source->page_count(); ++index) {
+      notify(observer, {Stage::page_done, static_cast<std::uint64_t>(index), pages});
+      for (const Geometry geometry : options.geometries) {
+        transcripts.push_back(engine_->read_page(
+            *source, index, {.max_tokens = options.max_tokens, .geometry = geometry}, observer));
+      }
+    }
+    notify(observer, {Stage::page_done, pages, pages});
+    return transcripts;
+  });
+}
+
+Transcript Transcriber::read_tensor(const std::filesystem::path& path, const std::string& bucket,
+                                    std::size_t max_tokens, const Observer& observer) const {
+  const qwen3_5::Canvas canvas = bucket_named(bucket);
+  return naming_input(path, [&] {
+    const qwen3_5::Patches patches = patches_in(read_input(path), canvas);
+    return engine_->get(observer).transcribe_bucket(patches, max_tokens, observer);
+  });
+}
+
+}  // namespace hushpage

@@ -1,0 +1,55 @@
+#include "pipeline/pages.h"
+
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/observe.h"
+#include "codecs/image_file.h"
+#include "pdf/pdf_file.h"
+#include "pipeline/canaries.h"
+#include "pipeline/names.h"
+
+namespace hushpage {
+
+Bytes read_input(const std::filesystem::path& path) {
+  return is_standard_input(path)
+             ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
+             : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
+}
+
+std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
+                                       const char* other_kinds) {
+  if (file.size() == 0) fail(ErrorCode::input, "it is empty");
+  if (auto image = open_image(file)) return image;
+  if (is_pdf(file.view())) return open_pdf(file, password);
+  fail(ErrorCode::input, "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file", other_kinds);
+}
+
+const Reader& LazyReader::get(const Observer& observer) {
+  const std::lock_guard lock(mutex_);
+  if (!reader_) {
+    announce(observer, {Stage::load});
+    reader_ = options_.reader == kTesseract
+                  ? load_tesseract_reader(options_.languages)
+                  : with_context(model_context(options_.reader), [&] {
+                      return load_reader(obtain_model(options_.reader, reader_needs(), observer),
+                                         options_.threads);
+                    });
+  }
+  return *reader_;
+}
+
+PageImage LazyReader::render(PageSource& source, int index, const ReadOptions& options,
+                             const Observer& observer) {
+  announce(observer, {Stage::render});
+  std::unique_lock lock(mutex_);
+  const Rendering first = reader_ ? reader_->rendering(options) : Rendering();
+  lock.unlock();
+  PageImage image = source.render(index, first);
+  const Rendering wanted = get(observer).rendering(options);
+  if (wanted == first) return image;
+  image = {};
+  return source.render(index, wanted);
+}
+
+}  // namespace hushpage

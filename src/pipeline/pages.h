@@ -1,0 +1,37 @@
+#pragma once
+
+// What converting and transcribing share: files of pages, and a reader that loads when first
+// needed.
+
+#include <memory>
+#include <mutex>
+
+#include "base/bytes.h"
+#include "readers/reader.h"
+
+namespace hushpage {
+
+/// "-" is standard input.
+Bytes read_input(const std::filesystem::path& path);
+
+/// `other_kinds` ends the message that refuses a file.
+std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
+                                       const char* other_kinds);
+
+class LazyReader {
+ public:
+  explicit LazyReader(ReaderOptions options) : options_(std::move(options)) {}
+
+  const Reader& get(const Observer& observer);
+  /// A page as the reader wants it. The first is drawn before any model is fetched, so that a file
+  /// that cannot be drawn costs no download.
+  PageImage render(PageSource& source, int index, const ReadOptions& options,
+                   const Observer& observer);
+
+ private:
+  ReaderOptions options_;
+  std::mutex mutex_;
+  std::unique_ptr<Reader> reader_;
+};
+
+}  // namespace hushpage

@@ -1,0 +1,47 @@
+#include "readers/reader.h"
+
+#include "base/fail.h"
+#include "models/granite_docling/config.h"
+#include "models/granite_docling/prompt.h"
+#include "models/qwen3_5/config.h"
+
+namespace hushpage {
+
+Transcript Reader::transcribe_bucket(const qwen3_5::Patches&, std::size_t, const Observer&) const {
+  fail(ErrorCode::usage,
+       "this reader has no buckets. Pass --reader bina, or another of its architecture.");
+}
+
+void check_prompt(const std::string& prompt) { granite_docling::instruction_for(prompt); }
+
+PageReport report_on(int number, const Generation& generation) {
+  const std::size_t tokens = generation.tokens.size();
+  switch (generation.stop) {
+    case StopReason::token_limit:
+      return {number, PageStatus::token_limit,
+              concat("it was truncated at the limit of ", tokens, " tokens")};
+    case StopReason::loop:
+      return {number, PageStatus::loop,
+              concat("the model fell into a loop, and was stopped after ", tokens, " tokens")};
+    default: return {number};
+  }
+}
+
+hub::Needs reader_needs() {
+  return {{"generation_config.json", "preprocessor_config.json", "processor_config.json",
+           "tokenizer.json"},
+          [](const std::filesystem::path& folder) {
+            if (qwen3_5::is_qwen3_5(folder)) {
+              qwen3_5::read_config(folder);
+            } else {
+              granite_docling::read_config(folder);
+            }
+          }};
+}
+
+std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, int threads) {
+  return (qwen3_5::is_qwen3_5(checkpoint) ? load_surya_reader : load_granite_docling_reader)(
+      checkpoint, threads);
+}
+
+}  // namespace hushpage
