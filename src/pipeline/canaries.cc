@@ -50,6 +50,19 @@ constexpr std::string_view kSamplePerson = "Maria Jensen";
 
 Image sample_image() { return open_image(Bytes(decode_base64(kSamplePng)))->render(0).pixels; }
 
+Image sample_on_canvas(std::size_t width, std::size_t height) {
+  const Image sample = sample_image();
+  Image image(width, height, 255);
+  for (std::size_t y = 0; y < sample.height; ++y)
+    std::copy_n(sample.at(0, y), sample.width * Image::kChannels, image.at(32, 32 + y));
+  return image;
+}
+
+// A model that reads only whole pages takes a line that fills the image for a picture.
+Image sample_for(const Reader& reader) {
+  return reader.has_buckets() ? sample_image() : sample_on_canvas(2048, 512);
+}
+
 Extraction extract_sample(const Extractor& extractor, const fs::path& folder,
                           const Observer& observer) {
   ExtractOptions options;
@@ -65,13 +78,10 @@ ModelCheck check_that(std::string name, bool holds, const char* otherwise) {
 
 // The sample, on a tinted canvas of each bucket's size.
 std::vector<ModelCheck> run_buckets(const Reader& reader, const Observer& observer) {
-  const Image sample = sample_image();
   const auto read = [&](qwen3_5::Canvas canvas) {
     // A little narrower, so that it is resampled, and since 512 by 1024 itself takes another
     // bucket.
-    Image image(canvas.width - 2, canvas.height, 255);
-    for (std::size_t y = 0; y < sample.height; ++y)
-      std::copy_n(sample.at(0, y), sample.width * Image::kChannels, image.at(32, 32 + y));
+    Image image = sample_on_canvas(canvas.width - 2, canvas.height);
     for (std::size_t i = 2; i < image.bytes.size(); i += Image::kChannels)
       image.bytes[i] -= image.bytes[i] / 8;
     return reader.transcribe(image, {.max_tokens = 8, .geometry = Geometry::buckets}, observer);
@@ -104,8 +114,9 @@ ModelCheck check_sample(const fs::path& folder, const Observer& observer) {
     return check_that(name, std::ranges::count(found, kSamplePerson, &Entity::text) == 1,
                       "it did not find the name");
   }
-  const Transcript transcript = load_reader(folder, 0)->transcribe(
-      sample_image(), {.max_tokens = 120, .geometry = Geometry::buckets}, observer);
+  const std::unique_ptr<Reader> reader = load_reader(folder, 0);
+  const Transcript transcript = reader->transcribe(
+      sample_for(*reader), {.max_tokens = 120, .geometry = Geometry::buckets}, observer);
   return check_that(name, transcript.text.find(kSampleWords) != std::string::npos,
                     "it read other words");
 }
@@ -121,7 +132,7 @@ std::vector<ModelCheck> run_canaries(const fs::path& folder, const Observer& obs
   const std::unique_ptr<Reader> reader = load_reader(folder, 0);
   if (reader->has_buckets()) return run_buckets(*reader, observer);
   const auto read = [&] {
-    return reader->transcribe(sample_image(), {.max_tokens = 8, .raw = true}, observer).tokens;
+    return reader->transcribe(sample_for(*reader), {.max_tokens = 8, .raw = true}, observer).tokens;
   };
   const std::vector<TokenId> first = read();
   return {check_that(name, read() == first, "the answer changed")};
