@@ -47,7 +47,7 @@ TEST(Converter, ConvertsBytesInMemory) {
   const Conversion result =
       converter.convert_bytes(encode_png(noise_page(tiny_results()["tiling"][0])), "noise.png",
                               {.max_tokens = 300, .raw = true});
-  EXPECT_EQ(result.to(Format::doctags), tiny_results()["generation"]["text"]);
+  EXPECT_EQ(result.to(Format::doctags), tiny_results()["generation"]["text"].get<std::string>());
   EXPECT_EQ(result.pages().at(0).status, PageStatus::token_limit);
   EXPECT_THAT([&] { converter.convert_bytes("hello", "note.txt"); },
               fails_with(ErrorCode::input, "\"note.txt\": it is not a PDF"));
