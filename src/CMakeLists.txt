@@ -21,7 +21,7 @@ set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc
 target_compile_definitions(hushpage_core PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
-hushpage_sources(library_sources codecs document evidence formats hub pdf pii pipeline readers
+hushpage_sources(library_sources codecs document evidence formats hub layout pdf pii pipeline readers
   redaction textfile)
 hushpage_embed_rules(${CMAKE_CURRENT_SOURCE_DIR}/pii/rules ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
 add_library(hushpage STATIC ${library_sources} ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
@@ -30,6 +30,7 @@ target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERA
 target_link_libraries(hushpage
   PUBLIC hushpage_core
   PRIVATE CURL::libcurl LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
+          PkgConfig::leptonica PkgConfig::edlib
           PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} PkgConfig::protobuf ICU::uc
           ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
 

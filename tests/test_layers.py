@@ -10,7 +10,7 @@ ROWS = [
     {"ops", "checkpoint", "document", "image", "text"},
     {"generate", "nn", "tokenizer", "pdf", "codecs", "hub", "textfile"},
     {"models", "formats"},
-    {"evidence", "readers", "pii", "redaction"},
+    {"evidence", "layout", "readers", "pii", "redaction"},
     {"pipeline"},
     {"cli"},
 ]

@@ -21,6 +21,7 @@ struct FileOutcome {
   std::vector<PageReport> incomplete_pages;
   std::string remaining_pages;  ///< See Conversion::remaining_pages.
   std::optional<Error> error;
+  std::vector<std::string> notes;  ///< Those of its pages, each with the page's number.
 };
 
 struct BatchOptions {
@@ -38,6 +39,9 @@ struct BatchOptions {
   std::function<void(const FileOutcome&)> on_file;
   /// Optional; called for each subfolder, since its files are not read.
   std::function<void(const std::filesystem::path&)> on_subfolder;
+
+  std::filesystem::path report;  ///< If set, it gets every file's Conversion::report.
+  bool show_layout = false;      ///< Also writes NAME_layout/page-N.png.
 };
 
 /// One file's failure is its own outcome, and the others go on. Throws when no file could succeed:

@@ -16,10 +16,10 @@
 namespace hushpage {
 
 struct ReaderOptions {
-  std::string reader = kDefaultReader;  ///< "tesseract", a short name, a folder or a hub id.
-  int threads = 0;                      ///< 0 for every CPU that the process may use.
-  /// For Tesseract, such as "deu" or "fas+eng"; empty for English, with Persian if that is
-  /// installed.
+  std::string reader =
+      kDefaultReader;  ///< "text", "tesseract", a short name, a folder or a hub id.
+  int threads = 0;     ///< 0 for every CPU that the process may use.
+  /// For Tesseract, such as "deu" or "fas+eng"; empty to choose among those that are installed.
   std::string languages;
 };
 
@@ -40,6 +40,8 @@ struct ConvertOptions {
   /// its content, and returns the path by which the document should refer to it.
   std::function<std::string(const std::string& file_name, std::string_view bytes)> save_picture;
   Geometry geometry = Geometry::natural;
+  /// Optional. Takes a picture of each page with its blocks, corrections and unread ink.
+  std::function<void(int page, std::string_view png)> show_layout;
 };
 
 /// A converted document. Immutable, and cheap to copy.
@@ -48,6 +50,8 @@ class Conversion {
   std::string to(Format format) const;
   /// The pages that were reached, failed ones included.
   std::vector<PageReport> pages() const;
+  /// A JSON array that says how each page was read, and what was corrected. It quotes the pages.
+  std::string report() const;
   /// If the job was cancelled, the pages still to do, spelled as ConvertOptions::pages.
   /// Otherwise empty.
   const std::string& remaining_pages() const;

@@ -19,6 +19,7 @@ enum class Stage {
   file,       ///< Counts the inputs of a batch; `name` is the one about to start.
   detect,     ///< Counts the words of a text that GLiNER2 has read.
   scan,       ///< Counts the bytes of a text file, in the first of two readings.
+  check,      ///< Gathering a page's words, from its text layer or by OCR.
 };
 
 struct Progress {

@@ -14,6 +14,7 @@ inline constexpr std::uint64_t kImagePixels = 150'000'000;
 inline constexpr std::uint64_t kImageSide = 65'535;
 /// A larger PDF page is rendered at a lower resolution, not refused.
 inline constexpr double kRenderPixels = 4096.0 * 4096.0;
+inline constexpr int kPageCharacters = 500'000;  ///< In a PDF's text layer.
 inline constexpr std::size_t kTableCells = 1'000'000;
 inline constexpr std::size_t kNesting = 64;
 inline constexpr int kThreads = 256;

@@ -46,6 +46,7 @@ const char* name_of(Stage stage) {
     case Stage::file: return "file";
     case Stage::detect: return "detect";
     case Stage::scan: return "scan";
+    case Stage::check: return "check";
   }
   return "";
 }

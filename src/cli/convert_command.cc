@@ -10,6 +10,7 @@ void report(const FileOutcome& outcome, Console& console) {
         outcome.input, ", page ", page.number,
         page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
   }
+  for (const std::string& note : outcome.notes) console.warn(concat(outcome.input, ", ", note));
   for (const std::filesystem::path& path : outcome.written) console.inform(concat("wrote ", path));
   if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its results exist"));
   if (outcome.error) console.warn(outcome.error->what());

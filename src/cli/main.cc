@@ -40,7 +40,7 @@ struct Arguments {
   std::string geometry, tensor_file, bucket;
   bool as_json = false;
   ReceiptOptions receipt;
-  std::string output_folder;
+  std::string output_folder, report;
   std::string pictures = "placeholder";
   bool overwrite = false, skip_existing = false;
 };
@@ -76,14 +76,14 @@ void add_reader_options(CLI::App& command, const std::string& usual, Arguments& 
   command.add_option("--password,--pdf-password", options.password, "Password of an encrypted PDF")
       ->envname("HUSHPAGE_PASSWORD");
   command
-      .add_option(
-          "--reader,--vlm-model", arguments.reader.reader,
-          "granite-docling, tesseract, bina, surya, a checkpoint's folder or a hub id (default: " +
-              usual + ")")
+      .add_option("--reader,--vlm-model", arguments.reader.reader,
+                  "granite-docling, text, tesseract, bina, surya, a checkpoint's folder or a hub "
+                  "id (default: " +
+                      usual + ")")
       ->envname("HUSHPAGE_READER");
   command.add_option(
       "--lang,--ocr-lang", arguments.reader.languages,
-      "Tesseract's languages, such as deu or fas+eng (default: eng, and fas if installed)");
+      "Tesseract's languages, such as deu or fas+eng (default: chosen among those installed)");
   command
       .add_option("--max-tokens", options.max_tokens,
                   "Most tokens a page (default: the reader's own limit)")
@@ -149,6 +149,12 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
                       "page (default), table, formula, code, chart, region:LEFT,TOP,RIGHT,BOTTOM "
                       "(0 to 500) or a whole instruction");
   command->add_flag("--raw", options.raw, "The model's own DocTags, with no repair");
+  command
+      ->add_option("--report", arguments.report,
+                   "Write how each page was read and corrected, as JSON")
+      ->type_name("FILE");
+  command->add_flag("--show-layout", arguments.batch.show_layout,
+                    "Also draw each page's blocks, corrections and unread ink, in NAME_layout/");
   add_run_options(*command, arguments.reader.threads, console);
   return command;
 }
@@ -297,6 +303,7 @@ BatchOptions batch_of(const Arguments& arguments) {
   batch.inputs.assign(arguments.inputs.begin(), arguments.inputs.end());
   batch.output_folder = arguments.output_folder;
   batch.formats.clear();
+  batch.report = arguments.report;
   for (const std::string& name : arguments.formats) batch.formats.push_back(kFormats.at(name));
   if (batch.formats.empty())
     batch.formats = {batch.convert.raw ? Format::doctags : Format::markdown};

@@ -7,17 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "base/geometry.h"
+#include "document/page_check.h"
 #include "document/table.h"
 #include "hushpage/document.h"
 
 namespace hushpage {
 
 /// In the page's own units, from its top left corner as displayed.
-struct Box {
-  double left = 0, top = 0, right = 0, bottom = 0;
-  bool operator==(const Box&) const = default;
-};
-
 struct Region {
   int page = 0;
   Box box;
@@ -70,6 +67,7 @@ struct Field {
   std::string text;
   std::optional<Region> region;
   std::vector<int> links;  ///< The ids of its values.
+  std::vector<WordSpan> words;
   bool operator==(const Field&) const = default;
 };
 
@@ -93,6 +91,7 @@ struct Block {
   std::vector<Block> children;
   /// Of a page's own blocks, where the reader knows it; otherwise the first letter decides.
   bool is_right_to_left = false;
+  std::vector<WordSpan> words;  ///< Of `text`, if it was checked against the page.
 
   bool operator==(const Block&) const = default;
 };
@@ -102,6 +101,7 @@ struct Page {
   double width = 0, height = 0;            ///< In points for a PDF, in pixels for an image.
   std::vector<Block> blocks;               ///< Those that start on this page, in reading order.
   std::optional<std::string> raw_doctags;  ///< The reader's own output, if that was asked for.
+  PageCheck check;
 };
 
 struct Document {

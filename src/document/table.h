@@ -4,7 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "text/code_points.h"
+
 namespace hushpage {
+
+/// Bytes of a text, and the id of the word on the page that they came from.
+struct WordSpan {
+  Range place;
+  std::size_t word = 0;
+  bool operator==(const WordSpan&) const = default;
+};
 
 enum class CellRole { data, column_header, row_header, section };
 
@@ -13,6 +22,7 @@ struct Cell {
   std::size_t row = 0, column = 0;
   std::size_t row_span = 1, column_span = 1;
   CellRole role = CellRole::data;
+  std::vector<WordSpan> words;
   bool operator==(const Cell&) const = default;
 };
 

@@ -3,7 +3,7 @@
 #include <tesseract/capi.h>
 
 #include <mutex>
-#include <set>
+#include <utility>
 
 #include "base/observe.h"
 #include "base/shared_library.h"
@@ -33,6 +33,12 @@ void keep_to_one_thread() {
     reinterpret_cast<void (*)(int)>(symbol)(0);
 }
 
+std::shared_ptr<TessBaseAPI> new_api() {
+  std::shared_ptr<TessBaseAPI> api(TESSERACT(TessBaseAPICreate)(), TESSERACT(TessBaseAPIDelete));
+  TESSERACT(TessBaseAPISetVariable)(api.get(), "debug_file", "/dev/null");
+  return api;
+}
+
 std::vector<std::string> split_languages(const std::string& languages) {
   std::vector<std::string> names;
   std::istringstream list(replace_all(languages, ",", "+"));
@@ -52,10 +58,8 @@ std::vector<std::string> split_languages(const std::string& languages) {
 
 class Tesseract::Engine {
  public:
-  explicit Engine(const std::string& languages)
-      : api_(TESSERACT(TessBaseAPICreate)(), TESSERACT(TessBaseAPIDelete)) {
-    TESSERACT(TessBaseAPISetVariable)(api_.get(), "debug_file", "/dev/null");
-    const std::set<std::string> installed = installed_languages();
+  explicit Engine(const std::string& languages) : api_(new_api()) {
+    const std::set<std::string>& installed = installed_languages();
     std::string chosen;
     // Tesseract itself would go on without a missing language, and read its script as noise.
     for (const std::string& name : split_languages(!languages.empty()          ? languages
@@ -69,32 +73,18 @@ class Tesseract::Engine {
     }
   }
 
-  std::vector<Paragraph> read(const Image& image, const Observer& observer) {
+  template <std::size_t Channels>
+  std::vector<RecognisedWord> recognise(const Raster<Channels>& image, TessPageSegMode mode,
+                                        const Observer& observer) {
     const std::lock_guard lock(mutex_);
     keep_to_one_thread();
-    // Its layout analysis can find no block in a tight crop of one line.
-    std::vector<Paragraph> paragraphs = recognise(image, tesseract::PSM_AUTO, observer);
-    return paragraphs.empty() ? recognise(image, tesseract::PSM_SINGLE_BLOCK, observer)
-                              : paragraphs;
-  }
-
- private:
-  std::set<std::string> installed_languages() const {
-    TESSERACT(TessBaseAPIInit3)(api_.get(), nullptr, "");  // Loads none, but finds their folder.
-    char** names = TESSERACT(TessBaseAPIGetAvailableLanguagesAsVector)(api_.get());
-    std::set<std::string> installed;
-    for (char** name = names; *name != nullptr; ++name) installed.insert(*name);
-    TESSERACT(TessDeleteTextArray)(names);
-    return installed;
-  }
-
-  std::vector<Paragraph> recognise(const Image& image, TessPageSegMode mode,
-                                   const Observer& observer) const {
     const auto width = static_cast<int>(image.width);
+    // Grey images come with dark text, so a second try of each line as a negative is wasted.
+    TESSERACT(TessBaseAPISetVariable)(api_.get(), "tessedit_do_invert", Channels == 1 ? "0" : "1");
     TESSERACT(TessBaseAPISetPageSegMode)(api_.get(), mode);
     TESSERACT(TessBaseAPISetImage)
-    (api_.get(), image.bytes.data(), width, static_cast<int>(image.height), Image::kChannels,
-     width * 3);
+    (api_.get(), image.bytes.data(), width, static_cast<int>(image.height), Channels,
+     width * static_cast<int>(Channels));
     const std::shared_ptr<ETEXT_DESC> monitor(TESSERACT(TessMonitorCreate)(),
                                               TESSERACT(TessMonitorDelete));
     TESSERACT(TessMonitorSetCancelThis)(monitor.get(), const_cast<Observer*>(&observer));
@@ -106,11 +96,12 @@ class Tesseract::Engine {
     if (has_failed)
       fail(ErrorCode::input, "Tesseract cannot read an image of ", image.width, " by ",
            image.height, " pixels");
-    std::vector<Paragraph> paragraphs = collect();
+    std::vector<RecognisedWord> words = collect();
     TESSERACT(TessBaseAPIClear)(api_.get());
-    return paragraphs;
+    return words;
   }
 
+ private:
   static Word word_at(TessResultIterator* result) {
     const std::unique_ptr<const char, decltype(&TessDeleteText)> text(
         TESSERACT(TessResultIteratorGetUTF8Text)(result, tesseract::RIL_WORD),
@@ -131,26 +122,29 @@ class Tesseract::Engine {
             TESSERACT(TessResultIteratorConfidence)(result, tesseract::RIL_WORD) / 100};
   }
 
-  std::vector<Paragraph> collect() const {
+  std::vector<RecognisedWord> collect() const {
     const std::unique_ptr<TessResultIterator, decltype(&TessResultIteratorDelete)> result(
         TESSERACT(TessBaseAPIGetIterator)(api_.get()), TESSERACT(TessResultIteratorDelete));
-    std::vector<Paragraph> paragraphs;
-    if (!result) return paragraphs;
+    std::vector<RecognisedWord> words;
+    if (!result) return words;
+    const TessPageIterator* place = TESSERACT(TessResultIteratorGetPageIterator)(result.get());
     const auto starts = [&](TessPageIteratorLevel level) {
-      return TESSERACT(TessPageIteratorIsAtBeginningOf)(
-                 TESSERACT(TessResultIteratorGetPageIterator)(result.get()), level) != 0;
+      return TESSERACT(TessPageIteratorIsAtBeginningOf)(place, level) != 0;
     };
+    bool starts_line = true;
+    bool starts_paragraph = true;
     do {
-      if (paragraphs.empty() || starts(tesseract::RIL_PARA)) paragraphs.emplace_back();
-      if (paragraphs.back().empty() || starts(tesseract::RIL_TEXTLINE))
-        paragraphs.back().emplace_back();
-      if (Word word = word_at(result.get()); !word.text.empty())
-        paragraphs.back().back().push_back(std::move(word));
+      starts_paragraph = starts_paragraph || starts(tesseract::RIL_PARA);
+      starts_line = starts_line || starts_paragraph || starts(tesseract::RIL_TEXTLINE);
+      Word word = word_at(result.get());
+      if (word.text.empty()) continue;
+      std::array<int, 4> ends{};
+      TESSERACT(TessPageIteratorBaseline)
+      (place, tesseract::RIL_WORD, ends.data(), &ends[1], &ends[2], &ends[3]);
+      words.push_back({std::move(word), (ends[1] + ends[3]) / 2.0,
+                       std::exchange(starts_line, false), std::exchange(starts_paragraph, false)});
     } while (TESSERACT(TessResultIteratorNext)(result.get(), tesseract::RIL_WORD) != 0);
-    for (Paragraph& paragraph : paragraphs)
-      std::erase_if(paragraph, [](const auto& line) { return line.empty(); });
-    std::erase_if(paragraphs, [](const Paragraph& paragraph) { return paragraph.empty(); });
-    return paragraphs;
+    return words;
   }
 
   std::shared_ptr<TessBaseAPI> api_;
@@ -160,7 +154,36 @@ class Tesseract::Engine {
 Tesseract::Tesseract(const std::string& languages) : engine_(std::make_shared<Engine>(languages)) {}
 
 std::vector<Paragraph> Tesseract::read(const Image& image, const Observer& observer) const {
-  return engine_->read(image, observer);
+  std::vector<RecognisedWord> words = engine_->recognise(image, tesseract::PSM_AUTO, observer);
+  // Its layout analysis can find no block in a tight crop of one line.
+  if (words.empty()) words = engine_->recognise(image, tesseract::PSM_SINGLE_BLOCK, observer);
+  std::vector<Paragraph> paragraphs;
+  for (const RecognisedWord& word : words) {
+    if (word.starts_paragraph) paragraphs.emplace_back();
+    if (word.starts_line) paragraphs.back().emplace_back();
+    paragraphs.back().back().push_back(static_cast<const Word&>(word));
+  }
+  return paragraphs;
+}
+
+std::vector<RecognisedWord> Tesseract::read(const GreyImage& image, Segmentation segmentation,
+                                            const Observer& observer) const {
+  return engine_->recognise(
+      image, segmentation == Segmentation::page ? tesseract::PSM_AUTO : tesseract::PSM_SINGLE_LINE,
+      observer);
+}
+
+const std::set<std::string>& Tesseract::installed_languages() {
+  static const std::set<std::string> installed = [] {
+    const std::shared_ptr<TessBaseAPI> api = new_api();
+    TESSERACT(TessBaseAPIInit3)(api.get(), nullptr, "");  // Loads none, but finds their folder.
+    char** names = TESSERACT(TessBaseAPIGetAvailableLanguagesAsVector)(api.get());
+    std::set<std::string> found;
+    for (char** name = names; *name != nullptr; ++name) found.insert(*name);
+    TESSERACT(TessDeleteTextArray)(names);
+    return found;
+  }();
+  return installed;
 }
 
 }  // namespace hushpage

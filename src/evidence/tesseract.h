@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,13 @@ namespace hushpage {
 /// Lines of words, each in logical order.
 using Paragraph = std::vector<std::vector<Word>>;
 
+struct RecognisedWord : Word {
+  double baseline = 0;
+  bool starts_line = false, starts_paragraph = false;
+};
+
+enum class Segmentation { page, line };
+
 /// The system's Tesseract, loaded at run time. Threads may share one, and take turns.
 class Tesseract {
  public:
@@ -20,6 +28,11 @@ class Tesseract {
 
   /// In reading order. Boxes are in pixels.
   std::vector<Paragraph> read(const Image& image, const Observer& observer) const;
+  /// Of dark marks on white.
+  std::vector<RecognisedWord> read(const GreyImage& image, Segmentation segmentation,
+                                   const Observer& observer) const;
+
+  static const std::set<std::string>& installed_languages();
 
  private:
   class Engine;

@@ -43,7 +43,7 @@ constexpr Named<BlockKind> kLabels[] = {
 constexpr Named<PageStatus> kStatuses[] = {
     {PageStatus::complete, "complete"}, {PageStatus::token_limit, "token_limit"},
     {PageStatus::loop, "loop"},         {PageStatus::damaged, "damaged"},
-    {PageStatus::failed, "failed"},
+    {PageStatus::failed, "failed"},     {PageStatus::unread, "unread"},
 };
 
 template <typename Value, std::size_t kCount>

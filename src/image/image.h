@@ -26,6 +26,7 @@ struct Raster {
   std::vector<std::uint8_t> bytes;
 };
 
+using GreyImage = Raster<1>;
 using Image = Raster<3>;      ///< Red, green, blue.
 using RgbaImage = Raster<4>;  ///< The same and alpha, not premultiplied.
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "image/image.h"
+#include "image/text_layer.h"
 
 namespace hushpage {
 
@@ -11,11 +11,18 @@ struct PageImage {
   Image pixels;
   double width = 0, height = 0;  ///< In points for a PDF, in pixels for an image.
   std::string damage;            ///< Why part of the page may be missing, if it may.
+  TextLayer layer;               ///< Of a PDF, if it was asked for.
+
+  Affine to_pixels() const {
+    return Affine::scale(static_cast<double>(pixels.width) / width,
+                         static_cast<double>(pixels.height) / height);
+  }
 };
 
 struct Rendering {
   double dpi = 144;  ///< Of a PDF; by default, docling's.
   Ground ground = Ground::contrasting;
+  bool reads_text = false;
   bool operator==(const Rendering&) const = default;
 };
 
@@ -24,6 +31,8 @@ class PageSource {
  public:
   virtual ~PageSource() = default;
   virtual int page_count() const = 0;
+  /// False for an image, which has the same pixels at every resolution.
+  virtual bool is_scalable() const { return false; }
   /// Counts from 0. A page that fails leaves the others readable.
   PageImage render(int index, const Rendering& rendering = {}) { return draw(index, rendering); }
 

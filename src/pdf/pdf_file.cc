@@ -5,17 +5,14 @@
 #include <optional>
 
 #include "base/limits.h"
-
-#include "pdf/pdfium.h"
 #include "pdf/structure.h"
+#include "pdf/visibility.h"
 
 namespace hushpage {
 namespace pdf {
 namespace {
 
 constexpr std::uint8_t kWhite = 255;
-
-using Handle = std::unique_ptr<void, void (*)(void*)>;
 
 // Rounds up as pypdfium2 does, so that docling's pages and ours are the same pixels.
 std::pair<int, int> pixel_size(double width, double height, double dpi) {
@@ -27,6 +24,32 @@ std::pair<int, int> pixel_size(double width, double height, double dpi) {
         std::max(scale < wanted ? std::floor(points * scale) : std::ceil(points * scale), 1.0));
   };
   return {pixels(width), pixels(height)};
+}
+
+// `form` may be null.
+Image draw_page(const PdfiumLock& pdfium, void* page, void* form, int width, int height) {
+  Image pixels(width, height, kWhite);
+  const Handle bitmap(
+      pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR, pixels.bytes.data(), width * 3),
+      pdfium->FPDFBitmap_Destroy);
+  if (!bitmap) fail(ErrorCode::input, "PDFium cannot draw a page of this size");
+  constexpr int kFlags = FPDF_ANNOT | FPDF_REVERSE_BYTE_ORDER;
+  if (form != nullptr) pdfium->FORM_OnAfterLoadPage(page, form);
+  pdfium->FPDF_RenderPageBitmap(bitmap.get(), page, 0, 0, width, height, 0, kFlags);
+  if (form != nullptr) {
+    pdfium->FPDF_FFLDraw(form, bitmap.get(), page, 0, 0, width, height, 0, kFlags);
+    pdfium->FORM_OnBeforeClosePage(page, form);
+  }
+  return pixels;
+}
+
+bool has_typed_annotation(const PdfiumLock& pdfium, void* page) {
+  for (int i = pdfium->FPDFPage_GetAnnotCount(page); i-- > 0;) {
+    const Handle annotation(pdfium->FPDFPage_GetAnnot(page, i), pdfium->FPDFPage_CloseAnnot);
+    const int type = pdfium->FPDFAnnot_GetSubtype(annotation.get());
+    if (type == FPDF_ANNOT_WIDGET || type == FPDF_ANNOT_FREETEXT) return true;
+  }
+  return false;
 }
 
 class PdfFile final : public PageSource {
@@ -52,10 +75,10 @@ class PdfFile final : public PageSource {
   }
 
   int page_count() const override { return page_count_; }
+  bool is_scalable() const override { return true; }
 
   PageImage draw(int index, const Rendering& rendering) override {
-    dpi_ = rendering.dpi;
-    PageImage page = draw(index);
+    PageImage page = open_and_draw(index, rendering);
     // Decoding every image again is slow, so that is done only when nothing was drawn.
     const std::vector<std::uint8_t>& bytes = page.pixels.bytes;
     const bool is_empty =
@@ -87,7 +110,7 @@ class PdfFile final : public PageSource {
   }
 
   // The document is opened for each page, since PDFium keeps every stream that it has read.
-  PageImage draw(int index) const {
+  PageImage open_and_draw(int index, const Rendering& rendering) const {
     const PdfiumLock pdfium;
     const Handle document = open(pdfium);
     FormFillInfo form_info;
@@ -95,8 +118,12 @@ class PdfFile final : public PageSource {
     const Handle form(
         has_form ? pdfium->FPDFDOC_InitFormFillEnvironment(document.get(), &form_info) : nullptr,
         pdfium->FPDFDOC_ExitFormFillEnvironment);
-    const Handle page(pdfium->FPDF_LoadPage(document.get(), index), pdfium->FPDF_ClosePage);
-    if (!page) fail(ErrorCode::input, "the page is damaged or missing");
+    const auto load_page = [&] {
+      Handle loaded(pdfium->FPDF_LoadPage(document.get(), index), pdfium->FPDF_ClosePage);
+      if (!loaded) fail(ErrorCode::input, "the page is damaged or missing");
+      return loaded;
+    };
+    Handle page = load_page();
 
     const double unit = structure_->user_unit(index);
     PageImage result{{},
@@ -104,26 +131,25 @@ class PdfFile final : public PageSource {
                      pdfium->FPDF_GetPageHeightF(page.get()) * unit};
     if (!std::isnormal(result.width * result.height))
       fail(ErrorCode::input, "the page has no area");
-    const auto [width, height] = pixel_size(result.width, result.height, dpi_);
-    result.pixels = Image(width, height, kWhite);
-    const Handle bitmap(pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR,
-                                                    result.pixels.bytes.data(), width * 3),
-                        pdfium->FPDFBitmap_Destroy);
-    if (!bitmap) fail(ErrorCode::input, "PDFium cannot draw a page of this size");
+    const std::pair<int, int> size = pixel_size(result.width, result.height, rendering.dpi);
+    result.pixels = draw_page(pdfium, page.get(), form.get(), size.first, size.second);
+    if (!rendering.reads_text) return result;
 
-    constexpr int kFlags = FPDF_ANNOT | FPDF_REVERSE_BYTE_ORDER;
-    if (form) pdfium->FORM_OnAfterLoadPage(page.get(), form.get());
-    pdfium->FPDF_RenderPageBitmap(bitmap.get(), page.get(), 0, 0, width, height, 0, kFlags);
-    if (form) {
-      pdfium->FPDF_FFLDraw(form.get(), bitmap.get(), page.get(), 0, 0, width, height, 0, kFlags);
-      pdfium->FORM_OnBeforeClosePage(page.get(), form.get());
+    // What was typed into a form is text only once it is part of the page.
+    if (has_typed_annotation(pdfium, page.get()) &&
+        pdfium->FPDFPage_Flatten(page.get(), FLAT_NORMALDISPLAY) == FLATTEN_SUCCESS) {
+      page.reset();
+      page = load_page();
     }
+    confirm_text(
+        pdfium, read_text(pdfium, page.get(), result.width, result.height),
+        [&] { return draw_page(pdfium, page.get(), nullptr, size.first, size.second); }, result);
     return result;
   }
 
   Bytes file_;
   std::string password_;
-  double dpi_ = 0;
+
   int page_count_ = 0;
   std::optional<Structure> structure_;
 };

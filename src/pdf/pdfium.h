@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 
 #include "base/shared_library.h"
@@ -18,6 +19,16 @@ constexpr int FPDF_ANNOT = 1;
 constexpr int FPDF_REVERSE_BYTE_ORDER = 16;
 constexpr int FORMTYPE_NONE = 0;
 constexpr int FORMTYPE_XFA_FULL = 2;
+constexpr int FPDF_PAGEOBJ_TEXT = 1;
+constexpr int FPDF_PAGEOBJ_FORM = 5;
+constexpr int FPDF_TEXTRENDERMODE_INVISIBLE = 3;
+constexpr int FPDF_TEXTRENDERMODE_CLIP = 7;
+constexpr int FPDF_ANNOT_FREETEXT = 3;
+constexpr int FPDF_ANNOT_WIDGET = 20;
+constexpr int FLAT_NORMALDISPLAY = 0;
+constexpr int FLATTEN_SUCCESS = 1;
+
+using Handle = std::unique_ptr<void, void (*)(void*)>;
 
 /// FPDF_FORMFILLINFO with no callbacks: we draw forms, and run none of their scripts.
 struct FormFillInfo {
@@ -47,6 +58,40 @@ struct Pdfium {
   HUSHPAGE_PDFIUM(void, FORM_OnAfterLoadPage, void*, void*);
   HUSHPAGE_PDFIUM(void, FORM_OnBeforeClosePage, void*, void*);
   HUSHPAGE_PDFIUM(void, FPDF_FFLDraw, void*, void*, void*, int, int, int, int, int, int);
+  HUSHPAGE_PDFIUM(int, FPDF_DeviceToPage, void*, int, int, int, int, int, int, int, double*,
+                  double*);
+  HUSHPAGE_PDFIUM(int, FPDFPage_GetAnnotCount, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFPage_GetAnnot, void*, int);
+  HUSHPAGE_PDFIUM(void, FPDFPage_CloseAnnot, void*);
+  HUSHPAGE_PDFIUM(int, FPDFAnnot_GetSubtype, void*);
+  HUSHPAGE_PDFIUM(int, FPDFPage_Flatten, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFPage_CountObjects, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFPage_GetObject, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFFormObj_CountObjects, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFFormObj_GetObject, void*, unsigned long);
+  HUSHPAGE_PDFIUM(int, FPDFPageObj_GetType, void*);
+  HUSHPAGE_PDFIUM(int, FPDFPageObj_SetIsActive, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFPageObj_CountMarks, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFPageObj_GetMark, void*, unsigned long);
+  HUSHPAGE_PDFIUM(int, FPDFPageObjMark_GetParamStringValue, void*, const char*, void*,
+                  unsigned long, unsigned long*);
+  HUSHPAGE_PDFIUM(int, FPDFPageObjMark_RemoveParam, void*, void*, const char*);
+  HUSHPAGE_PDFIUM(int, FPDFTextObj_GetTextRenderMode, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFTextObj_GetFont, void*);
+  HUSHPAGE_PDFIUM(void*, FPDFText_LoadPage, void*);
+  HUSHPAGE_PDFIUM(void, FPDFText_ClosePage, void*);
+  HUSHPAGE_PDFIUM(int, FPDFText_CountChars, void*);
+  HUSHPAGE_PDFIUM(unsigned, FPDFText_GetUnicode, void*, int);
+  HUSHPAGE_PDFIUM(void*, FPDFText_GetTextObject, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFText_IsHyphen, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFText_HasUnicodeMapError, void*, int);
+  HUSHPAGE_PDFIUM(double, FPDFText_GetFontSize, void*, int);
+  HUSHPAGE_PDFIUM(int, FPDFText_GetFontWeight, void*, int);
+  HUSHPAGE_PDFIUM(unsigned long, FPDFText_GetFontInfo, void*, int, void*, unsigned long, int*);
+  HUSHPAGE_PDFIUM(int, FPDFText_GetMatrix, void*, int, float*);
+  HUSHPAGE_PDFIUM(int, FPDFText_GetCharOrigin, void*, int, double*, double*);
+  HUSHPAGE_PDFIUM(int, FPDFText_GetCharBox, void*, int, double*, double*, double*, double*);
+  HUSHPAGE_PDFIUM(int, FPDFText_GetLooseCharBox, void*, int, float*);
 #undef HUSHPAGE_PDFIUM
 };
 

@@ -1,6 +1,7 @@
 #include "hushpage/batch.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/atomic_file.h"
@@ -10,11 +11,13 @@
 #include "pipeline/outputs.h"
 #include "pipeline/page_selection.h"
 #include "readers/reader.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 namespace {
 
 namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
 
 class Batch {
  public:
@@ -33,19 +36,25 @@ class Batch {
   std::vector<FileOutcome> run() const {
     if (!prints_) make_writable_folder(options_.output_folder);
     std::vector<FileOutcome> outcomes;
+    const ReportFile report(options_.report, outputs_);
+    Json files = Json::array();
     for (const PlannedFile& file : plan_) {
       FileOutcome& outcome = outcomes.emplace_back(FileOutcome{file.input});
+      Json& entry = files.emplace_back(Json{{"file", valid_utf8(file.input.native())}});
       try {
         announce(observer_, {Stage::file, outcomes.size() - 1, plan_.size(), file.input.native()});
-        convert(file, outcome);
+        convert(file, outcome, entry);
       } catch (const Error& error) {
         if (error.code() == ErrorCode::model) throw;
         outcome.error = error;
+        entry["error"] = valid_utf8(error.what());
       }
       if (options_.on_file) options_.on_file(outcome);
       const bool was_cancelled = outcome.error && outcome.error->code() == ErrorCode::interrupted;
       if (was_cancelled || !outcome.remaining_pages.empty()) break;
     }
+    report.write(Json{{"format", "hushpage-report"}, {"version", 1}, {"files", files}}.dump(1) +
+                 "\n");
     return outcomes;
   }
 
@@ -74,21 +83,39 @@ class Batch {
     return relative;
   }
 
-  void convert(const PlannedFile& file, FileOutcome& outcome) const {
+  void save_layout(const fs::path& path, std::string_view png) const {
+    make_writable_folder(path.parent_path());
+    if (outputs_.should_write(path)) write_file(path, png, outputs_.if_exists());
+  }
+
+  void convert(const PlannedFile& file, FileOutcome& outcome, Json& entry) const {
     std::set<Format> wanted = formats_;
     std::erase_if(wanted, [&](Format format) {
       return !prints_ && !outputs_.should_write(output_path(file.stem, format));
     });
     outcome.skipped = wanted.empty();
+    entry["skipped"] = outcome.skipped;
     if (outcome.skipped) return;
 
     ConvertOptions options = options_.convert;
     options.save_picture = [&](const std::string& name, std::string_view bytes) {
       return save_picture(file.stem, name, bytes);
     };
+    if (options_.show_layout) {
+      const fs::path folder = options_.output_folder / (file.stem + "_layout");
+      outputs_.should_write(folder / "page-1.png");
+      options.show_layout = [this, folder](int page, std::string_view png) {
+        save_layout(folder / concat("page-", page, ".png"), png);
+      };
+    }
     const Conversion conversion = converter_.convert_file(file.input, options, observer_);
     outcome.remaining_pages = conversion.remaining_pages();
     outcome.incomplete_pages = conversion.pages();
+    if (!options_.report.empty()) entry["pages"] = Json::parse(conversion.report());
+    for (const PageReport& page : outcome.incomplete_pages) {
+      for (const std::string& note : page.notes)
+        outcome.notes.push_back(concat("page ", page.number, ": ", note));
+    }
     std::erase_if(outcome.incomplete_pages,
                   [](const PageReport& page) { return page.status == PageStatus::complete; });
 

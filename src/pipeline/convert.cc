@@ -5,15 +5,14 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
-
+#include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
-#include "formats/prose.h"
 #include "formats/writers.h"
-
+#include "pipeline/layout_picture.h"
 #include "pipeline/names.h"
+#include "pipeline/page_reader.h"
 #include "pipeline/page_selection.h"
-#include "pipeline/pages.h"
 #include "pipeline/pictures.h"
 #include "text/unicode.h"
 
@@ -41,6 +40,8 @@ std::vector<PageReport> Conversion::pages() const {
   return reports;
 }
 
+std::string Conversion::report() const { return write_check_report(state_->document); }
+
 const std::string& Conversion::remaining_pages() const { return state_->remaining_pages; }
 
 namespace {
@@ -67,12 +68,12 @@ Document read_markup(std::string_view content, const PageSelection& selection,
 
 class Converter::Engine {
  public:
-  explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
+  explicit Engine(const ReaderOptions& options) : reader_(options) {}
 
   Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& load,
                      const ConvertOptions& options, const Observer& observer) {
     const PageSelection selection(options.pages);
-    check_prompt(options.prompt);
+    reader_.check(options);
     if (options.pictures == PictureMode::referenced && !options.save_picture) {
       fail(ErrorCode::usage, "referenced pictures need save_picture");
     }
@@ -100,23 +101,10 @@ class Converter::Engine {
  private:
   Page read_page(PageSource& source, int number, const ConvertOptions& options,
                  const Observer& observer) {
-    Page page{{number}};
-    try {
-      const ReadOptions reading{options.prompt, options.max_tokens, options.raw, options.geometry};
-      const PageImage image = reader_.render(source, number - 1, reading, observer);
-      page.width = image.width;
-      page.height = image.height;
-      reader_.get(observer).read(image.pixels, reading, observer, page);
-      attach_pictures(page, image.pixels, options);
-      if (!image.damage.empty()) {
-        page.report = {number, PageStatus::damaged,
-                       join({image.damage, page.report.problem}, "; ")};
-      }
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::input) throw;
-      page.report = {number, PageStatus::failed, error.what()};
-    }
-    return page;
+    ReadPage read = reader_.read(source, number, options, observer);
+    if (options.show_layout && !read.image.pixels.bytes.empty())
+      options.show_layout(number, draw_layout(read.page, read.image));
+    return std::move(read.page);
   }
 
   void read_pages(PageSource& source, const std::vector<int>& numbers,
@@ -143,7 +131,7 @@ class Converter::Engine {
     }
   }
 
-  LazyReader reader_;
+  PageReader reader_;
 };
 
 Converter::Converter(ReaderOptions options)

@@ -3,10 +3,12 @@
 
 #include "base/atomic_file.h"
 #include "base/observe.h"
+#include "formats/prose.h"
 #include "hushpage/ocr.h"
 #include "pipeline/batch_plan.h"
 #include "pipeline/names.h"
 #include "pipeline/outputs.h"
+#include "readers/alignment.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -87,31 +89,17 @@ std::vector<std::string> words_of(const std::string& text) {
 
 }  // namespace
 
-// By the longest common subsequence of their words.
 std::vector<Difference> differences(const std::string& first, const std::string& second) {
   const std::vector<std::string> a = words_of(first);
   const std::vector<std::string> b = words_of(second);
-  std::vector common(a.size() + 1, std::vector<std::uint32_t>(b.size() + 1));
-  for (std::size_t i = a.size(); i-- > 0;) {
-    for (std::size_t j = b.size(); j-- > 0;)
-      common[i][j] =
-          a[i] == b[j] ? common[i + 1][j + 1] + 1 : std::max(common[i + 1][j], common[i][j + 1]);
-  }
+  const auto text_of = [](const std::vector<std::string>& words, Range part) {
+    const std::span chosen = std::span(words).subspan(part.begin, part.size());
+    return join({chosen.begin(), chosen.end()}, " ");
+  };
   std::vector<Difference> places;
-  bool is_open = false;
-  for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
-    const bool agree = i < a.size() && j < b.size() && a[i] == b[j];
-    if (!agree && !is_open) places.emplace_back();
-    is_open = !agree;
-    if (agree) {
-      ++i;
-      ++j;
-      continue;
-    }
-    const bool takes_first =
-        j == b.size() || (i < a.size() && common[i + 1][j] >= common[i][j + 1]);
-    std::string& words = takes_first ? places.back().first : places.back().second;
-    words += (words.empty() ? "" : " ") + (takes_first ? a[i++] : b[j++]);
+  for (const Stretch& stretch : align(a, b)) {
+    if (!stretch.is_equal)
+      places.push_back({text_of(a, stretch.first), text_of(b, stretch.second)});
   }
   return places;
 }

@@ -46,4 +46,16 @@ bool OutputGuard::should_write(const fs::path& output) const {
   return existing_ == ExistingOutput::overwrite;
 }
 
+ReportFile::ReportFile(fs::path path, const OutputGuard& guard)
+    : path_(std::move(path)), if_exists_(guard.if_exists()) {
+  if (path_.empty()) return;
+  make_writable_folder(path_.parent_path());
+  if (!guard.should_write(path_))
+    fail(ErrorCode::usage, path_, " already exists. Give this run's report another name.");
+}
+
+void ReportFile::write(std::string_view content) const {
+  if (!path_.empty()) write_file(path_, content, if_exists_);
+}
+
 }  // namespace hushpage

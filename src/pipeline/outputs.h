@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/atomic_file.h"
 #include "hushpage/batch.h"
 
 namespace hushpage {
@@ -26,10 +27,25 @@ class OutputGuard {
   /// False if it is to be skipped; throws if it is refused. Ask before any work, so that a refusal
   /// costs no time.
   bool should_write(const std::filesystem::path& output) const;
+  IfExists if_exists() const {
+    return existing_ == ExistingOutput::overwrite ? IfExists::replace : IfExists::refuse;
+  }
 
  private:
   ExistingOutput existing_;
   std::set<FileIdentity> inputs_;
+};
+
+/// A run's report. It is refused at once, if at all, and written when the run ends.
+class ReportFile {
+ public:
+  /// An empty path stands for no report.
+  ReportFile(std::filesystem::path path, const OutputGuard& guard);
+  void write(std::string_view content) const;
+
+ private:
+  std::filesystem::path path_;
+  IfExists if_exists_;
 };
 
 }  // namespace hushpage

@@ -28,6 +28,9 @@ std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& pas
 const Reader& LazyReader::get(const Observer& observer) {
   const std::lock_guard lock(mutex_);
   if (!reader_) {
+    if (options_.reader == kTextReader)
+      fail(ErrorCode::usage,
+           "--reader text lays out whole pages. Use convert, or --reader tesseract.");
     announce(observer, {Stage::load});
     reader_ = options_.reader == kTesseract
                   ? load_tesseract_reader(options_.languages)
@@ -40,13 +43,16 @@ const Reader& LazyReader::get(const Observer& observer) {
 }
 
 PageImage LazyReader::render(PageSource& source, int index, const ReadOptions& options,
-                             const Observer& observer) {
+                             const Observer& observer, bool reads_text) {
   announce(observer, {Stage::render});
+  if (options_.reader == kTesseract) get(observer);  // It needs no download.
   std::unique_lock lock(mutex_);
-  const Rendering first = reader_ ? reader_->rendering(options) : Rendering();
+  Rendering first = reader_ ? reader_->rendering(options) : Rendering();
   lock.unlock();
+  first.reads_text = reads_text;
   PageImage image = source.render(index, first);
-  const Rendering wanted = get(observer).rendering(options);
+  Rendering wanted = get(observer).rendering(options);
+  wanted.reads_text = reads_text;
   if (wanted == first) return image;
   image = {};
   return source.render(index, wanted);

@@ -26,7 +26,7 @@ class LazyReader {
   /// A page as the reader wants it. The first is drawn before any model is fetched, so that a file
   /// that cannot be drawn costs no download.
   PageImage render(PageSource& source, int index, const ReadOptions& options,
-                   const Observer& observer);
+                   const Observer& observer, bool reads_text = false);
 
  private:
   ReaderOptions options_;

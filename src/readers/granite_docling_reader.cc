@@ -28,6 +28,10 @@ class GraniteDoclingReader final : public Reader {
     return {page.report, page.raw_doctags.value_or(write_text({"", {page}})), std::move(tokens)};
   }
 
+  bool knows_script(std::string_view script) const override {
+    return script.empty() || script == "Latn";
+  }
+
  private:
   std::vector<TokenId> fill(const Image& pixels, const ReadOptions& options,
                             const Observer& observer, Page& page) const {

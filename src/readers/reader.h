@@ -14,6 +14,7 @@
 namespace hushpage {
 
 inline constexpr const char* kTesseract = "tesseract";
+inline constexpr const char* kTextReader = "text";
 
 struct ReadOptions {
   std::string prompt = "page";
@@ -35,6 +36,9 @@ class Reader {
   /// Boxes are in `pixels`.
   virtual Transcript transcribe(const Image& pixels, const ReadOptions& options,
                                 const Observer& observer) const = 0;
+
+  /// By its ISO 15924 code.
+  virtual bool knows_script(std::string_view /*script*/) const { return true; }
 
   virtual bool has_buckets() const { return false; }
   /// Only for a reader that has buckets.

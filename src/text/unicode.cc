@@ -1,10 +1,13 @@
 #include "text/unicode.h"
 
 #include <unicode/locid.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
+
+#include "text/code_points.h"
 
 namespace hushpage {
 namespace {
@@ -21,7 +24,60 @@ bool has_character(std::string_view utf8, UBool (*matches)(UChar32)) {
   return false;
 }
 
+bool is_ascii(std::string_view text) {
+  return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
+}
+
+std::string normalise(std::string_view utf8, const icu::Normalizer2* (*form)(UErrorCode&)) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string result;
+  return form(status)->normalize(decode(utf8), status).toUTF8String(result);
+}
+
 }  // namespace
+
+std::u32string to_utf32(std::string_view utf8) {
+  std::u32string text;
+  for (std::size_t at = 0; at < utf8.size();) {
+    const CodePoint next = code_point_at(utf8, at);
+    text += static_cast<char32_t>(next.value);
+    at = next.end;
+  }
+  return text;
+}
+
+std::string to_utf8(std::u32string_view text) {
+  std::string utf8;
+  for (const char32_t character : text) append_code_point(utf8, static_cast<int>(character));
+  return utf8;
+}
+
+std::string plain_letters(std::string_view utf8) {
+  if (is_ascii(utf8)) return std::string(utf8);
+  std::string plain;
+  for (const char32_t character : to_utf32(utf8)) {
+    const bool is_form = (character >= 0xFB00 && character <= 0xFDFF) ||
+                         (character >= 0xFE70 && character <= 0xFEFC);
+    const std::string one = to_utf8({&character, 1});
+    plain += is_form ? normalise(one, icu::Normalizer2::getNFKCInstance) : one;
+  }
+  return normalise(plain, icu::Normalizer2::getNFCInstance);
+}
+
+std::string skeleton_of(std::string_view utf8) {
+  std::string skeleton;
+  for (const char32_t character :
+       to_utf32(is_ascii(utf8) ? std::string(utf8)
+                               : normalise(utf8, icu::Normalizer2::getNFKDInstance))) {
+    auto code = static_cast<UChar32>(character);
+    if (u_isalnum(code) == 0 || character == U'\u0640') continue;
+    if (character == U'\u064A' || character == U'\u0649') code = U'\u06CC';
+    if (character == U'\u0643') code = U'\u06A9';
+    append_code_point(skeleton, u_isdigit(code) != 0 ? '0' + u_charDigitValue(code)
+                                                     : u_foldCase(code, U_FOLD_CASE_DEFAULT));
+  }
+  return skeleton;
+}
 
 std::string valid_utf8(std::string_view bytes) {
   std::string utf8;

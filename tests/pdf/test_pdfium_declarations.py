@@ -10,7 +10,9 @@ HEADER = (ROOT / "src/pdf/pdfium.h").read_text()
 VALUE_TYPES = {
     "void": None,
     "int": ctypes.c_int,
+    "unsigned": ctypes.c_uint,
     "float": ctypes.c_float,
+    "double": ctypes.c_double,
     "unsigned long": ctypes.c_ulong,
     "std::size_t": ctypes.c_size_t,
 }

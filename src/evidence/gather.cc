@@ -1,0 +1,113 @@
+#include "evidence/gather.h"
+
+#include "evidence/layer_words.h"
+#include "hushpage/error.h"
+#include "image/warp.h"
+#include "text/unicode.h"
+
+namespace hushpage::evidence {
+namespace {
+
+constexpr double kOcrDpi = 300;
+constexpr double kLetterPerEm = 0.45;
+// With fewer, the layer may be a stamp or a page number on a scan.
+constexpr std::size_t kWordsOfATextPage = 20;
+
+bool needs_ocr(const PageWord& word) {
+  return !word.is_sound() && count_code_points(word.text) > 1;
+}
+
+const Image& without_layer(const PageImage& page) {
+  return page.layer.rest.bytes.empty() ? page.pixels : page.layer.rest;
+}
+
+double median_size(const std::vector<PageWord>& words) {
+  std::vector<double> sizes;
+  sizes.reserve(words.size());
+  for (const PageWord& word : words) sizes.push_back(word.size);
+  return median_of(sizes);
+}
+
+// In pixels.
+double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWords& layer,
+                 bool is_text_page) {
+  const double of_layer =
+      kLetterPerEm * median_size(layer.words) * page.to_pixels().magnification();
+  const double of_ink = is_text_page ? 0 : letter_of(marks_of(levelled), extent_of(levelled));
+  const double usual = extent_of(levelled).bottom / 170;
+  return std::clamp(of_ink > 0 ? of_ink : of_layer > 0 ? of_layer : usual, 3.0, 400.0);
+}
+
+void scan(const PageImage& page, const LayerWords& layer, bool is_text_page, const Scanner& scanner,
+          const Observer& observer, Evidence& evidence) {
+  Image pixels;
+  if (std::ranges::any_of(layer.words, needs_ocr)) pixels = without_layer(page);
+  for (const PageWord& word : layer.words) {
+    if (needs_ocr(word))
+      copy_box(page.pixels, page.to_pixels().bounds(bounds_of(word.outline)).padded(2, 2), pixels);
+  }
+  const GreyImage levelled = level_paper(pixels.bytes.empty() ? without_layer(page) : pixels);
+  pixels = {};
+  scanner.read(levelled, letter_on(levelled, page, layer, is_text_page),
+               is_text_page ? std::optional(layer.angle) : std::nullopt, observer, evidence);
+}
+
+// A doubtful word gives way to what OCR made of the same ink.
+void add_layer(LayerWords layer, Evidence& evidence) {
+  std::vector<PageWord> words;
+  for (std::size_t i = 0; i < layer.words.size(); ++i) {
+    PageWord& word = layer.words[i];
+    word.box = bounds_of(evidence.frame.from_page(layer.bands[i]));
+    const auto overlaps = [&](const PageWord& other) {
+      return other.box.shared_area(word.box) > 0.4 * std::min(other.box.area(), word.box.area());
+    };
+    if (!word.is_sound() && std::ranges::any_of(evidence.words, [&](const PageWord& read) {
+          return read.is_plausible() && overlaps(read);
+        }))
+      continue;
+    std::erase_if(evidence.words, overlaps);
+    words.push_back(std::move(word));
+  }
+  std::ranges::move(evidence.words, std::back_inserter(words));
+  evidence.words = std::move(words);
+  evidence.hidden = std::move(layer.hidden);
+}
+
+}  // namespace
+
+Evidence gather(PageSource& source, int index, const PageImage& page, const Scanner& scanner,
+                const Observer& observer) {
+  LayerWords layer = words_of_layer(page.layer.glyphs);
+  Evidence evidence{page.width, page.height, {page.width, page.height, layer.angle}};
+  const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
+  const Image& rest = without_layer(page);
+  if (has_doubts || std::ranges::min(rest.bytes) < kInkLevel + 40) {
+    const GreyImage levelled = level_paper(rest);
+    bool is_text_page = layer.words.size() >= kWordsOfATextPage;
+    const Sheet sheet(levelled, letter_on(levelled, page, layer, is_text_page),
+                      {0, 0, page.width, page.height}, layer.angle, 1);
+    // A few marks on a born-digital page are bullets, boxes and logos.
+    const Shapes shapes = shapes_of(sheet.ink.marks, sheet.letter, layer.words.empty() ? 1 : 3);
+    is_text_page = is_text_page && shapes.lines.size() < layer.words.size();
+    bool is_scanned =
+        has_doubts || !shapes.lines.empty() || (layer.words.empty() && !shapes.drawings.empty());
+    try {
+      if (is_scanned && source.is_scalable()) {
+        scan(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}), layer,
+             is_text_page, scanner, observer, evidence);
+      } else if (is_scanned) {
+        scan(page, layer, is_text_page, scanner, observer, evidence);
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::model) throw;
+      evidence = {page.width, page.height, sheet.frame};
+      evidence.ocr_problem = error.what();
+      is_scanned = false;
+    }
+    if (!is_scanned) sheet.describe(shapes, evidence);
+  }
+  add_layer(std::move(layer), evidence);
+  return evidence;
+}
+
+}  // namespace hushpage::evidence

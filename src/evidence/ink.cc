@@ -1,0 +1,291 @@
+#include "evidence/ink.h"
+
+#include <span>
+
+#include "base/arithmetic.h"
+#include "evidence/pix.h"
+#include "image/warp.h"
+
+namespace hushpage::evidence {
+namespace {
+
+int odd_pixels(double length) { return 2 * static_cast<int>(length / 2) + 1; }
+
+GreyImage luma_of(const Image& image) {
+  GreyImage luma(image.width, image.height);
+  const std::uint8_t* rgb = image.bytes.data();
+  for (std::uint8_t& value : luma.bytes) {
+    value = static_cast<std::uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8);
+    rgb += Image::kChannels;
+  }
+  return luma;
+}
+
+// Where there is contrast, the ground is the tone that most pixels are near.
+bool has_dark_ground(const GreyImage& luma) {
+  constexpr std::size_t kSide = 48;
+  std::size_t dark = 0;
+  std::size_t light = 0;
+  for (std::size_t y = 0; y < luma.height; y += 5) {
+    for (std::size_t x = 0; x < luma.width; x += kSide) {
+      const std::span run(luma.at(x, y), std::min(kSide, luma.width - x));
+      const auto [low, high] = std::ranges::minmax(run);
+      if (high - low < 64) continue;
+      const auto darker = static_cast<std::size_t>(std::ranges::count_if(
+          run, [middle = (low + high) / 2](int value) { return value < middle; }));
+      ++(2 * darker > run.size() ? dark : light);
+    }
+  }
+  return dark > 2 * light && 2 * static_cast<std::size_t>(std::ranges::count_if(
+                                     luma.bytes, [](int value) { return value < 160; })) >
+                                 luma.bytes.size();
+}
+
+// The lightest tone of each block, closed over anything up to a twelfth of the page.
+GreyImage paper_of(const GreyImage& luma, std::size_t block) {
+  GreyImage lightest(divide_up(luma.width, block), divide_up(luma.height, block));
+  std::vector<std::uint8_t> columns;
+  for (std::size_t row = 0; row < lightest.height; ++row) {
+    columns.assign(lightest.width * block, 0);
+    for (std::size_t y = row * block; y < std::min((row + 1) * block, luma.height); ++y)
+      std::transform(luma.at(0, y), luma.at(0, y) + luma.width, columns.begin(), columns.begin(),
+                     [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+    for (std::size_t x = 0; x < lightest.width; ++x)
+      *lightest.at(x, row) = std::ranges::max(std::span(&columns[x * block], block));
+  }
+  return grey_of(own(pixCloseGray(pix_of(lightest).get(), 21, 21)));
+}
+
+double share_of_ink(const GreyImage& image, const PixelBox& part) {
+  std::size_t ink = 0;
+  for (std::size_t y = part.top; y < part.bottom; ++y)
+    ink += std::ranges::count_if(std::span(image.at(part.left, y), part.width()),
+                                 [](int value) { return value < kInkLevel; });
+  return static_cast<double>(ink) / std::max(part.box().area(), 1.0);
+}
+
+// Text and rules that lie close to a panel get joined to it.
+PixelBox solid_core(const GreyImage& image, PixelBox part) {
+  const auto is_sparse = [&](std::size_t PixelBox::*edge, std::size_t value) {
+    PixelBox strip = part;
+    strip.*edge = value;
+    return !part.empty() && share_of_ink(image, strip) < 0.7;
+  };
+  while (is_sparse(&PixelBox::bottom, part.top + 1)) ++part.top;
+  while (is_sparse(&PixelBox::top, part.bottom - 1)) --part.bottom;
+  while (is_sparse(&PixelBox::right, part.left + 1)) ++part.left;
+  while (is_sparse(&PixelBox::left, part.right - 1)) --part.right;
+  return part;
+}
+
+GreyImage cut(const GreyImage& image, const PixelBox& part) {
+  const Box box = part.box();
+  return warp(image, Affine::shift(-box.left, -box.top), box.width(), box.height());
+}
+
+// Makes a flat panel white and its text dark. False if it is not flat.
+bool clear_flat_panel(GreyImage& image, const PixelBox& part) {
+  constexpr int kFlat = 24;
+  std::vector<std::uint8_t> tones = cut(image, part).bytes;
+  std::ranges::nth_element(tones, tones.begin() + std::ssize(tones) / 2);
+  const int ground = tones[tones.size() / 2];
+  const auto lighter =
+      std::ranges::count_if(tones, [&](int tone) { return tone > ground + kFlat; });
+  const auto darker = std::ranges::count_if(tones, [&](int tone) { return tone < ground - kFlat; });
+  if (5 * (lighter + darker) > 2 * std::ssize(tones)) return false;
+  const int ink = lighter > darker ? 255 : 0;
+  const PixelBox with_rim(part.box().padded(2, 2), image);
+  const Box inside = part.box().padded(-2, -2);
+  for (std::size_t y = with_rim.top; y < with_rim.bottom; ++y) {
+    for (std::size_t x = with_rim.left; x < with_rim.right; ++x) {
+      const int darkness = ink == ground ? 0 : 255 * (*image.at(x, y) - ground) / (ink - ground);
+      const bool is_inside = inside.contains({static_cast<double>(x), static_cast<double>(y)});
+      *image.at(x, y) =
+          static_cast<std::uint8_t>(is_inside && darkness > kFlat ? 255 - darkness : 255);
+    }
+  }
+  return true;
+}
+
+// Keeps only the strokes on an uneven ground: a photograph, a shadow, the desk around a sheet.
+void keep_strokes(GreyImage& image, const PixelBox& part, const GreyImage& mask, double letter) {
+  const int window = odd_pixels(std::max(letter, 3.0));
+  const GreyImage ground =
+      grey_of(own(pixCloseGray(pix_of(cut(image, part)).get(), window, window)));
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    for (std::size_t x = part.left; x < part.right; ++x) {
+      const int tone = *ground.at(x - part.left, y - part.top);
+      if (*mask.at(x, y) == 0)
+        *image.at(x, y) =
+            static_cast<std::uint8_t>(255 - 255 * (tone - *image.at(x, y)) / std::max(tone, 128));
+    }
+  }
+}
+
+// Whether it found any.
+bool clear_panels(const PixPointer& mask, double letter, Ink& ink) {
+  const int stroke = odd_pixels(letter);
+  const PixPointer closed = own(pixCloseSafeCompBrick(nullptr, mask.get(), stroke, stroke));
+  const PixPointer panels =
+      own(pixOpenCompBrick(nullptr, closed.get(), odd_pixels(5 * letter), odd_pixels(2 * letter)));
+  // Dense text closes into a block too, but has no thick stroke.
+  const PixPointer thick = own(
+      pixOpenCompBrick(nullptr, mask.get(), odd_pixels(4 * letter), odd_pixels(0.4 * letter + 1)));
+  const std::vector<Box> parts =
+      parts_of(own(pixSeedfillBinary(nullptr, thick.get(), panels.get(), 8)));
+  GreyImage solid;
+  for (const Box& box : parts) {
+    const PixelBox whole(box, ink.writing);
+    const PixelBox core = solid_core(ink.writing, whole);
+    if (core.box().height() >= 2 * letter && core.box().width() >= 4 * letter &&
+        share_of_ink(ink.writing, core) > 0.6 && clear_flat_panel(ink.writing, core)) {
+      ink.rules.insert(ink.rules.end(),
+                       {{box.left, core.box().top - 1, box.right, core.box().top + 1},
+                        {box.left, core.box().bottom - 1, box.right, core.box().bottom + 1}});
+      continue;
+    }
+    if (solid.bytes.empty()) {
+      const PixPointer blocks = own(
+          pixOpenCompBrick(nullptr, mask.get(), odd_pixels(2 * letter), odd_pixels(2 * letter)));
+      solid = grey_of(own(pixDilateCompBrick(nullptr, blocks.get(), 3 * stroke, 3 * stroke)));
+    }
+    if (share_of_ink(solid, whole) == 0) continue;
+    keep_strokes(ink.writing, whole, solid, letter);
+    const Box page = extent_of(ink.writing);
+    const bool is_surround = box.width() > 0.9 * page.right || box.height() > 0.9 * page.bottom;
+    if (!is_surround || share_of_ink(solid, whole) > 0.5) ink.pictures.push_back(box);
+  }
+  return !parts.empty();
+}
+
+void erase_where(const PixPointer& mask, const Box& box, GreyImage& image) {
+  const PixelBox part(box, image);
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    const l_uint32* row = pixGetData(mask.get()) + y * pixGetWpl(mask.get());
+    for (std::size_t x = part.left; x < part.right; ++x) {
+      if ((row[x / 32] >> (31 - x % 32) & 1U) != 0) *image.at(x, y) = 255;
+    }
+  }
+}
+
+// Whether it found any.
+bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
+  const auto straight = [&](bool is_across, double length) {
+    const int waver = odd_pixels(letter / 8 + 1);  // What is left of the skew.
+    const PixPointer thick =
+        own(pixDilateBrick(nullptr, mask.get(), is_across ? 1 : waver, is_across ? waver : 1));
+    const PixPointer runs =
+        own(pixOpenCompBrick(nullptr, thick.get(), is_across ? odd_pixels(length) : 1,
+                             is_across ? 1 : odd_pixels(length)));
+    return own(pixDilateBrick(nullptr, runs.get(), 3, 3));
+  };
+  const std::size_t known = ink.rules.size();
+  // A row of touching letters can hold a long run as well, but has ink on both sides of it.
+  const auto is_clear_beside = [&](const Box& box) {
+    const Box above{box.left, box.top - letter / 3, box.right, box.top};
+    const Box below{box.left, box.bottom, box.right, box.bottom + letter / 3};
+    return box.width() > 24 * letter || share_of_ink(ink.writing, {above, ink.writing}) +
+                                                share_of_ink(ink.writing, {below, ink.writing}) <
+                                            0.18;
+  };
+  const PixPointer across = straight(true, 8 * letter);
+  for (const Box& box : parts_of(across)) {
+    if (box.height() > letter / 2 + 4 + box.width() / 30 || !is_clear_beside(box)) continue;
+    erase_where(across, box, ink.writing);
+    ink.rules.push_back(box);
+  }
+  const std::vector<Box> level_rules = ink.rules;
+  const PixPointer down = straight(false, 2.6 * letter);
+  for (const Box& box : parts_of(down)) {
+    const auto meets = [&](double y) {
+      return std::ranges::any_of(level_rules, [&](const Box& rule) {
+        return rule.padded(4, 4).contains({box.centre().x, y});
+      });
+    };
+    const bool is_thin = box.width() <= letter / 2 + 4 + box.height() / 30;
+    // The stem of a large letter is as long as the side of a cell.
+    if (!is_thin || !(box.height() > 14 * letter || (meets(box.top) && meets(box.bottom))))
+      continue;
+    erase_where(down, box, ink.writing);
+    ink.rules.push_back(box);
+  }
+  return ink.rules.size() > known;
+}
+
+}  // namespace
+
+GreyImage level_paper(const Image& image) {
+  GreyImage luma = luma_of(image);
+  if (has_dark_ground(luma)) {
+    for (std::uint8_t& value : luma.bytes) value = 255 - value;
+  }
+  const std::size_t block = std::max<std::size_t>(std::max(luma.width, luma.height) / 256, 4);
+  const GreyImage paper = paper_of(luma, block);
+  // A ground that is darker still is no paper in shade, but a panel.
+  const int darkest = std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
+  for (std::size_t y = 0; y < luma.height; ++y) {
+    for (std::size_t column = 0; column < paper.width; ++column) {
+      const int tone = std::max<int>(*paper.at(column, y / block), darkest);
+      if (tone == 255) continue;
+      const int gain = (255 << 8) / tone + 1;
+      for (std::uint8_t& value :
+           std::span(luma.at(column * block, y), std::min(block, luma.width - column * block)))
+        value = static_cast<std::uint8_t>(std::min(value * gain >> 8, 255));
+    }
+  }
+  return luma;
+}
+
+std::vector<Box> marks_of(const GreyImage& levelled) {
+  return parts_of(darker_than(levelled, kInkLevel));
+}
+
+// The median, with each mark weighed by its size so that dust counts for little.
+double letter_of(const std::vector<Box>& marks, const Box& page) {
+  std::vector<double> sides;
+  double total = 0;
+  const double longer = std::max(page.width(), page.height());
+  for (const Box& mark : marks) {
+    const double side = std::min(mark.width(), mark.height());
+    if (side < std::max(3.0, longer / 900) || side > std::max(longer / 12, 80.0)) continue;
+    sides.push_back(side);
+    total += side;
+  }
+  std::ranges::sort(sides);
+  double sum = 0;
+  const auto middle =
+      std::ranges::find_if(sides, [&](double side) { return (sum += side) >= total / 2; });
+  return middle == sides.end() ? 0 : *middle;
+}
+
+Ink separate_ink(GreyImage levelled, double letter) {
+  Ink ink{std::move(levelled)};
+  PixPointer mask = darker_than(ink.writing, kInkLevel);
+  int is_empty = 0;
+  pixZero(mask.get(), &is_empty);
+  if (is_empty != 0) return ink;
+  if (clear_panels(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
+  if (clear_rules(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
+  ink.marks = parts_of(mask);
+  return ink;
+}
+
+std::vector<Box> group_marks(const std::vector<Box>& marks, double across, double down) {
+  if (marks.empty()) return {};
+  Box all = marks.front();
+  for (const Box& mark : marks) all = all.joined(mark);
+  const Affine onto = Affine::shift(across - all.left, down - all.top);
+  const PixPointer sheet = own(pixCreate(static_cast<int>(all.width() + 2 * across + 2),
+                                         static_cast<int>(all.height() + 2 * down + 2), 1));
+  for (const Box& mark : marks) {
+    const Box box = onto.bounds(mark).padded(across / 2, down / 2);
+    pixRasterop(sheet.get(), static_cast<int>(box.left), static_cast<int>(box.top),
+                static_cast<int>(box.width() + 0.5), static_cast<int>(box.height() + 0.5), PIX_SET,
+                nullptr, 0, 0);
+  }
+  std::vector<Box> groups = parts_of(sheet);
+  for (Box& group : groups) group = onto.inverse().bounds(group).padded(-across / 2, -down / 2);
+  return groups;
+}
+
+}  // namespace hushpage::evidence

@@ -1,0 +1,275 @@
+#include "evidence/layer_words.h"
+
+#include <unicode/uchar.h>
+
+#include <map>
+#include <span>
+#include <utility>
+
+#include "evidence/mapping.h"
+#include "text/bidi.h"
+#include "text/unicode.h"
+
+namespace hushpage::evidence {
+namespace {
+
+constexpr char32_t kNonJoiner = U'\u200C';
+
+// A glyph with its marks, in the frame of its line.
+struct Cluster {
+  std::u32string text;
+  const Glyph* glyph = nullptr;
+  Point origin;
+  Box ink;
+  double end = 0;  // Of its advance.
+  bool is_doubtful = false;
+  bool starts_word = false;
+};
+using Line = std::vector<Cluster>;
+
+int property_of(char32_t character, UProperty property) {
+  return u_getIntPropertyValue(static_cast<UChar32>(character), property);
+}
+
+// PDFium reverses right-to-left text letter by letter, and with it the letters within a ligature.
+// A presentation form it spells out afterwards, in the right order.
+std::u32string text_of(const Glyph& glyph) {
+  std::u32string text = glyph.text;
+  if (text.size() > 1 && std::ranges::any_of(text, is_right_to_left)) {
+    const bool is_lam_alef = text.size() == 2 &&
+                             property_of(text[0], UCHAR_JOINING_GROUP) == U_JG_LAM &&
+                             property_of(text[1], UCHAR_JOINING_GROUP) == U_JG_ALEF;
+    if (!is_lam_alef && text != U"\u0627\u0644\u0644\u0647") std::ranges::reverse(text);
+  }
+  std::ranges::replace(text, U'\u00AD', U'-');
+  std::erase_if(text, [](char32_t character) {
+    return character == U' ' || (character != kNonJoiner &&
+                                 property_of(character, UCHAR_GENERAL_CATEGORY) == U_FORMAT_CHAR);
+  });
+  return text;
+}
+
+// 0 for anything else. TeX draws a spacing accent over its letter.
+char32_t as_combining_mark(const std::u32string& text) {
+  constexpr std::u32string_view kSpacing =
+      U"`\u00B4\u02C6\u02DC\u00AF\u02D8\u02D9\u00A8\u02DA\u02DD\u02C7\u00B8";
+  constexpr std::u32string_view kCombining =
+      U"\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030A\u030B\u030C\u0327";
+  if (text.size() != 1) return 0;
+  if (const std::size_t at = kSpacing.find(text[0]); at != std::u32string_view::npos)
+    return kCombining[at];
+  return text[0] >= 0x300 && property_of(text[0], UCHAR_GENERAL_CATEGORY) == U_NON_SPACING_MARK
+             ? text[0]
+             : 0;
+}
+
+void attach_marks(Line& line) {
+  constexpr std::size_t kReach = 8;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char32_t mark = as_combining_mark(line[i].text);
+    if (mark == 0) continue;
+    const double x = line[i].ink.centre().x;
+    for (std::size_t j = i - std::min(i, kReach); j < std::min(i + kReach, line.size()); ++j) {
+      Cluster& base = line[j];
+      if (base.text.empty() || as_combining_mark(base.text) != 0 || x < base.origin.x ||
+          x > base.end)
+        continue;
+      base.text += mark;
+      base.ink = base.ink.joined(line[i].ink);
+      base.starts_word = base.starts_word || (j == i + 1 && line[i].starts_word);
+      line[i].text.clear();
+      break;
+    }
+  }
+  std::erase_if(line, [](const Cluster& cluster) { return cluster.text.empty(); });
+}
+
+// Left-to-right text comes in order, with PDFium's judgement of the spaces.
+void part_in_stream_order(Line& line) {
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const double size = line[i].glyph->size;
+    if (line[i].origin.x - line[i - 1].end > size / 2 ||
+        line[i].origin.x < line[i - 1].origin.x - size / 2)
+      line[i].starts_word = true;
+  }
+}
+
+// Two letters that would join, but are drawn apart, had a non-joiner between them.
+bool is_kept_apart(const Cluster& first, const Cluster& second) {
+  const int next = property_of(second.text.front(), UCHAR_JOINING_TYPE);
+  return property_of(first.text.back(), UCHAR_JOINING_TYPE) == U_JT_DUAL_JOINING &&
+         (next == U_JT_DUAL_JOINING || next == U_JT_RIGHT_JOINING) &&
+         first.ink.left - second.ink.right > 0.04 * first.glyph->size;
+}
+
+// Fonts disagree on whether a mirrored bracket is named for its look or its meaning.
+void orient_brackets(std::span<Cluster> word) {
+  const auto is_alphanumeric = [](const Cluster& cluster) {
+    return u_isalnum(static_cast<UChar32>(cluster.text[0])) != 0;
+  };
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    char32_t& character = word[i].text[0];
+    const int type = property_of(character, UCHAR_BIDI_PAIRED_BRACKET_TYPE);
+    if (type == U_BPT_NONE && character != U'\u00AB' && character != U'\u00BB') continue;
+    const bool has_before = std::ranges::any_of(word.first(i), is_alphanumeric);
+    if (has_before == std::ranges::any_of(word.subspan(i), is_alphanumeric)) continue;
+    if (has_before == (type == U_BPT_OPEN || character == U'\u00AB'))
+      character = u_charMirror(static_cast<UChar32>(character));
+  }
+}
+
+template <typename Use>
+void for_each_word(Line& line, const Use& use) {
+  for (auto first = line.begin(); first != line.end();) {
+    const auto end = std::find_if(first + 1, line.end(),
+                                  [](const Cluster& cluster) { return cluster.starts_word; });
+    use(std::span(first, end));
+    first = end;
+  }
+}
+
+// Producers write right-to-left text in any order, so only the positions are believed.
+void part_by_position(Line& line, bool is_right_to_left_page) {
+  std::ranges::stable_sort(line, {}, [](const Cluster& cluster) { return cluster.origin.x; });
+  std::u32string visual;
+  std::vector<const Cluster*> pieces;  // Null for a space.
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const double gap = i == 0 ? 0 : (line[i].origin.x - line[i - 1].end) / line[i].glyph->size;
+    const bool has_space =
+        i > 0 && (line[i].glyph == line[i - 1].glyph + 1 ? line[i] : line[i - 1]).starts_word;
+    if (gap > (has_space ? 0.03 : 0.14)) {
+      visual += gap > 1.5 ? U'\t' : U' ';
+      pieces.push_back(nullptr);
+    }
+    visual += line[i].text.front();
+    pieces.push_back(&line[i]);
+  }
+  Line logical;
+  bool starts_word = true;
+  for (const std::size_t index :
+       logical_order(visual, is_right_to_left_page || is_mostly_right_to_left(to_utf8(visual)))) {
+    if (pieces[index] == nullptr) {
+      starts_word = true;
+      continue;
+    }
+    Cluster cluster = *pieces[index];
+    cluster.starts_word = std::exchange(starts_word, false);
+    if (!cluster.starts_word && is_kept_apart(logical.back(), cluster))
+      logical.back().text += kNonJoiner;
+    logical.push_back(std::move(cluster));
+  }
+  line = std::move(logical);
+  for_each_word(line, orient_brackets);
+}
+
+bool continues_line(const Glyph& first, const Glyph& next) {
+  return angle_between(first.angle, next.angle) < 2 &&
+         std::abs(to_baseline(first)(next.origin).y) < 0.55 * std::max(first.size, next.size);
+}
+
+Line line_of(std::span<const Glyph> glyphs, const std::vector<bool>& doubts, std::size_t offset) {
+  const Affine level = Affine::turn(-glyphs.front().angle);
+  Line line;
+  for (const Glyph& glyph : glyphs) {
+    Cluster cluster{text_of(glyph),
+                    &glyph,
+                    level(glyph.origin),
+                    level.bounds(glyph.ink),
+                    level.bounds(glyph.cell).right,
+                    doubts[offset++],
+                    glyph.follows_space};
+    // Bold is sometimes made by drawing twice.
+    const bool is_overprint = !line.empty() && line.back().text == cluster.text &&
+                              std::abs(line.back().origin.x - cluster.origin.x) < glyph.size / 12;
+    if (!cluster.text.empty() && !is_overprint) line.push_back(std::move(cluster));
+  }
+  attach_marks(line);
+  return line;
+}
+
+void add_word(std::span<const Cluster> clusters, double angle, LayerWords& result) {
+  const Cluster& main = *std::ranges::max_element(
+      clusters, {}, [](const Cluster& cluster) { return cluster.glyph->size; });
+  const double size = main.glyph->size;
+  std::u32string text;
+  Box ink = main.ink;
+  Box band{main.origin.x, main.origin.y - 0.8 * size, main.end, main.origin.y + 0.2 * size};
+  for (const Cluster& cluster : clusters) {
+    text += cluster.text;
+    ink = ink.joined(cluster.ink);
+    band = band.joined({cluster.origin.x, band.top, cluster.end, band.bottom});
+  }
+  bool is_doubtful = std::ranges::any_of(clusters, &Cluster::is_doubtful);
+  // A lone glyph without a character is from a font of bullets and boxes.
+  if (text.size() == 1 && is_meaningless(text[0]) && !main.glyph->is_unmapped) {
+    text = ink.height() < 0.55 * size ? U"\u2022" : U"\u25A1";
+    is_doubtful = false;
+  }
+  std::ranges::replace_if(text, is_meaningless, U'\uFFFD');
+  const Affine back = Affine::turn(angle);
+  result.words.push_back({plain_letters(to_utf8(text)),
+                          back(corners_of(ink)),
+                          {},
+                          size,
+                          Origin::text_layer,
+                          is_doubtful ? kDoubtfulMapping : 1.0F,
+                          main.glyph->is_bold});
+  result.bands.push_back(back(corners_of(band)));
+}
+
+std::vector<Hidden> hidden_stretches(const std::vector<Glyph>& glyphs) {
+  std::vector<Hidden> stretches;
+  const Glyph* last = nullptr;
+  for (const Glyph& glyph : glyphs) {
+    if (glyph.visibility == Visibility::shown || std::ranges::none_of(glyph.text, u_isalnum))
+      continue;
+    if (last != nullptr && last->visibility == glyph.visibility && continues_line(*last, glyph) &&
+        std::hypot(glyph.origin.x - last->origin.x, glyph.origin.y - last->origin.y) <
+            3 * glyph.size) {
+      stretches.back().outline = corners_of(bounds_of(stretches.back().outline).joined(glyph.ink));
+    } else {
+      stretches.push_back({corners_of(glyph.ink), glyph.visibility == Visibility::boxed});
+    }
+    last = &glyph;
+  }
+  return stretches;
+}
+
+}  // namespace
+
+LayerWords words_of_layer(const std::vector<Glyph>& glyphs) {
+  LayerWords result;
+  result.hidden = hidden_stretches(glyphs);
+  std::vector<Glyph> shown;
+  std::u32string letters;
+  std::map<double, std::size_t> angles;
+  for (const Glyph& glyph : glyphs) {
+    if (glyph.visibility != Visibility::shown) continue;
+    shown.push_back(glyph);
+    letters += glyph.text;
+    ++angles[glyph.angle];
+  }
+  if (shown.empty()) return result;
+  result.angle =
+      std::ranges::max_element(angles, {}, [](const auto& entry) { return entry.second; })->first;
+  const bool is_right_to_left_page = is_mostly_right_to_left(to_utf8(letters));
+  const std::vector<bool> doubts = doubt_mapping(shown);
+  for (std::size_t first = 0, end = 0; first < shown.size(); first = end) {
+    for (std::size_t largest = first;
+         end < shown.size() && continues_line(shown[largest], shown[end]); ++end) {
+      if (shown[end].size > shown[largest].size) largest = end;
+    }
+    Line line = line_of(std::span(shown).subspan(first, end - first), doubts, first);
+    if (std::ranges::any_of(
+            line, [](const Cluster& cluster) { return is_right_to_left(cluster.text[0]); })) {
+      part_by_position(line, is_right_to_left_page);
+    } else {
+      part_in_stream_order(line);
+    }
+    for_each_word(line,
+                  [&](std::span<Cluster> word) { add_word(word, shown[first].angle, result); });
+  }
+  return result;
+}
+
+}  // namespace hushpage::evidence

@@ -1,0 +1,55 @@
+#include "evidence/lettering.h"
+
+#include <mutex>
+
+#include "evidence/pix.h"
+#include "image/warp.h"
+
+namespace hushpage::evidence {
+namespace {
+
+GreyImage set_type(std::string text, double height) {
+  static std::mutex mutex;  // A font builds its tables as it is used.
+  static const std::shared_ptr<L_BMF> font(bmfCreate(nullptr, 20),
+                                           [](L_BMF* owned) { bmfDestroy(&owned); });
+  const std::lock_guard lock(mutex);
+  if (!font) throw std::bad_alloc();
+  std::ranges::replace_if(
+      text, [](char c) { return c < ' ' || c > '~'; }, '?');
+  int width = 0;
+  bmfGetStringWidth(font.get(), text.c_str(), &width);
+  const PixPointer line = own(pixCreate(width + 2, font->lineheight, 1));
+  pixSetTextline(line.get(), font.get(), text.c_str(), 1, 1, font->baselinetab['A'], nullptr,
+                 nullptr);
+  const auto scale = static_cast<float>(height / font->lineheight);
+  return grey_of(scale < 1 ? own(pixScaleToGray(line.get(), std::max(scale, 0.07F))) : line);
+}
+
+}  // namespace
+
+void write_label(Image& image, const std::string& text, const Quad& place, Colour colour) {
+  const Affine onto = Affine::turn(angle_of(place)).then(Affine::shift(place[0].x, place[0].y));
+  const Box room = bounds_of(onto.inverse()(place));
+  if (text.empty() || room.height() < 6) return;
+  const GreyImage type = set_type(text, room.height());
+  const Box size = extent_of(type);
+  const double scale = std::min(room.width() / size.right, room.height() / size.bottom);
+  const PixelBox part(bounds_of(place), image);
+  const GreyImage mask = warp(type,
+                              Affine::scale(scale, scale)
+                                  .then(Affine::shift((room.width() - size.right * scale) / 2,
+                                                      (room.height() - size.bottom * scale) / 2))
+                                  .then(onto)
+                                  .then(Affine::shift(-part.box().left, -part.box().top)),
+                              part.box().width(), part.box().height());
+  for (std::size_t y = 0; y < part.height(); ++y) {
+    for (std::size_t x = 0; x < part.width(); ++x) {
+      std::uint8_t* pixel = image.at(part.left + x, part.top + y);
+      const int paper = *mask.at(x, y);
+      for (std::size_t c = 0; c < colour.size(); ++c)
+        pixel[c] = static_cast<std::uint8_t>((pixel[c] * paper + colour[c] * (255 - paper)) / 255);
+    }
+  }
+}
+
+}  // namespace hushpage::evidence

@@ -1,0 +1,137 @@
+#include "evidence/scanner.h"
+
+#include "base/limits.h"
+#include "evidence/skew.h"
+#include "evidence/transcription.h"
+#include "image/warp.h"
+#include "text/language.h"
+
+namespace hushpage::evidence {
+namespace {
+
+constexpr std::size_t kTrialLines = 4;
+constexpr std::size_t kRetriedLines = 60;
+constexpr double kCertain = 0.8;
+
+// Tesseract does best on letters of 16 to 48 pixels.
+double zoom_for(const GreyImage& image, double letter) {
+  const double wanted = letter < 15 ? std::min(20 / letter, 4.0) : letter > 48 ? 32 / letter : 1;
+  return std::min(wanted,
+                  std::max(std::sqrt(limits::kRenderPixels / extent_of(image).area()), 1.0));
+}
+
+std::vector<Box> widest_lines(const std::vector<Box>& marks, double letter, std::size_t most) {
+  std::vector<Box> lines = shapes_of(marks, letter, 1).lines;
+  std::ranges::stable_sort(lines, std::greater(), &Box::width);
+  lines.resize(std::min(lines.size(), most));
+  return lines;
+}
+
+// The part of the sheet that is worth Tesseract's time.
+Box written_part(const Sheet& sheet) {
+  Box all = sheet.ink.marks.front();
+  for (const Box& mark : sheet.ink.marks) all = all.joined(mark);
+  return all;
+}
+
+}  // namespace
+
+const Tesseract& Scanner::engine(const std::string& languages) const {
+  const std::lock_guard lock(mutex_);
+  return engines_.try_emplace(languages, languages).first->second;
+}
+
+std::vector<std::string> Scanner::candidates() const {
+  if (!languages_.empty()) return {languages_};
+  if (Tesseract::installed_languages().contains("fas")) return {"eng", "fas+eng"};
+  return {"eng"};
+}
+
+// Reading a few lines each way is quicker than Tesseract's own detection, and needs less text.
+Scanner::Trial Scanner::best_trial(const Sheet& sheet, bool may_turn,
+                                   const Observer& observer) const {
+  std::vector<GreyImage> lines;
+  for (Box line : widest_lines(sheet.ink.marks, sheet.letter, kTrialLines)) {
+    Affine onto;
+    line.right = std::min(line.right, line.left + 14 * line.height());
+    lines.push_back(sheet.cut_out(line, onto));
+  }
+  Trial best{candidates().front()};
+  for (const double turn : {0.0, 180.0}) {
+    for (const std::string& languages : candidates()) {
+      if (best.confidence >= kCertain || (turn != 0 && !may_turn)) return best;
+      std::vector<RecognisedWord> words;
+      for (const GreyImage& line : lines) {
+        const Box size = extent_of(line);
+        const GreyImage turned =
+            warp(line, Frame(size.right, size.bottom, turn).from_page, size.right, size.bottom);
+        std::ranges::move(engine(languages).read(turned, Segmentation::line, observer),
+                          std::back_inserter(words));
+      }
+      const double confidence = confidence_of(words);
+      if (confidence > best.confidence + (turn == 0 ? 0.03 : 0.1) &&
+          (turn == 0 || confidence > 0.55))
+        best = {languages, turn, confidence};
+    }
+  }
+  return best;
+}
+
+void Scanner::transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
+                         Evidence& evidence) const {
+  Affine onto;
+  const GreyImage page = sheet.cut_out(written_part(sheet), onto);
+  std::vector<RecognisedWord> words = engine(languages).read(page, Segmentation::page, observer);
+  if (languages_.empty() && languages == "eng") {
+    std::string text;
+    for (const Word& word : words) text.append(word.text).append(" ");
+    if (const std::string found = latin_language_of(text);
+        found != languages && Tesseract::installed_languages().contains(found)) {
+      languages = found;
+      words = engine(languages).read(page, Segmentation::page, observer);
+    }
+  }
+  Transcription transcription(sheet);
+  transcription.add(words, onto.inverse(), 0.5);
+
+  // Its layout analysis passes over lone cells, and lines that it takes for part of a picture.
+  for (const Box& line : widest_lines(transcription.unread(), sheet.letter, kRetriedLines)) {
+    const GreyImage crop = sheet.cut_out(line, onto);
+    words = engine(languages).read(crop, Segmentation::line, observer);
+    if (const std::string other = candidates().back();
+        confidence_of(words) < 0.6 && other != languages && line.width() > 4 * line.height())
+      words = engine(other).read(crop, Segmentation::line, observer);
+    transcription.add(words, onto.inverse(), line.width() > 2 * line.height() ? 0.6 : kCertain);
+  }
+  evidence.words.insert(evidence.words.end(), transcription.words().begin(),
+                        transcription.words().end());
+  evidence.ocr_languages = languages;
+  sheet.describe(shapes_of(transcription.unread(), sheet.letter, 2), evidence);
+}
+
+void Scanner::read(const GreyImage& levelled, double letter, std::optional<double> text_angle,
+                   const Observer& observer, Evidence& evidence) const {
+  const auto sheet_at = [&](double angle) {
+    return Sheet(levelled, letter, {0, 0, evidence.width, evidence.height},
+                 std::remainder(angle, 360), zoom_for(levelled, letter));
+  };
+  Sheet sheet = sheet_at(text_angle ? *text_angle : line_angle(marks_of(levelled), letter));
+  Trial trial = best_trial(sheet, !text_angle, observer);
+  if (!text_angle && trial.confidence < 0.55) {
+    Sheet across = sheet_at(std::abs(sheet.frame.angle) < 45 ? 90 : 0);
+    const Trial other = best_trial(across, true, observer);
+    if (other.confidence >= 0.55 || across.frame.angle == 0) {
+      trial = other;
+      sheet = std::move(across);
+    } else if (sheet.frame.angle != 0) {
+      sheet = sheet_at(0);  // Nothing says that it is askew.
+    }
+  }
+  if (trial.turn != 0) sheet = sheet_at(sheet.frame.angle + trial.turn);
+  evidence.frame = sheet.frame;
+  if (shapes_of(sheet.ink.marks, sheet.letter, 1).lines.empty())
+    return sheet.describe(shapes_of(sheet.ink.marks, sheet.letter, 2), evidence);
+  transcribe(sheet, trial.languages, observer, evidence);
+}
+
+}  // namespace hushpage::evidence

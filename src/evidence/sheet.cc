@@ -1,0 +1,77 @@
+#include "evidence/sheet.h"
+
+#include "image/warp.h"
+
+namespace hushpage::evidence {
+
+Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewest_letters) {
+  std::vector<Box> small;
+  std::vector<Box> large;
+  std::vector<Box> letters;
+  for (const Box& mark : marks) {
+    const double longer = std::max(mark.width(), mark.height());
+    const bool is_large =
+        mark.height() > 8 * letter || (mark.width() > 14 * letter && mark.height() > 3 * letter);
+    if (longer >= 0.22 * letter) (is_large ? large : small).push_back(mark);
+    if (!is_large && mark.height() >= 0.7 * letter && mark.width() >= 0.12 * letter)
+      letters.push_back(mark);
+  }
+  std::ranges::sort(letters, {}, &Box::top);
+  Shapes shapes;
+  for (const Box& group : group_marks(small, 2.4 * letter, 0)) {
+    double tallest = 0;
+    std::size_t count = 0;
+    for (auto mark = std::ranges::lower_bound(letters, group.top - 1, {}, &Box::top);
+         mark != letters.end() && mark->top < group.bottom; ++mark) {
+      if (!group.contains(mark->centre())) continue;
+      tallest = std::max(tallest, mark->height());
+      count += static_cast<std::size_t>(
+          std::clamp(mark->width() / mark->height(), 1.0, 3.0));  // Joined letters.
+    }
+    if (count < fewest_letters) continue;
+    (group.height() < 2.2 * tallest ? shapes.lines : large).push_back(group);
+  }
+  shapes.drawings = group_marks(large, 3 * letter, 3 * letter);
+  return shapes;
+}
+
+Sheet::Sheet(const GreyImage& levelled, double levelled_letter, const Box& page, double text_angle,
+             double zoom)
+    : frame(page.right, page.bottom, text_angle), letter(levelled_letter * zoom) {
+  const Box pixels = extent_of(levelled);
+  const Affine to_page = Affine::scale(page.right / pixels.right, page.bottom / pixels.bottom);
+  const Frame turned(pixels.right, pixels.bottom, text_angle);
+  const Affine onto = turned.from_page.then(Affine::scale(zoom, zoom));
+  to_frame = onto.inverse().then(to_page).then(frame.from_page);
+  ink = separate_ink(text_angle == 0 && zoom == 1
+                         ? levelled
+                         : warp(levelled, onto, turned.width * zoom, turned.height * zoom),
+                     letter);
+}
+
+GreyImage Sheet::cut_out(const Box& box, Affine& onto) const {
+  const Box part = PixelBox(box.padded(2, 2), ink.writing).box();
+  const double margin = std::round(letter);
+  onto = Affine::shift(margin - part.left, margin - part.top);
+  return warp(warp(ink.writing, Affine::shift(-part.left, -part.top), part.width(), part.height()),
+              Affine::shift(margin, margin), part.width() + 2 * margin, part.height() + 2 * margin);
+}
+
+void Sheet::describe(const Shapes& unread, Evidence& evidence) const {
+  for (const Box& rule : ink.rules) evidence.rules.push_back(to_frame.bounds(rule));
+  const auto add = [&](Blot::Kind kind, const Box& box) {
+    evidence.unread.push_back({kind, on_page(box), to_frame.bounds(box)});
+  };
+  std::vector<Box> pictures = unread.drawings;
+  pictures.insert(pictures.end(), ink.pictures.begin(), ink.pictures.end());
+  pictures = group_marks(pictures, letter, letter);
+  for (const Box& picture : pictures) add(Blot::Kind::picture, picture);
+  for (const Box& line : unread.lines) {
+    // A photograph's grain forms lines too.
+    if (std::ranges::none_of(ink.pictures,
+                             [&](const Box& picture) { return picture.contains(line.centre()); }))
+      add(Blot::Kind::text, line);
+  }
+}
+
+}  // namespace hushpage::evidence

@@ -1,0 +1,151 @@
+#include "layout/fragments.h"
+
+#include <re2/re2.h>
+
+#include <map>
+
+#include "text/unicode.h"
+
+namespace hushpage::layout {
+namespace {
+
+constexpr double kWidestSpace = 0.85;  // In ems. Columns can be as close as one.
+
+bool share_a_line(const Box& a, const Box& b) {
+  return a.overlap_down(b) > 0.5 * std::min(a.height(), b.height());
+}
+
+bool continues(const Evidence& page, const Fragment& fragment, const PageWord& word,
+               const std::vector<Box>& uprights) {
+  const PageWord& last = page.words[fragment.words.back()];
+  const double gap = word.box.left - fragment.box.right;
+  const double size = std::min(last.size, word.size);
+  // Boxes from OCR lack the letters' side bearings.
+  const double widest = fragment.words.size() == 1 && is_list_marker(last.text) ? 3
+                        : word.origin == evidence::Origin::ocr                  ? 1.1
+                                                                                : kWidestSpace;
+  if (gap > widest * size || gap < -size || !share_a_line(last.box, word.box)) return false;
+  return std::ranges::none_of(uprights, [&](const Box& rule) {
+    return rule.centre().x > last.box.right - size / 8 &&
+           rule.centre().x < word.box.left + size / 8 && rule.overlap_down(word.box) > size / 2;
+  });
+}
+
+void absorb(Fragment& fragment, const Fragment& next) {
+  if (next.words.size() > fragment.words.size()) fragment.size = next.size;
+  fragment.words.insert(fragment.words.end(), next.words.begin(), next.words.end());
+  fragment.box = fragment.box.joined(next.box);
+}
+
+double left_of(const Fragment& fragment) { return fragment.box.left; }
+double middle_of(const Fragment& fragment) { return fragment.box.centre().y; }
+
+}  // namespace
+
+Fragments fragments_of(const Evidence& page, WordIds words) {
+  std::vector<Box> uprights;
+  std::ranges::copy_if(page.rules, std::back_inserter(uprights),
+                       [](const Box& rule) { return rule.height() > rule.width(); });
+  std::ranges::stable_sort(words, {}, [&](std::size_t id) { return page.words[id].box.left; });
+  Fragments fragments;
+  std::multimap<double, std::size_t> open;  // By the height of their last word.
+  for (const std::size_t id : words) {
+    const PageWord& word = page.words[id];
+    const double y = word.box.centre().y;
+    auto best = open.end();
+    for (auto at = open.lower_bound(y - word.size);
+         at != open.end() && at->first < y + word.size;) {
+      if (word.box.left - fragments[at->second].box.right > 4 * fragments[at->second].size) {
+        at = open.erase(at);
+        continue;
+      }
+      if (continues(page, fragments[at->second], word, uprights) &&
+          (best == open.end() || std::abs(at->first - y) < std::abs(best->first - y)))
+        best = at;
+      ++at;
+    }
+    if (best == open.end()) {
+      open.emplace(y, fragments.size());
+      fragments.push_back({{id}, word.box, word.size});
+    } else {
+      absorb(fragments[best->second], {{id}, word.box});
+      open.emplace(y, best->second);
+      open.erase(best);
+    }
+  }
+  for (Fragment& fragment : fragments) fragment.size = size_of(page, fragment.words);
+  return fragments;
+}
+
+std::vector<Band> bands_of(Fragments fragments) {
+  std::ranges::stable_sort(fragments, {},
+                           [](const Fragment& fragment) { return fragment.box.top; });
+  std::vector<Band> bands;
+  for (Fragment& fragment : fragments) {
+    if (bands.empty() || bands.back().box.overlap_down(fragment.box) <
+                             0.3 * std::min(fragment.size, bands.back().size))
+      bands.push_back({{}, fragment.box, fragment.size});
+    bands.back().box = bands.back().box.joined(fragment.box);
+    bands.back().size = std::min(bands.back().size, fragment.size);
+    bands.back().fragments.push_back(std::move(fragment));
+  }
+  for (Band& band : bands) std::ranges::stable_sort(band.fragments, {}, left_of);
+  return bands;
+}
+
+Fragments fragments_in(std::span<const Band> bands) {
+  Fragments fragments;
+  for (const Band& band : bands)
+    fragments.insert(fragments.end(), band.fragments.begin(), band.fragments.end());
+  return fragments;
+}
+
+Fragments lines_of(Fragments fragments) {
+  std::ranges::stable_sort(fragments, {}, middle_of);
+  Fragments lines;
+  for (auto first = fragments.begin(); first != fragments.end();) {
+    const auto end = std::find_if(first + 1, fragments.end(), [&](const Fragment& next) {
+      return !share_a_line(first->box, next.box);
+    });
+    std::ranges::stable_sort(first, end, {}, left_of);
+    lines.push_back(*first);
+    while (++first != end) absorb(lines.back(), *first);
+  }
+  return lines;
+}
+
+std::vector<Interval> gutters_of(const Fragments& fragments, double width) {
+  std::vector<Interval> covered;
+  for (const Fragment& fragment : fragments)
+    covered.push_back({fragment.box.left, fragment.box.right});
+  std::ranges::sort(covered, {}, &Interval::from);
+  std::vector<Interval> gutters;
+  double reach = covered.empty() ? 0 : covered.front().to;
+  for (const Interval& next : covered) {
+    if (next.from - reach >= width) gutters.push_back({reach, next.from});
+    reach = std::max(reach, next.to);
+  }
+  return gutters;
+}
+
+bool is_list_marker(std::string_view word) {
+  static const RE2 marker(
+      R"([-*•·∙●○◦▪■□‣⁃–—»]|\(?(?:\p{Nd}{1,3}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
+  return word.size() <= 8 && RE2::FullMatch(re2::StringPiece(word.data(), word.size()), marker);
+}
+
+bool reads_right_to_left(const Evidence& page, const Fragments& fragments) {
+  std::string text;
+  for (const Fragment& fragment : fragments) {
+    for (const std::size_t id : fragment.words) text += page.words[id].text;
+  }
+  return is_mostly_right_to_left(text);
+}
+
+double size_of(const Evidence& page, const WordIds& words) {
+  std::vector<double> sizes;
+  for (const std::size_t id : words) sizes.push_back(page.words[id].size);
+  return median_of(sizes);
+}
+
+}  // namespace hushpage::layout

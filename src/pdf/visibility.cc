@@ -1,0 +1,123 @@
+#include "pdf/visibility.h"
+
+#include <set>
+
+#include "image/warp.h"
+
+namespace hushpage::pdf {
+namespace {
+
+constexpr int kVisibleContrast = 16;  // Of 255.
+constexpr int kDark = 80;
+
+bool differs(const std::uint8_t* a, const std::uint8_t* b) {
+  return std::abs(a[0] - b[0]) >= kVisibleContrast || std::abs(a[1] - b[1]) >= kVisibleContrast ||
+         std::abs(a[2] - b[2]) >= kVisibleContrast;
+}
+
+// Over half of its height, so that a tail that peeps from under a box does not count.
+bool leaves_trace(const Box& ink, const Image& with, const Image& without) {
+  const double neighbours = ink.width() > 4 ? 1 : -0.5;
+  const PixelBox part(ink.padded(-neighbours, ink.height() > 3 ? 0 : 1), with);
+  const auto has_trace = [&](std::size_t y) {
+    for (std::size_t x = part.left; x < part.right; ++x) {
+      if (differs(with.at(x, y), without.at(x, y))) return true;
+    }
+    return false;
+  };
+  std::size_t top = part.top;
+  std::size_t bottom = part.bottom;
+  while (top < bottom && !has_trace(top)) ++top;
+  while (top < bottom && !has_trace(bottom - 1)) --bottom;
+  return top < bottom && static_cast<double>(bottom - top) >= ink.height() / 2;
+}
+
+// Objects that other text lies on. In one picture, that text's trace would pass for theirs.
+std::set<void*> overlaid_objects(const PageText& text, double width, double height) {
+  constexpr double kCells = 400;
+  const double scale = kCells / std::max(width, height);
+  const auto side = static_cast<std::size_t>(kCells);
+  std::vector<std::uint32_t> grid(side * side);  // A glyph's index, plus one.
+  std::set<void*> overlaid;
+  for (std::size_t i = 0; i < text.glyphs.size(); ++i) {
+    const Glyph& glyph = text.glyphs[i];
+    if (glyph.visibility != Visibility::shown) continue;
+    const PixelBox part(Affine::scale(scale, scale).bounds(glyph.ink), side, side);
+    for (std::size_t cell = 0; cell < part.width() * part.height(); ++cell) {
+      const std::size_t other = std::exchange(
+          grid[(part.top + cell / part.width()) * side + part.left + cell % part.width()], i + 1);
+      if (other == 0 || text.owners[other - 1] == text.owners[i]) continue;
+      const Box& ink = text.glyphs[other - 1].ink;
+      if (ink.shared_area(glyph.ink) > std::min(ink.area(), glyph.ink.area()) / 2 &&
+          !overlaid.contains(text.owners[i]))
+        overlaid.insert(text.owners[other - 1]);
+    }
+  }
+  return overlaid;
+}
+
+Visibility way_of_hiding(const Box& ink, const Image& pixels) {
+  const PixelBox part(ink, pixels);
+  if (part.empty()) return Visibility::blended;
+  const std::uint8_t* middle =
+      pixels.at((part.left + part.right) / 2, (part.top + part.bottom) / 2);
+  return std::max({middle[0], middle[1], middle[2]}) < kDark ? Visibility::boxed
+                                                             : Visibility::blended;
+}
+
+void wipe_faint_trace(const Box& ink, const Image& ground, Image& pixels) {
+  const PixelBox part(ink, pixels);
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    for (std::size_t x = part.left; x < part.right; ++x) {
+      if (!differs(pixels.at(x, y), ground.at(x, y)))
+        std::copy_n(ground.at(x, y), Image::kChannels, pixels.at(x, y));
+    }
+  }
+}
+
+}  // namespace
+
+void confirm_text(const PdfiumLock& pdfium, PageText text, const std::function<Image()>& draw,
+                  PageImage& page) {
+  if (std::ranges::count(text.glyphs, Visibility::shown, &Glyph::visibility) > 0) {
+    const auto draw_only = [&](const auto& is_wanted) {
+      for (void* object : text.objects)
+        pdfium->FPDFPageObj_SetIsActive(object, is_wanted(object) ? 1 : 0);
+      return draw();
+    };
+    const Image ground = draw_only([](void*) { return false; });
+    const Affine to_pixels = page.to_pixels();
+    const std::set<void*> overlaid = overlaid_objects(text, page.width, page.height);
+    const auto judge = [&](const Image& with, bool takes_overlaid) {
+      for (std::size_t i = 0; i < text.glyphs.size(); ++i) {
+        Glyph& glyph = text.glyphs[i];
+        if (glyph.visibility != Visibility::shown ||
+            overlaid.contains(text.owners[i]) != takes_overlaid)
+          continue;
+        const Box ink = to_pixels.bounds(glyph.ink);
+        if (!leaves_trace(ink, with, ground)) glyph.visibility = way_of_hiding(ink, ground);
+      }
+    };
+    if (overlaid.empty()) {
+      judge(page.pixels, false);
+    } else {
+      for (const bool takes_overlaid : {false, true})
+        judge(draw_only([&](void* object) { return overlaid.contains(object) == takes_overlaid; }),
+              takes_overlaid);
+    }
+    // Only glyphs that we know are lifted: any other text stays, as ink for OCR.
+    page.layer.rest = page.pixels;
+    for (const Glyph& glyph : text.glyphs) {
+      const double spread = 1.5 + glyph.size * to_pixels.a / 16;
+      const Box ink = to_pixels.bounds(glyph.ink).padded(spread, spread);
+      if (glyph.visibility == Visibility::shown) {
+        copy_box(ground, ink, page.layer.rest);
+      } else if (glyph.visibility != Visibility::unpainted) {
+        wipe_faint_trace(ink, ground, page.pixels);
+      }
+    }
+  }
+  page.layer.glyphs = std::move(text.glyphs);
+}
+
+}  // namespace hushpage::pdf

@@ -1,0 +1,35 @@
+#pragma once
+
+// A reader's text held against the words that stand in its place on the page.
+
+#include "document/page_check.h"
+#include "layout/composition.h"
+
+namespace hushpage::reconciling {
+
+using evidence::Evidence;
+using evidence::PageWord;
+using layout::WordIds;
+
+/// The parts of a text between white space.
+struct Tokens {
+  explicit Tokens(std::string_view text);
+  std::vector<Range> places;
+  std::vector<std::string> keys;
+};
+
+/// What two readings of a word have in common if they agree.
+std::string key_of(std::string_view word);
+
+struct Mended {
+  layout::Composition result;
+  std::vector<Correction> corrections;
+  std::size_t agreed = 0;       ///< Words.
+  std::size_t unconfirmed = 0;  ///< The reader's words that were kept without the page's support.
+};
+
+/// `box` is the text's place. With `may_remove`, words that the page lacks are taken out.
+Mended mend_text(std::string_view text, const Evidence& page, const WordIds& words, const Box& box,
+                 bool may_remove);
+
+}  // namespace hushpage::reconciling

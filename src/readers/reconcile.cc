@@ -1,0 +1,242 @@
+#include "readers/reconcile.h"
+
+#include <set>
+#include <utility>
+
+#include "formats/writers.h"
+#include "layout/layout.h"
+#include "readers/claims.h"
+#include "readers/table_fit.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace reconciling {
+namespace {
+
+constexpr int kMostExtraPasses = 2;
+using Kind = Correction::Kind;
+
+std::string text_of(const Block& block) {
+  return std::string(trim(write_text({"", {Page{.blocks = {block}}}})));
+}
+
+void erase_emptied(std::vector<Block>& blocks) {
+  for (Block& block : blocks) {
+    for (std::vector<Block>* parts : {&block.captions, &block.footnotes, &block.children})
+      erase_emptied(*parts);
+  }
+  std::erase_if(blocks, [](const Block& block) {
+    const bool stands_alone =
+        block.kind == BlockKind::picture || block.kind == BlockKind::formula ||
+        block.kind == BlockKind::checkbox_selected || block.kind == BlockKind::checkbox_unselected;
+    return !stands_alone && block.text.empty() && block.table.rows == 0 && block.fields.empty() &&
+           block.children.empty() && block.captions.empty() && block.footnotes.empty();
+  });
+}
+
+class Reconciler {
+ public:
+  Reconciler(Page& page, const Evidence& evidence, const TableReader& read_table)
+      : page_(page), evidence_(evidence), read_table_(read_table) {}
+
+  std::vector<Box> run() && {
+    Claims claims = claim_words(page_.blocks, evidence_);
+    loose_ = std::move(claims.unclaimed);
+    for (Claim& claim : claims.claims) {
+      const BlockKind kind = claim.block->kind;
+      if (kind == BlockKind::table) {
+        settle_table(claim);
+      } else if (kind == BlockKind::formula || kind == BlockKind::code ||
+                 kind == BlockKind::picture) {
+        keep_unless_short(claim);
+      } else {
+        settle_text(claim);
+      }
+    }
+    erase_emptied(page_.blocks);
+    restore_loose_words();
+    return std::move(vouched_);
+  }
+
+ private:
+  Box box_of(const Claim& claim) const {
+    return claim.box.value_or(Box{0, 0, evidence_.frame.width, evidence_.frame.height});
+  }
+
+  // Whether everything that is written in a box is among the page's words.
+  bool is_fully_known(const Box& box) const {
+    const bool has_unread = std::ranges::any_of(evidence_.unread, [&](const evidence::Blot& blot) {
+      return blot.box.shared_area(box) > 0;
+    });
+    return !has_unread && std::ranges::none_of(evidence_.words, [&](const PageWord& word) {
+      return !word.is_plausible() && word.box.shared_area(box) > 0;
+    });
+  }
+
+  void mend(std::string& text, std::vector<WordSpan>& spans, const WordIds& words, const Box& box,
+            bool may_remove) {
+    Mended mended = mend_text(text, evidence_, words, box, may_remove);
+    if (mended.unconfirmed > 0) vouched_.push_back(box);
+    std::ranges::move(mended.corrections, std::back_inserter(page_.check.corrections));
+    // The parts of a line carry the spaces between them.
+    const std::string lead = text.starts_with(' ') ? " " : "";
+    text = lead + mended.result.text + (text.size() > 1 && text.ends_with(' ') ? " " : "");
+    spans = std::move(mended.result.words);
+    for (WordSpan& span : spans)
+      span.place = {span.place.begin + lead.size(), span.place.end + lead.size()};
+  }
+
+  // The reader numbers a list from 1, or puts the page's marker in the item's text.
+  void take_marker(Claim& claim) const {
+    const layout::Fragments lines = layout::lines_of(layout::fragments_of(evidence_, claim.words));
+    if (lines.empty()) return;
+    const std::size_t first =
+        layout::in_reading_order(evidence_, lines[0], layout::reads_right_to_left(evidence_, lines))
+            .front();
+    const std::string& marker = evidence_.words[first].text;
+    if (!layout::is_list_marker(marker) || claim.words.size() == 1) return;
+    Block& item = *claim.block;
+    if (const Tokens tokens(item.text);
+        tokens.keys.size() > 1 && (tokens.keys[0] == key_of(marker) ||
+                                   layout::is_list_marker(tokens.places[0].in(item.text))))
+      item.text.erase(0, tokens.places[1].begin);
+    item.marker = marker;
+    item.is_numbered = has_letter_or_digit(marker);
+    std::erase(claim.words, first);
+  }
+
+  void settle_text(Claim& claim) {
+    if (claim.block->kind == BlockKind::list_item) take_marker(claim);
+    const Box box = box_of(claim);
+    // Writing on a scan can be too faint to count as ink.
+    const bool is_on_layer = evidence_.ocr_languages.empty() || !claim.words.empty() ||
+                             std::ranges::any_of(evidence_.words, [&](const PageWord& word) {
+                               return box.contains(word.box.centre());
+                             });
+    mend(claim.text(), claim.spans(), claim.words, box, is_on_layer && is_fully_known(box));
+  }
+
+  // The page's characters cannot show a formula's structure or the spaces of code.
+  void keep_unless_short(const Claim& claim) {
+    std::size_t printed = 0;
+    for (const std::size_t id : claim.words) printed += count_code_points(evidence_.words[id].text);
+    if (claim.block->kind != BlockKind::picture && printed > claim.text().size() * 5 / 4 + 20) {
+      page_.check.corrections.push_back(
+          {Kind::removed, box_of(claim), std::exchange(claim.text(), "")});
+      loose_.insert(loose_.end(), claim.words.begin(), claim.words.end());
+      return;
+    }
+    for (const std::size_t id : claim.words)
+      claim.spans().push_back({{0, claim.text().size()}, id});
+    vouched_.push_back(box_of(claim));
+  }
+
+  void replace_table(Block& block, Table table, Kind kind, const Box& box) {
+    const std::string before = text_of({.table = block.table});
+    block.table = std::move(table);
+    page_.check.corrections.push_back({kind, box, before, text_of({.table = block.table})});
+  }
+
+  std::optional<Table> table_from_words(const WordIds& words) const {
+    std::vector<Block> blocks = layout::lay_out(evidence_, words, page_.report.number);
+    const auto table = std::ranges::max_element(
+        blocks, {}, [](const Block& block) { return block.table.cells.size(); });
+    return table == blocks.end() || table->table.rows == 0 ? std::nullopt
+                                                           : std::optional(std::move(table->table));
+  }
+
+  void settle_table(const Claim& claim) {
+    Block& block = *claim.block;
+    const Box box = box_of(claim);
+    TableFit fit = fit_table(block.table, evidence_, claim.words);
+    const auto try_instead = [&](Table table, Kind kind) {
+      TableFit other = fit_table(table, evidence_, claim.words);
+      if (table.rows == 0 || other.faults >= fit.faults) return;
+      fit = std::move(other);
+      replace_table(block, std::move(table), kind, box);
+    };
+    if (fit.faults > 0 && claim.box && page_.check.extra_passes < kMostExtraPasses) {
+      ++page_.check.extra_passes;
+      try_instead(read_table_(box), Kind::table_reread);
+    }
+    const bool is_known = is_fully_known(box);
+    if (fit.faults > 0 && is_known)
+      try_instead(table_from_words(claim.words).value_or(Table()), Kind::table_rebuilt);
+    for (std::size_t i = 0; i < fit.words.size(); ++i) {
+      Cell& cell = block.table.cells[i];
+      mend(cell.text, cell.words, fit.words[i], box, is_known && !claim.words.empty());
+    }
+    loose_.insert(loose_.end(), fit.outside.begin(), fit.outside.end());
+  }
+
+  // What OCR makes of a logo or a signature is not worth adding.
+  bool is_worth_adding(const Block& block) const {
+    bool is_worth = block.table.rows > 0;
+    const std::span one(&block, 1);
+    for_each_block(one, [&](const Block& part) {
+      for (const WordSpan& span : part.words) {
+        const PageWord& word = evidence_.words[span.word];
+        const std::size_t letters = skeleton_of(word.text).size();
+        is_worth = is_worth || (word.origin == evidence::Origin::text_layer
+                                    ? word.is_sound() && letters > 0
+                                    : word.confidence > (letters > 2 ? 0.75 : 0.9) && letters > 0);
+      }
+    });
+    return is_worth;
+  }
+
+  void restore_loose_words() {
+    for (Block& block : layout::lay_out(evidence_, loose_, page_.report.number)) {
+      if (!is_worth_adding(block)) continue;
+      const Box box = layout::extent_of(block).value_or(Box());
+      page_.check.corrections.push_back({Kind::restored, box, "", text_of(block)});
+      const auto picture = std::ranges::find_if(page_.blocks, [&](const Block& other) {
+        return other.kind == BlockKind::picture && !other.regions.empty() &&
+               other.regions[0].box.contains(box.centre());
+      });
+      if (picture == page_.blocks.end()) {
+        layout::insert_in_order(page_.blocks, std::move(block));
+        continue;
+      }
+      // A picture's labels follow it, and are no headings.
+      const Box frame = picture->regions[0].box;
+      if (block.kind == BlockKind::heading) block.kind = BlockKind::text;
+      page_.blocks.insert(
+          std::find_if(picture + 1, page_.blocks.end(),
+                       [&](const Block& next) {
+                         return !frame.contains(layout::extent_of(next).value_or(Box()).centre());
+                       }),
+          std::move(block));
+    }
+  }
+
+  Page& page_;
+  const Evidence& evidence_;
+  const TableReader& read_table_;
+  WordIds loose_;
+  std::vector<Box> vouched_;
+};
+
+}  // namespace
+}  // namespace reconciling
+
+std::vector<Box> reconcile(Page& page, const evidence::Evidence& evidence,
+                           const TableReader& read_table) {
+  return reconciling::Reconciler(page, evidence, read_table).run();
+}
+
+double agreement(const std::vector<Block>& blocks, const evidence::Evidence& evidence) {
+  const std::vector<std::string> keys =
+      reconciling::Tokens(write_text({"", {Page{.blocks = blocks}}})).keys;
+  const std::set<std::string> read(keys.begin(), keys.end());
+  double all = 0;
+  double found = 0;
+  for (const evidence::PageWord& word : evidence.words) {
+    if (!word.is_plausible() || !has_letter(word.text)) continue;
+    ++all;
+    found += read.contains(reconciling::key_of(word.text)) ? 1 : 0;
+  }
+  return all < 8 ? 1 : found / all;
+}
+
+}  // namespace hushpage
