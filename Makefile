@@ -59,6 +59,7 @@ parity-pages: all $(DEV)/.installed
 accuracy: all
 	python3 -m tools.ocr_accuracy $(CORPUS)
 	python3 -m tools.text_accuracy $(CORPUS)
+	python3 -m tools.page_accuracy $(CORPUS)
 
 # A target that one part misses does not keep the others from being measured.
 bench:

@@ -1,0 +1,60 @@
+// Checks a page against a recorded reading, and prints its report and its DoclingDocument as a
+// JSON array. Further recordings answer the further passes.
+//
+//   hushpage_replay FILE PAGE PASSWORD DOCTAGS...
+
+#include <iostream>
+#include <span>
+
+#include "evidence/gather.h"
+#include "formats/check_report.h"
+#include "formats/docling_json.h"
+#include "formats/doctags.h"
+#include "pipeline/pages.h"
+#include "readers/checked_reading.h"
+
+namespace hushpage {
+namespace {
+
+class Replay final : public Reader {
+ public:
+  explicit Replay(std::span<char*> answers) : answers_(answers) {}
+
+  void read(const Image&, const ReadOptions&, const Observer&, Page& page) const override {
+    if (answers_.empty()) return;
+    const std::string_view doctags = answers_.front();
+    answers_ = answers_.subspan(1);
+    parse_doctags_page(doctags, page);
+    if (doctags.starts_with("<doctag>") && doctags.find("</doctag>") == std::string_view::npos)
+      page.report = report_on(page.report.number, {.stop = StopReason::loop});
+  }
+  Transcript transcribe(const Image&, const ReadOptions&, const Observer&) const override {
+    throw std::logic_error("a recording cannot transcribe");
+  }
+  bool knows_script(std::string_view script) const override { return script == "Latn"; }
+
+ private:
+  mutable std::span<char*> answers_;
+};
+
+}  // namespace
+}  // namespace hushpage
+
+int main(int argc, char** argv) try {
+  using namespace hushpage;
+  if (argc < 5) return 2;
+  const auto source = open_pages(read_input(argv[1]), argv[3], "");
+  Page page{{std::stoi(argv[2])}};
+  const int index = page.report.number - 1;
+  const PageImage image = source->render(index, {.reads_text = true});
+  const auto evidence = evidence::gather(*source, index, image, evidence::Scanner(""), {});
+  const Replay replay({argv + 4, argv + argc});
+  read_checked(&replay, image.pixels, evidence, {}, {}, page);
+  return_to_page(evidence, page);
+  const Document document{"replay", {page}};
+  std::cout << '[' << write_check_report(document) << ',' << write_docling_json(document) << ']';
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,84 @@
+"""What the corpus's pages say, from sources that share no code with hushpage."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Grid = list[list[str]]
+
+# The bundle's truth has a cell on each line, and no line for an empty one. These model-labelled
+# shapes give a table's first cell, and for each row the columns that are filled.
+TABLE_SHAPES = {
+    "bank_statement": ("Date", "111111 110001 111101 111101 111011 111011 111011 111101"),
+    "discharge_letter": ("Medicine", "1111 1111 1111 1111"),
+    "hr_form": ("Name", "111 111"),
+    "referral_fax": ("Test", "111 111 111"),
+}
+DIGITAL, LATIN_SCANS, OTHER_SCANS = "born-digital", "Latin-script scans", "other scans"
+
+
+@dataclass
+class Sample:
+    path: Path
+    group: str
+    text: str
+    tables: list[Grid] = field(default_factory=list)
+
+
+def text_of(document: dict[str, Any]) -> str:
+    """All of a DoclingDocument's words. A formula is left out: LaTeX is not what a page says."""
+    parts = [
+        f"{item.get('marker', '')} {item['text']}"
+        for item in document["texts"]
+        if item["label"] != "formula"
+    ]
+    parts += [cell["text"] for table in document["tables"] for cell in table["data"]["table_cells"]]
+    return "\n".join(parts)
+
+
+def tables_of(document: dict[str, Any]) -> list[Grid]:
+    return [
+        [[cell["text"] for cell in row] for row in table["data"]["grid"]]
+        for table in document["tables"]
+    ]
+
+
+def unstacked(table: Grid) -> Grid:
+    """docling leaves two printed rows in one, where most cells hold two values."""
+    rows = []
+    for row in table:
+        parts = [cell.split() for cell in row]
+        if 2 * sum(len(part) == 2 and part[0][0].isdigit() for part in parts) > len(row):
+            rows += [[part[0] for part in parts], [part[-1] for part in parts]]
+        else:
+            rows.append(row)
+    return rows
+
+
+def bundle_samples(folder: Path) -> Iterator[Sample]:
+    for path in sorted(folder.glob("*.truth.json")):
+        truth = json.loads(path.read_text())
+        text = "\n".join(page["text"] for page in truth["pages"])
+        scans = OTHER_SCANS if truth["language"] == "fa" else LATIN_SCANS
+        sample = Sample(folder / truth["file"], DIGITAL if truth["form"] == "digital" else scans, text)
+        if shape := TABLE_SHAPES.get(sample.path.stem):
+            lines = text.splitlines()
+            cells = iter(lines[lines.index(shape[0]) :])
+            sample.tables.append(
+                [[next(cells) if mark == "1" else "" for mark in row] for row in shape[1].split()]
+            )
+        yield sample
+
+
+def samples(corpus: Path) -> Iterator[Sample]:
+    yield from bundle_samples(corpus / "bundle")
+    for path in sorted(corpus.glob("exports/*.json")):
+        if (source := corpus / "documents" / f"{path.stem}.pdf").exists():
+            document = json.loads(path.read_text())
+            yield Sample(source, DIGITAL, text_of(document), list(map(unstacked, tables_of(document))))
+    linn = (corpus / "documents/linn.txt").read_text()
+    yield Sample(corpus / "documents/cardinal.pdf", LATIN_SCANS, 4 * linn)
+    photo = (corpus / "images/phototest.gold.txt").read_text()
+    yield Sample(corpus / "images/phototest.tif", LATIN_SCANS, photo)
