@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "text/bidi.h"
+#include "text/code_points.h"
 #include "text/unicode.h"
 
 namespace hushpage::evidence {

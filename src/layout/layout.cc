@@ -1,6 +1,7 @@
 #include "layout/layout.h"
 
 #include <map>
+#include <limits>
 #include <numeric>
 
 #include "layout/columns.h"
@@ -96,12 +97,13 @@ std::optional<Box> extent_of(const Block& block) {
 
 std::size_t insert_in_order(std::vector<Block>& blocks, Block block) {
   const Box box = extent_of(block).value_or(Box());
+  constexpr double kFar = std::numeric_limits<double>::infinity();
   struct Neighbour {
-    std::size_t index;
-    double distance;
+    std::size_t index = 0;
+    double distance = kFar;
   };
-  std::optional<Neighbour> above;
-  std::optional<Neighbour> below;
+  Neighbour above;
+  Neighbour below;
   std::size_t after_higher = 0;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     const std::optional<Box> other = extent_of(blocks[i]);
@@ -111,14 +113,13 @@ std::size_t insert_in_order(std::vector<Block>& blocks, Block block) {
     if (other->overlap_across(box) <= 0 || blocks[i].is_furniture) continue;
     if (is_higher) {
       above = {i + 1, -other->overlap_down(box)};
-      below.reset();
-    } else if (!below) {
+      below = {};
+    } else if (below.distance == kFar) {
       below = {i, -other->overlap_down(box)};
     }
   }
-  const std::size_t index = above && (!below || above->distance <= below->distance) ? above->index
-                            : below                                                 ? below->index
-                                                                                    : after_higher;
+  const Neighbour& nearer = above.distance <= below.distance ? above : below;
+  const std::size_t index = nearer.distance == kFar ? after_higher : nearer.index;
   blocks.insert(blocks.begin() + static_cast<std::ptrdiff_t>(index), std::move(block));
   return index;
 }

@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf16.h>
 
+#include <utility>
 #include <map>
 
 #include "base/limits.h"

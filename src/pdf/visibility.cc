@@ -1,5 +1,6 @@
 #include "pdf/visibility.h"
 
+#include <utility>
 #include <set>
 
 #include "image/warp.h"
