@@ -18,10 +18,11 @@ SAME_CHARACTERS = str.maketrans("يكى’‘", "یکی''", "\u200c")
 
 
 def words_of(text: str) -> Counter[str]:
-    """Parts between spaces, without the punctuation at their ends. Case and accents count."""
+    """Parts between spaces and dashes, without punctuation at their ends. Case counts."""
     text = unicodedata.normalize("NFKC", text).translate(SAME_CHARACTERS)
     text = re.sub(r"(?<=[^\W\d_])-\n(?=[a-z])", "", text)
-    return Counter(filter(None, (re.sub(r"^[\W_]+|[\W_]+$", "", part) for part in text.split())))
+    parts = re.split(r"[\s\u2010-\u2015-]", text)
+    return Counter(filter(None, (re.sub(r"^[\W_]+|[\W_]+$", "", part) for part in parts)))
 
 
 def right_cells(truth: Grid, tables: list[Grid]) -> int:
@@ -66,11 +67,11 @@ class Score:
 
 def score(sample: Sample, mode: str, lists: bool) -> Score:
     command = [str(HUSHPAGE), "convert", str(sample.path), "--to", "json", *MODES[mode]]
-    run = subprocess.run(command, capture_output=True, text=True)
+    run = subprocess.run([*command, "--pages", sample.pages], capture_output=True, text=True)
     if run.returncode not in (0, 6):
         raise RuntimeError(run.stderr)
     document = json.loads(run.stdout)
-    truth, ours = words_of(sample.text), words_of(text_of(document))
+    truth, ours = words_of(sample.text), words_of(text_of(document, sample.unlabelled))
     if lists and truth != ours:
         print(f"  {mode} lacks", *(truth - ours).elements(), "| adds", *(ours - truth).elements())
     return Score(

@@ -184,8 +184,8 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
   const auto is_clear_beside = [&](const Box& box) {
     const Box above{box.left, box.top - letter / 3, box.right, box.top};
     const Box below{box.left, box.bottom, box.right, box.bottom + letter / 3};
-    return box.width() > 24 * letter || share_of_ink(ink.writing, {above, ink.writing}) +
-                                                share_of_ink(ink.writing, {below, ink.writing}) <
+    return box.width() > 24 * letter || evidence::share_of_ink(ink.writing, above) +
+                                                evidence::share_of_ink(ink.writing, below) <
                                             0.18;
   };
   const PixPointer across = straight(true, 8 * letter);
@@ -268,6 +268,25 @@ Ink separate_ink(GreyImage levelled, double letter) {
   if (clear_rules(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
   ink.marks = parts_of(mask);
   return ink;
+}
+
+double share_of_ink(const GreyImage& image, const Box& box) {
+  return share_of_ink(image, PixelBox(box, image));
+}
+
+// A stroke's area over half of its outline.
+double stroke_of(const GreyImage& image, const Box& box) {
+  const PixelBox part(box.padded(1, 1), image);
+  double area = 0;
+  double outline = 0;
+  for (std::size_t y = part.top + 1; y < part.bottom; ++y) {
+    for (std::size_t x = part.left + 1; x < part.right; ++x) {
+      const int tone = *image.at(x, y);
+      area += tone < kInkLevel ? 255 - tone : 0;
+      outline += std::hypot(tone - *image.at(x - 1, y), tone - *image.at(x, y - 1));
+    }
+  }
+  return 2 * area / std::max(outline, 1.0);
 }
 
 std::vector<Box> group_marks(const std::vector<Box>& marks, double across, double down) {

@@ -33,6 +33,10 @@ struct Ink {
 /// The page must be level, or on its side.
 Ink separate_ink(GreyImage levelled, double letter);
 
+double share_of_ink(const GreyImage& image, const Box& box);
+/// The mean width of the strokes in a box.
+double stroke_of(const GreyImage& image, const Box& box);
+
 /// The boxes around groups of marks whose gaps are at most `across` and `down`.
 std::vector<Box> group_marks(const std::vector<Box>& marks, double across, double down);
 

@@ -1,8 +1,10 @@
 #include "evidence/scanner.h"
 
+#include <re2/re2.h>
+
 #include "base/limits.h"
 #include "evidence/skew.h"
-#include "evidence/transcription.h"
+
 #include "image/warp.h"
 #include "text/language.h"
 
@@ -34,6 +36,12 @@ Box written_part(const Sheet& sheet) {
   return all;
 }
 
+// An address or a long number, of which Tesseract is unsure since no dictionary holds it.
+bool is_code(const Reading& reading) {
+  static const RE2 code(R"([A-Z]*\d[\d/-]{7,}[.,]?|[\w.+-]+@[\w.-]+,?)");
+  return reading.words.size() == 1 && RE2::FullMatch(reading.words[0].text, code);
+}
+
 }  // namespace
 
 const Tesseract& Scanner::engine(const std::string& languages) const {
@@ -43,7 +51,7 @@ const Tesseract& Scanner::engine(const std::string& languages) const {
 
 std::vector<std::string> Scanner::candidates() const {
   if (!languages_.empty()) return {languages_};
-  if (Tesseract::installed_languages().contains("fas")) return {"eng", "fas+eng"};
+  if (Tesseract::installed_languages().contains("fas")) return {"eng", "fas"};
   return {"eng"};
 }
 
@@ -77,34 +85,44 @@ Scanner::Trial Scanner::best_trial(const Sheet& sheet, bool may_turn,
   return best;
 }
 
+Reading Scanner::read_part(const Sheet& sheet, const Box& part, const std::string& languages,
+                           Segmentation segmentation, const Observer& observer) const {
+  Affine onto;
+  const GreyImage crop = sheet.cut_out(part, onto);
+  return {engine(languages).read(crop, segmentation, observer), onto.inverse()};
+}
+
 void Scanner::transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
                          Evidence& evidence) const {
-  Affine onto;
-  const GreyImage page = sheet.cut_out(written_part(sheet), onto);
-  std::vector<RecognisedWord> words = engine(languages).read(page, Segmentation::page, observer);
+  Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
+  const std::string other = languages == "eng" ? candidates().back() : candidates().front();
   if (languages_.empty() && languages == "eng") {
     std::string text;
-    for (const Word& word : words) text.append(word.text).append(" ");
+    for (const Word& word : page.words) text.append(word.text).append(" ");
     if (const std::string found = latin_language_of(text);
         found != languages && Tesseract::installed_languages().contains(found)) {
       languages = found;
-      words = engine(languages).read(page, Segmentation::page, observer);
+      page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
     }
   }
   Transcription transcription(sheet);
-  transcription.add(words, onto.inverse(), 0.5);
+  transcription.add(page, {0.5, 0.5});
 
-  // Its layout analysis passes over lone cells, and lines that it takes for part of a picture.
+  // Its layout analysis passes over lone cells, and a doubtful word often reads better alone.
+  std::vector<Reading> codes;
   for (const Box& line : widest_lines(transcription.unread(), sheet.letter, kRetriedLines)) {
-    const GreyImage crop = sheet.cut_out(line, onto);
-    words = engine(languages).read(crop, Segmentation::line, observer);
-    if (const std::string other = candidates().back();
-        confidence_of(words) < 0.6 && other != languages && line.width() > 4 * line.height())
-      words = engine(other).read(crop, Segmentation::line, observer);
-    transcription.add(words, onto.inverse(), line.width() > 2 * line.height() ? 0.6 : kCertain);
+    Reading again = read_part(sheet, line, languages, Segmentation::line, observer);
+    if (confidence_of(again.words) < 0.6 && other != languages && line.width() > 3 * line.height()) {
+      Reading foreign = read_part(sheet, line, other, Segmentation::line, observer);
+      if (confidence_of(foreign.words) >= kCertain || is_code(foreign)) again = std::move(foreign);
+    }
+    transcription.add(again, {line.width() > 2 * line.height() ? 0.6 : kCertain, 0.5});
+    if (is_code(again)) codes.push_back(std::move(again));
   }
-  evidence.words.insert(evidence.words.end(), transcription.words().begin(),
-                        transcription.words().end());
+  for (const Reading& code : codes) transcription.add(code, {});
+  transcription.add(page, {0.5, 0});
+
+  std::ranges::move(transcription.words(), std::back_inserter(evidence.words));
   evidence.ocr_languages = languages;
   sheet.describe(shapes_of(transcription.unread(), sheet.letter, 2), evidence);
 }

@@ -4,8 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "evidence/sheet.h"
-#include "evidence/tesseract.h"
+#include "evidence/transcription.h"
 
 namespace hushpage::evidence {
 
@@ -30,6 +29,8 @@ class Scanner {
   const Tesseract& engine(const std::string& languages) const;
   std::vector<std::string> candidates() const;
   Trial best_trial(const Sheet& sheet, bool may_turn, const Observer& observer) const;
+  Reading read_part(const Sheet& sheet, const Box& part, const std::string& languages,
+                    Segmentation segmentation, const Observer& observer) const;
   void transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
                   Evidence& evidence) const;
 

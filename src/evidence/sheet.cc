@@ -63,6 +63,15 @@ void Sheet::describe(const Shapes& unread, Evidence& evidence) const {
     evidence.unread.push_back({kind, on_page(box), to_frame.bounds(box)});
   };
   std::vector<Box> pictures = unread.drawings;
+  // The edges of a photographed sheet.
+  std::erase_if(pictures, [sheet = extent_of(ink.writing), this](const Box& box) {
+    const bool is_tall = box.height() > 0.7 * sheet.bottom && box.width() < 0.3 * sheet.right;
+    const bool is_wide = box.width() > 0.7 * sheet.right && box.height() < 0.3 * sheet.bottom;
+    const Box inner = sheet.padded(-0.05 * sheet.right, -0.05 * sheet.bottom);
+    return ((is_tall && (box.left < inner.left || box.right > inner.right)) ||
+            (is_wide && (box.top < inner.top || box.bottom > inner.bottom))) &&
+           share_of_ink(ink.writing, box) < 0.05;
+  });
   pictures.insert(pictures.end(), ink.pictures.begin(), ink.pictures.end());
   pictures = group_marks(pictures, letter, letter);
   for (const Box& picture : pictures) add(Blot::Kind::picture, picture);

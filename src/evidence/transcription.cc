@@ -1,5 +1,7 @@
 #include "evidence/transcription.h"
 
+#include <unicode/uchar.h>
+
 #include <optional>
 
 #include "text/bidi.h"
@@ -38,11 +40,21 @@ double em_near(std::span<const RecognisedWord> line, const RecognisedWord& word)
   return std::max(median_of(tall.empty() ? all : tall), 4.0);
 }
 
-void claim_line(std::span<const RecognisedWord> line, const Affine& to_sheet,
-                double least_confidence, std::vector<Claim>& claims) {
-  const bool is_believed = confidence_of(line) >= least_confidence;
+// Tesseract's Persian has hardly seen digits, and makes up a few for a row of many.
+bool is_doubtful_number(const Word& word) {
+  return word.confidence < 0.8 && has_letter_or_digit(word.text) &&
+         std::ranges::any_of(to_utf32(word.text), [](char32_t character) {
+           return character > 0x7F && u_isdigit(static_cast<UChar32>(character)) != 0;
+         });
+}
+
+void claim_line(std::span<const RecognisedWord> line, const Affine& to_sheet, Standard standard,
+                std::vector<Claim>& claims) {
+  const bool is_believed = confidence_of(line) >= standard.of_line;
   for (const RecognisedWord& word : line) {
-    if (!is_believed && (word.confidence < 0.8 || length_of(word) < 3)) continue;
+    if (word.confidence < standard.of_word || is_doubtful_number(word) ||
+        (!is_believed && (word.confidence < 0.8 || length_of(word) < 3)))
+      continue;
     const double em = em_near(line, word);
     claims.push_back({&word, to_sheet.bounds({word.left, word.top, word.right, word.bottom}),
                       to_sheet.bounds({word.left, word.baseline - 0.8 * em, word.right,
@@ -70,32 +82,54 @@ Claim* owner_of(const Box& mark, std::vector<Claim>& claims) {
 }
 
 // A rule's end or a speck reads as punctuation, and a row of strange digits as one character.
-bool stands_for(const RecognisedWord& word, const Box& ink, double em) {
-  const bool is_noise = !has_letter_or_digit(word.text) && word.confidence < 0.6;
-  return !is_noise && ink.width() <= em * (0.9 * length_of(word) + 1);
+bool stands_for(const RecognisedWord& word, const Box& ink, double em, double letter) {
+  const bool is_mark = !has_letter_or_digit(word.text);
+  const bool is_speck = length_of(word) <= 2 && std::max(ink.width(), ink.height()) < 0.6 * letter;
+  return !is_speck && !(is_mark && word.confidence < 0.6) &&
+         ink.width() <= em * (0.9 * length_of(word) + 1);
+}
+
+// Tesseract has no bullet, and takes a sans-serif "I" for a bar, which would hang below the line.
+std::string spelling_of(const Word& word, const Box& ink, const Box& band, const GreyImage& image) {
+  const double em = band.height();
+  const double rise = band.bottom - 0.2 * em - ink.bottom;
+  if (length_of(word) == 1 && ink.height() > 0.18 * em && ink.height() < 0.6 * em &&
+      std::abs(ink.width() - ink.height()) < 0.2 * ink.height() && rise > 0.06 * em &&
+      share_of_ink(image, ink) > 0.7)
+    return "\u2022";
+  if (word.text != "|") return plain_letters(word.text);
+  return std::abs(rise) < 0.08 * em && ink.height() < 0.85 * em ? "I" : "";
 }
 
 }  // namespace
 
+// A word is only as sure as its least sure character, so a long one is not weighed by its length.
 double confidence_of(std::span<const RecognisedWord> words) {
   double sum = 0;
-  double length = 0;
+  double weights = 0;
   for (const Word& word : words) {
-    sum += word.confidence * length_of(word);
-    length += length_of(word);
+    const double weight = std::min(length_of(word), 6.0);
+    sum += word.confidence * weight;
+    weights += weight;
   }
-  return sum / std::max(length, 1.0);
+  return sum / std::max(weights, 1.0);
 }
 
-void Transcription::add(const std::vector<RecognisedWord>& words, const Affine& to_sheet,
-                        double least_confidence) {
+void Transcription::add(const Reading& reading, Standard standard) {
+  const std::vector<RecognisedWord>& words = reading.words;
   std::vector<Claim> claims;
   for (auto first = words.begin(); first != words.end();) {
     const auto end = std::find_if(first + 1, words.end(),
                                   [](const RecognisedWord& word) { return word.starts_line; });
-    claim_line({first, end}, to_sheet, least_confidence, claims);
+    claim_line({first, end}, reading.to_sheet, standard, claims);
     first = end;
   }
+  std::erase_if(claims, [&](const Claim& claim) {
+    const Box box = sheet_.to_frame.bounds(claim.band);
+    return std::ranges::any_of(words_, [&](const PageWord& known) {
+      return known.box.shared_area(box) > box.area() / 2;
+    });
+  });
   std::vector<Box> unread;
   for (std::size_t i = 0; i < unread_.size(); ++i) {
     Claim* owner = owner_of(unread_[i], claims);
@@ -111,17 +145,37 @@ void Transcription::add(const std::vector<RecognisedWord>& words, const Affine& 
       marked = marked.value_or(unread_[mark]).joined(unread_[mark]);
     if (marked)
       ink = marked->width() > 0.3 * em * length_of(*claim.word) ? *marked : ink.joined(*marked);
-    if ((!marked && claim.word->confidence < 0.6) || ink.height() <= 0 ||
-        !stands_for(*claim.word, ink, em)) {
+    const bool is_bullet = spelling_of(*claim.word, ink, claim.band, sheet_.ink.writing) == "\u2022";
+    if ((marked || claim.word->confidence >= 0.6) && ink.height() > 0 &&
+        (is_bullet || stands_for(*claim.word, ink, em, sheet_.letter))) {
+      keep(*claim.word, ink, claim.band);
+    } else {
       for (const std::size_t mark : claim.marks) unread.push_back(unread_[mark]);
-      continue;
     }
-    const Box box =
-        sheet_.to_frame.bounds({ink.left, claim.band.top, ink.right, claim.band.bottom});
-    words_.push_back({plain_letters(claim.word->text), sheet_.on_page(ink), box, box.height(),
-                      Origin::ocr, static_cast<float>(claim.word->confidence)});
   }
   unread_ = std::move(unread);
+}
+
+void Transcription::keep(const RecognisedWord& word, const Box& ink, const Box& band) {
+  std::string text = spelling_of(word, ink, band, sheet_.ink.writing);
+  if (text.empty()) return;
+  const Box box = sheet_.to_frame.bounds({ink.left, band.top, ink.right, band.bottom});
+  // A first reading may have seen only a slice of the line.
+  for (std::size_t i = words_.size(); i-- > 0;) {
+    if (words_[i].box.shared_area(box) <= 0.7 * words_[i].box.area()) continue;
+    words_.erase(words_.begin() + static_cast<std::ptrdiff_t>(i));
+    strokes_.erase(strokes_.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  words_.push_back({std::move(text), sheet_.on_page(ink), box, box.height(), Origin::ocr,
+                    static_cast<float>(word.confidence)});
+  strokes_.push_back(stroke_of(sheet_.ink.writing, ink) / band.height());
+}
+
+std::vector<PageWord> Transcription::words() const {
+  std::vector<PageWord> words = words_;
+  const double usual = median_of(strokes_);
+  for (std::size_t i = 0; i < words.size(); ++i) words[i].is_bold = strokes_[i] > 1.25 * usual;
+  return words;
 }
 
 }  // namespace hushpage::evidence

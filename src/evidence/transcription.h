@@ -9,26 +9,38 @@
 
 namespace hushpage::evidence {
 
-/// The mean over their characters; 0 of none.
+/// A mean in which a short word counts less; 0 of none.
 double confidence_of(std::span<const RecognisedWord> words);
+
+struct Reading {
+  std::vector<RecognisedWord> words;
+  Affine to_sheet;
+};
+
+/// The least confidence that is believed.
+struct Standard {
+  double of_line = 0, of_word = 0;
+};
 
 class Transcription {
  public:
   explicit Transcription(const Sheet& sheet) : sheet_(sheet), unread_(sheet.ink.marks) {}
 
-  /// Keeps the believable ones, and gives them their marks. `to_sheet` places them. A line's
-  /// words are believed from a mean of `least_confidence`.
-  void add(const std::vector<RecognisedWord>& words, const Affine& to_sheet,
-           double least_confidence);
+  /// Keeps the believable words whose ink is still unread, and gives them their marks.
+  void add(const Reading& reading, Standard standard);
 
-  const std::vector<PageWord>& words() const { return words_; }
+  /// With those that are printed heavier than the rest marked as bold.
+  std::vector<PageWord> words() const;
   /// The marks that belong to no word.
   const std::vector<Box>& unread() const { return unread_; }
 
  private:
+  void keep(const RecognisedWord& word, const Box& ink, const Box& band);
+
   const Sheet& sheet_;
   std::vector<Box> unread_;
   std::vector<PageWord> words_;
+  std::vector<double> strokes_;  // Each word's, in ems.
 };
 
 }  // namespace hushpage::evidence

@@ -130,7 +130,7 @@ std::vector<Interval> gutters_of(const Fragments& fragments, double width) {
 
 bool is_list_marker(std::string_view word) {
   static const RE2 marker(
-      R"([-*•·∙●○◦▪■□‣⁃–—»]|\(?(?:\p{Nd}{1,3}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
+      R"([-*•·∙●○◦▪■□‣⁃–—»]|\p{Nd}{3}\.|\(?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
   return word.size() <= 8 && RE2::FullMatch(re2::StringPiece(word.data(), word.size()), marker);
 }
 

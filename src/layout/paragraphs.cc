@@ -23,8 +23,12 @@ class Column {
     std::vector<double> gaps;
     for (const Fragment& line : lines_of(fragments)) {
       const Box box = is_right_to_left_ ? Affine::scale(-1, 1).bounds(line.box) : line.box;
-      const bool is_bold =
-          std::ranges::all_of(line.words, [&](std::size_t id) { return page.words[id].is_bold; });
+      // The weight of a few strokes cannot be measured on a scan.
+      const auto bold = std::ranges::count_if(line.words, [&](std::size_t id) { return page.words[id].is_bold; });
+      const bool is_bold = bold > 0 && std::ranges::all_of(line.words, [&](std::size_t id) {
+        const PageWord& word = page.words[id];
+        return word.is_bold || (word.origin == evidence::Origin::ocr && word.text.size() <= 2);
+      });
       if (!lines_.empty()) gaps.push_back((box.top - lines_.back().box.bottom) / line.size);
       extent_ = lines_.empty() ? box : extent_.joined(box);
       const bool runs_leftward = is_right_to_left_ || reads_right_to_left(page, {line});
@@ -87,7 +91,8 @@ class Column {
     const double indent = (now.box.left - before.box.left) / now.size;
     if (has_marker(first))
       return line > first + 1 ? indent < -0.8 && lines_[first].box.left < before.box.left
-                              : indent < 0.5 && follows_break(line);
+                              : indent < 0.5 && follows_break(line) &&
+ (follows_stop || (is_ascii_upper(first_word(line).text[0]) && !last_word(line - 1).ends_with(',')));
     return follows_stop && indent > 0.8 && indent < 5;
   }
 
@@ -96,9 +101,9 @@ class Column {
     for (std::size_t line = first; line < end; ++line) words += lines_[line].words.size();
     const bool is_large = lines_[first].size > size_step(first) * body_size_;
     const char last = last_word(end - 1).back();
-    return end - first <= 3 && words <= 20 && last != ',' &&
-           (is_large ||
-            (lines_[first].is_bold && last != '.' && lines_[first].size > 0.9 * body_size_));
+    const bool is_bullet = has_marker(first) && !has_letter_or_digit(first_word(first).text);
+    return end - first <= 3 && words <= 20 && last != ',' && last != '.' && !is_bullet &&
+           (is_large || (lines_[first].is_bold && lines_[first].size > 0.9 * body_size_));
   }
 
   Block paragraph(std::size_t first, std::size_t end) const {

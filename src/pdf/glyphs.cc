@@ -1,5 +1,6 @@
 #include "pdf/glyphs.h"
 
+#include <re2/re2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf16.h>
 
@@ -49,6 +50,12 @@ Affine display_transform(const PdfiumLock& pdfium, void* page, double width, dou
                 down.y - origin.y,  origin.x,           origin.y}
       .inverse()
       .then(Affine::scale(width, height));
+}
+
+// TeX's bold fonts are CMBX10, SFBX1000 and so on.
+bool is_named_bold(const char* name) {
+  static const RE2 bold("(?i:bold|black|heavy|demi)|-Medi(?:Ital)?$|BX(?:TI|SL)?[0-9]");
+  return RE2::PartialMatch(valid_utf8(name), bold);
 }
 
 class GlyphReader {
@@ -133,7 +140,7 @@ class GlyphReader {
                                                    static_cast<int>(fonts_.size()), false);
     if (is_new) {
       font->second.second = pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 ||
-                            lower_case(name.data()).find("bold") != std::string::npos;
+                            is_named_bold(name.data());
     }
     std::tie(style.font, style.is_bold) = font->second;
     return style;
