@@ -30,12 +30,12 @@ target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERA
 target_link_libraries(hushpage
   PUBLIC hushpage_core
   PRIVATE CURL::libcurl LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
-          PkgConfig::leptonica PkgConfig::edlib
+          PkgConfig::leptonica PkgConfig::edlib PkgConfig::zxing ZLIB::ZLIB
           PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} PkgConfig::protobuf ICU::uc
           ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
 
 # Clang rejects the headers of qpdf 11.3 as C++20.
-set_source_files_properties(pdf/structure.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(pdf/structure.cc pdf/writer.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
 
 hushpage_sources(cli_sources cli)
 add_executable(hushpage_cli ${cli_sources})

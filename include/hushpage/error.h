@@ -12,6 +12,7 @@ enum class ErrorCode {
   input = 3,          ///< Unreadable input, or input past a limit.
   password = 4,       ///< The file needs a password, or another one.
   model = 5,          ///< The model is missing or fails its checks.
+  verification = 7,   ///< A redacted file still held what was found, and was not saved.
   interrupted = 130,  ///< The caller cancelled.
 };
 

@@ -20,6 +20,7 @@ enum class Stage {
   detect,     ///< Counts the words of a text that GLiNER2 has read.
   scan,       ///< Counts the bytes of a text file, in the first of two readings.
   check,      ///< Gathering a page's words, from its text layer or by OCR.
+  verify,     ///< Counts the pages of a redacted file as it is read again.
 };
 
 struct Progress {

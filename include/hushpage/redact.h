@@ -1,6 +1,6 @@
 #pragma once
 
-// Finding personal data in text, removing it, and putting it back.
+// Finding personal data in text, PDFs and images, removing it, and putting it back.
 
 #include <cstddef>
 #include <cstdint>
@@ -31,6 +31,9 @@ struct RedactorOptions {
   /// For a vault, and for the operator "hash".
   std::string passphrase;
   int threads = 0;  ///< 0 for one for each usable CPU.
+  /// For PDFs and images. A model adds its reading to that of the text layer and of OCR.
+  std::string reader = "text";
+  std::string languages;  ///< As in ReaderOptions.
 };
 
 struct Finding {
@@ -49,6 +52,27 @@ struct TextOptions {
   std::vector<std::string> fields;
 };
 
+/// For the inputs that are PDFs or images, which are known by their content.
+struct PageOptions {
+  bool writes_pages = true;     ///< NAME.redacted.pdf, or an image of the input's kind.
+  std::vector<Format> formats;  ///< The redacted document in these formats too.
+  PictureMode pictures = PictureMode::placeholder;  ///< In those; they cannot be referenced.
+  std::string password;
+  /// A findings file from `scan_files`, or a folder of them, to apply in place of a search.
+  std::filesystem::path findings;
+  /// In order, each a type (or "all") and the ASCII text on its bars, or "placeholder".
+  std::vector<std::pair<std::string, std::string>> bar_labels;
+  int dpi = 200;  ///< Of a redacted PDF.
+};
+
+/// A reason for a person to look at a redacted file.
+struct ReviewFlag {
+  /// "unread_writing", "picture", "poor_ocr", "language", "covered_text", "incomplete_page" or
+  /// "file_name". Later releases may add to these.
+  std::string reason;
+  int page = 0;  ///< From 1; 0 for the whole file.
+};
+
 struct TextOutcome {
   std::filesystem::path input;
   std::filesystem::path written;  ///< Empty if the result was printed, skipped or failed.
@@ -58,7 +82,18 @@ struct TextOutcome {
   /// What the user should know although the file was done, such as records without the field.
   std::vector<std::string> warnings;
   std::optional<Error> error;
+
+  // Of a PDF or an image.
+  int pages = 0;
+  std::vector<std::filesystem::path> also_written;  ///< In further formats.
+  bool is_verified = false;  ///< The results were read again, and what was found is gone.
+  std::vector<ReviewFlag> flags;
+  std::vector<PageReport> incomplete_pages;  ///< A failed one is blank in the result.
 };
+
+/// "clean": what was found is gone, and nothing is flagged. "review": it is gone, and a person
+/// should look. "redacted": a text file, which is not read again. Or "skipped" or "failed".
+const char* verdict_of(const TextOutcome& outcome);
 
 struct TextBatch {
   /// Files, "-" for standard input, and folders, which stand for the files directly in them.
@@ -76,6 +111,10 @@ struct TextBatch {
   std::function<void(const TextOutcome&)> on_file;
   /// Optional; called for each subfolder, since its files are not read.
   std::function<void(const std::filesystem::path&)> on_subfolder;
+
+  PageOptions pages;
+  /// If set, redacting writes there what was removed, where and why, with no personal data.
+  std::filesystem::path report;
 };
 
 /// Reads its policy at once, and loads its detectors at the first use. Threads may share one.
@@ -91,13 +130,16 @@ class Redactor {
   std::string redact(std::string_view text, const Observer& observer = {}) const;
 
   /// Writes NAME.findings.jsonl: a line for the file, or for each record, which is judged alone.
+  /// A PDF or an image gets NAME.findings.json, which holds all its words.
   std::vector<TextOutcome> scan_files(const TextBatch& batch, const Observer& observer = {}) const;
   /// Writes NAME.redacted.EXT. A person or a value has one placeholder in all the files.
+  /// A redacted PDF or image is read again before it gets its name.
   std::vector<TextOutcome> redact_files(const TextBatch& batch,
                                         const Observer& observer = {}) const;
 
  private:
   class Engine;
+  class Job;
   std::shared_ptr<Engine> engine_;
 };
 

@@ -17,7 +17,9 @@ AtomicFile::AtomicFile(std::filesystem::path path, Access access)
               concat(".hushpage-", std::random_device()())),
       file_(open_staged(access)) {
   // A result that the user made private stays private when it is replaced.
-  if (struct stat old = {}; stat(path_.c_str(), &old) == 0) fchmod(file_.get(), old.st_mode & 0777);
+  if (struct stat old = {}; access == Access::usual && stat(path_.c_str(), &old) == 0) {
+    fchmod(file_.get(), old.st_mode & 0777);
+  }
 }
 
 AtomicFile::~AtomicFile() { unlink(staged_.c_str()); }
@@ -26,7 +28,8 @@ AtomicFile::~AtomicFile() { unlink(staged_.c_str()); }
 int AtomicFile::open_staged(Access access) {
   int file = open_unnamed_file(staged_.parent_path());
   is_unnamed_ = file >= 0;
-  if (!is_unnamed_) file = open(staged_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+  const mode_t mode = access == Access::owner_only ? 0600 : 0666;
+  if (!is_unnamed_) file = open(staged_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
   check(file >= 0);
   if (access == Access::owner_only) fchmod(file, 0600);
   return file;
@@ -40,6 +43,11 @@ void AtomicFile::check(bool succeeded) const {
 }
 
 void AtomicFile::append(std::string_view content) const { check(file_.write_all(content)); }
+
+Bytes AtomicFile::read_back() const {
+  return Bytes::of_descriptor(file_.get(), ErrorCode::internal,
+                              std::numeric_limits<std::uint64_t>::max());
+}
 
 void AtomicFile::commit(IfExists if_exists) const {
   check(fsync(file_.get()) == 0);

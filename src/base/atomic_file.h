@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/descriptor.h"
+#include "base/bytes.h"
 
 namespace hushpage {
 
@@ -20,7 +21,11 @@ class AtomicFile {
   ~AtomicFile();
 
   const std::filesystem::path& path() const { return path_; }
+  /// For a library that must seek.
+  int descriptor() const { return file_.get(); }
   void append(std::string_view content) const;
+  /// What the file holds so far, read from the file system.
+  Bytes read_back() const;
   void commit(IfExists if_exists) const;
 
  private:

@@ -8,6 +8,7 @@
 
 #include "base/descriptor.h"
 #include "base/fail.h"
+#include "base/platform.h"
 
 namespace hushpage {
 
@@ -18,6 +19,10 @@ Bytes::Bytes(std::string content) : size_(content.size()) {
 
 void Bytes::check_size(std::uint64_t size, ErrorCode on_failure, std::uint64_t limit) {
   if (size > limit) fail(on_failure, "it is larger than the limit of ", limit >> 20, " MiB");
+}
+
+void Bytes::release_pages() const {
+  if (is_mapped_) release_mapped_file(data_.get(), size_);
 }
 
 Bytes Bytes::of_file(const std::filesystem::path& path, ErrorCode on_failure, std::uint64_t limit) {
@@ -32,6 +37,7 @@ Bytes Bytes::of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t l
 
   if (S_ISREG(status.st_mode) && status.st_size > 0) {
     Bytes bytes;
+    bytes.is_mapped_ = true;
     bytes.size_ = static_cast<std::size_t>(status.st_size);
     check_size(bytes.size_, on_failure, limit);
     void* memory = mmap(nullptr, bytes.size_, PROT_READ, MAP_PRIVATE, descriptor, 0);

@@ -27,10 +27,13 @@ class Bytes {
   std::string_view view() const { return {data_.get(), size_}; }
   const std::uint8_t* data() const { return reinterpret_cast<const std::uint8_t*>(data_.get()); }
   std::size_t size() const { return size_; }
+  /// Keeps a long file from adding to the process's size as it is read. The bytes stay valid.
+  void release_pages() const;
 
  private:
   std::shared_ptr<const char> data_;
   std::size_t size_ = 0;
+  bool is_mapped_ = false;
 };
 
 }  // namespace hushpage

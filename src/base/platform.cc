@@ -104,9 +104,13 @@ void trim_heap() {
 #endif
 }
 
+void release_mapped_file(const void* start, std::size_t bytes) {
+  madvise(const_cast<void*>(start), bytes, MADV_DONTNEED);
+}
+
 int open_unnamed_file(const fs::path& folder) {
   if (access("/proc/self/fd", F_OK) != 0) return -1;
-  return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  return open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
 }
 
 bool name_unnamed_file(int descriptor, const fs::path& path) {

@@ -26,6 +26,9 @@ void unmap_memory(void* memory, std::size_t bytes);
 /// Gives the heap's free pages back, so that a long job's size does not creep.
 void trim_heap();
 
+/// Lets go of the pages of a mapped file that were read. They return when they are next touched.
+void release_mapped_file(const void* start, std::size_t bytes);
+
 /// A file in `folder` that has no name and vanishes with the process, or -1 where the file system
 /// has no such thing.
 int open_unnamed_file(const std::filesystem::path& folder);

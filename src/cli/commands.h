@@ -13,6 +13,7 @@
 namespace hushpage::cli {
 
 inline constexpr int kPartial = 6;
+inline constexpr int kNeedsALook = 8;
 
 int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console);
 
@@ -21,12 +22,14 @@ int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console);
 /// Each text command has a part of these.
 struct TextArguments {
   TextBatch batch;
-  std::vector<std::string> detectors, labels, described_labels, operators;
+  std::vector<std::string> detectors, labels, described_labels, operators, bar_labels;
   std::string policy = "default";
   std::string schema_file, passphrase_file;
   std::optional<float> threshold;
   Aggregation aggregation = Aggregation::max;
   int threads = 0;
+  ReaderOptions reader;
+  bool is_strict = false;
 };
 
 int run_extract(const TextArguments& arguments, Console& console);

@@ -19,13 +19,6 @@ std::atomic<bool> interrupted = false;
 
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
 
-// A file's name must not be able to drive the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
-
 std::string describe_duration(double seconds) {
   if (seconds < 100) return concat(std::lround(seconds), " s");
   const long minutes = std::lround(seconds / 60);
@@ -47,11 +40,18 @@ const char* name_of(Stage stage) {
     case Stage::detect: return "detect";
     case Stage::scan: return "scan";
     case Stage::check: return "check";
+    case Stage::verify: return "verify";
   }
   return "";
 }
 
 }  // namespace
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
 
 void handle_signals() {
   struct sigaction action = {};

@@ -58,6 +58,9 @@ class Console {
   std::uint64_t download_milestone_ = 0;
 };
 
+/// A file's name must not be able to drive the terminal.
+std::string printable(std::string text);
+
 /// The first SIGINT or SIGTERM cancels the job; a second one ends the process.
 void handle_signals();
 

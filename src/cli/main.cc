@@ -84,11 +84,14 @@ void add_reader_options(CLI::App& command, const std::string& usual, Arguments& 
   command.add_option(
       "--lang,--ocr-lang", arguments.reader.languages,
       "Tesseract's languages, such as deu or fas+eng (default: chosen among those installed)");
+  add_licence_flag(command, console);
+}
+
+void add_token_limit(CLI::App& command, Arguments& arguments) {
   command
-      .add_option("--max-tokens", options.max_tokens,
+      .add_option("--max-tokens", arguments.batch.convert.max_tokens,
                   "Most tokens a page (default: the reader's own limit)")
       ->check(CLI::Range(1, 1'000'000).description(""));
-  add_licence_flag(command, console);
 }
 
 CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
@@ -100,6 +103,7 @@ CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
           ->type_name("FILE");
   add_output_options(*command, arguments);
   add_reader_options(*command, kDefaultTranscriber, arguments, console);
+  add_token_limit(*command, arguments);
   CLI::Option* geometry =
       command
           ->add_option("--geometry", arguments.geometry,
@@ -139,6 +143,7 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   add_output_options(*command, arguments);
   command->add_option("--pages,--page-range", options.pages, "Pages to read, such as 1-3,7,10-");
   add_reader_options(*command, "granite-docling", arguments, console);
+  add_token_limit(*command, arguments);
   command->add_option("--geometry", arguments.geometry, "For bina and surya (default: natural)")
       ->transform(CLI::IsMember({"natural", "buckets"}, CLI::ignore_case));
   command
@@ -159,13 +164,13 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   return command;
 }
 
-CLI::App* add_text_command(CLI::App& app, const char* name, const char* purpose,
-                           Arguments& arguments) {
+CLI::App* add_text_command(CLI::App& app, const char* name, const char* purpose, Arguments& arguments, bool takes_pages = false) {
   CLI::App* command = app.add_subcommand(name, purpose);
   TextOptions& options = arguments.text.batch.text;
   command
       ->add_option("files", arguments.inputs,
-                   "Text, Markdown, CSV, JSON or JSON Lines; a folder; - for standard input")
+                   std::string(takes_pages ? "PDF, PNG, JPEG, TIFF, WebP, HEIC, text" : "Text") +
+                       ", Markdown, CSV, JSON or JSON Lines; a folder; - for standard input")
       ->required()
       ->type_name("FILE");
   add_output_options(*command, arguments);
@@ -219,6 +224,36 @@ CLI::Option* add_vault_options(CLI::App& command, TextArguments& text) {
       ->type_name("FILE");
 }
 
+void add_page_result_options(CLI::App& command, Arguments& arguments) {
+  TextBatch& batch = arguments.text.batch;
+  command
+      .add_option("--to", arguments.formats,
+                  "What a PDF or an image becomes; may be repeated (default: pdf, by which an "
+                  "image stays an image)")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->transform(
+          CLI::IsMember({"pdf", "md", "html", "json", "doctags", "text"}, CLI::ignore_case));
+  command
+      .add_option("--pictures,--image-export-mode", arguments.pictures,
+                  "A document's pictures as a placeholder (default), or embedded")
+      ->transform(CLI::IsMember({"placeholder", "embedded"}, CLI::ignore_case));
+  command
+      .add_option("--bar-label", arguments.text.bar_labels,
+                  "Write an exemption code on the bars, or with \"placeholder\" such as PERSON_1")
+      ->allow_extra_args(false)
+      ->type_name("[TYPE=]TEXT");
+  command.add_option("--dpi", batch.pages.dpi, "A redacted PDF's resolution (default: 200)");
+  command
+      .add_option("--findings", batch.pages.findings,
+                  "Apply a reviewed findings file of scan, or a folder of them, and search nothing")
+      ->type_name("PATH");
+  command
+      .add_option("--report", batch.report,
+                  "Write what was removed, where and why, as JSON without personal data")
+      ->type_name("FILE");
+}
+
 using TextCommand = int (*)(const TextArguments&, Console&);
 
 std::map<const CLI::App*, TextCommand> add_text_commands(CLI::App& app, Arguments& arguments,
@@ -227,9 +262,9 @@ std::map<const CLI::App*, TextCommand> add_text_commands(CLI::App& app, Argument
   CLI::App* extract = add_text_command(
       app, "extract", "Print a text's entities for any labels, as JSON", arguments);
   CLI::App* scan =
-      add_text_command(app, "scan", "Print where the personal data is, as JSON", arguments);
+      add_text_command(app, "scan", "Print where the personal data is, as JSON", arguments, true);
   CLI::App* redact =
-      add_text_command(app, "redact", "Write a copy without the personal data", arguments);
+      add_text_command(app, "redact", "Write a copy without the personal data", arguments, true);
   CLI::App* restore = add_text_command(
       app, "restore", "Put the originals back in place of placeholders", arguments);
 
@@ -250,7 +285,10 @@ std::map<const CLI::App*, TextCommand> add_text_commands(CLI::App& app, Argument
         ->allow_extra_args(false)
         ->delimiter(',')
         ->type_name("[TYPE=]NAME");
+    add_reader_options(*command, "text", arguments, console);
+    command->add_flag("--strict", text.is_strict, "Exit with 8 if a person should look at a file");
   }
+  add_page_result_options(*redact, arguments);
   add_vault_options(*redact, text);
   add_vault_options(*restore, text)->required();
   for (CLI::App* command : {extract, scan, redact}) add_detector_options(*command, text, console);
@@ -263,6 +301,12 @@ ExistingOutput existing_of(const Arguments& arguments) {
   return arguments.overwrite ? ExistingOutput::overwrite : ExistingOutput::refuse;
 }
 
+ReaderOptions reader_of(const Arguments& arguments, const char* usual) {
+  ReaderOptions reader = arguments.reader;
+  if (reader.reader.empty()) reader.reader = usual;
+  return reader;
+}
+
 TextArguments text_of(const Arguments& arguments) {
   TextArguments text = arguments.text;
   text.batch.inputs.assign(arguments.inputs.begin(), arguments.inputs.end());
@@ -271,14 +315,16 @@ TextArguments text_of(const Arguments& arguments) {
   if (!arguments.text_format.empty())
     text.batch.text.format = kTextFormats.at(arguments.text_format);
   text.aggregation = kAggregations.at(arguments.aggregation);
+  text.reader = reader_of(arguments, "text");
+  PageOptions& pages = text.batch.pages;
+  pages.password = arguments.batch.convert.password;
+  pages.pictures = kPictureModes.at(arguments.pictures);
+  pages.writes_pages = arguments.formats.empty();
+  for (const std::string& name : arguments.formats) {
+    name == "pdf" ? void(pages.writes_pages = true) : pages.formats.push_back(kFormats.at(name));
+  }
   if (text.detectors.empty()) text.detectors = {kDefaultDetector};
   return text;
-}
-
-ReaderOptions reader_of(const Arguments& arguments, const char* usual) {
-  ReaderOptions reader = arguments.reader;
-  if (reader.reader.empty()) reader.reader = usual;
-  return reader;
 }
 
 OcrBatch ocr_of(const Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "cli/commands.h"
+#include "cli/summary.h"
 
 namespace hushpage::cli {
 namespace {
@@ -55,21 +56,30 @@ Redactor redactor_of(const TextArguments& arguments) {
   }
   options.passphrase = passphrase_of(arguments);
   options.threads = arguments.threads;
+  options.reader = arguments.reader.reader;
+  options.languages = arguments.reader.languages;
   return Redactor(options);
 }
 
 void report(const TextOutcome& outcome, const char* verb, bool names_encoding, Console& console) {
   if (outcome.error) return console.warn(outcome.error->what());
-  if (names_encoding && !outcome.encoding.starts_with("UTF-")) {
+  if (names_encoding && outcome.pages == 0 && !outcome.skipped && !outcome.encoding.starts_with("UTF-")) {
     console.inform(
         concat(outcome.input, " was read as ", outcome.encoding, "; --encoding overrides that"));
   }
   for (const std::string& warning : outcome.warnings)
     console.warn(concat(outcome.input, ": ", warning));
+  for (const PageReport& page : outcome.incomplete_pages) {
+    console.warn(concat(
+        outcome.input, ", page ", page.number,
+        page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
+  }
   if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its result exists"));
   if (outcome.written.empty()) return;
   console.inform(concat("wrote ", outcome.written, ": ", outcome.values,
                         outcome.values == 1 ? " value " : " values ", verb));
+  for (const std::filesystem::path& path : outcome.also_written)
+    console.inform(concat("wrote ", path));
 }
 
 TextBatch batch_of(const TextArguments& arguments, const char* verb, Console& console) {
@@ -86,12 +96,22 @@ TextBatch batch_of(const TextArguments& arguments, const char* verb, Console& co
   return batch;
 }
 
-int exit_code(const std::vector<TextOutcome>& outcomes) {
+int exit_code(const std::vector<TextOutcome>& outcomes, bool is_strict = false) {
+  int code = 0;
   for (const TextOutcome& outcome : outcomes) {
-    if (outcome.error)
-      return outcomes.size() == 1 ? static_cast<int>(outcome.error->code()) : kPartial;
+    if (outcome.error && (outcomes.size() == 1 || outcome.error->code() == ErrorCode::verification))
+      return static_cast<int>(outcome.error->code());
+    if (outcome.error || !outcome.incomplete_pages.empty()) code = kPartial;
+    if (code == 0 && is_strict && !outcome.flags.empty()) code = kNeedsALook;
   }
-  return 0;
+  return code;
+}
+
+void warn_of_flags(const std::vector<TextOutcome>& outcomes, Console& console) {
+  for (const TextOutcome& outcome : outcomes) {
+    if (!outcome.flags.empty() && !outcome.error)
+      console.warn(concat(outcome.input, ": a person should look: ", describe_flags(outcome.flags)));
+  }
 }
 
 }  // namespace
@@ -110,13 +130,28 @@ int run_extract(const TextArguments& arguments, Console& console) {
 }
 
 int run_scan(const TextArguments& arguments, Console& console) {
-  return exit_code(
-      redactor_of(arguments).scan_files(batch_of(arguments, "found", console), console.observer()));
+  const std::vector<TextOutcome> outcomes =
+      redactor_of(arguments).scan_files(batch_of(arguments, "found", console), console.observer());
+  warn_of_flags(outcomes, console);
+  return exit_code(outcomes, arguments.is_strict);
 }
 
 int run_redact(const TextArguments& arguments, Console& console) {
-  return exit_code(redactor_of(arguments).redact_files(batch_of(arguments, "replaced", console),
-                                                       console.observer()));
+  TextBatch batch = batch_of(arguments, "replaced", console);
+  for (const std::string& text : arguments.bar_labels) {
+    const auto [type, label] = split_at_equals(text);
+    const bool has_type = text.find('=') != std::string::npos;
+    batch.pages.bar_labels.emplace_back(has_type ? type : "all", has_type ? label : type);
+  }
+  const std::vector<TextOutcome> outcomes =
+      redactor_of(arguments).redact_files(batch, console.observer());
+  // The table never mixes with a printed result.
+  const bool has_saved_pages = std::ranges::any_of(outcomes, [](const TextOutcome& outcome) {
+    return outcome.pages > 0 && !outcome.written.empty();
+  });
+  has_saved_pages && !console.is_quiet ? console.print(summary_of(outcomes))
+                                       : warn_of_flags(outcomes, console);
+  return exit_code(outcomes, arguments.is_strict);
 }
 
 int run_restore(const TextArguments& arguments, Console& console) {

@@ -51,6 +51,7 @@ PageImage as_displayed(Image stored, const Geometry& geometry) {
   PageImage page{turn_upright(std::move(stored), geometry.orientation)};
   page.width = static_cast<double>(page.pixels.width);
   page.height = static_cast<double>(page.pixels.height);
+  page.dpi = std::max(geometry.x_density, geometry.y_density) * geometry.units_per_inch;
   return page;
 }
 
@@ -74,25 +75,35 @@ class SinglePage final : public PageSource {
 }  // namespace
 }  // namespace codecs
 
-std::unique_ptr<PageSource> open_image(const Bytes& file) {
-  using namespace codecs;
-  const auto has = [content = file.view()](std::size_t at,
-                                           std::initializer_list<std::string_view> marks) {
+std::optional<ImageKind> image_kind_of(std::string_view content) {
+  using namespace std::string_view_literals;
+  const auto has = [&](std::size_t at, std::initializer_list<std::string_view> marks) {
     return std::ranges::any_of(marks, [&](std::string_view mark) {
       return content.size() >= at && content.substr(at).starts_with(mark);
     });
   };
-  if (has(0, {"\x89PNG\r\n\x1A\n"})) return std::make_unique<SinglePage>(file, decode_png);
-  if (has(0, {"\xFF\xD8\xFF"}))
-    return std::make_unique<SinglePage>(
-        file, [](const Bytes& jpeg, Ground) { return decode_jpeg(jpeg); });
-  if (has(0, {"RIFF"}) && has(8, {"WEBP"})) return std::make_unique<SinglePage>(file, decode_webp);
-  if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return open_tiff(file);
-  if (has(4, {"ftyp"}) &&
-      has(8, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"})) {
-    return open_heic(file);
+  if (has(0, {"\x89PNG\r\n\x1A\n"})) return ImageKind::png;
+  if (has(0, {"\xFF\xD8\xFF"})) return ImageKind::jpeg;
+  if (has(0, {"RIFF"}) && has(8, {"WEBP"})) return ImageKind::webp;
+  if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return ImageKind::tiff;
+  if (has(4, {"ftyp"}) && has(8, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"}))
+    return ImageKind::heic;
+  return std::nullopt;
+}
+
+std::unique_ptr<PageSource> open_image(const Bytes& file) {
+  using namespace codecs;
+  const std::optional<ImageKind> kind = image_kind_of(file.view());
+  if (!kind) return nullptr;
+  switch (*kind) {
+    case ImageKind::png: return std::make_unique<SinglePage>(file, decode_png);
+    case ImageKind::webp: return std::make_unique<SinglePage>(file, decode_webp);
+    case ImageKind::tiff: return open_tiff(file);
+    case ImageKind::heic: return open_heic(file);
+    case ImageKind::jpeg: break;
   }
-  return nullptr;
+  return std::make_unique<SinglePage>(file,
+                                      [](const Bytes& jpeg, Ground) { return decode_jpeg(jpeg); });
 }
 
 }  // namespace hushpage

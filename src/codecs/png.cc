@@ -48,10 +48,11 @@ class PngReader {
     png_get_eXIf_1(png_, info_, &exif_size, &exif);
     png_uint_32 x_density = 0;
     png_uint_32 y_density = 0;
-    png_get_pHYs(png_, info_, &x_density, &y_density, nullptr);
+    int unit = PNG_RESOLUTION_UNKNOWN;
+    png_get_pHYs(png_, info_, &x_density, &y_density, &unit);
     return as_displayed(std::move(pixels),
                         {exif_orientation({reinterpret_cast<char*>(exif), exif_size}),
-                         static_cast<double>(x_density), static_cast<double>(y_density)});
+                         static_cast<double>(x_density), static_cast<double>(y_density), unit == PNG_RESOLUTION_METER ? 0.0254 : 0});
   }
 
  private:

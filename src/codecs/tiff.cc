@@ -44,8 +44,11 @@ class TiffFile final : public PageSource {
     TIFFGetField(tiff_.get(), TIFFTAG_ORIENTATION, &orientation);
     TIFFGetField(tiff_.get(), TIFFTAG_XRESOLUTION, &x_density);
     TIFFGetField(tiff_.get(), TIFFTAG_YRESOLUTION, &y_density);
+    std::uint16_t unit = RESUNIT_INCH;
+    TIFFGetField(tiff_.get(), TIFFTAG_RESOLUTIONUNIT, &unit);
+    const double per_inch = unit == RESUNIT_CENTIMETER ? 2.54 : unit == RESUNIT_INCH ? 1 : 0;
     PageImage page = as_displayed(flatten(read_stored(orientation), rendering.ground),
-                                  {orientation, x_density, y_density});
+                                  {orientation, x_density, y_density, per_inch});
     // The fax decoders report a broken line, and carry on.
     if (!error_.empty()) page.damage = "part of the TIFF's image is damaged: " + error_;
     return page;

@@ -26,6 +26,7 @@ struct Passage {
   bool is_table = false;
   std::vector<Headed> headed;
   std::vector<Range> keys;  ///< In order. Names of members are words, not people, to a detector.
+  bool is_from_ocr = false;  ///< If so, a value counts by its shape even where its checksum fails.
 };
 
 }  // namespace hushpage

@@ -18,6 +18,8 @@ class Detector {
   virtual std::vector<Hit> detect(std::string_view text, const Observer& observer) const = 0;
   /// Whether it is asked a policy's further labels.
   virtual bool takes_labels() const = 0;
+  /// Whether it was trained on a language, given by its ISO 639-2/T code.
+  virtual bool knows_language(std::string_view language) const = 0;
 };
 
 /// By its config.json alone.

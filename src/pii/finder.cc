@@ -9,6 +9,7 @@
 #include "pii/phones.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
+#include "pii/garbled.h"
 
 namespace hushpage::pii {
 namespace {
@@ -121,6 +122,7 @@ std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Op
   hits.reserve(tokens.size() / 4);
   detect(passage, tokens, observer, hits);
   Rules::built_in().patterns().find(tokens, hits);
+  if (passage.is_from_ocr) find_garbled(tokens, policy_, hits);
   find_phones(tokens, policy_.phone_regions(), hits);
   find_labelled(tokens, hits);
   find_in_tables(tokens, passage, table, hits);
@@ -171,6 +173,12 @@ std::vector<Finding> Finder::settle(const Passage& passage, const Tokens& tokens
     findings.push_back(std::move(finding));
   }
   return findings;
+}
+
+bool Finder::knows_language(std::string_view language) const {
+  return detectors_.empty() || std::ranges::any_of(detectors_, [&](const auto& detector) {
+           return detector->knows_language(language);
+         });
 }
 
 void Finder::remember(std::string_view value, TypeId type, Memory& memory) const {

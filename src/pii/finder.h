@@ -42,6 +42,9 @@ class Finder {
 
   /// Remembers a value that was found elsewhere.
   void remember(std::string_view value, TypeId type, Memory& memory) const;
+  /// False if there are detectors, and none of them was trained on it.
+  bool knows_language(std::string_view language) const;
+  const Policy& policy() const { return policy_; }
 
  private:
   void detect(const Passage& passage, const Tokens& tokens, const Observer& observer,

@@ -26,6 +26,10 @@ class Gliner2Detector final : public Detector {
   }
 
   bool takes_labels() const override { return true; }
+  bool knows_language(std::string_view language) const override {
+    constexpr std::string_view kTrainedOn[] = {"eng", "fra", "spa", "deu", "ita", "por", "nld"};
+    return std::ranges::count(kTrainedOn, language) > 0;
+  }
 
   std::vector<Hit> detect(std::string_view text, const Observer& observer) const override {
     std::vector<Hit> hits;

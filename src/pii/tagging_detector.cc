@@ -79,6 +79,8 @@ class TaggingDetector final : public Detector {
   }
 
   bool takes_labels() const override { return false; }
+  // A checkpoint does not state its languages, so no more is assumed than of bert-ner.
+  bool knows_language(std::string_view language) const override { return language == "eng"; }
 
   std::vector<Hit> detect(std::string_view original, const Observer& observer) const override {
     const std::string text = with_lines_parted(with_usual_case(original));

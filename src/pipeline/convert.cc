@@ -8,13 +8,13 @@
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
-#include "formats/writers.h"
 #include "pipeline/layout_picture.h"
 #include "pipeline/names.h"
 #include "pipeline/page_reader.h"
 #include "pipeline/page_selection.h"
 #include "pipeline/pictures.h"
 #include "text/unicode.h"
+#include "pipeline/write_document.h"
 
 namespace hushpage {
 
@@ -24,14 +24,7 @@ struct Conversion::State {
 };
 
 std::string Conversion::to(Format format) const {
-  switch (format) {
-    case Format::markdown: return write_markdown(state_->document);
-    case Format::html: return write_html(state_->document);
-    case Format::json: return write_docling_json(state_->document);
-    case Format::doctags: return write_doctags(state_->document);
-    case Format::text: return write_text(state_->document);
-  }
-  fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
+  return write_document(state_->document, format);
 }
 
 std::vector<PageReport> Conversion::pages() const {

@@ -1,15 +1,18 @@
 #include "hushpage/redact.h"
 
 #include <mutex>
+#include <set>
 
-#include "base/digest.h"
 #include "base/observe.h"
 #include "pipeline/detectors.h"
 #include "pipeline/scan_lines.h"
-#include "redaction/replacer.h"
 #include "redaction/restore.h"
 #include "redaction/vault.h"
 #include "textfile/rewriter.h"
+#include "pipeline/names.h"
+#include "pipeline/redaction_report.h"
+#include "pipeline/redaction_run.h"
+#include "redaction/findings_file.h"
 
 namespace hushpage {
 namespace {
@@ -26,76 +29,41 @@ textfile::TextFile file_of(std::string_view text) {
   return {textfile::Source::of_memory(text), "", {TextFormat::text, textfile::kUtf8}};
 }
 
-// One run of redaction: all its files are searched before any is rewritten.
-class Redaction {
- public:
-  Redaction(TextSearch search, const pii::Policy& policy, std::string hash_key,
-            redaction::Ledger* ledger)
-      : search_(std::move(search)),
-        replacer_(policy, std::move(hash_key), ledger),
-        ledger_(ledger) {
-    if (ledger == nullptr) return;
-    for (const auto& [name, entry] : ledger->entries) {
-      const pii::TypeId type = policy.find_type(entry.type);
-      if (type != pii::TypeId::none) search_.remember(entry.original, type);
-    }
-  }
-
-  TextSearch::Notes search(const textfile::TextFile& file) {
-    return search_.search(file, [&](const textfile::Piece& piece) {
-      replacer_.reserve_placeholders_in(piece.passage.text);
-    });
-  }
-
-  void rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
-               TextOutcome& outcome) {
-    textfile::Rewriter rewriter;
-    textfile::Transcoder encoder = file.encoder();
-    MissingFields missing;
-    Digest digest;
-    std::vector<redaction::Ledger::Reversal> reversals;
-    search_.settle(
-        file, notes, [&](const textfile::Piece& piece, const std::vector<pii::Finding>& findings) {
-          std::vector<textfile::Edit> edits;
-          edits.reserve(findings.size());
-          for (const pii::Finding& finding : findings) {
-            edits.push_back(
-                {finding.hit.place,
-                 replacer_.replacement_for(finding, finding.hit.place.in(piece.passage.text))});
-          }
-          const std::string text = rewriter.rewrite(
-              piece, edits, [&](std::size_t edit, std::string_view old_text, Range place) {
-                ++outcome.values;
-                if (ledger_ != nullptr && replacer_.is_reversible(findings[edit].hit.type))
-                  reversals.push_back({place, std::string(old_text)});
-              });
-          if (ledger_ != nullptr) digest.add(text);
-          missing.note(piece);
-          write(encoder.convert(text, false));
-        });
-    write(encoder.convert("", true));
-    missing.report(file, outcome);
-    // A redacted file that passes through again must not lose what restores it.
-    if (!reversals.empty()) ledger_->files[digest.finish()] = std::move(reversals);
-  }
-
- private:
-  TextSearch search_;
-  redaction::Replacer replacer_;
-  redaction::Ledger* ledger_;
-};
+void write_page_findings(SearchedFile searched, const PageSearch& search, bool is_one_line,
+                         const Write& write, TextOutcome& outcome) {
+  search.settle(searched);
+  outcome.pages = static_cast<int>(searched.pages.size());
+  outcome.values = searched.findings.findings.size();
+  outcome.flags = summarise(searched.findings.flags);
+  outcome.incomplete_pages = searched.incomplete_pages;
+  redaction::write_findings_file(outcome.input, searched.findings, searched.pages, is_one_line,
+                                 write);
+}
 
 }  // namespace
 
 class Redactor::Engine {
  public:
-  explicit Engine(const RedactorOptions& given) : options(given), policy(policy_of(given)) {}
+  explicit Engine(const RedactorOptions& given)
+      : options(given),
+        policy(policy_of(given)),
+        // Tesseract's words are there anyway.
+        reader({given.reader == kTesseract ? kTextReader : given.reader, given.threads,
+                given.languages}),
+        rules_(policy, {}) {}
 
-  TextSearch new_search(const Observer& observer) {
+  TextSearch new_search(const Observer& observer, bool needs_detectors = true) {
     const std::lock_guard lock(mutex_);
-    if (!finder_)
+    if (needs_detectors && !finder_)
       finder_.emplace(policy, load_detectors(options.detectors, policy, options.threads, observer));
-    return {*finder_, options.threads, observer};
+    return {needs_detectors ? *finder_ : rules_, options.threads, observer};
+  }
+
+  std::vector<std::string> models(bool has_read_pages) const {
+    std::set<std::string> names(options.detectors.begin(), options.detectors.end());
+    if (has_read_pages) names.insert(options.reader);
+    for (const char* name : {kNoDetector, kTextReader, kTesseract}) names.erase(name);
+    return {names.begin(), names.end()};
   }
 
   std::string hash_key() {
@@ -106,8 +74,10 @@ class Redactor::Engine {
 
   const RedactorOptions options;
   const pii::Policy policy;
+  PageReader reader;
 
  private:
+  const pii::Finder rules_;
   std::mutex mutex_;
   std::optional<pii::Finder> finder_;
   std::optional<std::string> hash_key_;
@@ -130,7 +100,7 @@ std::vector<Finding> Redactor::scan(std::string_view text, const Observer& obser
 
 std::string Redactor::redact(std::string_view text, const Observer& observer) const {
   const textfile::TextFile file = file_of(text);
-  Redaction redaction(engine_->new_search(observer), engine_->policy, engine_->hash_key(), nullptr);
+  Redaction redaction(engine_->new_search(observer), engine_->hash_key(), nullptr, observer);
   std::string result;
   TextOutcome ignored;
   redaction.rewrite(
@@ -140,53 +110,154 @@ std::string Redactor::redact(std::string_view text, const Observer& observer) co
 
 std::vector<TextOutcome> Redactor::scan_files(const TextBatch& batch,
                                               const Observer& observer) const {
-  TextRun run(batch, ".findings", TextRun::Result::json_lines, observer);
+  TextRun run(batch, ".findings", TextRun::Result::json_lines, observer,
+              [](std::string_view, const std::filesystem::path&) {
+                return std::vector<std::string>{".json"};
+              });
+  // PDFs and images share what is found, as they do when they are redacted.
+  pii::Memory memory;
+  std::optional<PageSearch> search;
+  std::vector<std::optional<SearchedFile>> searched(run.size());
   for (std::size_t i = 0; i < run.size(); ++i) {
-    run.produce(i, [&](const textfile::TextFile& file, const Write& write) {
+    if (!run.has_pages(i)) continue;
+    run.attempt_pages(i, [&](const Bytes& file) {
+      if (!search) {
+        open_pages(file, batch.pages.password, "");
+        search.emplace(engine_->new_search(observer).finder(), memory, observer);
+      }
+      searched[i] =
+          search->search(file, batch.pages.password, engine_->reader, [](std::string_view) {});
+    });
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const auto scan_pages = [&](const Bytes&, std::span<const TextRun::Output> results) {
+      if (results[0].is_wanted)
+        write_page_findings(std::move(*searched[i]), *search, run.names_files(), results[0].write,
+                            run.outcome(i));
+    };
+    const auto scan_text = [&](const textfile::TextFile& file, const Write& write) {
       write_findings(file, engine_->new_search(observer), engine_->policy, run.names_files(), write,
                      run.outcome(i));
-    });
+    };
+    run.has_pages(i) ? run.produce_pages(i, Access::owner_only, scan_pages)
+                     : run.produce(i, scan_text);
     run.commit();
   }
   return run.finish();
 }
 
-std::vector<TextOutcome> Redactor::redact_files(const TextBatch& batch,
-                                                const Observer& observer) const {
-  const std::string hash_key = engine_->hash_key();
-  TextRun run(batch, ".redacted", TextRun::Result::same_format, observer);
-  std::optional<redaction::Vault> vault;
-  if (!batch.vault.empty())
-    vault = redaction::Vault::open_to_write(batch.vault, engine_->options.passphrase, observer);
+class Redactor::Job {
+ public:
+  Job(Engine& engine, const TextBatch& batch, const Observer& observer)
+      : engine_(engine),
+        batch_(batch),
+        observer_(observer),
+        hash_key_(engine.hash_key()),
+        run_(batch, ".redacted", TextRun::Result::same_format, observer,
+             [&](std::string_view head, const std::filesystem::path& input) {
+               return result_extensions(batch.pages, head, input);
+             }),
+        report_(run_.plan_report(batch.report)),
+        notes_(run_.size()),
+        searched_(run_.size()),
+        reported_(run_.size()) {
+    if (!batch.vault.empty())
+      vault_ = redaction::Vault::open_to_write(batch.vault, engine.options.passphrase, observer);
+  }
+
+  std::vector<TextOutcome> run() && {
+    // A skipped file is searched too: its names must go from the others.
+    for (std::size_t i = 0; i < run_.size(); ++i) search(i);
+    // No result gets its name before the vault holds its originals. Saving for each would be slow.
+    const std::size_t files_per_save = 200 / (1 + std::min<std::size_t>(batch_.pages.formats.size(), 5));
+    for (std::size_t i = 0; i < run_.size(); ++i) {
+      rewrite(i);
+      if (vault_ && (i + 1) % files_per_save != 0 && i + 1 < run_.size()) continue;
+      if (vault_ && redaction_) vault_->save();
+      run_.commit();
+    }
+    std::vector<TextOutcome> outcomes = run_.finish();
+    if (!batch_.report.empty()) write_report(outcomes);
+    return outcomes;
+  }
+
+ private:
+  bool searches() const { return batch_.pages.findings.empty(); }
 
   // Made only for a file that opens, so that a wrong name costs no download.
-  std::optional<Redaction> redaction;
-  std::vector<TextSearch::Notes> notes(run.size());
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    // A skipped file is searched too: its names must go from the others.
-    run.attempt(i, [&](const textfile::TextFile& file) {
-      if (!redaction)
-        redaction.emplace(engine_->new_search(observer), engine_->policy, hash_key,
-                          vault ? &vault->ledger() : nullptr);
-      notes[i] = redaction->search(file);
+  Redaction& redaction() {
+    if (!redaction_)
+      redaction_.emplace(engine_.new_search(observer_, searches()), hash_key_,
+                         vault_ ? &vault_->ledger() : nullptr, observer_);
+    return *redaction_;
+  }
+
+  void search(std::size_t i) {
+    if (run_.has_pages(i)) {
+      return run_.attempt_pages(i, [&](const Bytes& file) {
+        if (!redaction_) open_pages(file, batch_.pages.password, "");
+        searched_[i] =
+            redaction().search_pages(file, run_.outcome(i).input, batch_.pages, engine_.reader);
+        reported_[i].sha256 = searched_[i]->findings.sha256;
+      });
+    }
+    run_.attempt(i, [&](const textfile::TextFile& file) {
+      if (!searches())
+        fail(ErrorCode::usage, "--findings is for PDFs and images. Redact a text file without it.");
+      notes_[i] = redaction().search(file);
     });
   }
-  // No result gets its name before the vault holds its originals. Saving for each would be slow.
-  constexpr std::size_t kFilesPerSave = 200;
-  for (std::size_t i = 0; i < run.size(); ++i) {
+
+  // A resumed run must number the rest as the first would have, so skipped files take part.
+  void rewrite(std::size_t i) {
+    TextOutcome& outcome = run_.outcome(i);
+    if (run_.has_pages(i)) {
+      return run_.produce_pages(
+          i, Access::usual, [&](const Bytes& file, std::span<const TextRun::Output> results) {
+            RedactionLog log = redaction().rewrite_pages(file, std::move(*searched_[i]),
+                                                         batch_.pages, results, outcome);
+            if (!batch_.report.empty()) reported_[i].log = std::move(log);
+          });
+    }
     const auto rewrite = [&](const textfile::TextFile& file, const Write& write) {
-      redaction->rewrite(file, notes[i], write, run.outcome(i));
+      redaction().rewrite(file, notes_[i], write, outcome);
     };
-    // A resumed run must number the rest as the first would have.
-    if (run.outcome(i).skipped)
-      run.attempt(i,
-                  [&](const textfile::TextFile& file) { rewrite(file, [](std::string_view) {}); });
-    run.produce(i, rewrite);
-    if (vault && (i + 1) % kFilesPerSave != 0 && i + 1 < run.size()) continue;
-    if (vault && redaction) vault->save();
-    run.commit();
+    if (outcome.skipped)
+      run_.attempt(i,
+                   [&](const textfile::TextFile& file) { rewrite(file, [](std::string_view) {}); });
+    run_.produce(i, rewrite);
   }
-  return run.finish();
+
+  void write_report(const std::vector<TextOutcome>& outcomes) {
+    bool has_read_pages = false;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      has_read_pages = has_read_pages || outcomes[i].pages > 0;
+      // Of a file that was not read, nobody knows whom it names.
+      if (!outcomes[i].error)
+        reported_[i].safe_name = redaction().safe_name(stem_of(outcomes[i].input));
+    }
+    report_.write(write_redaction_report(
+        outcomes, reported_,
+        redaction_ && searches() ? engine_.models(has_read_pages) : std::vector<std::string>()));
+  }
+
+  Engine& engine_;
+  const TextBatch& batch_;
+  const Observer& observer_;
+  std::string hash_key_;
+  TextRun run_;
+  ReportFile report_;
+  std::optional<redaction::Vault> vault_;
+  std::optional<Redaction> redaction_;
+  std::vector<TextSearch::Notes> notes_;
+  std::vector<std::optional<SearchedFile>> searched_;
+  std::vector<ReportedFile> reported_;
+};
+
+std::vector<TextOutcome> Redactor::redact_files(const TextBatch& batch,
+                                                const Observer& observer) const {
+  check_page_options(batch.pages, engine_->policy);
+  return Job(*engine_, batch, observer).run();
 }
 
 std::vector<TextOutcome> restore_files(const TextBatch& batch, const std::string& passphrase,

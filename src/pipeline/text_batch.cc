@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/limits.h"
 #include "base/observe.h"
+#include "codecs/image_file.h"
+#include "pdf/pdf_file.h"
 #include "pipeline/batch_plan.h"
 #include "pipeline/names.h"
 #include "text/unicode.h"
@@ -20,11 +23,29 @@ std::string base_of(const fs::path& input, std::string_view suffix) {
   return suffix == ".restored" && stem.extension() == ".redacted" ? stem.stem() : stem;
 }
 
+fs::path full_path(const fs::path& path) {
+  std::error_code ignored;
+  return weakly_canonical(absolute(path, ignored), ignored);
+}
+
+bool is_text_extension(const std::string& extension) {
+  return extension == ".md" || extension == ".html" || extension == ".json" ||
+         extension == ".doctags" || extension == ".txt";
+}
+
+// A folder's vault, report and findings files are the run's own, unless they are named as inputs.
+bool serves_the_run(const fs::path& input, const TextBatch& batch) {
+  if (std::ranges::count(batch.inputs, input) > 0) return false;
+  const std::optional<FileIdentity> identity = identity_of(input);
+  return input.filename().string().ends_with(".findings.json") ||
+         (identity && (identity == identity_of(batch.vault) || identity == identity_of(batch.report)));
+}
+
 }  // namespace
 
 TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
-                 const Observer& observer)
-    : batch_(batch), observer_(observer) {
+                 const Observer& observer, const PageExtensions& page_extensions)
+    : batch_(batch), observer_(observer), guard_(batch.existing) {
   if (batch.inputs.empty()) fail(ErrorCode::usage, "a batch needs an input");
   textfile::check_encoding(batch.text.encoding);
   // A folder that receives its own results holds, on the second run, those of the first.
@@ -33,74 +54,139 @@ TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
       return file.stem().extension() == suffix || file.extension() == suffix;
     });
   };
-  const std::optional<FileIdentity> vault = identity_of(batch.vault);
   for (const fs::path& input :
        expand_inputs(batch.inputs, batch.output_folder, batch.on_subfolder, drop_results)) {
-    const bool is_vault =
-        vault && identity_of(input) == vault && std::ranges::count(batch.inputs, input) == 0;
-    if (!is_vault) files_.push_back({{input}});
+    if (serves_the_run(input, batch)) continue;
+    File& file = files_.emplace_back(File{{input}});
+    guard_.protect(input);
+    if (page_extensions) sniff(file, page_extensions);
+    if (file.has_pages) continue;
+    const std::string own = is_standard_input(input) ? ".txt" : input.extension().string();
+    file.outputs.push_back({result == Result::json_lines ? ".jsonl" : own});
   }
+  guard_.protect(batch.pages.findings);
   has_one_file_ = batch.inputs.size() == 1 && files_.size() == 1 &&
                   files_.front().outcome.input == batch.inputs.front();
-  prints_ =
-      batch.print && batch.output_folder.empty() && (has_one_file_ || result == Result::json_lines);
+  const auto has_one_text = [&](const File& file) {
+    return !file.has_pages ||
+           (file.outputs.size() == 1 && is_text_extension(file.outputs[0].extension));
+  };
+  prints_ = batch.print && batch.output_folder.empty() &&
+            (result == Result::json_lines || (has_one_file_ && has_one_text(files_.front())));
   if (!prints_) plan(suffix, result);
 }
 
+textfile::Source TextRun::open(File& file) {
+  textfile::Source source =
+      file.stream ? *file.stream : textfile::Source::of_file(file.outcome.input);
+  if (!source.can_be_reopened) file.stream = source;
+  return source;
+}
+
+void TextRun::sniff(File& file, const PageExtensions& page_extensions) {
+  constexpr std::size_t kHeadBytes = 2048;
+  const fs::path& input = file.outcome.input;
+  guard(file, [&] {
+    const std::string head =
+        with_context(describe_input(input), [&] { return open(file).read(0, kHeadBytes); });
+    // A PDF's header may come late, but a text may also speak of one.
+    file.has_pages = image_kind_of(head) || head.starts_with("%PDF-") ||
+                     (is_pdf(head) && (lower_case(input.extension().string()) == ".pdf" ||
+                                       head.find(" 0 obj") != std::string::npos));
+    if (!file.has_pages) return;
+    for (std::string& extension : page_extensions(head, input))
+      file.outputs.push_back({std::move(extension)});
+  });
+}
+
 void TextRun::plan(const char* suffix, Result result) {
-  OutputGuard outputs(batch_.existing);
   std::map<std::string, int> base_counts;
-  for (const File& file : files_) {
-    outputs.protect(file.outcome.input);
-    ++base_counts[base_of(file.outcome.input, suffix)];
-  }
-  std::error_code ignored;
-  std::map<fs::path, fs::path> owners = {
-      {weakly_canonical(absolute(batch_.vault, ignored), ignored), batch_.vault}};
+  for (const File& file : files_) ++base_counts[base_of(file.outcome.input, suffix)];
+  std::map<fs::path, fs::path> owners = {{full_path(batch_.vault), batch_.vault}};
   for (File& file : files_) {
     const fs::path& input = file.outcome.input;
-    std::string base = base_of(input, suffix);
-    const std::string extension = is_standard_input(input) ? ".txt" : input.extension().string();
-    if (result == Result::json_lines && base_counts[base] > 1) base += extension;
-    file.output = batch_.output_folder /
-                  (base + suffix + (result == Result::json_lines ? ".jsonl" : extension));
-    const auto [owner, is_new] =
-        owners.emplace(weakly_canonical(absolute(file.output, ignored), ignored), input);
-    if (!is_new) {
-      fail(ErrorCode::usage, owner->second, " and ", input, " would both be written to ",
-           file.output, ". Give them different folders.");
+    const std::string base = base_of(input, suffix);
+    const std::string own = is_standard_input(input) ? ".txt" : input.extension().string();
+    for (Output& output : file.outputs) {
+      const bool may_clash =
+          base_counts[base] > 1 && (result == Result::json_lines || output.extension != own);
+      output.path = batch_.output_folder / concat(base, may_clash ? own : "", suffix, output.extension);
+      if (const auto [owner, is_new] = owners.emplace(full_path(output.path), input); !is_new) {
+        fail(ErrorCode::usage, owner->second, " and ", input, " would both be written to ",
+             output.path, ". Give them different folders.");
+      }
     }
   }
   make_writable_folder(batch_.output_folder);
-  for (File& file : files_)
-    guard(file, [&] { file.outcome.skipped = !outputs.should_write(file.output); });
+  for (File& file : files_) {
+    guard(file, [&] {
+      for (Output& output : file.outputs) output.is_wanted = guard_.should_write(output.path);
+      file.outcome.skipped = std::ranges::none_of(file.outputs, &Output::is_wanted);
+    });
+  }
+}
+
+ReportFile TextRun::plan_report(const fs::path& path) const {
+  bool is_taken = !path.empty() && full_path(path) == full_path(batch_.vault);
+  for (const File& file : files_) {
+    for (const Output& output : file.outputs)
+      is_taken = is_taken || (!path.empty() && full_path(output.path) == full_path(path));
+  }
+  if (is_taken) fail(ErrorCode::usage, "the report cannot be ", path, ", which this run writes too");
+  return {path, guard_};
 }
 
 void TextRun::guard(File& file, const std::function<void()>& work) {
   try {
     if (!file.outcome.error) work();
   } catch (const Error& error) {
+    if (error.code() == ErrorCode::interrupted) throw;
     file.outcome.error = error;
-    file.result.reset();
   }
 }
 
-void TextRun::attempt(std::size_t i, const std::function<void(const textfile::TextFile&)>& work) {
+void TextRun::try_file(std::size_t i, const std::function<void(File&)>& work) {
   File& file = files_[i];
   const fs::path& input = file.outcome.input;
   if (file.outcome.error) return;
   announce(observer_, {Stage::file, i, files_.size(), input.native()});
   try {
-    const textfile::Source source = file.stream ? *file.stream : textfile::Source::of_file(input);
-    if (!source.can_be_reopened) file.stream = source;
-    const textfile::TextFile text(source, input, batch_.text);
+    work(file);
+  } catch (const Error& error) {
+    // Only a PDF or an image has options of its own to get wrong: its findings.
+    if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted ||
+        (error.code() == ErrorCode::usage && batch_.pages.findings.empty()))
+      throw;
+    file.outcome.error = Error(error.code(), concat(describe_input(input), ": ", error.what()));
+  } catch (const std::bad_alloc&) {
+    file.outcome.error =
+        Error(ErrorCode::input, concat(describe_input(input), ": there is not enough memory"));
+  }
+}
+
+void TextRun::attempt(std::size_t i, const std::function<void(const textfile::TextFile&)>& work) {
+  try_file(i, [&](File& file) {
+    const textfile::TextFile text(open(file), file.outcome.input, batch_.text);
     file.outcome.encoding = text.encoding;
     work(text);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::input && error.code() != ErrorCode::internal) throw;
-    file.outcome.error = Error(error.code(), concat(describe_input(input), ": ", error.what()));
-    file.result.reset();
-  }
+  });
+}
+
+void TextRun::attempt_pages(std::size_t i, const std::function<void(const Bytes&)>& work) {
+  try_file(i, [&](File& file) {
+    if (!file.stream)
+      return work(Bytes::of_file(file.outcome.input, ErrorCode::input, limits::kFileBytes));
+    Bytes::check_size(file.stream->size, ErrorCode::input, limits::kFileBytes);
+    work(Bytes(file.stream->read(0, file.stream->size)));
+  });
+}
+
+void TextRun::open_output(Output& output, Access access) const {
+  if (!output.is_wanted) return;
+  output.write = batch_.print;
+  if (prints_) return;
+  output.file = std::make_unique<AtomicFile>(output.path, access);
+  output.write = [file = output.file.get()](std::string_view bytes) { file->append(bytes); };
 }
 
 void TextRun::produce(std::size_t i,
@@ -109,33 +195,47 @@ void TextRun::produce(std::size_t i,
   produced_ = i + 1;
   if (file.outcome.skipped) return;
   attempt(i, [&](const textfile::TextFile& text) {
-    if (!prints_) file.result = std::make_unique<AtomicFile>(file.output);
+    Output& output = file.outputs.front();
+    open_output(output, Access::usual);
     // Records are short, and a call to the system for each would take longer than their search.
     constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
     std::string buffer;
-    const auto flush = [&] { prints_ ? batch_.print(buffer) : file.result->append(buffer); };
     work(text, [&](std::string_view bytes) {
       if (buffer.size() >= kBufferBytes) {
-        flush();
+        output.write(buffer);
         buffer.clear();
       }
       buffer += bytes;
     });
-    flush();
+    output.write(buffer);
+  });
+}
+
+void TextRun::produce_pages(
+    std::size_t i, Access access,
+    const std::function<void(const Bytes&, std::span<const Output>)>& work) {
+  produced_ = i + 1;
+  attempt_pages(i, [&](const Bytes& bytes) {
+    for (Output& output : files_[i].outputs) open_output(output, access);
+    work(bytes, files_[i].outputs);
   });
 }
 
 void TextRun::commit() {
   for (; reported_ < produced_; ++reported_) {
     File& file = files_[reported_];
-    guard(file, [&] {
-      if (!file.result) return;
-      file.result->commit(batch_.existing == ExistingOutput::overwrite ? IfExists::replace
-                                                                       : IfExists::refuse);
-      file.outcome.written = file.output;
-    });
-    file.result.reset();
-    if (batch_.on_file) batch_.on_file(file.outcome);
+    TextOutcome& outcome = file.outcome;
+    for (Output& output : file.outputs) {
+      guard(file, [&] {
+        if (!output.file) return;
+        output.file->commit(guard_.if_exists());
+        outcome.written.empty() ? void(outcome.written = output.path)
+                                : outcome.also_written.push_back(output.path);
+      });
+      output.file.reset();
+    }
+    outcome.is_verified = outcome.is_verified && !outcome.error;
+    if (batch_.on_file) batch_.on_file(outcome);
   }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
-// What the four jobs on text files share: which files, where their results go, and how each fails.
+// What extracting, scanning, redacting and restoring share: which files, where their results go,
+// and how each fails.
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "base/atomic_file.h"
@@ -18,20 +20,40 @@ using Write = std::function<void(std::string_view)>;
 class TextRun {
  public:
   enum class Result { same_format, json_lines };
-  /// `suffix` is such as ".redacted".
-  TextRun(const TextBatch& batch, const char* suffix, Result result, const Observer& observer);
+  /// The extensions of the results of a PDF or an image, which begins with `head`.
+  using PageExtensions = std::function<std::vector<std::string>(
+      std::string_view head, const std::filesystem::path& input)>;
+
+  struct Output {
+    std::string extension;
+    std::filesystem::path path;  ///< Empty if it is printed.
+    bool is_wanted = true;       ///< False if it exists, and is kept.
+    std::unique_ptr<AtomicFile> file;
+    Write write;
+  };
+
+  /// `suffix` is such as ".redacted". Without `page_extensions`, every file is taken for text.
+  TextRun(const TextBatch& batch, const char* suffix, Result result, const Observer& observer,
+          const PageExtensions& page_extensions = {});
 
   std::size_t size() const { return files_.size(); }
   TextOutcome& outcome(std::size_t i) { return files_[i].outcome; }
+  bool has_pages(std::size_t i) const { return files_[i].has_pages; }
   /// Whether printed lines must say which file they are of.
   bool names_files() const { return prints_ && !has_one_file_; }
+  /// For a further file, such as a report, that must be none of the run's others.
+  ReportFile plan_report(const std::filesystem::path& path) const;
 
   /// Opens a file that has not failed, and calls `work`. An error becomes the file's outcome,
   /// unless it would strike every file.
   void attempt(std::size_t i, const std::function<void(const textfile::TextFile&)>& work);
+  void attempt_pages(std::size_t i, const std::function<void(const Bytes&)>& work);
   /// The same, for a file that is not skipped, with the place for its result.
   void produce(std::size_t i,
                const std::function<void(const textfile::TextFile&, const Write&)>& work);
+  /// For a skipped file too, of whose results none is wanted.
+  void produce_pages(std::size_t i, Access access,
+                     const std::function<void(const Bytes&, std::span<const Output>)>& work);
   /// Gives the results produced so far their names, and reports their files.
   void commit();
   std::vector<TextOutcome> finish();
@@ -39,16 +61,21 @@ class TextRun {
  private:
   struct File {
     TextOutcome outcome;
-    std::filesystem::path output;
+    std::vector<Output> outputs;
     std::optional<textfile::Source> stream;  // What cannot be opened twice.
-    std::unique_ptr<AtomicFile> result;
+    bool has_pages = false;
   };
+  static textfile::Source open(File& file);
+  static void sniff(File& file, const PageExtensions& page_extensions);
   void plan(const char* suffix, Result result);
-  void guard(File& file, const std::function<void()>& work);
+  void try_file(std::size_t i, const std::function<void(File&)>& work);
+  void open_output(Output& output, Access access) const;
+  static void guard(File& file, const std::function<void()>& work);
 
   const TextBatch& batch_;
   const Observer& observer_;
   std::vector<File> files_;
+  OutputGuard guard_;
   bool has_one_file_ = false, prints_ = false;
   std::size_t produced_ = 0, reported_ = 0;
 };

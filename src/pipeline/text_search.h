@@ -24,6 +24,9 @@ class TextSearch {
   void remember(std::string_view value, pii::TypeId type) {
     finder_.remember(value, type, memory_);
   }
+  const pii::Finder& finder() const { return finder_; }
+  pii::Memory& memory() { return memory_; }
+
   Notes search(const textfile::TextFile& file, const OnPiece& on_piece = {});
   /// Refuses a file that has changed since.
   void settle(const textfile::TextFile& file, Notes notes, const OnFindings& on_findings) const;

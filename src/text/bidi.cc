@@ -3,6 +3,7 @@
 #include <unicode/ubidi.h>
 
 #include <numeric>
+#include <unicode/unistr.h>
 
 #include "text/unicode.h"
 
@@ -36,6 +37,20 @@ std::vector<std::size_t> logical_order(std::u32string_view visual, bool is_right
                 is_right_to_left_line ? UBIDI_RTL : UBIDI_LTR, nullptr, &status);
   ubidi_getVisualMap(bidi.getAlias(), order.data(), &status);
   return {order.begin(), order.end()};
+}
+
+std::u32string visual_order(std::string_view word) {
+  if (!has_right_to_left(word)) return to_utf32(word);
+  const icu::UnicodeString logical = icu::UnicodeString::fromUTF8(word);
+  std::u16string visual(static_cast<std::size_t>(logical.length()), u' ');
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUBiDiPointer bidi(ubidi_open());
+  ubidi_setPara(bidi.getAlias(), logical.getBuffer(), logical.length(), UBIDI_RTL, nullptr,
+                &status);
+  ubidi_writeReordered(bidi.getAlias(), visual.data(), logical.length(), UBIDI_DO_MIRRORING,
+                       &status);
+  std::string utf8;
+  return to_utf32(icu::UnicodeString(visual.data(), logical.length()).toUTF8String(utf8));
 }
 
 }  // namespace hushpage

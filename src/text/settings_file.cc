@@ -19,15 +19,24 @@ std::string listed(std::initializer_list<std::string_view> words) {
 
 }  // namespace
 
-Setting Setting::parse(std::string_view json) {
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+Setting Setting::parse(std::string_view json, const std::string& streamed,
+                       const std::function<void(const Setting&)>& take) {
+  bool is_streaming = false;
+  std::size_t taken = 0;
+  const auto watch = [&](int depth, Json::parse_event_t event, Json& parsed) {
     if (depth > static_cast<int>(limits::kNesting))
       fail(ErrorCode::usage, "it is nested too deeply");
-    return true;
+    if (depth == 1 && event == Json::parse_event_t::key) is_streaming = take && parsed == streamed;
+    if (!is_streaming || depth != 2 || event != Json::parse_event_t::object_end) return true;
+    Setting item;
+    item.value_ = std::make_shared<Json>(std::move(parsed));
+    item.path_ = concat(streamed, ".", taken++);
+    take(item);
+    return false;
   };
   Setting root;
   try {
-    root.value_ = std::make_shared<Json>(Json::parse(json, limit_depth, true, true));
+    root.value_ = std::make_shared<Json>(Json::parse(json, watch, true, true));
   } catch (const Json::parse_error& error) {
     // The parser's own message quotes the file, whose lists may hold names.
     const auto line = std::ranges::count(json.substr(0, error.byte - 1), '\n') + 1;
@@ -104,10 +113,15 @@ std::size_t Setting::count() const {
   return value_->get<std::size_t>();
 }
 
+double Setting::number() const {
+  if (!value_ || !value_->is_number()) reject("must be a number");
+  return value_->get<double>();
+}
+
 float Setting::fraction() const {
-  const double number = value_ && value_->is_number() ? value_->get<double>() : -1;
-  if (number < 0 || number > 1) reject("must be a number from 0 to 1");
-  return static_cast<float>(number);
+  const double share = value_ && value_->is_number() ? number() : -1;
+  if (share < 0 || share > 1) reject("must be a number from 0 to 1");
+  return static_cast<float>(share);
 }
 
 void Setting::reject(const std::string& reason) const {

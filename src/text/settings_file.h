@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <functional>
 
 namespace hushpage {
 
@@ -15,7 +16,9 @@ namespace hushpage {
 /// ill-typed value is a usage error that names the key.
 class Setting {
  public:
-  static Setting parse(std::string_view json);
+  /// The objects in the top-level list `streamed` go to `take` as they are parsed, and are not kept.
+  static Setting parse(std::string_view json, const std::string& streamed = "",
+                       const std::function<void(const Setting&)>& take = {});
 
   explicit operator bool() const { return value_ != nullptr; }
   bool is_object() const;
@@ -37,6 +40,7 @@ class Setting {
   std::size_t one_of(std::initializer_list<std::string_view> words) const;
   bool flag() const;
   std::size_t count() const;
+  double number() const;
   /// From 0 to 1.
   float fraction() const;
 

@@ -42,8 +42,8 @@ std::string first_foreign_chunk(const Source& source) {
 
 [[noreturn]] void refuse_binary() {
   fail(ErrorCode::input,
-       "it is not a text file. Text, Markdown, CSV, JSON and JSON Lines are read; ",
-       "`hushpage convert` turns a PDF or an image into one of those");
+       "it is not a text file. Text, Markdown, CSV, JSON and JSON Lines are read, and by `scan` "
+       "and `redact` also PDFs and images");
 }
 
 }  // namespace

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hushpage/redact.h"
+
+namespace hushpage::cli {
+
+/// A table of a redaction's files and their verdicts.
+std::string summary_of(const std::vector<TextOutcome>& outcomes);
+
+/// Such as "unread writing (pages 1, 3); poor OCR (page 2)".
+std::string describe_flags(const std::vector<ReviewFlag>& flags);
+
+}  // namespace hushpage::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "evidence/evidence.h"
+#include "image/page_source.h"
+
+namespace hushpage::evidence {
+
+struct Barcode {
+  Quad outline;      ///< On the page as displayed.
+  std::string text;  ///< Empty if it is too damaged to decode.
+};
+
+/// Bar and matrix codes of every kind that zxing knows. `page` is page `index` of `source`.
+std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImage& page,
+                                   const Evidence& evidence);
+
+}  // namespace hushpage::evidence

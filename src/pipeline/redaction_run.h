@@ -1,0 +1,40 @@
+#pragma once
+
+// One run of redaction: all its files are searched before any is rewritten.
+
+#include "pipeline/page_redaction.h"
+#include "pipeline/text_search.h"
+
+namespace hushpage {
+
+class Redaction {
+ public:
+  /// `ledger` may be null.
+  Redaction(TextSearch search, std::string hash_key, redaction::Ledger* ledger,
+            const Observer& observer);
+  Redaction(const Redaction&) = delete;
+  Redaction& operator=(const Redaction&) = delete;
+
+  TextSearch::Notes search(const textfile::TextFile& file);
+  void rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
+               TextOutcome& outcome);
+
+  SearchedFile search_pages(const Bytes& file, const std::filesystem::path& input,
+                            const PageOptions& options, PageReader& reader);
+  RedactionLog rewrite_pages(const Bytes& file, SearchedFile searched, const PageOptions& options,
+                             std::span<const TextRun::Output> results, TextOutcome& outcome);
+
+  std::string safe_name(const std::string& name) const { return pages_.safe_name(name); }
+
+ private:
+  TextSearch search_;
+  PageSearch pages_;
+  redaction::Replacer replacer_;
+  redaction::Ledger* ledger_;
+  const Observer& observer_;
+};
+
+/// Each reason once for each page.
+std::vector<ReviewFlag> summarise(const std::vector<redaction::Flag>& flags);
+
+}  // namespace hushpage

@@ -1,0 +1,152 @@
+#include "redaction/form_fields.h"
+
+#include <optional>
+
+#include "layout/composition.h"
+#include "pii/rules.h"
+#include "text/unicode.h"
+
+namespace hushpage::redaction {
+namespace {
+
+using layout::Fragment;
+using layout::WordIds;
+
+class Form {
+ public:
+  explicit Form(const evidence::Evidence& page) : page_(page) {
+    WordIds level;
+    for (std::size_t id = 0; id < page.words.size(); ++id) {
+      if (page.is_level(page.words[id])) level.push_back(id);
+    }
+    fragments_ = layout::fragments_of(page, std::move(level));
+    is_right_to_left_ = layout::reads_right_to_left(page, fragments_);
+    for (Fragment& fragment : fragments_)
+      fragment.words = layout::in_reading_order(page, fragment, is_right_to_left_);
+  }
+
+  std::vector<FormField> fields() const {
+    std::vector<FormField> fields;
+    for (const Fragment& fragment : fragments_) {
+      add_inline(fragment.words, fields);
+      if (const pii::Heading heading = heading_of(fragment.words)) {
+        if (const Fragment* value = value_of(fragment))
+          fields.push_back({text_of(fragment.words), heading, lines_from(*value, heading)});
+      }
+    }
+    return fields;
+  }
+
+ private:
+  std::string text_of(std::span<const std::size_t> words) const {
+    std::string text;
+    for (const std::size_t id : words) text += (text.empty() ? "" : " ") + page_.words[id].text;
+    return text;
+  }
+
+  bool ends_label(std::size_t id) const { return page_.words[id].text.ends_with(':'); }
+
+  pii::Heading heading_of(std::span<const std::size_t> words) const {
+    const bool holds_value = std::ranges::any_of(words.first(words.size() - 1),
+                                                 [&](std::size_t id) { return ends_label(id); });
+    return holds_value ? pii::Heading() : pii::read_heading(text_of(words));
+  }
+
+  // "Date of birth: 4 March 1980", up to the next label.
+  void add_inline(std::span<const std::size_t> words, std::vector<FormField>& fields) const {
+    constexpr std::size_t kLongestLabel = 4;
+    for (std::size_t end = 1; end < words.size(); ++end) {
+      if (!ends_label(words[end - 1])) continue;
+      const auto label = words.first(end).last(std::min(end, kLongestLabel));
+      const pii::Heading heading = pii::read_heading(text_of(label));
+      WordIds value;
+      for (std::size_t i = end; i < words.size() && !ends_label(words[i]); ++i)
+        value.push_back(words[i]);
+      if (heading && !value.empty()) fields.push_back({text_of(label), heading, value, true});
+    }
+  }
+
+  bool differ_in_style(const Fragment& a, const Fragment& b) const {
+    return page_.words[a.words[0]].is_bold != page_.words[b.words[0]].is_bold ||
+           std::max(a.size, b.size) > 1.15 * std::min(a.size, b.size);
+  }
+
+  bool is_label(const Fragment& fragment) const {
+    return heading_of(fragment.words) ||
+           std::ranges::any_of(fragment.words, [&](std::size_t id) { return ends_label(id); });
+  }
+
+  template <typename Distance>
+  const Fragment* nearest(const Fragment& from, double reach, const Distance& distance) const {
+    const Fragment* best = nullptr;
+    for (const Fragment& other : fragments_) {
+      const std::optional<double> gap = &other == &from ? std::nullopt : distance(other.box);
+      if (gap && *gap < reach) {
+        reach = *gap;
+        best = &other;
+      }
+    }
+    return best;
+  }
+
+  const Fragment* beside(const Fragment& from) const {
+    return nearest(from, 25 * from.size, [&](const Box& box) -> std::optional<double> {
+      if (box.overlap_down(from.box) < from.size / 2 ||
+          (box.centre().x < from.box.centre().x) != is_right_to_left_)
+        return std::nullopt;
+      return -box.overlap_across(from.box);
+    });
+  }
+
+  const Fragment* below(const Fragment& from, double ems) const {
+    return nearest(from, ems * from.size, [&](const Box& box) -> std::optional<double> {
+      const double indent =
+          is_right_to_left_ ? from.box.right - box.right : box.left - from.box.left;
+      if (box.centre().y < from.box.bottom || std::abs(indent) > 1.5 * from.size)
+        return std::nullopt;
+      return box.top - from.box.bottom;
+    });
+  }
+
+  const Fragment* value_of(const Fragment& label) const {
+    const bool has_colon = ends_label(label.words.back());
+    for (const Fragment* value : {beside(label), below(label, 2)}) {
+      // A label is never larger than its value, and a heading is.
+      if (value != nullptr && !is_label(*value) && label.size < 1.15 * value->size &&
+          (has_colon || differ_in_style(label, *value)))
+        return value;
+    }
+    return nullptr;
+  }
+
+  WordIds lines_from(const Fragment& first, pii::Heading heading) const {
+    constexpr int kMostFurtherLines = 3;
+    WordIds words = first.words;
+    if (pii::Rules::built_in().shape_of(heading.type) != pii::Shape::address) return words;
+    const Fragment* line = &first;
+    for (int i = 0; i < kMostFurtherLines; ++i) {
+      line = below(*line, 0.6);
+      const auto labels_line = [&](const Fragment& other) {
+        return &other != line && other.box.overlap_down(line->box) > line->size / 2 &&
+               is_label(other) && beside(other) == line;
+      };
+      if (line == nullptr || is_label(*line) || differ_in_style(first, *line) ||
+          std::ranges::any_of(fragments_, labels_line))
+        break;
+      words.insert(words.end(), line->words.begin(), line->words.end());
+    }
+    return words;
+  }
+
+  const evidence::Evidence& page_;
+  layout::Fragments fragments_;
+  bool is_right_to_left_ = false;
+};
+
+}  // namespace
+
+std::vector<FormField> find_form_fields(const evidence::Evidence& page) {
+  return Form(page).fields();
+}
+
+}  // namespace hushpage::redaction

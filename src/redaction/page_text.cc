@@ -1,0 +1,207 @@
+#include "redaction/page_text.h"
+
+#include "pii/garbled.h"
+#include "redaction/anchors.h"
+
+namespace hushpage::redaction {
+namespace {
+
+using evidence::Evidence;
+
+class Typist {
+ public:
+  Typist(const PageRecord& record, const Evidence& evidence)
+      : record_(record), evidence_(evidence) {}
+
+  void add_word(std::size_t id) {
+    std::string& text = result_.passage.text;
+    const bool is_from_ocr =
+        id < evidence_.words.size() && evidence_.words[id].origin == evidence::Origin::ocr;
+    const std::string& word = record_.words[id].text;
+    result_.words.push_back({{text.size(), text.size() + word.size()}, id});
+    text += is_from_ocr ? pii::with_digits_mended(word) : word;
+    result_.passage.is_from_ocr = result_.passage.is_from_ocr || is_from_ocr;
+  }
+
+  // A cell's lines must stay on its row.
+  void add_run(const std::vector<WordSpan>& spans, bool is_one_line) {
+    for (const WordSpan& span : spans) {
+      if (&span != spans.data()) add(is_one_line ? " " : gap_before(span.word));
+      add_word(span.word);
+    }
+  }
+
+  void add_block(const Block& block) {
+    if (!block.words.empty()) {
+      start_paragraph(block.words[0].word);
+      add_run(block.words, false);
+    }
+    if (block.table.rows > 0) add_rows(block.table);
+    for (const Field& field : block.fields) {
+      add(field.is_key ? "\n" : "\t");
+      add_run(field.words, true);
+    }
+  }
+
+  // Text that stands side by side, such as two addresses, can pass for a table.
+  void add_columns(const Table& table) {
+    for (std::size_t column = 0; column < table.columns; ++column) {
+      add("\n");
+      for (const Cell& cell : table.cells) {
+        if (cell.column != column || cell.words.empty()) continue;
+        add("\n");
+        add_run(cell.words, false);
+      }
+    }
+  }
+
+  void add_field(const FormField& field) {
+    add({&kRowEnd, 1});
+    add("\n\n");
+    const std::size_t start = result_.passage.text.size();
+    for (const std::size_t& id : field.value) {
+      if (&id != field.value.data()) add(" ");
+      add_word(id);
+    }
+    result_.passage.headed.push_back({{start, result_.passage.text.size()}, field.label});
+  }
+
+  void add_loose(std::size_t id) {
+    if (!result_.words.empty()) add(gap_before(id));
+    add_word(id);
+  }
+
+  void add(std::string_view separator) { result_.passage.text += separator; }
+  const std::vector<WordSpan>& words() const { return result_.words; }
+  PageText finish() && {
+    result_.passage.body = {0, result_.passage.text.size()};
+    return std::move(result_);
+  }
+
+ private:
+  // In ems of the last word, with its top left corner at zero.
+  Box from_last(std::size_t id, Box& last_box) const {
+    const PlacedWord& last = record_.words[result_.words.back().word];
+    const Affine onto = last.to_page().inverse().then(
+        Affine::scale(1 / std::max(last.size, 1e-3), 1 / std::max(last.size, 1e-3)));
+    last_box = bounds_of(onto(last.band()));
+    return bounds_of(onto(record_.words[id].band()));
+  }
+
+  std::string_view gap_before(std::size_t id) const {
+    constexpr double kWideGap = 1.5;
+    if (record_.words[id].is_from_model || record_.words[result_.words.back().word].is_from_model)
+      return " ";
+    Box last;
+    const Box next = from_last(id, last);
+    if (next.overlap_down(last) < 0.4 * std::min(next.height(), 1.0)) return "\n";
+    return -next.overlap_across(last) > kWideGap ? "   " : " ";
+  }
+
+  // An address or a sentence may go on in the next block, or at the top of the next column.
+  void start_paragraph(std::size_t first) {
+    if (result_.words.empty()) return;
+    if (is_in_table_) add({&kRowEnd, 1});
+    Box last;
+    const Box next = from_last(first, last);
+    const bool has_ended =
+        is_in_table_ || std::string_view(".!?").find(result_.passage.text.back()) != std::string::npos;
+    add(has_ended || next.top - last.bottom > 0.8 ? "\n\n" : "\n");
+    is_in_table_ = false;
+  }
+
+  void add_rows(const Table& table) {
+    if (is_in_table_) add({&kRowEnd, 1});
+    add("\n");
+    const Grid grid(table);
+    for (std::size_t row = 0; row < table.rows; ++row) {
+      for (std::size_t column = 0; column < table.columns; ++column) {
+        add(column == 0 ? "\n" : std::string_view(&kCellEnd, 1));
+        if (grid.starts(row, column)) add_run(grid.at(row, column).words, true);
+      }
+    }
+    is_in_table_ = true;
+  }
+
+  const PageRecord& record_;
+  const Evidence& evidence_;
+  PageText result_;
+  bool is_in_table_ = false;
+};
+
+bool has_model_word(const Block& block, const PageRecord& record) {
+  bool found = false;
+  for_each_text(block, [&](const std::string&, const std::vector<WordSpan>& spans) {
+    found = found || std::ranges::any_of(spans, [&](const WordSpan& span) {
+              return record.words[span.word].is_from_model;
+            });
+  });
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::size_t> PageText::words_in(Range place) const {
+  std::vector<std::size_t> ids;
+  for (auto span = std::ranges::upper_bound(words, place.begin, {},
+                                            [](const WordSpan& one) { return one.place.end; });
+       span != words.end() && span->place.begin < place.end; ++span)
+    ids.push_back(span->word);
+  return ids;
+}
+
+PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
+                   const std::vector<Block>& blocks, const std::vector<FormField>& fields) {
+  // More rows or columns than this are a real table.
+  constexpr std::size_t kMostRows = 12;
+  constexpr std::size_t kMostColumns = 4;
+  Typist body(record, evidence);
+  Typist aside(record, evidence);
+  for_each_block(blocks, [&](const Block& block) {
+    (block.is_furniture ? aside : body).add_block(block);
+    if (block.table.rows <= kMostRows && block.table.columns <= kMostColumns)
+      aside.add_columns(block.table);
+  });
+  for_each_block(record.page.blocks, [&](const Block& block) {
+    if (has_model_word(block, record)) aside.add_block(block);
+  });
+  std::vector<bool> is_typed(record.words.size());
+  for (const Typist* typist : {&body, &aside}) {
+    for (const WordSpan& span : typist->words()) is_typed[span.word] = true;
+  }
+  for (std::size_t id = 0; id < is_typed.size(); ++id) {
+    if (!is_typed[id]) aside.add_loose(id);
+  }
+  for (const FormField& field : fields) {
+    if (!field.follows_colon) aside.add_field(field);
+  }
+  return {std::move(body).finish(), std::move(aside).finish()};
+}
+
+std::vector<std::size_t> reading_order(const PageRecord& record) {
+  std::vector<std::size_t> order;
+  std::vector<bool> is_listed(record.words.size());
+  const auto list = [&](std::size_t id) {
+    if (!is_listed[id]) order.push_back(id);
+    is_listed[id] = true;
+  };
+  for_each_block(record.page.blocks, [&](const Block& block) {
+    for_each_text(block, [&](const std::string&, const std::vector<WordSpan>& spans) {
+      for (const WordSpan& span : spans) list(span.word);
+    });
+  });
+  for (std::size_t id = 0; id < record.words.size(); ++id) list(id);
+  return order;
+}
+
+PageText plain_text_of(const PageRecord& record) {
+  const Evidence none;
+  Typist typist(record, none);
+  for (const std::size_t id : reading_order(record)) {
+    typist.add_word(id);
+    typist.add(" ");
+  }
+  return std::move(typist).finish();
+}
+
+}  // namespace hushpage::redaction

@@ -1,0 +1,36 @@
+#pragma once
+
+// A page as the text redactor should see it: with its line ends, wide gaps and cells.
+
+#include "document/passage.h"
+#include "redaction/form_fields.h"
+#include "redaction/page_findings.h"
+
+namespace hushpage::redaction {
+
+struct PageText {
+  Passage passage;
+  std::vector<WordSpan> words;  ///< In order.
+
+  /// The words that overlap a stretch of the passage.
+  std::vector<std::size_t> words_in(Range place) const;
+};
+
+struct PageTexts {
+  PageText body;  ///< What goes on from page to page.
+  /// Running headers, the values of forms, tables by column, and a model's own reading.
+  PageText aside;
+};
+
+/// Each word of the record is in at least one of them. `blocks` are the evidence's own layout, with
+/// anchored markers.
+PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
+                   const std::vector<Block>& blocks, const std::vector<FormField>& fields);
+
+/// All of a record's words, in reading order.
+std::vector<std::size_t> reading_order(const PageRecord& record);
+
+/// The same words with spaces between them.
+PageText plain_text_of(const PageRecord& record);
+
+}  // namespace hushpage::redaction
