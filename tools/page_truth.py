@@ -17,6 +17,8 @@ TABLE_SHAPES = {
     "hr_form": ("Name", "111 111"),
     "referral_fax": ("Test", "111 111 111"),
 }
+# docling took a dash at a line's end for a hyphen. The page's pixels and Poppler both show it.
+ERRATA = {"platformsreflects": "platforms—reflects"}
 DIGITAL, LATIN_SCANS, OTHER_SCANS = "born-digital", "Latin-script scans", "other scans"
 ROUGH_SCANS = "scans with OCR as their truth"
 Place = tuple[int, float, float, float, float]  # A page, and a box from its top left.
@@ -102,7 +104,10 @@ def samples(corpus: Path) -> Iterator[Sample]:
             formulas = [item for item in document["texts"] if item["label"] == "formula"]
             blind = [p for item in formulas + document["pictures"] for p in places_of(document, item)]
             tables = list(map(unstacked, tables_of(document)))
-            yield Sample(source, DIGITAL, text_of(document, blind), tables, blind)
+            text = text_of(document, blind)
+            for wrong, right in ERRATA.items():
+                text = text.replace(wrong, right)
+            yield Sample(source, DIGITAL, text, tables, blind)
     linn = (corpus / "documents/linn.txt").read_text()
     yield Sample(corpus / "documents/cardinal.pdf", ROUGH_SCANS, linn, pages="2")
     photo = (corpus / "images/phototest.gold.txt").read_text()

@@ -92,6 +92,7 @@ void Finder::detect(const Passage& passage, const Tokens& tokens, const Observer
   std::string text = passage.text;
   std::ranges::replace(text, kCellEnd, ';');
   std::ranges::replace(text, kRowEnd, '.');
+  std::ranges::replace(text, '\f', ' ');  // BERT's tokenizer would drop it, and join two words.
   std::vector<Hit> found;
   for (const auto& detector : detectors_) {
     for (Hit hit : detector->detect(text, observer)) {

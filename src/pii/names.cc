@@ -59,6 +59,7 @@ std::size_t word_start(const Tokens& tokens, std::size_t i) {
 // The end of the next capitalised word, past any initials and particles; 0 if there is none.
 std::size_t next_word_end(const Tokens& tokens, std::size_t i) {
   for (const std::size_t last = i + 8; i < last && tokens[i].is_close(); i = word_end(tokens, i)) {
+    if (tokens.continues_chunk(i + 1)) break;  // A code, such as an IBAN's "GB10".
     if (is_name_word(tokens, i) ||
         (tokens[i].is_word() && joins(tokens, i + 1) && is_name_word(tokens, i + 2))) {
       return word_end(tokens, i);
@@ -177,7 +178,8 @@ bool is_signature_mark(const Tokens& tokens, std::size_t i) {
 bool is_eponym(const Tokens& tokens, std::size_t end) {
   if (tokens[end].mark == '\'')
     end += tokens[end + 1].is_word() && tokens.lower(end + 1) == "s" ? 2 : 1;
-  return tokens[end].is(kEponym) && tokens[end].is_close();
+  return tokens[end].is(kEponym) &&
+         (tokens[end].is_close() || (tokens[end].gap == Gap::line && tokens[end].is_lower()));
 }
 
 // A sentence's first word has its capital anyway. It is taken unless a detector has judged it.

@@ -1,6 +1,7 @@
 #include "pii/tables.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "text/unicode.h"
 
@@ -61,12 +62,14 @@ class TableReader {
                                   (tokens_[row.first].gap == Gap::paragraph && row.first > 0 &&
                                    row.cells.size() != table_.columns.size());
       if (row.cells.size() < 2 || is_other_block) table_ = {};
+      if (row.cells.size() < 2 || tokens_[row.first].gap == Gap::paragraph) is_form_ = false;
       if (row.cells.size() < 2) return;
     }
     std::vector<Heading> headings;
     headings.reserve(row.cells.size());
     for (const Stretch& cell : row.cells) headings.push_back(heading_of(cell));
     if (is_header(row, headings)) return open(row, headings);
+    is_form_ = is_form_ || (!is_table_ && table_.columns.empty() && headings.front());
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       const Heading above = heading_above(row, i);
       const bool is_beside_label = !above && i > 0 && headings[i - 1] && !headings[i] &&
@@ -117,22 +120,29 @@ class TableReader {
     if (known_before > 0 && known <= known_before && (known < 2 || 2 * known < headings.size()))
       return false;
     // In a form, labels run down the first column, with their values beside them.
-    return known > 1 || !headings.front() || headings.size() == 1 || !labels_go_on(row);
+    if (!headings.front() || headings.size() == 1) return true;
+    if (known == 1) return label_below(row).value_or(Heading{TypeId::personal}).type == TypeId::none;
+    for (std::size_t i = 1; i < headings.size(); i += 2) {
+      if (headings[i]) return true;
+    }
+    const Heading below = label_below(row).value_or(Heading());
+    return !is_form_ && (!below || below.reach == Reach::role);
   }
 
-  bool labels_go_on(const Row& row) const {
+  // In the first cells of the next few rows. Nothing if there are none.
+  std::optional<Heading> label_below(const Row& row) const {
     constexpr int kRowsAhead = 4;
     std::size_t next = row.end;
-    bool has_values = false;
+    std::optional<Heading> found;
     for (int ahead = 0; ahead < kRowsAhead && next < tokens_.size(); ++ahead) {
       const Row below = read_row(tokens_, next, is_table_);
       next = below.end;
       if (is_rule(tokens_, below)) continue;
       if (below.cells.size() < 2 && !is_table_) break;
-      if (heading_of(below.cells.front())) return true;
-      has_values = true;
+      found = heading_of(below.cells.front());
+      if (*found) break;
     }
-    return !has_values;
+    return found;
   }
 
   Range span_of(const Row& row, std::size_t index) const {
@@ -168,6 +178,7 @@ class TableReader {
 
   const Tokens& tokens_;
   bool is_table_;
+  bool is_form_ = false;  // An earlier row of this block began with a label.
   OpenTable table_;
   std::vector<Hit>& hits_;
 };

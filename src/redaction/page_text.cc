@@ -1,12 +1,41 @@
 #include "redaction/page_text.h"
 
+#include <unicode/uchar.h>
+
 #include "pii/garbled.h"
 #include "redaction/anchors.h"
+#include "text/unicode.h"
 
 namespace hushpage::redaction {
 namespace {
 
 using evidence::Evidence;
+
+bool may_be_street(const Cell* cell) {
+  return cell->words.size() > 1 && has_letter(cell->text) &&
+         std::ranges::any_of(cell->text, is_ascii_digit);
+}
+
+bool may_hold_name(const Cell& cell) {
+  const auto is_capitalised = [&](const WordSpan& word) {
+    return u_isupper(code_point_at(cell.text, word.place.begin).value) != 0;
+  };
+  return std::ranges::adjacent_find(cell.words, [&](const WordSpan& a, const WordSpan& b) {
+           return is_capitalised(a) && is_capitalised(b);
+         }) != cell.words.end();
+}
+
+// The layout leaves a doubtful header in the text, where it would part a sentence that goes on from
+// the page before.
+bool may_be_furniture(const Block& block, const Evidence& evidence, double em) {
+  constexpr double kMargin = 0.14;
+  if (block.words.empty()) return false;
+  const Box& first = evidence.words[block.words.front().word].box;
+  const Box& last = evidence.words[block.words.back().word].box;
+  const double place = first.centre().y / evidence.frame.height;
+  return (place < kMargin || place > 1 - kMargin) && first.overlap_down(last) > 0 &&
+         first.height() < 0.95 * em && block.kind != BlockKind::list_item;
+}
 
 class Typist {
  public:
@@ -43,14 +72,24 @@ class Typist {
     }
   }
 
-  // Text that stands side by side, such as two addresses, can pass for a table.
-  void add_columns(const Table& table) {
+  // Two addresses side by side can pass for a table, and a detector that has rows of figures around
+  // a name can overlook it.
+  void add_cells(const Table& table) {
+    constexpr std::size_t kLongestAddress = 8;
     for (std::size_t column = 0; column < table.columns; ++column) {
-      add("\n");
+      std::vector<const Cell*> cells;
       for (const Cell& cell : table.cells) {
-        if (cell.column != column || cell.words.empty()) continue;
+        if (cell.column == column && !cell.words.empty()) cells.push_back(&cell);
+      }
+      const bool may_be_address =
+          cells.size() <= kLongestAddress && std::ranges::any_of(cells, may_be_street) &&
+          std::ranges::none_of(cells, [](const Cell* cell) { return !!pii::read_heading(cell->text); });
+      add("\n");
+      for (const Cell* cell : cells) {
+        if (!may_be_address && (cell->role != CellRole::data || !may_hold_name(*cell))) continue;
         add("\n");
-        add_run(cell.words, false);
+        add_run(cell->words, false);
+        if (!may_be_address) add(".\n");
       }
     }
   }
@@ -152,16 +191,19 @@ std::vector<std::size_t> PageText::words_in(Range place) const {
 
 PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
                    const std::vector<Block>& blocks, const std::vector<FormField>& fields) {
-  // More rows or columns than this are a real table.
-  constexpr std::size_t kMostRows = 12;
-  constexpr std::size_t kMostColumns = 4;
+  std::vector<double> sizes;
+  sizes.reserve(evidence.words.size());
+  for (const evidence::PageWord& word : evidence.words) sizes.push_back(word.box.height());
+  const double em = median_of(sizes);
   Typist body(record, evidence);
   Typist aside(record, evidence);
   for_each_block(blocks, [&](const Block& block) {
-    (block.is_furniture ? aside : body).add_block(block);
-    if (block.table.rows <= kMostRows && block.table.columns <= kMostColumns)
-      aside.add_columns(block.table);
+    const bool is_outermost = &block == &blocks.front() || &block == &blocks.back();
+    const bool is_aside =
+        block.is_furniture || (is_outermost && may_be_furniture(block, evidence, em));
+    (is_aside ? aside : body).add_block(block);
   });
+  for_each_block(blocks, [&](const Block& block) { aside.add_cells(block.table); });
   for_each_block(record.page.blocks, [&](const Block& block) {
     if (has_model_word(block, record)) aside.add_block(block);
   });
