@@ -144,6 +144,16 @@ class Flow {
                block.table.rows;
   }
 
+  // Of two blocks side by side, one may be the longer.
+  static std::size_t lines_that_go_on(const Band& last, std::span<const Band> bands, double x) {
+    std::size_t count = 0;
+    for (const Band* above = &last; count < bands.size(); above = &bands[count++]) {
+      const Box& box = bands[count].box;
+      if ((box.left < x && box.right > x) || box.top - above->box.bottom > 0.7 * above->size) break;
+    }
+    return count;
+  }
+
   void read_stack(std::span<const Band> bands, std::size_t depth) {
     Fragments prose;
     while (!bands.empty()) {
@@ -157,7 +167,10 @@ class Flow {
         blocks.push_back(std::move(table->block));
       } else if (!gutters.empty() && lines_of(fragments).size() > 1) {
         add_paragraphs(std::exchange(prose, {}));
-        read_sides(taken, std::ranges::max(gutters, {}, &Interval::width).middle(), depth);
+        const double x = std::ranges::max(gutters, {}, &Interval::width).middle();
+        const std::size_t further = lines_that_go_on(taken.back(), bands, x);
+        read_sides({taken.data(), taken.size() + further}, x, depth);
+        bands = bands.subspan(further);
       } else {
         prose.insert(prose.end(), fragments.begin(), fragments.end());
       }

@@ -143,7 +143,10 @@ void find_addresses(const Tokens& tokens, std::vector<Hit>& hits) {
   const AddressParts reader(tokens, hits);
   std::vector<Hit> organizations;
   std::ranges::copy_if(hits, std::back_inserter(organizations),
-                       [](const Hit& hit) { return hit.type == TypeId::organization; });
+                       [](const Hit& hit) {
+                         constexpr float kSure = 0.9F;  // A rare name can look like a firm's.
+                         return hit.type == TypeId::organization && hit.score >= kSure;
+                       });
   sort_hits(organizations);
   for (std::size_t i = 0, taken = 0; i < tokens.size(); ++i) {
     if (!reader.is_anchor(i)) continue;

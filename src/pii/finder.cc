@@ -134,6 +134,7 @@ std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Op
     }
   }
   find_names(tokens, hits);
+  if (!detectors_.empty()) find_in_name_columns(tokens, passage.is_table, hits);
   if (!policy_.keeps(TypeId::date)) find_dates(tokens, hits);
   drop_masked(tokens, hits);
   grow_names(tokens, hits);

@@ -48,8 +48,8 @@ void find_garbled(const Tokens& tokens, const Policy& policy, std::vector<Hit>& 
       {"card", {R"(\b([2-6]\d{3}(?:[ \n-]?\d{3,5})(?:[ \n-]\d{3,5})(?:[ \n-]?\d{3,5}))\b)"}},
       {"iban", {R"(\b([A-Z]{2}[\dOISB]{2}[ \n]?[A-Z\d]{4}(?:[ \n]?\d[A-Z\d]\d\d){2,6})"
                 R"((?:[ \n]?\d{1,3})?)\b)"}},
-      {"email", {R"((?:^|\s)((?:[\w-]{1,12}[.,] )?[\w.+-]{2,} ?@ ?[A-Za-z][\w-]+)"
-                 R"((?:(?:\.| \.|[.,] ?)[a-z]{2,3}\b|\.[\w-]+)+|\S+[a-z]@[a-z]\S*\w))"}},
+      {"email", {R"((?:^|[\x00- ])((?:[\w-]{1,12}[.,] )?[\w.+-]{2,} ?@ ?[A-Za-z][\w-]+)"
+                 R"((?:(?:\.| \.|[.,] ?)[a-z]{2,3}\b|\.[\w-]+)+|[!-~]+[a-z]@[a-z][!-~]*\w))"}},
   };
   const std::string_view text = tokens.text().cased();
   for (const Outline& outline : kOutlines) {

@@ -115,6 +115,14 @@ std::size_t after_titles(const Tokens& tokens, std::size_t i) {
 Stretch name_after_title(const Tokens& tokens, std::size_t title) {
   const Token& token = tokens[title];
   const bool has_period = tokens[title + 1].mark == '.';
+  if (token.letters == Letters::upper && !has_period) {
+    // "MR J WHITE", as banks write it.
+    const Stretch name{title + 1, capitalised_name_end(tokens, title + 1)};
+    return name.end > title + 2 && tokens[title + 1].letters == Letters::upper &&
+                   tokens[title + 1].is_close() && !token.is(kStreetMaybe) && token.size() <= 4
+               ? name
+               : Stretch();
+  }
   if (!token.is_caseless() && !has_period && token.letters != Letters::capital) return {};
   if (token.size() == 1 && (!has_period || token.is_lower() || is_name_word(tokens, title - 1)))
     return {};
@@ -141,7 +149,19 @@ Stretch name_after_courtesy(const Tokens& tokens, std::size_t courtesy_end, bool
   return ends_phrase(tokens[end]) && tokens[end].mark != ':' ? Stretch{first, end} : Stretch();
 }
 
+// "J P WHITE". With one initial it could be a plan or a vitamin, and without spaces a country.
+Stretch name_after_initials(const Tokens& tokens, std::size_t first) {
+  const std::size_t second = word_end(tokens, first);
+  const std::size_t surname = word_end(tokens, second);
+  if (!is_initial(tokens, first) || !is_initial(tokens, second) || tokens[first].gap == Gap::none ||
+      tokens[second].gap != Gap::space || tokens[surname].gap != Gap::space ||
+      tokens[surname].size() < 3 || !is_name_word(tokens, surname) || tokens[first - 1].is_number())
+    return {};
+  return {first, word_end(tokens, surname)};
+}
+
 Stretch name_by_own_form(const Tokens& tokens, std::size_t first) {
+  if (is_initial(tokens, first)) return name_after_initials(tokens, first);
   if (!is_name_word(tokens, first) ||
       (is_name_word(tokens, first - 1) && !tokens.starts_sentence(first - 1)))
     return {};

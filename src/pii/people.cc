@@ -48,7 +48,8 @@ bool is_short_for(const Name& form, Name name) {
 bool can_stand_alone(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (token.is(kFunction | kParticle | kTitle | kRole) && !token.is(kOrdinary)) return false;
-  if (token.is(kMonth) && (tokens[i - 1].is_number() || tokens[i + 1].is_number())) return false;
+  const std::size_t after = tokens[i + 1].mark == '-' ? i + 2 : i + 1;
+  if (token.is(kMonth) && (tokens[i - 1].is_number() || tokens[after].is_number())) return false;
   const bool is_scrap =
       token.size() <= 2 ||
       (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "text/unicode.h"
 
@@ -45,6 +46,17 @@ bool has_placeholder(const Tokens& tokens, Stretch part) {
 bool is_rule(const Tokens& tokens, const Row& row) {
   return tokens.trimmed({row.first, row.end}).empty() &&
          !has_placeholder(tokens, {row.first, row.end});
+}
+
+// Two words or more, with capitals but for short ones between them.
+bool looks_like_name(const Tokens& tokens, Stretch cell) {
+  constexpr std::size_t kLongestParticle = 3;
+  for (std::size_t i = cell.first; i < cell.end; ++i) {
+    if (tokens[i].label != TypeId::none || (tokens[i].is_lower() && tokens[i].size() > kLongestParticle))
+      return false;
+  }
+  return cell.end > cell.first + 1 && tokens[cell.first].is_capitalised() &&
+         tokens[cell.end - 1].is_capitalised();
 }
 
 class TableReader {
@@ -184,6 +196,38 @@ class TableReader {
 };
 
 }  // namespace
+
+void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>& hits) {
+  std::vector<bool> is_in_name(tokens.size());
+  for (const Hit& hit : hits) {
+    const Stretch name = hit.type == TypeId::person ? tokens.covering(hit.place) : Stretch();
+    for (std::size_t i = name.first; i < name.end; ++i) is_in_name[i] = true;
+  }
+  std::vector<std::vector<Stretch>> columns;
+  const auto judge_columns = [&] {
+    for (const std::vector<Stretch>& cells : std::exchange(columns, {})) {
+      const auto names = static_cast<std::size_t>(std::ranges::count_if(cells, [&](Stretch cell) {
+        return is_in_name[cell.first] && is_in_name[cell.end - 1];
+      }));
+      for (const Stretch cell : cells) {
+        if (names >= 2 && 2 * names >= cells.size() && looks_like_name(tokens, cell))
+          find_headed(tokens, cell, {TypeId::person, Reach::heading}, hits);
+      }
+    }
+  };
+  for (std::size_t next = 0; next < tokens.size();) {
+    const Row row = read_row(tokens, next, is_table);
+    next = row.end;
+    if (row.cells.size() != columns.size()) judge_columns();
+    if (row.cells.size() < 2) continue;
+    columns.resize(row.cells.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (const Stretch words = tokens.trimmed(row.cells[i]); !words.empty())
+        columns[i].push_back(words);
+    }
+  }
+  judge_columns();
+}
 
 void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
                     std::vector<Hit>& hits) {

@@ -22,4 +22,7 @@ struct OpenTable {
 void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
                     std::vector<Hit>& hits);
 
+/// Where `hits` make names of most of a column, its other cells of that look are names too.
+void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>& hits);
+
 }  // namespace hushpage::pii

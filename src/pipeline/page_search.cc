@@ -152,14 +152,14 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
     own_layout = layout::lay_out_page(evidence, number);
     redaction::anchor_markers(own_layout, evidence);
   }
-  const std::vector<redaction::FormField> fields = redaction::find_form_fields(evidence);
+  const redaction::Form form = redaction::find_form(evidence);
   redaction::Doubts doubts = redaction::doubts_about(
-      record, evidence, find_barcodes(source, number - 1, read.image, evidence), fields, finder_);
+      record, evidence, find_barcodes(source, number - 1, read.image, evidence), form.fields, finder_);
   std::ranges::move(doubts.findings, std::back_inserter(file.findings.findings));
   std::ranges::move(doubts.flags, std::back_inserter(file.findings.flags));
   file.pages.add(record);
 
-  Pending pending{texts_of(record, evidence, has_model ? own_layout : record.page.blocks, fields)};
+  Pending pending{texts_of(record, evidence, has_model ? own_layout : record.page.blocks, form)};
   for (std::size_t id = 0; id < evidence.words.size(); ++id) {
     if (!evidence.words[id].is_sound() && !is_ascii_lower(evidence.words[id].text[0]))
       pending.doubtful.push_back(id);

@@ -10,6 +10,7 @@ namespace {
 constexpr double kLeastPadding = 0.07;
 constexpr double kPaddingAcross = 0.18;
 constexpr double kPaddingDown = 0.1;
+constexpr double kClearance = 0.2;
 constexpr double kWidestGap = 2.5;
 
 // A bar in the making, in a frame in which its words are level.
@@ -134,7 +135,7 @@ class Coverer {
       Box bar = stroke.ink.joined(stroke.band).padded(kPaddingAcross * em, kPaddingDown * em);
       for (std::size_t id = 0; id < record_.words.size(); ++id) {
         if (!cover_.takers[id] && !record_.words[id].is_from_model)
-          give_way(stroke.level(record_.words[id].ink()).padded(em / 20, em / 20), core, bar);
+          give_way(stroke.level(record_.words[id].ink()).padded(kClearance * em, em / 10), core, bar);
       }
       add_bar(Affine::turn(stroke.angle)(corners_of(bar)), removal);
     }

@@ -116,7 +116,13 @@ bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
     return !script.empty() && script != "Latn" && script != "Zyyy" && word.text.size() > 4;
   });
   if (foreign >= kFewestWords) return finder.knows_language("und");
-  const std::string language = latin_language_of(evidence::text_of(evidence.words));
+  // A list of names has no language.
+  std::string prose;
+  for (const PageWord& word : evidence.words) {
+    if (is_ascii_lower(word.text[0]) && word.text.find('@') == std::string::npos)
+      prose.append(word.text).append(" ");
+  }
+  const std::string language = latin_language_of(prose);
   return language.empty() || finder.knows_language(language);
 }
 

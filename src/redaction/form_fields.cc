@@ -12,9 +12,9 @@ namespace {
 using layout::Fragment;
 using layout::WordIds;
 
-class Form {
+class FormReader {
  public:
-  explicit Form(const evidence::Evidence& page) : page_(page) {
+  explicit FormReader(const evidence::Evidence& page) : page_(page) {
     WordIds level;
     for (std::size_t id = 0; id < page.words.size(); ++id) {
       if (page.is_level(page.words[id])) level.push_back(id);
@@ -25,16 +25,23 @@ class Form {
       fragment.words = layout::in_reading_order(page, fragment, is_right_to_left_);
   }
 
-  std::vector<FormField> fields() const {
-    std::vector<FormField> fields;
+  Form read() const {
+    Form form;
     for (const Fragment& fragment : fragments_) {
-      add_inline(fragment.words, fields);
-      if (const pii::Heading heading = heading_of(fragment.words)) {
-        if (const Fragment* value = value_of(fragment))
-          fields.push_back({text_of(fragment.words), heading, lines_from(*value, heading)});
-      }
+      add_inline(fragment.words, form.fields);
+      const bool has_value_below = is_caption(fragment);
+      if (has_value_below) form.captions.push_back(fragment.words);
+      const bool is_surely_label = has_value_below || ends_label(fragment.words.back());
+      const std::string label = is_surely_label ? mended(fragment.words) : text_of(fragment.words);
+      const pii::Heading heading =
+          holds_value(fragment.words) ? pii::Heading() : pii::read_heading(label);
+      if (!heading) continue;
+      if (const Fragment* value = has_value_below ? below(fragment, 2) : value_of(fragment, heading))
+        form.fields.push_back({label, heading, lines_from(*value, heading)});
     }
-    return fields;
+    // One alone is as likely a line that happens to stand above a larger one.
+    if (form.captions.size() < 2) form.captions.clear();
+    return form;
   }
 
  private:
@@ -46,10 +53,28 @@ class Form {
 
   bool ends_label(std::size_t id) const { return page_.words[id].text.ends_with(':'); }
 
-  pii::Heading heading_of(std::span<const std::size_t> words) const {
-    const bool holds_value = std::ranges::any_of(words.first(words.size() - 1),
-                                                 [&](std::size_t id) { return ends_label(id); });
-    return holds_value ? pii::Heading() : pii::read_heading(text_of(words));
+  bool holds_value(std::span<const std::size_t> words) const {
+    return std::ranges::any_of(words.first(words.size() - 1),
+                               [&](std::size_t id) { return ends_label(id); });
+  }
+
+  // A known label, if one letter of a word that OCR doubted makes it so.
+  std::string mended(std::span<const std::size_t> words) const {
+    constexpr std::size_t kShortestWord = 5;
+    constexpr std::size_t kLongestLabel = 40;
+    std::string label = text_of(words);
+    if (label.size() > kLongestLabel || pii::read_heading(label)) return label;
+    for (const std::size_t id : words) {
+      const evidence::PageWord& word = page_.words[id];
+      if (word.is_sound() || word.text.size() < kShortestWord) continue;
+      for (std::size_t at = label.find(word.text), end = at + word.text.size(); at < end; ++at) {
+        std::string other = label;
+        for (other[at] = 'a'; is_ascii_letter(label[at]) && other[at] <= 'z'; ++other[at]) {
+          if (pii::read_heading(other)) return other;
+        }
+      }
+    }
+    return label;
   }
 
   // "Date of birth: 4 March 1980", up to the next label.
@@ -58,11 +83,12 @@ class Form {
     for (std::size_t end = 1; end < words.size(); ++end) {
       if (!ends_label(words[end - 1])) continue;
       const auto label = words.first(end).last(std::min(end, kLongestLabel));
-      const pii::Heading heading = pii::read_heading(text_of(label));
+      const std::string text = mended(label);
+      const pii::Heading heading = pii::read_heading(text);
       WordIds value;
       for (std::size_t i = end; i < words.size() && !ends_label(words[i]); ++i)
         value.push_back(words[i]);
-      if (heading && !value.empty()) fields.push_back({text_of(label), heading, value, true});
+      if (heading && !value.empty()) fields.push_back({text, heading, value, text == text_of(label)});
     }
   }
 
@@ -72,7 +98,7 @@ class Form {
   }
 
   bool is_label(const Fragment& fragment) const {
-    return heading_of(fragment.words) ||
+    return pii::read_heading(text_of(fragment.words)) ||
            std::ranges::any_of(fragment.words, [&](std::size_t id) { return ends_label(id); });
   }
 
@@ -108,13 +134,24 @@ class Form {
     });
   }
 
-  const Fragment* value_of(const Fragment& label) const {
+  bool is_caption(const Fragment& fragment) const {
+    constexpr std::size_t kMostWords = 6;
+    if (fragment.words.size() > kMostWords || holds_value(fragment.words) ||
+        !has_letter(page_.words[fragment.words[0]].text))
+      return false;
+    const Fragment* value = below(fragment, 2);
+    return value != nullptr && fragment.size < 0.87 * value->size &&
+           value->words.size() <= 2 * kMostWords && !ends_label(value->words[0]);
+  }
+
+  const Fragment* value_of(const Fragment& label, pii::Heading heading) const {
     const bool has_colon = ends_label(label.words.back());
     for (const Fragment* value : {beside(label), below(label, 2)}) {
       // A label is never larger than its value, and a heading is.
-      if (value != nullptr && !is_label(*value) && label.size < 1.15 * value->size &&
-          (has_colon || differ_in_style(label, *value)))
-        return value;
+      if (value == nullptr || is_label(*value) || label.size >= 1.15 * value->size) continue;
+      // Any one word could be a name, and beside a label it is as often the next column's.
+      const bool could_be_heading = heading.type == pii::TypeId::person && value->words.size() == 1;
+      if (has_colon || (differ_in_style(label, *value) && !could_be_heading)) return value;
     }
     return nullptr;
   }
@@ -145,8 +182,6 @@ class Form {
 
 }  // namespace
 
-std::vector<FormField> find_form_fields(const evidence::Evidence& page) {
-  return Form(page).fields();
-}
+Form find_form(const evidence::Evidence& page) { return FormReader(page).read(); }
 
 }  // namespace hushpage::redaction

@@ -10,10 +10,16 @@ struct FormField {
   std::string label;
   pii::Heading heading;
   layout::WordIds value;  ///< In reading order.
-  bool follows_colon = false;  ///< In the label's own run of words.
+  bool is_plain = false;  ///< It reads as "label: value" in the text anyway.
+};
+
+struct Form {
+  std::vector<FormField> fields;
+  /// Labels in small type above their values, whatever they announce.
+  std::vector<layout::WordIds> captions;
 };
 
 /// By place and type style alone, however the page's blocks were told apart.
-std::vector<FormField> find_form_fields(const evidence::Evidence& page);
+Form find_form(const evidence::Evidence& page);
 
 }  // namespace hushpage::redaction

@@ -1,6 +1,7 @@
 #include "redaction/page_text.h"
 
 #include <unicode/uchar.h>
+#include <set>
 
 #include "pii/garbled.h"
 #include "redaction/anchors.h"
@@ -39,8 +40,13 @@ bool may_be_furniture(const Block& block, const Evidence& evidence, double em) {
 
 class Typist {
  public:
-  Typist(const PageRecord& record, const Evidence& evidence)
-      : record_(record), evidence_(evidence) {}
+  Typist(const PageRecord& record, const Evidence& evidence, const Form& form)
+      : record_(record), evidence_(evidence) {
+    for (const layout::WordIds& caption : form.captions) {
+      caption_starts_.insert(caption.front());
+      if (!record.words[caption.back()].text.ends_with(':')) caption_ends_.insert(caption.back());
+    }
+  }
 
   void add_word(std::size_t id) {
     std::string& text = result_.passage.text;
@@ -49,6 +55,7 @@ class Typist {
     const std::string& word = record_.words[id].text;
     result_.words.push_back({{text.size(), text.size() + word.size()}, id});
     text += is_from_ocr ? pii::with_digits_mended(word) : word;
+    if (caption_ends_.contains(id)) text += ':';
     result_.passage.is_from_ocr = result_.passage.is_from_ocr || is_from_ocr;
   }
 
@@ -140,12 +147,13 @@ class Typist {
   // An address or a sentence may go on in the next block, or at the top of the next column.
   void start_paragraph(std::size_t first) {
     if (result_.words.empty()) return;
-    if (is_in_table_) add({&kRowEnd, 1});
+    if (is_in_table_ || caption_starts_.contains(first)) add({&kRowEnd, 1});
     Box last;
     const Box next = from_last(first, last);
     const bool has_ended =
         is_in_table_ || std::string_view(".!?").find(result_.passage.text.back()) != std::string::npos;
-    add(has_ended || next.top - last.bottom > 0.8 ? "\n\n" : "\n");
+    const bool follows_caption = caption_ends_.contains(result_.words.back().word);
+    add(!follows_caption && (has_ended || next.top - last.bottom > 0.8) ? "\n\n" : "\n");
     is_in_table_ = false;
   }
 
@@ -164,6 +172,7 @@ class Typist {
 
   const PageRecord& record_;
   const Evidence& evidence_;
+  std::set<std::size_t> caption_starts_, caption_ends_;
   PageText result_;
   bool is_in_table_ = false;
 };
@@ -190,13 +199,13 @@ std::vector<std::size_t> PageText::words_in(Range place) const {
 }
 
 PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
-                   const std::vector<Block>& blocks, const std::vector<FormField>& fields) {
+                   const std::vector<Block>& blocks, const Form& form) {
   std::vector<double> sizes;
   sizes.reserve(evidence.words.size());
   for (const evidence::PageWord& word : evidence.words) sizes.push_back(word.box.height());
   const double em = median_of(sizes);
-  Typist body(record, evidence);
-  Typist aside(record, evidence);
+  Typist body(record, evidence, form);
+  Typist aside(record, evidence, form);
   for_each_block(blocks, [&](const Block& block) {
     const bool is_outermost = &block == &blocks.front() || &block == &blocks.back();
     const bool is_aside =
@@ -214,8 +223,8 @@ PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
   for (std::size_t id = 0; id < is_typed.size(); ++id) {
     if (!is_typed[id]) aside.add_loose(id);
   }
-  for (const FormField& field : fields) {
-    if (!field.follows_colon) aside.add_field(field);
+  for (const FormField& field : form.fields) {
+    if (!field.is_plain) aside.add_field(field);
   }
   return {std::move(body).finish(), std::move(aside).finish()};
 }
@@ -238,7 +247,7 @@ std::vector<std::size_t> reading_order(const PageRecord& record) {
 
 PageText plain_text_of(const PageRecord& record) {
   const Evidence none;
-  Typist typist(record, none);
+  Typist typist(record, none, {});
   for (const std::size_t id : reading_order(record)) {
     typist.add_word(id);
     typist.add(" ");

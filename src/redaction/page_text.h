@@ -25,7 +25,7 @@ struct PageTexts {
 /// Each word of the record is in at least one of them. `blocks` are the evidence's own layout, with
 /// anchored markers.
 PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
-                   const std::vector<Block>& blocks, const std::vector<FormField>& fields);
+                   const std::vector<Block>& blocks, const Form& form);
 
 /// All of a record's words, in reading order.
 std::vector<std::size_t> reading_order(const PageRecord& record);
