@@ -4,9 +4,12 @@
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -16,6 +19,7 @@
 #include <thread>
 
 #include "base/fail.h"
+#include "base/descriptor.h"
 
 namespace hushpage {
 namespace {
@@ -122,6 +126,39 @@ bool rename_if_absent(const fs::path& from, const fs::path& to) {
   if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
   // Network file systems reject the flag, but have hard links.
   return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
+}
+
+std::optional<std::string> run_apart(const std::function<std::string()>& work) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    fail(ErrorCode::internal, "cannot open a pipe: ", last_system_error());
+  const Descriptor from_child(ends[0]);
+  std::optional<Descriptor> to_parent(ends[1]);
+  const pid_t child = fork();
+  if (child < 0) fail(ErrorCode::internal, "cannot start a process: ", last_system_error());
+  if (child == 0) {
+    prctl(PR_SET_DUMPABLE, 0);  // A core file would hold the document.
+    close(STDERR_FILENO);
+    close(ends[0]);
+    try {
+      // The last byte tells of success, since a host program may collect the exit status.
+      _exit(to_parent->write_all(work() + '.') ? 0 : 1);
+    } catch (...) {
+      _exit(1);
+    }
+  }
+  to_parent.reset();
+  std::string result;
+  std::array<char, 1 << 12> chunk{};
+  while (const ssize_t count = read(from_child.get(), chunk.data(), chunk.size())) {
+    if (count < 0 && errno != EINTR) break;
+    if (count > 0) result.append(chunk.data(), static_cast<std::size_t>(count));
+  }
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  if (!result.ends_with('.')) return std::nullopt;
+  result.pop_back();
+  return result;
 }
 
 fs::path program_file() {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <functional>
 
 namespace hushpage {
 
@@ -36,6 +37,10 @@ bool name_unnamed_file(int descriptor, const std::filesystem::path& path);
 
 /// Fails with EEXIST rather than replace `to`.
 bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Runs `work` in a copy of this process, for a library that may abort. Nothing if it did.
+/// `work` must take no lock that another thread could hold.
+std::optional<std::string> run_apart(const std::function<std::string()>& work);
 
 std::filesystem::path program_file();
 inline std::filesystem::path program_folder() { return program_file().parent_path(); }

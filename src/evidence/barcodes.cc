@@ -1,15 +1,21 @@
 #include "evidence/barcodes.h"
 
 #include <ZXing/ReadBarcode.h>
+#include <sstream>
 
 #include "evidence/ink.h"
 #include "image/warp.h"
 #include "text/unicode.h"
+#include "base/base64.h"
+#include "base/fail.h"
+#include "base/platform.h"
 
 namespace hushpage::evidence {
 namespace {
 
 constexpr double kDpi = 300;
+
+using Format = ZXing::BarcodeFormat;
 
 // The corners of a bar code are those of the rows that were decoded, which may be few.
 Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
@@ -22,27 +28,44 @@ Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
   return whole;
 }
 
-std::vector<Barcode> decode(const PageImage& page) {
-  const GreyImage levelled = level_paper(page.pixels);
-  const ZXing::ImageView view(page.pixels.bytes.data(), static_cast<int>(page.pixels.width),
-                              static_cast<int>(page.pixels.height), ZXing::ImageFormat::RGB);
-  std::vector<Barcode> codes;
-  std::vector<Box> marks;
-  for (const ZXing::Result& result :
-       ZXing::ReadBarcodes(view, ZXing::DecodeHints().setReturnErrors(true).setMinLineCount(4))) {
+// A line for each code: its corners, and "=" before its content in Base64.
+std::string describe_codes(const Image& pixels, ZXing::BarcodeFormats formats) {
+  const ZXing::ImageView view(pixels.bytes.data(), static_cast<int>(pixels.width),
+                              static_cast<int>(pixels.height), ZXing::ImageFormat::RGB);
+  std::string lines;
+  for (const ZXing::Result& result : ZXing::ReadBarcodes(
+           view, ZXing::DecodeHints().setFormats(formats).setReturnErrors(true).setMinLineCount(4))) {
     // A row of letters can pass for a faulty bar code, but not for a matrix.
-    if (!result.isValid() && !ZXing::BarcodeFormats(ZXing::BarcodeFormat::MatrixCodes)
-                                  .testFlag(result.format()))
+    if (!result.isValid() && !ZXing::BarcodeFormats(Format::MatrixCodes).testFlag(result.format()))
       continue;
-    if (marks.empty()) marks = marks_of(levelled);
-    Quad corners;
-    for (std::size_t i = 0; i < corners.size(); ++i)
-      corners[i] = {static_cast<double>(result.position()[i].x),
-                    static_cast<double>(result.position()[i].y)};
+    for (const auto& corner : result.position()) lines += concat(corner.x, ' ', corner.y, ' ');
+    lines += concat('=', result.isValid() ? encode_base64(result.bytes().asString()) : "", '\n');
+  }
+  return lines;
+}
+
+std::vector<Barcode> decode(const PageImage& page) {
+  // zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
+  std::optional<std::string> lines =
+      run_apart([&] { return describe_codes(page.pixels, Format::Any); });
+  if (!lines) {
+    lines.emplace();
+    for (const Format format : {Format::LinearCodes, Format::QRCode, Format::MicroQRCode,
+                                Format::PDF417, Format::Aztec, Format::DataMatrix})
+      *lines += run_apart([&] { return describe_codes(page.pixels, format); }).value_or("");
+  }
+  const std::vector<Box> marks =
+      lines->empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
+  std::vector<Barcode> codes;
+  std::istringstream in(*lines);
+  for (Quad corners; in >> std::ws && !in.eof();) {
+    for (Point& corner : corners) in >> corner.x >> corner.y;
+    std::string content;
+    in >> content;
     const Box box = with_touching_marks(bounds_of(corners).padded(1, 1), marks);
     const double margin = 2 + 0.02 * std::min(box.width(), box.height());
     codes.push_back({page.to_pixels().inverse()(corners_of(box.padded(margin, margin))),
-                     result.isValid() ? valid_utf8(result.bytes().asString()) : ""});
+                     skeleton_of(valid_utf8(decode_base64(content.substr(1))))});
   }
   return codes;
 }

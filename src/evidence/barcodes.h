@@ -7,7 +7,7 @@ namespace hushpage::evidence {
 
 struct Barcode {
   Quad outline;      ///< On the page as displayed.
-  std::string text;  ///< Empty if it is too damaged to decode.
+  std::string skeleton;  ///< Of its content. Empty if it is too damaged to decode.
 };
 
 /// Bar and matrix codes of every kind that zxing knows. `page` is page `index` of `source`.

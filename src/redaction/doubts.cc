@@ -20,14 +20,13 @@ class Doubter {
   void cover_barcode(const evidence::Barcode& code) {
     PageFinding finding = finding_of(kBarcodeType, "barcode");
     finding.regions = {code.outline};
-    const std::string content = skeleton_of(code.text);
-    if (!content.empty()) finding.identity = content;
+    finding.identity = code.skeleton;
     const Box box = bounds_of(evidence_.frame.from_page(code.outline));
     for (std::size_t id = 0; id < evidence_.words.size(); ++id) {
       const PageWord& word = evidence_.words[id];
       const std::string letters = skeleton_of(word.text);
       if (word.box.shared_area(box.padded(word.size, word.size)) > 0 &&
-          std::ranges::any_of(letters, is_ascii_digit) && content.find(letters) != std::string::npos)
+          std::ranges::any_of(letters, is_ascii_digit) && code.skeleton.find(letters) != std::string::npos)
         finding.words.push_back(id);
     }
     codes_.push_back(box);
