@@ -44,10 +44,10 @@ std::string describe_codes(const Image& pixels, ZXing::BarcodeFormats formats) {
   return lines;
 }
 
-std::vector<Barcode> decode(const PageImage& page) {
+std::vector<Barcode> decode(const PageImage& page, Format wanted) {
   // zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
   std::optional<std::string> lines =
-      run_apart([&] { return describe_codes(page.pixels, Format::Any); });
+      run_apart([&] { return describe_codes(page.pixels, wanted); });
   if (!lines) {
     lines.emplace();
     for (const Format format : {Format::LinearCodes, Format::QRCode, Format::MicroQRCode,
@@ -77,9 +77,10 @@ std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImag
   constexpr std::size_t kFewestBars = 15;
   const bool has_other_ink = !evidence.unread.empty() || evidence.rules.size() >= kFewestBars ||
                              !evidence.ocr_languages.empty();
-  // Without such ink, a code can only be set in a font, whose bars are coarse.
-  return has_other_ink && source.is_scalable() ? decode(source.render(index, {kDpi}))
-                                               : decode(page);
+  if (!source.is_scalable()) return decode(page, Format::Any);
+  // Without such ink, there can only be a bar code that is set in a font.
+  return has_other_ink ? decode(source.render(index, {kDpi}), Format::Any)
+                       : decode(page, Format::LinearCodes);
 }
 
 }  // namespace hushpage::evidence

@@ -206,7 +206,7 @@ SearchedFile PageSearch::search(const Bytes& file, const std::string& password, 
     before = last_lines(body.passage.text);
     page = std::move(next);
     file.release_pages();
-    trim_heap();
+    if (number % kPagesPerTrim == 0) trim_heap();
     notify(observer_, {Stage::page_done, result.notes.size() / 2, static_cast<std::uint64_t>(count)});
   }
   if (std::ranges::count(result.incomplete_pages, PageStatus::failed, &PageReport::status) == count)

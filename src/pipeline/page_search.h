@@ -11,6 +11,9 @@
 
 namespace hushpage {
 
+/// The next page would take back at once what each page gave up.
+inline constexpr int kPagesPerTrim = 16;
+
 /// Writing that nobody could read is covered and flagged, and leaves its page complete.
 inline bool is_incomplete(const PageReport& page) {
   return page.status != PageStatus::complete && page.status != PageStatus::unread;

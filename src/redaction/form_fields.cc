@@ -1,6 +1,7 @@
 #include "redaction/form_fields.h"
 
 #include <optional>
+#include <set>
 
 #include "layout/composition.h"
 #include "pii/rules.h"
@@ -11,6 +12,8 @@ namespace {
 
 using layout::Fragment;
 using layout::WordIds;
+
+double middle_of(const Fragment& fragment) { return fragment.box.centre().y; }
 
 class FormReader {
  public:
@@ -23,6 +26,7 @@ class FormReader {
     is_right_to_left_ = layout::reads_right_to_left(page, fragments_);
     for (Fragment& fragment : fragments_)
       fragment.words = layout::in_reading_order(page, fragment, is_right_to_left_);
+    std::ranges::stable_sort(fragments_, {}, middle_of);
   }
 
   Form read() const {
@@ -41,6 +45,7 @@ class FormReader {
     }
     // One alone is as likely a line that happens to stand above a larger one.
     if (form.captions.size() < 2) form.captions.clear();
+    form.stacks = stacks();
     return form;
   }
 
@@ -102,10 +107,16 @@ class FormReader {
            std::ranges::any_of(fragment.words, [&](std::size_t id) { return ends_label(id); });
   }
 
+  // Those on its line, and on the next few.
+  std::span<const Fragment> around(const Fragment& from) const {
+    return {std::ranges::lower_bound(fragments_, from.box.top - from.size, {}, middle_of),
+            std::ranges::upper_bound(fragments_, from.box.bottom + 4 * from.size, {}, middle_of)};
+  }
+
   template <typename Distance>
   const Fragment* nearest(const Fragment& from, double reach, const Distance& distance) const {
     const Fragment* best = nullptr;
-    for (const Fragment& other : fragments_) {
+    for (const Fragment& other : around(from)) {
       const std::optional<double> gap = &other == &from ? std::nullopt : distance(other.box);
       if (gap && *gap < reach) {
         reach = *gap;
@@ -156,6 +167,26 @@ class FormReader {
     return nullptr;
   }
 
+  std::vector<std::vector<WordIds>> stacks() const {
+    constexpr std::size_t kMostWords = 8;
+    std::vector<std::vector<WordIds>> found;
+    std::set<const Fragment*> taken;
+    for (const Fragment& first : fragments_) {
+      std::vector<WordIds> lines;
+      bool has_street = false;
+      for (const Fragment* line = &first;
+           line != nullptr && line->words.size() <= kMostWords && taken.insert(line).second;
+           line = below(*line, 0.6)) {
+        lines.push_back(line->words);
+        const std::string text = text_of(line->words);
+        has_street = has_street || (line->words.size() > 1 && has_letter(text) &&
+                                    skeleton_of(text).find_first_of("0123456789") != std::string::npos);
+      }
+      if (lines.size() > 1 && has_street) found.push_back(std::move(lines));
+    }
+    return found;
+  }
+
   WordIds lines_from(const Fragment& first, pii::Heading heading) const {
     constexpr int kMostFurtherLines = 3;
     WordIds words = first.words;
@@ -168,7 +199,7 @@ class FormReader {
                is_label(other) && beside(other) == line;
       };
       if (line == nullptr || is_label(*line) || differ_in_style(first, *line) ||
-          std::ranges::any_of(fragments_, labels_line))
+          std::ranges::any_of(around(*line), labels_line))
         break;
       words.insert(words.end(), line->words.begin(), line->words.end());
     }

@@ -17,6 +17,8 @@ struct Form {
   std::vector<FormField> fields;
   /// Labels in small type above their values, whatever they announce.
   std::vector<layout::WordIds> captions;
+  /// Short lines close below one another, of which one could be a street.
+  std::vector<std::vector<layout::WordIds>> stacks;
 };
 
 /// By place and type style alone, however the page's blocks were told apart.

@@ -12,11 +12,6 @@ namespace {
 
 using evidence::Evidence;
 
-bool may_be_street(const Cell* cell) {
-  return cell->words.size() > 1 && has_letter(cell->text) &&
-         std::ranges::any_of(cell->text, is_ascii_digit);
-}
-
 bool may_hold_name(const Cell& cell) {
   const auto is_capitalised = [&](const WordSpan& word) {
     return u_isupper(code_point_at(cell.text, word.place.begin).value) != 0;
@@ -79,24 +74,21 @@ class Typist {
     }
   }
 
-  // Two addresses side by side can pass for a table, and a detector that has rows of figures around
-  // a name can overlook it.
+  // A detector that has rows of figures around a name can overlook it.
   void add_cells(const Table& table) {
-    constexpr std::size_t kLongestAddress = 8;
-    for (std::size_t column = 0; column < table.columns; ++column) {
-      std::vector<const Cell*> cells;
-      for (const Cell& cell : table.cells) {
-        if (cell.column == column && !cell.words.empty()) cells.push_back(&cell);
-      }
-      const bool may_be_address =
-          cells.size() <= kLongestAddress && std::ranges::any_of(cells, may_be_street) &&
-          std::ranges::none_of(cells, [](const Cell* cell) { return !!pii::read_heading(cell->text); });
-      add("\n");
-      for (const Cell* cell : cells) {
-        if (!may_be_address && (cell->role != CellRole::data || !may_hold_name(*cell))) continue;
-        add("\n");
-        add_run(cell->words, false);
-        if (!may_be_address) add(".\n");
+    for (const Cell& cell : table.cells) {
+      if (cell.role != CellRole::data || !may_hold_name(cell)) continue;
+      add("\n\n");
+      add_run(cell.words, false);
+      add(".");
+    }
+  }
+
+  void add_lines(const std::vector<layout::WordIds>& lines) {
+    for (const layout::WordIds& line : lines) {
+      for (const std::size_t& id : line) {
+        add(&id == line.data() ? "\n" : " ");
+        add_word(id);
       }
     }
   }
@@ -119,6 +111,7 @@ class Typist {
 
   void add(std::string_view separator) { result_.passage.text += separator; }
   const std::vector<WordSpan>& words() const { return result_.words; }
+  std::string_view text() const { return result_.passage.text; }
   PageText finish() && {
     result_.passage.body = {0, result_.passage.text.size()};
     return std::move(result_);
@@ -213,6 +206,15 @@ PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
     (is_aside ? aside : body).add_block(block);
   });
   for_each_block(blocks, [&](const Block& block) { aside.add_cells(block.table); });
+  // The layout may have parted the lines of an address, or taken two addresses for a table.
+  for (const std::vector<layout::WordIds>& stack : form.stacks) {
+    Typist alone(record, evidence, {});
+    alone.add_lines(stack);
+    if (body.text().find(alone.text().substr(1)) != std::string_view::npos) continue;
+    aside.add({&kRowEnd, 1});
+    aside.add_lines(stack);
+    aside.add({&kRowEnd, 1});
+  }
   for_each_block(record.page.blocks, [&](const Block& block) {
     if (has_model_word(block, record)) aside.add_block(block);
   });
