@@ -1,6 +1,7 @@
 #include "evidence/ink.h"
 
 #include <span>
+#include <map>
 
 #include "base/arithmetic.h"
 #include "evidence/pix.h"
@@ -212,6 +213,36 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
   return ink.rules.size() > known;
 }
 
+// A dotted line is a long row of marks of one size, and may outnumber a form's letters.
+std::vector<Box> without_dotted_lines(std::vector<Box> marks) {
+  constexpr std::size_t kFewestDots = 16;
+  constexpr double kSlack = 1.5;
+  std::ranges::sort(marks, {}, &Box::left);
+  std::vector<std::size_t> row_of(marks.size());
+  std::vector<std::size_t> lengths;
+  std::multimap<double, std::size_t> ends;  // Each row's last mark, by its top.
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const Box& mark = marks[i];
+    row_of[i] = lengths.size();
+    for (auto end = ends.lower_bound(mark.top - kSlack);
+         end != ends.end() && end->first <= mark.top + kSlack; end = ends.erase(end)) {
+      const Box& last = marks[end->second];
+      if (std::abs(last.width() - mark.width()) <= kSlack &&
+          std::abs(last.height() - mark.height()) <= kSlack &&
+          mark.left - last.right <= 3 * mark.width())
+        row_of[i] = row_of[end->second];
+    }
+    if (row_of[i] == lengths.size()) lengths.push_back(0);
+    ++lengths[row_of[i]];
+    ends.emplace(mark.top, i);
+  }
+  std::vector<Box> others;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (lengths[row_of[i]] < kFewestDots) others.push_back(marks[i]);
+  }
+  return others;
+}
+
 }  // namespace
 
 GreyImage level_paper(const Image& image) {
@@ -245,7 +276,7 @@ double letter_of(const std::vector<Box>& marks, const Box& page) {
   std::vector<double> sides;
   double total = 0;
   const double longer = std::max(page.width(), page.height());
-  for (const Box& mark : marks) {
+  for (const Box& mark : without_dotted_lines(marks)) {
     const double side = std::min(mark.width(), mark.height());
     if (side < std::max(3.0, longer / 900) || side > std::max(longer / 12, 80.0)) continue;
     sides.push_back(side);

@@ -130,7 +130,12 @@ void for_each_word(Line& line, const Use& use) {
 
 // Producers write right-to-left text in any order, so only the positions are believed.
 void part_by_position(Line& line, bool is_right_to_left_page) {
-  std::ranges::stable_sort(line, {}, [](const Cluster& cluster) { return cluster.origin.x; });
+  std::ranges::stable_sort(line, {}, [](const Cluster& cluster) {
+    return std::pair(cluster.origin.x, cluster.text.size());
+  });
+  // A producer may add a whole word of the other direction to the letter that is drawn first.
+  const auto repeats = std::ranges::unique(line, {}, &Cluster::ink);
+  line.erase(repeats.begin(), repeats.end());
   std::u32string visual;
   std::vector<const Cluster*> pieces;  // Null for a space.
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -141,7 +146,9 @@ void part_by_position(Line& line, bool is_right_to_left_page) {
       visual += gap > 1.5 ? U'\t' : U' ';
       pieces.push_back(nullptr);
     }
-    visual += line[i].text.front();
+    // A glyph without a character is most likely a joined form.
+    const char32_t first = line[i].text.front();
+    visual += line[i].glyph->is_unmapped && first > 0x7E ? U'\u0627' : first;
     pieces.push_back(&line[i]);
   }
   Line logical;
@@ -200,6 +207,14 @@ void add_word(std::span<const Cluster> clusters, double angle, LayerWords& resul
     band = band.joined({cluster.origin.x, band.top, cluster.end, band.bottom});
   }
   bool is_doubtful = std::ranges::any_of(clusters, &Cluster::is_doubtful);
+  // A shaped word may be spelt out by one of its glyphs, and the others then have no characters.
+  const auto is_mapped = [](const Cluster& cluster) { return !cluster.glyph->is_unmapped; };
+  if (const auto speller = std::ranges::find_if(clusters, is_mapped);
+      std::ranges::count_if(clusters, is_mapped) == 1 && clusters.size() > 2 &&
+      speller->text.size() >= clusters.size()) {
+    text = speller->text;
+    is_doubtful = false;
+  }
   // A lone glyph without a character is from a font of bullets and boxes.
   if (text.size() == 1 && is_meaningless(text[0]) && !main.glyph->is_unmapped) {
     text = ink.height() < 0.55 * size ? U"\u2022" : U"\u25A1";
