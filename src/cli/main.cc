@@ -84,14 +84,11 @@ void add_reader_options(CLI::App& command, const std::string& usual, Arguments& 
   command.add_option(
       "--lang,--ocr-lang", arguments.reader.languages,
       "Tesseract's languages, such as deu or fas+eng (default: chosen among those installed)");
-  add_licence_flag(command, console);
-}
-
-void add_token_limit(CLI::App& command, Arguments& arguments) {
   command
-      .add_option("--max-tokens", arguments.batch.convert.max_tokens,
+      .add_option("--max-tokens", options.max_tokens,
                   "Most tokens a page (default: the reader's own limit)")
       ->check(CLI::Range(1, 1'000'000).description(""));
+  add_licence_flag(command, console);
 }
 
 CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
@@ -103,7 +100,6 @@ CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
           ->type_name("FILE");
   add_output_options(*command, arguments);
   add_reader_options(*command, kDefaultTranscriber, arguments, console);
-  add_token_limit(*command, arguments);
   CLI::Option* geometry =
       command
           ->add_option("--geometry", arguments.geometry,
@@ -143,7 +139,6 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   add_output_options(*command, arguments);
   command->add_option("--pages,--page-range", options.pages, "Pages to read, such as 1-3,7,10-");
   add_reader_options(*command, "granite-docling", arguments, console);
-  add_token_limit(*command, arguments);
   command->add_option("--geometry", arguments.geometry, "For bina and surya (default: natural)")
       ->transform(CLI::IsMember({"natural", "buckets"}, CLI::ignore_case));
   command
@@ -318,6 +313,7 @@ TextArguments text_of(const Arguments& arguments) {
   text.reader = reader_of(arguments, "text");
   PageOptions& pages = text.batch.pages;
   pages.password = arguments.batch.convert.password;
+  pages.max_tokens = arguments.batch.convert.max_tokens;
   pages.pictures = kPictureModes.at(arguments.pictures);
   pages.writes_pages = arguments.formats.empty();
   for (const std::string& name : arguments.formats) {

@@ -1,5 +1,6 @@
 #include "evidence/barcodes.h"
 
+#define ZX_USE_UTF8
 #include <ZXing/ReadBarcode.h>
 #include <sstream>
 
@@ -29,35 +30,40 @@ Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
 }
 
 // A line for each code: its corners, and "=" before its content in Base64.
-std::string describe_codes(const Image& pixels, ZXing::BarcodeFormats formats) {
+std::string describe_codes(const Image& pixels, Format format) {
   const ZXing::ImageView view(pixels.bytes.data(), static_cast<int>(pixels.width),
                               static_cast<int>(pixels.height), ZXing::ImageFormat::RGB);
   std::string lines;
-  for (const ZXing::Result& result : ZXing::ReadBarcodes(
-           view, ZXing::DecodeHints().setFormats(formats).setReturnErrors(true).setMinLineCount(4))) {
-    // A row of letters can pass for a faulty bar code, but not for a matrix.
-    if (!result.isValid() && !ZXing::BarcodeFormats(Format::MatrixCodes).testFlag(result.format()))
-      continue;
+  // A row of letters can pass for a faulty bar code, but not for a matrix. And zxing 1.4 aborts if
+  // it finds a bar code at two scales.
+  const bool is_matrix = format != Format::LinearCodes;
+  ZXing::DecodeHints hints;
+  hints.setFormats(format).setReturnErrors(is_matrix).setTryDownscale(is_matrix).setMinLineCount(4);
+  for (const ZXing::Result& result : ZXing::ReadBarcodes(view, hints)) {
     for (const auto& corner : result.position()) lines += concat(corner.x, ' ', corner.y, ' ');
     lines += concat('=', result.isValid() ? encode_base64(result.bytes().asString()) : "", '\n');
   }
   return lines;
 }
 
-std::vector<Barcode> decode(const PageImage& page, Format wanted) {
-  // zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
-  std::optional<std::string> lines =
-      run_apart([&] { return describe_codes(page.pixels, wanted); });
-  if (!lines) {
-    lines.emplace();
-    for (const Format format : {Format::LinearCodes, Format::QRCode, Format::MicroQRCode,
-                                Format::PDF417, Format::Aztec, Format::DataMatrix})
-      *lines += run_apart([&] { return describe_codes(page.pixels, format); }).value_or("");
-  }
+// zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
+std::string describe_apart(const Image& pixels, Format format) {
+  std::optional<std::string> lines = run_apart([&] { return describe_codes(pixels, format); });
+  if (lines || format != Format::MatrixCodes) return lines.value_or("");
+  std::string found;
+  for (const Format kind :
+       {Format::QRCode, Format::MicroQRCode, Format::PDF417, Format::Aztec, Format::DataMatrix})
+    found += describe_apart(pixels, kind);
+  return found;
+}
+
+std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
+  const std::string lines = describe_apart(page.pixels, Format::LinearCodes) +
+                            (may_hold_matrix ? describe_apart(page.pixels, Format::MatrixCodes) : "");
   const std::vector<Box> marks =
-      lines->empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
+      lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
   std::vector<Barcode> codes;
-  std::istringstream in(*lines);
+  std::istringstream in(lines);
   for (Quad corners; in >> std::ws && !in.eof();) {
     for (Point& corner : corners) in >> corner.x >> corner.y;
     std::string content;
@@ -77,10 +83,10 @@ std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImag
   constexpr std::size_t kFewestBars = 15;
   const bool has_other_ink = !evidence.unread.empty() || evidence.rules.size() >= kFewestBars ||
                              !evidence.ocr_languages.empty();
-  if (!source.is_scalable()) return decode(page, Format::Any);
+  if (!source.is_scalable()) return decode(page, true);
   // Without such ink, there can only be a bar code that is set in a font.
-  return has_other_ink ? decode(source.render(index, {kDpi}), Format::Any)
-                       : decode(page, Format::LinearCodes);
+  return has_other_ink ? decode(source.render(index, {kDpi}), true)
+                       : decode(page, false);
 }
 
 }  // namespace hushpage::evidence

@@ -208,11 +208,12 @@ void add_word(std::span<const Cluster> clusters, double angle, LayerWords& resul
   }
   bool is_doubtful = std::ranges::any_of(clusters, &Cluster::is_doubtful);
   // A shaped word may be spelt out by one of its glyphs, and the others then have no characters.
-  const auto is_mapped = [](const Cluster& cluster) { return !cluster.glyph->is_unmapped; };
-  if (const auto speller = std::ranges::find_if(clusters, is_mapped);
-      std::ranges::count_if(clusters, is_mapped) == 1 && clusters.size() > 2 &&
-      speller->text.size() >= clusters.size()) {
-    text = speller->text;
+  const auto unmapped = static_cast<std::size_t>(std::ranges::count_if(
+      clusters, [](const Cluster& cluster) { return cluster.glyph->is_unmapped; }));
+  const Cluster& speller = *std::ranges::max_element(
+      clusters, {}, [](const Cluster& cluster) { return cluster.text.size(); });
+  if (2 * unmapped > clusters.size() && speller.text.size() >= clusters.size()) {
+    text = speller.text;
     is_doubtful = false;
   }
   // A lone glyph without a character is from a font of bullets and boxes.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "pipeline/names.h"
+#include "pipeline/outputs.h"
 
 namespace hushpage {
 namespace {
@@ -89,11 +90,20 @@ std::vector<fs::path> expand_inputs(const std::vector<fs::path>& inputs,
 std::vector<PlannedFile> plan_batch(const BatchOptions& options) {
   std::vector<PlannedFile> plan;
   std::map<std::string, int> stem_counts;
-  for (const fs::path& file : expand_inputs(options.inputs, options.output_folder,
-                                            options.on_subfolder, drop_earlier_results)) {
+  const auto on_subfolder = [&](const fs::path& folder) {
+    const bool is_own = options.show_layout && folder.native().ends_with("_layout");
+    if (options.on_subfolder && !is_own) options.on_subfolder(folder);
+  };
+  const std::optional<FileIdentity> report = identity_of(options.report);
+  for (const fs::path& file :
+       expand_inputs(options.inputs, options.output_folder, on_subfolder, drop_earlier_results)) {
+    if (report && identity_of(file) == report && std::ranges::count(options.inputs, file) == 0)
+      continue;
     plan.push_back({file, stem_of(file)});
     ++stem_counts[plan.back().stem];
   }
+
+  if (plan.empty()) fail(ErrorCode::input, "there is no file to convert but the report");
 
   std::map<std::string, fs::path> owners;
   for (auto& [input, stem] : plan) {

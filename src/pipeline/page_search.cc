@@ -59,7 +59,7 @@ std::string_view first_lines(std::string_view text) {
 // A value may start on one page and end on the next.
 PageText with_neighbours(PageText text, std::string_view before, std::string_view after) {
   const std::size_t shift = before.size() + 1;
-  text.passage.text = concat(before, '\f', text.passage.text, '\f', after);
+  text.passage.text = concat(before, '\n', text.passage.text, '\n', after);
   text.passage.body = {shift, shift + text.passage.body.end};
   for (WordSpan& word : text.words) word.place = {word.place.begin + shift, word.place.end + shift};
   return text;
@@ -134,9 +134,9 @@ struct PageSearch::Pending {
 };
 
 PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
-                                          const std::string& password, PageReader& reader,
+                                          const PageOptions& options, PageReader& reader,
                                           SearchedFile& file) const {
-  ReadPage read = reader.read(source, number, {.password = password}, observer_);
+  ReadPage read = reader.read(source, number, {.max_tokens = options.max_tokens}, observer_);
   if (is_incomplete(read.page.report)) file.incomplete_pages.push_back(read.page.report);
   if (read.page.report.status == PageStatus::failed) {
     file.pages.add({{read.page.report, read.page.width, read.page.height}});
@@ -147,11 +147,8 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
   if (!evidence.ocr_problem.empty()) fail(ErrorCode::model, evidence.ocr_problem);
   const bool has_model = read.page.check.reader != kTextReader;
   const redaction::PageRecord record = redaction::anchor_page(std::move(read.page), evidence);
-  std::vector<Block> own_layout;
-  if (has_model) {
-    own_layout = layout::lay_out_page(evidence, number);
-    redaction::anchor_markers(own_layout, evidence);
-  }
+  const std::vector<Block> own_layout =
+      has_model ? layout::lay_out_page(evidence, number) : std::vector<Block>();
   const redaction::Form form = redaction::find_form(evidence);
   redaction::Doubts doubts = redaction::doubts_about(
       record, evidence, find_barcodes(source, number - 1, read.image, evidence), form.fields, finder_);
@@ -184,18 +181,18 @@ Range PageSearch::search_text(const PageText& text, const std::vector<std::size_
   return {begin, scratch_.size()};
 }
 
-SearchedFile PageSearch::search(const Bytes& file, const std::string& password, PageReader& reader,
+SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, PageReader& reader,
                                 const OnText& on_text) {
   SearchedFile result{redaction::PageStore(scratch_), {sha256_of(file)}};
-  const std::unique_ptr<PageSource> source = open_pages(file, password, "");
+  const std::unique_ptr<PageSource> source = open_pages(file, options.password, "");
   const int count = source->page_count();
   notify(observer_, {Stage::page_done, 0, static_cast<std::uint64_t>(count)});
   pii::OpenTable table;
   std::string before;
-  Pending page = read_page(*source, 1, password, reader, result);
+  Pending page = read_page(*source, 1, options, reader, result);
   for (int number = 1; number <= count; ++number) {
     Pending next =
-        number < count ? read_page(*source, number + 1, password, reader, result) : Pending();
+        number < count ? read_page(*source, number + 1, options, reader, result) : Pending();
     const auto& [body, aside] = page.texts;
     on_text(body.passage.text);
     on_text(aside.passage.text);

@@ -8,6 +8,7 @@
 #include "pipeline/page_reader.h"
 #include "redaction/page_json.h"
 #include "redaction/page_text.h"
+#include "hushpage/redact.h"
 
 namespace hushpage {
 
@@ -34,7 +35,7 @@ class PageSearch {
   PageSearch(const pii::Finder& finder, pii::Memory& memory, const Observer& observer)
       : finder_(finder), memory_(memory), observer_(observer) {}
 
-  SearchedFile search(const Bytes& file, const std::string& password, PageReader& reader,
+  SearchedFile search(const Bytes& file, const PageOptions& options, PageReader& reader,
                       const OnText& on_text);
   /// In place of a search. `findings` is a file's findings file, or a folder that holds it.
   SearchedFile load(const Bytes& file, const std::filesystem::path& input,
@@ -48,7 +49,7 @@ class PageSearch {
 
  private:
   struct Pending;
-  Pending read_page(PageSource& source, int number, const std::string& password,
+  Pending read_page(PageSource& source, int number, const PageOptions& options,
                     PageReader& reader, SearchedFile& file) const;
   Range search_text(const redaction::PageText& text, const std::vector<std::size_t>& doubtful,
                     pii::OpenTable& table);

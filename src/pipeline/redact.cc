@@ -126,7 +126,7 @@ std::vector<TextOutcome> Redactor::scan_files(const TextBatch& batch,
         search.emplace(engine_->new_search(observer).finder(), memory, observer);
       }
       searched[i] =
-          search->search(file, batch.pages.password, engine_->reader, [](std::string_view) {});
+          search->search(file, batch.pages, engine_->reader, [](std::string_view) {});
     });
   }
   for (std::size_t i = 0; i < run.size(); ++i) {

@@ -64,7 +64,7 @@ TextSearch::Notes Redaction::search(const textfile::TextFile& file) {
 SearchedFile Redaction::search_pages(const Bytes& file, const std::filesystem::path& input,
                                      const PageOptions& options, PageReader& reader) {
   const auto reserve = [&](std::string_view text) { replacer_.reserve_placeholders_in(text); };
-  return options.findings.empty() ? pages_.search(file, options.password, reader, reserve)
+  return options.findings.empty() ? pages_.search(file, options, reader, reserve)
                                   : pages_.load(file, input, options.findings, reserve);
 }
 

@@ -8,6 +8,7 @@
 #include "layout/layout.h"
 #include "readers/reconcile.h"
 #include "text/language.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 namespace {
@@ -31,6 +32,11 @@ Table read_table(const Reader& reader, const Image& pixels, const Box& box, Read
   const auto table = std::ranges::find_if(crop_page.blocks,
                                           [](const Block& block) { return block.table.rows > 0; });
   return table == crop_page.blocks.end() ? Table() : table->table;
+}
+
+// OCR finds a few lone characters in any picture.
+bool is_real_word(const evidence::PageWord& word) {
+  return word.is_plausible() && count_code_points(word.text) > 1;
 }
 
 void note_evidence(const Evidence& evidence, Page& page) {
@@ -120,7 +126,8 @@ void read_checked(const Reader* reader, const Image& pixels, const Evidence& evi
   if (has_unread && report.status == PageStatus::complete) {
     report.status = PageStatus::unread;
     report.problem = join({"some of its writing could not be read", evidence.ocr_problem}, ". ");
-  } else if (!has_unread && report.status != PageStatus::complete && !evidence.words.empty()) {
+  } else if (!has_unread && report.status != PageStatus::complete &&
+             std::ranges::any_of(evidence.words, is_real_word)) {
     report.notes.push_back(std::exchange(report.problem, "") +
                            "; the rest was filled in from the page's own words");
     report.status = PageStatus::complete;

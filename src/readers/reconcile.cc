@@ -2,12 +2,14 @@
 
 #include <set>
 #include <utility>
+#include <numeric>
 
 #include "formats/writers.h"
 #include "layout/layout.h"
 #include "readers/claims.h"
 #include "readers/table_fit.h"
 #include "text/unicode.h"
+#include "layout/tables.h"
 
 namespace hushpage {
 namespace reconciling {
@@ -42,7 +44,9 @@ class Reconciler {
   std::vector<Box> run() && {
     Claims claims = claim_words(page_.blocks, evidence_);
     loose_ = std::move(claims.unclaimed);
+    give_up_flattened_tables(claims.claims);
     for (Claim& claim : claims.claims) {
+      if (claim.block == nullptr) continue;
       const BlockKind kind = claim.block->kind;
       if (kind == BlockKind::table) {
         settle_table(claim);
@@ -61,6 +65,37 @@ class Reconciler {
  private:
   Box box_of(const Claim& claim) const {
     return claim.box.value_or(Box{0, 0, evidence_.frame.width, evidence_.frame.height});
+  }
+
+  // The reader may write a ruled table as lines of text, which lose their columns.
+  void give_up_flattened_tables(std::vector<Claim>& claims) {
+    constexpr std::size_t kFewestRows = 3;
+    if (evidence_.rules.size() < kFewestRows) return;
+    WordIds words(evidence_.words.size());
+    std::iota(words.begin(), words.end(), 0);
+    for (const Block& found : layout::take_ruled_tables(evidence_, words)) {
+      std::set<std::size_t> inside;
+      for (const Cell& cell : found.table.cells) {
+        for (const WordSpan& span : cell.words) inside.insert(span.word);
+      }
+      const auto is_inside = [&](std::size_t id) { return inside.contains(id); };
+      std::vector<Claim*> lines;
+      for (Claim& claim : claims) {
+        if (std::ranges::any_of(claim.words, is_inside)) lines.push_back(&claim);
+      }
+      const auto is_line = [&](const Claim* claim) {
+        return claim->block->kind == BlockKind::text && std::ranges::all_of(claim->words, is_inside) &&
+               is_fully_known(box_of(*claim)) && std::ranges::all_of(claim->words, [&](std::size_t id) {
+                 return evidence_.words[id].is_sound();
+               });
+      };
+      if (found.table.rows < kFewestRows || !std::ranges::all_of(lines, is_line)) continue;
+      for (Claim* claim : lines) {
+        loose_.insert(loose_.end(), claim->words.begin(), claim->words.end());
+        claim->text().clear();
+        *claim = {};
+      }
+    }
   }
 
   // Whether everything that is written in a box is among the page's words.
@@ -87,14 +122,14 @@ class Reconciler {
   }
 
   // The reader numbers a list from 1, or puts the page's marker in the item's text.
-  void take_marker(Claim& claim) const {
+  std::optional<std::size_t> take_marker(Claim& claim) const {
     const layout::Fragments lines = layout::lines_of(layout::fragments_of(evidence_, claim.words));
-    if (lines.empty()) return;
+    if (lines.empty()) return std::nullopt;
     const std::size_t first =
         layout::in_reading_order(evidence_, lines[0], layout::reads_right_to_left(evidence_, lines))
             .front();
     const std::string& marker = evidence_.words[first].text;
-    if (!layout::is_list_marker(marker) || claim.words.size() == 1) return;
+    if (!layout::is_list_marker(marker) || claim.words.size() == 1) return std::nullopt;
     Block& item = *claim.block;
     if (const Tokens tokens(item.text);
         tokens.keys.size() > 1 && (tokens.keys[0] == key_of(marker) ||
@@ -103,10 +138,12 @@ class Reconciler {
     item.marker = marker;
     item.is_numbered = has_letter_or_digit(marker);
     std::erase(claim.words, first);
+    return first;
   }
 
   void settle_text(Claim& claim) {
-    if (claim.block->kind == BlockKind::list_item) take_marker(claim);
+    const std::optional<std::size_t> marker =
+        claim.block->kind == BlockKind::list_item ? take_marker(claim) : std::nullopt;
     const Box box = box_of(claim);
     // Writing on a scan can be too faint to count as ink.
     const bool is_on_layer = evidence_.ocr_languages.empty() || !claim.words.empty() ||
@@ -114,6 +151,7 @@ class Reconciler {
                                return box.contains(word.box.centre());
                              });
     mend(claim.text(), claim.spans(), claim.words, box, is_on_layer && is_fully_known(box));
+    if (marker) claim.spans().insert(claim.spans().begin(), {{0, 0}, *marker});
   }
 
   // The page's characters cannot show a formula's structure or the spaces of code.

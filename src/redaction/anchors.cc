@@ -107,29 +107,14 @@ class Anchors {
 
 }  // namespace
 
-void anchor_markers(std::vector<Block>& blocks, const Evidence& evidence) {
-  for_each_block(blocks, [&](Block& block) {
-    if (block.marker.empty()) return;
-    const auto is_marker = [&](const PageWord& word) {
-      const Box& first = evidence.words[block.words[0].word].box;
-      return word.text == block.marker && word.box.overlap_down(first) > 0 &&
-             word.box.overlap_across(first) > -4 * first.height() && word.box != first;
-    };
-    const auto marker =
-        block.words.empty() ? evidence.words.end() : std::ranges::find_if(evidence.words, is_marker);
-    if (marker == evidence.words.end()) return block.marker.clear();
-    block.words.insert(block.words.begin(),
-                       {{0, 0}, static_cast<std::size_t>(marker - evidence.words.begin())});
-  });
-}
-
 PageRecord anchor_page(Page page, const Evidence& evidence) {
   PageRecord record{std::move(page), {}, !evidence.hidden.empty()};
   for (const PageWord& word : evidence.words) record.words.push_back(placed(word, evidence));
-  anchor_markers(record.page.blocks, evidence);
   Anchors anchors(evidence, record.words);
   const Box sheet{0, 0, evidence.frame.width, evidence.frame.height};
   for_each_block(record.page.blocks, [&](Block& block) {
+    // A marker without a span is the model's alone.
+    if (block.words.empty() || block.words[0].place.size() > 0) block.marker.clear();
     const bool has_place = !block.regions.empty() && block.regions[0].box.area() > 0;
     const Box box = has_place ? evidence.frame.from_page.bounds(block.regions[0].box) : sheet;
     for_each_text(block, [&](const std::string& text, std::vector<WordSpan>& spans) {

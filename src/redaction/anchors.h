@@ -10,9 +10,6 @@ namespace hushpage::redaction {
 /// its block.
 PageRecord anchor_page(Page page, const evidence::Evidence& evidence);
 
-/// Gives each list item's marker an empty span, ahead of its others, or else drops the marker.
-void anchor_markers(std::vector<Block>& blocks, const evidence::Evidence& evidence);
-
 /// Calls `visit` with each text of a block, and its spans.
 template <typename OneBlock, typename Visit>
 void for_each_text(OneBlock& block, const Visit& visit) {

@@ -22,8 +22,7 @@ struct PageTexts {
   PageText aside;
 };
 
-/// Each word of the record is in at least one of them. `blocks` are the evidence's own layout, with
-/// anchored markers.
+/// Each word of the record is in at least one of them. `blocks` are the evidence's own layout.
 PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
                    const std::vector<Block>& blocks, const Form& form);
 

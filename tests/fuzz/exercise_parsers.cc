@@ -12,6 +12,8 @@
 #include "text/unicode.h"
 #include "tokenizer/byte_level_bpe.h"
 #include "tokenizer/word_level.h"
+#include "redaction/findings_file.h"
+#include "redaction/kept_text.h"
 
 namespace hushpage {
 namespace {
@@ -38,11 +40,34 @@ void exercise_doctags(std::string_view bytes) {
           "JSON holds the same text");
 }
 
+void exercise_findings(std::string_view bytes) {
+  ScratchFile scratch;
+  redaction::PageStore pages(scratch);
+  const redaction::FileFindings file = redaction::read_findings_file(bytes, pages);
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    const redaction::PageRecord record = pages.at(i);
+    std::vector<redaction::Removal> removals;
+    for (const redaction::PageFinding& finding : file.findings) {
+      if (finding.page == record.page.report.number) removals.push_back({&finding, "[GONE]"});
+    }
+    const redaction::Cover cover = cover_of(record, removals);
+    for (const redaction::Removal& removal : removals) {
+      for (const std::size_t word : removal.finding->words)
+        require(cover.takers[word].has_value(), "each word of a finding goes");
+    }
+    kept_words(record, cover);
+    const Document document{"", {clean_page(record, cover, removals)}};
+    exercise_writers(document);
+    write_docling_json(document);
+  }
+}
+
 }  // namespace
 
 void exercise_parsers(std::string_view bytes) {
   exercise_text_parsers(bytes);
   allow_refusal([&] { exercise_doctags(bytes); });
+  allow_refusal([&] { exercise_findings(bytes); });
   allow_refusal([&] {
     Document document{"", {{{1}, 100, 100}}};
     parse_html_blocks(bytes, {0, 0, 100, 100}, document.pages[0]);

@@ -49,7 +49,7 @@ TEST(Parsers, SurviveDamagedFiles) {
   std::mt19937 random(2);
   for (const char* name :
        {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json", "people.csv",
-        "people.json", "policy.json", "schema.json", "ledger.json", "unigram.json", "page.html"}) {
+        "people.json", "policy.json", "schema.json", "ledger.json", "unigram.json", "page.html", "findings.json"}) {
     const std::string seed =
         read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
     for (int round = 0; round < 500; ++round) {

@@ -181,7 +181,7 @@ def test_real_special_cases(corpus):
     assert render(documents / "issue-1054-example.pdf", dpi=72).shape == (842, 596, 3)
     assert render(documents / "habibi-rotated.pdf", dpi=72).shape == (596, 842, 3)
     assert render(documents / "issue19176.pdf", dpi=72).shape == (792, 612, 3)
-    poster = pages_of(convert(documents / "poster.pdf", *QUICK, "--to", "json", code=6))["1"]
+    poster = pages_of(convert(documents / "poster.pdf", *QUICK, "--raw", "--to=json", code=6))["1"]
     assert poster["size"] == {"width": 18_000, "height": 36_000}
     assert render(documents / "r6-owner-password.pdf").min() < 128
     assert render(documents / "form_acrobatReader.pdf").min() < 128

@@ -11,7 +11,7 @@ from PIL import Image
 ROOT = Path(__file__).parents[2]
 BIN = ROOT / os.environ.get("HUSHPAGE_BUILD", "build/release") / "bin"
 TINY = ROOT / "tests/data/tiny-granite-docling"
-# The tiny checkpoint never ends a page, so a page that it reads is partial: exit code 6.
+# The tiny checkpoint never ends a page, so one without words to fill it in from gives exit code 6.
 QUICK = ("--reader", TINY, "--max-tokens", 5)
 
 

@@ -135,7 +135,7 @@ def test_fields_may_be_nested_or_columns():
         ("a.json", b"[" * 100_000, "nested deeper"),
         ("a.json", b'"' + b"a" * (17 << 20), "longer than the limit"),
         ("a.csv", b'a,b\n"Mr. Velt,1\n', "line 2 is never closed"),
-        ("a.txt", (ROOT / "samples/letter.pdf").read_bytes(), "not a text file"),
+        ("a.txt", rb"{\rtf1 Mr. V\'65lt}", "not a text file"),
         ("a.txt", bytes(range(256)) * 9, "text"),
     ],
     ids=range(7),
