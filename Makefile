@@ -4,6 +4,8 @@
 BIN := build/release/bin
 DEV := build/venv/dev/bin
 REFERENCE := build/venv/reference/bin
+SCORER := build/venv/scorer/bin
+PRESIDIO := build/venv/presidio/bin
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
 QWEN_STAND_IN := build/stand-ins/qwen3.5
@@ -15,7 +17,7 @@ export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
 
 .PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
-.PHONY: parity-pages parity-text parity-ocr bench-pages bench-text bench-ocr
+.PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build
 .NOTPARALLEL:
 
@@ -25,6 +27,8 @@ all: $(PDFIUM)
 
 demo: all
 	$(BIN)/hushpage redact samples/note.txt --detector dslim/bert-base-NER
+	$(BIN)/hushpage redact samples/letter.pdf --detector dslim/bert-base-NER --bar-label placeholder \
+	  -o build/demo --overwrite
 	$(BIN)/hushpage convert samples/letter.pdf
 
 test: test-build $(DEV)/.installed
@@ -56,17 +60,22 @@ parity-text: all $(STAND_IN)/model.safetensors
 parity-pages: all $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
 
-accuracy: all
+accuracy: all $(SCORER)/.installed
 	python3 -m tools.ocr_accuracy $(CORPUS)
 	python3 -m tools.text_accuracy $(CORPUS)
+	$(SCORER)/python -m tools.redaction_accuracy $(CORPUS)
 	python3 -m tools.page_accuracy $(CORPUS)
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-text bench-ocr bench-pages
+	$(MAKE) --keep-going bench-text bench-redaction bench-ocr bench-pages
 
 bench-ocr: all $(QWEN_STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.qwen3_5 $(QWEN_STAND_IN)
+
+bench-redaction: all $(PRESIDIO)/.spacy-model
+	@tools/install-packages test
+	$(PRESIDIO)/python -m bench.redaction $(CORPUS)
 
 bench-text: test-build $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.text $(STAND_IN)
@@ -97,6 +106,8 @@ fixtures: $(REFERENCE)/.installed
 	  tests/data/tiny-$$name tests/data/tiny-$$name/recording.json || exit; done
 	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
+	$(MAKE) demo
+	$(REFERENCE)/python -m tools.draw_redaction samples/letter.pdf build/demo/letter.redacted.pdf docs/redaction.png
 
 clean:
 	rm -rf build/release build/debug build/sanitizers build/fuzz
@@ -114,6 +125,14 @@ $(STAND_IN)/model.safetensors: tools/reference/stand_ins.py $(REFERENCE)/.instal
 
 $(QWEN_STAND_IN)/model.safetensors: tools/reference/qwen3_5_stand_in.py $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in full $(QWEN_STAND_IN)
+
+# spaCy's models are not among Python's packages.
+$(PRESIDIO)/.spacy-model: $(PRESIDIO)/.installed
+	if command -v micromamba >/dev/null; then \
+	  micromamba create -qy -p $(abspath build/spacy-model) --no-deps -c conda-forge spacy-model-en_core_web_lg=3.8.0 && \
+	  cp -r $$(find build/spacy-model -name 'en_core_web_lg*' -type d -prune) $(PRESIDIO)/../lib/python3*/site-packages; \
+	else $(PRESIDIO)/python -m spacy download en_core_web_lg; fi
+	@touch $@
 
 $(PDFIUM): tools/requirements/pdfium.txt | build-packages
 	@echo "Installing PDFium into build/pdfium, from the wheel of $$(grep == $<)"

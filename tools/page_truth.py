@@ -55,7 +55,9 @@ def text_of(document: dict[str, Any], unlabelled: list[Place]) -> str:
         )
 
     parts = [
-        f"{item.get('marker', '')} {item['text']}" for item in document["texts"] if is_labelled(item)
+        f"{item.get('marker', '')} {item['text']}"
+        for item in document["texts"]
+        if is_labelled(item)
     ]
     tables = filter(is_labelled, document["tables"])
     parts += [cell["text"] for table in tables for cell in table["data"]["table_cells"]]
@@ -86,7 +88,9 @@ def bundle_samples(folder: Path) -> Iterator[Sample]:
         truth = json.loads(path.read_text())
         text = "\n".join(page["text"] for page in truth["pages"])
         scans = OTHER_SCANS if truth["language"] == "fa" else LATIN_SCANS
-        sample = Sample(folder / truth["file"], DIGITAL if truth["form"] == "digital" else scans, text)
+        sample = Sample(
+            folder / truth["file"], DIGITAL if truth["form"] == "digital" else scans, text
+        )
         if shape := TABLE_SHAPES.get(sample.path.stem):
             lines = text.splitlines()
             cells = iter(lines[lines.index(shape[0]) :])
@@ -102,7 +106,9 @@ def samples(corpus: Path) -> Iterator[Sample]:
         if (source := corpus / "documents" / f"{path.stem}.pdf").exists():
             document = json.loads(path.read_text())
             formulas = [item for item in document["texts"] if item["label"] == "formula"]
-            blind = [p for item in formulas + document["pictures"] for p in places_of(document, item)]
+            blind = [
+                p for item in formulas + document["pictures"] for p in places_of(document, item)
+            ]
             tables = list(map(unstacked, tables_of(document)))
             text = text_of(document, blind)
             for wrong, right in ERRATA.items():

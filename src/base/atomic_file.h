@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/descriptor.h"
 #include "base/bytes.h"
+#include "base/descriptor.h"
 
 namespace hushpage {
 

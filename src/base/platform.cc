@@ -18,8 +18,8 @@
 #include <new>
 #include <thread>
 
-#include "base/fail.h"
 #include "base/descriptor.h"
+#include "base/fail.h"
 
 namespace hushpage {
 namespace {

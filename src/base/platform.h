@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
-#include <functional>
 
 namespace hushpage {
 

@@ -159,7 +159,8 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   return command;
 }
 
-CLI::App* add_text_command(CLI::App& app, const char* name, const char* purpose, Arguments& arguments, bool takes_pages = false) {
+CLI::App* add_text_command(CLI::App& app, const char* name, const char* purpose,
+                           Arguments& arguments, bool takes_pages = false) {
   CLI::App* command = app.add_subcommand(name, purpose);
   TextOptions& options = arguments.text.batch.text;
   command

@@ -63,7 +63,8 @@ Redactor redactor_of(const TextArguments& arguments) {
 
 void report(const TextOutcome& outcome, const char* verb, bool names_encoding, Console& console) {
   if (outcome.error) return console.warn(outcome.error->what());
-  if (names_encoding && outcome.pages == 0 && !outcome.skipped && !outcome.encoding.starts_with("UTF-")) {
+  if (names_encoding && outcome.pages == 0 && !outcome.skipped &&
+      !outcome.encoding.starts_with("UTF-")) {
     console.inform(
         concat(outcome.input, " was read as ", outcome.encoding, "; --encoding overrides that"));
   }
@@ -110,7 +111,8 @@ int exit_code(const std::vector<TextOutcome>& outcomes, bool is_strict = false) 
 void warn_of_flags(const std::vector<TextOutcome>& outcomes, Console& console) {
   for (const TextOutcome& outcome : outcomes) {
     if (!outcome.flags.empty() && !outcome.error)
-      console.warn(concat(outcome.input, ": a person should look: ", describe_flags(outcome.flags)));
+      console.warn(
+          concat(outcome.input, ": a person should look: ", describe_flags(outcome.flags)));
   }
 }
 

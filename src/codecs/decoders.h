@@ -28,7 +28,7 @@ int exif_orientation(std::string_view exif);
 struct Geometry {
   int orientation = 0;                  ///< As in EXIF.
   double x_density = 0, y_density = 0;  ///< In any one unit; 0 if unknown.
-  double units_per_inch = 0;  ///< 0 if the densities give only a ratio.
+  double units_per_inch = 0;            ///< 0 if the densities give only a ratio.
 };
 
 PageImage as_displayed(Image stored, const Geometry& geometry);

@@ -39,7 +39,8 @@ std::string set_tiff_layout(TIFF* tiff, const Image& image) {
                       });
   TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, is_fax ? 1 : 8);
   TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, has_no_colour ? 1 : 3);
-  TIFFSetField(tiff, TIFFTAG_COMPRESSION, is_fax ? COMPRESSION_CCITTFAX4 : COMPRESSION_ADOBE_DEFLATE);
+  TIFFSetField(tiff, TIFFTAG_COMPRESSION,
+               is_fax ? COMPRESSION_CCITTFAX4 : COMPRESSION_ADOBE_DEFLATE);
   const int of_grey = is_fax ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
   TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, has_no_colour ? of_grey : PHOTOMETRIC_RGB);
   if (is_fax) {
@@ -68,29 +69,30 @@ std::string write_png(const Image& image, double dpi) {
   std::string file;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop info = png_create_info_struct(png);
-  const bool is_done = info != nullptr && finishes(png_jmpbuf(png), [&] {
-    png_set_write_fn(
-        png, &file,
-        [](png_structp self, png_bytep bytes, std::size_t count) {
-          static_cast<std::string*>(png_get_io_ptr(self))
-              ->append(reinterpret_cast<const char*>(bytes), count);
-        },
-        [](png_structp) {});
-    png_set_IHDR(png, info, image.width, image.height, indexed ? indexed->bits : 8,
-                 indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    if (indexed)
-      png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(indexed->palette.data()),
-                   static_cast<int>(indexed->palette.size()));
-    const auto per_metre = static_cast<png_uint_32>(std::clamp(dpi / 0.0254 + 0.5, 0.0, 1e9));
-    if (per_metre > 0) png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
-    png_write_info(png, info);
-    for (std::size_t y = 0; y < image.height; ++y)
-      png_write_row(png, indexed ? reinterpret_cast<png_const_bytep>(
-                                       &indexed->rows[y * indexed->row_bytes])
-                                 : image.at(0, y));
-    png_write_end(png, nullptr);
-  });
+  const bool is_done =
+      info != nullptr && finishes(png_jmpbuf(png), [&] {
+        png_set_write_fn(
+            png, &file,
+            [](png_structp self, png_bytep bytes, std::size_t count) {
+              static_cast<std::string*>(png_get_io_ptr(self))
+                  ->append(reinterpret_cast<const char*>(bytes), count);
+            },
+            [](png_structp) {});
+        png_set_IHDR(png, info, image.width, image.height, indexed ? indexed->bits : 8,
+                     indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        if (indexed)
+          png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(indexed->palette.data()),
+                       static_cast<int>(indexed->palette.size()));
+        const auto per_metre = static_cast<png_uint_32>(std::clamp(dpi / 0.0254 + 0.5, 0.0, 1e9));
+        if (per_metre > 0) png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
+        png_write_info(png, info);
+        for (std::size_t y = 0; y < image.height; ++y)
+          png_write_row(png, indexed ? reinterpret_cast<png_const_bytep>(
+                                           &indexed->rows[y * indexed->row_bytes])
+                                     : image.at(0, y));
+        png_write_end(png, nullptr);
+      });
   png_destroy_write_struct(&png, &info);
   if (!is_done) refuse("PNG", image);
   return file;

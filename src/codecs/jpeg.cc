@@ -36,7 +36,8 @@ class JpegReader {
     });
     check_image_size(jpeg_.image_width, jpeg_.image_height);
     const Geometry geometry{orientation(), static_cast<double>(jpeg_.X_density),
-                            static_cast<double>(jpeg_.Y_density), jpeg_.density_unit == 2 ? 2.54 : jpeg_.density_unit};
+                            static_cast<double>(jpeg_.Y_density),
+                            jpeg_.density_unit == 2 ? 2.54 : jpeg_.density_unit};
     const bool has_inks = jpeg_.num_components == 4;
     jpeg_.out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
 

@@ -52,7 +52,8 @@ class PngReader {
     png_get_pHYs(png_, info_, &x_density, &y_density, &unit);
     return as_displayed(std::move(pixels),
                         {exif_orientation({reinterpret_cast<char*>(exif), exif_size}),
-                         static_cast<double>(x_density), static_cast<double>(y_density), unit == PNG_RESOLUTION_METER ? 0.0254 : 0});
+                         static_cast<double>(x_density), static_cast<double>(y_density),
+                         unit == PNG_RESOLUTION_METER ? 0.0254 : 0});
   }
 
  private:

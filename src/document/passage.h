@@ -25,7 +25,7 @@ struct Passage {
   /// If so, only kCellEnd and kRowEnd shape the table; otherwise tables are found by their look.
   bool is_table = false;
   std::vector<Headed> headed;
-  std::vector<Range> keys;  ///< In order. Names of members are words, not people, to a detector.
+  std::vector<Range> keys;   ///< In order. Names of members are words, not people, to a detector.
   bool is_from_ocr = false;  ///< If so, a value counts by its shape even where its checksum fails.
 };
 

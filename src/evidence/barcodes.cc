@@ -4,12 +4,12 @@
 #include <ZXing/ReadBarcode.h>
 #include <sstream>
 
-#include "evidence/ink.h"
-#include "image/warp.h"
-#include "text/unicode.h"
 #include "base/base64.h"
 #include "base/fail.h"
 #include "base/platform.h"
+#include "evidence/ink.h"
+#include "image/warp.h"
+#include "text/unicode.h"
 
 namespace hushpage::evidence {
 namespace {
@@ -58,8 +58,9 @@ std::string describe_apart(const Image& pixels, Format format) {
 }
 
 std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
-  const std::string lines = describe_apart(page.pixels, Format::LinearCodes) +
-                            (may_hold_matrix ? describe_apart(page.pixels, Format::MatrixCodes) : "");
+  const std::string lines =
+      describe_apart(page.pixels, Format::LinearCodes) +
+      (may_hold_matrix ? describe_apart(page.pixels, Format::MatrixCodes) : "");
   const std::vector<Box> marks =
       lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
   std::vector<Barcode> codes;
@@ -85,8 +86,7 @@ std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImag
                              !evidence.ocr_languages.empty();
   if (!source.is_scalable()) return decode(page, true);
   // Without such ink, there can only be a bar code that is set in a font.
-  return has_other_ink ? decode(source.render(index, {kDpi}), true)
-                       : decode(page, false);
+  return has_other_ink ? decode(source.render(index, {kDpi}), true) : decode(page, false);
 }
 
 }  // namespace hushpage::evidence

@@ -6,7 +6,7 @@
 namespace hushpage::evidence {
 
 struct Barcode {
-  Quad outline;      ///< On the page as displayed.
+  Quad outline;          ///< On the page as displayed.
   std::string skeleton;  ///< Of its content. Empty if it is too damaged to decode.
 };
 

@@ -1,7 +1,7 @@
 #include "evidence/ink.h"
 
-#include <span>
 #include <map>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "evidence/pix.h"
@@ -185,9 +185,9 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
   const auto is_clear_beside = [&](const Box& box) {
     const Box above{box.left, box.top - letter / 3, box.right, box.top};
     const Box below{box.left, box.bottom, box.right, box.bottom + letter / 3};
-    return box.width() > 24 * letter || evidence::share_of_ink(ink.writing, above) +
-                                                evidence::share_of_ink(ink.writing, below) <
-                                            0.18;
+    return box.width() > 24 * letter ||
+           evidence::share_of_ink(ink.writing, above) + evidence::share_of_ink(ink.writing, below) <
+               0.18;
   };
   const PixPointer across = straight(true, 8 * letter);
   for (const Box& box : parts_of(across)) {

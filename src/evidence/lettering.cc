@@ -19,7 +19,8 @@ GreyImage set_type(std::string text, double height) {
   int width = 0;
   bmfGetStringWidth(font.get(), text.c_str(), &width);
   const PixPointer line = own(pixCreate(width + font->lineheight / 2, font->lineheight, 1));
-  pixSetTextline(line.get(), font.get(), text.c_str(), 1, font->lineheight / 8, font->baselinetab['A'], nullptr, nullptr);
+  pixSetTextline(line.get(), font.get(), text.c_str(), 1, font->lineheight / 8,
+                 font->baselinetab['A'], nullptr, nullptr);
   const auto scale = static_cast<float>(height / font->lineheight);
   return grey_of(scale < 1 ? own(pixScaleToGray(line.get(), std::max(scale, 0.07F))) : line);
 }

@@ -112,7 +112,8 @@ void Scanner::transcribe(const Sheet& sheet, std::string languages, const Observ
   std::vector<Reading> codes;
   for (const Box& line : widest_lines(transcription.unread(), sheet.letter, kRetriedLines)) {
     Reading again = read_part(sheet, line, languages, Segmentation::line, observer);
-    if (confidence_of(again.words) < 0.6 && other != languages && line.width() > 3 * line.height()) {
+    if (confidence_of(again.words) < 0.6 && other != languages &&
+        line.width() > 3 * line.height()) {
       Reading foreign = read_part(sheet, line, other, Segmentation::line, observer);
       if (confidence_of(foreign.words) >= kCertain || is_code(foreign)) again = std::move(foreign);
     }

@@ -126,9 +126,8 @@ void Transcription::add(const Reading& reading, Standard standard) {
   }
   std::erase_if(claims, [&](const Claim& claim) {
     const Box box = sheet_.to_frame.bounds(claim.band);
-    return std::ranges::any_of(words_, [&](const PageWord& known) {
-      return known.box.shared_area(box) > box.area() / 2;
-    });
+    return std::ranges::any_of(
+        words_, [&](const PageWord& known) { return known.box.shared_area(box) > box.area() / 2; });
   });
   std::vector<Box> unread;
   for (std::size_t i = 0; i < unread_.size(); ++i) {
@@ -145,7 +144,8 @@ void Transcription::add(const Reading& reading, Standard standard) {
       marked = marked.value_or(unread_[mark]).joined(unread_[mark]);
     if (marked)
       ink = marked->width() > 0.3 * em * length_of(*claim.word) ? *marked : ink.joined(*marked);
-    const bool is_bullet = spelling_of(*claim.word, ink, claim.band, sheet_.ink.writing) == "\u2022";
+    const bool is_bullet =
+        spelling_of(*claim.word, ink, claim.band, sheet_.ink.writing) == "\u2022";
     if ((marked || claim.word->confidence >= 0.6) && ink.height() > 0 &&
         (is_bullet || stands_for(*claim.word, ink, em, sheet_.letter))) {
       keep(*claim.word, ink, claim.band);

@@ -12,7 +12,7 @@ struct PageImage {
   double width = 0, height = 0;  ///< In points for a PDF, in pixels for an image.
   std::string damage;            ///< Why part of the page may be missing, if it may.
   TextLayer layer;               ///< Of a PDF, if it was asked for.
-  double dpi = 0;  ///< Of an image that states it.
+  double dpi = 0;                ///< Of an image that states it.
 
   Affine to_pixels() const {
     return Affine::scale(static_cast<double>(pixels.width) / width,

@@ -19,7 +19,8 @@ std::size_t run_length(const std::uint8_t* first, std::size_t count) {
   constexpr std::size_t kStride = 16;
   const auto at = [&](std::size_t i) { return first + i * Image::kChannels; };
   std::size_t run = 1;
-  while (run + kStride <= count && std::memcmp(at(run), at(run - 1), kStride * Image::kChannels) == 0)
+  while (run + kStride <= count &&
+         std::memcmp(at(run), at(run - 1), kStride * Image::kChannels) == 0)
     run += kStride;
   while (run < count && are_equal(at(run), first)) ++run;
   return run;
@@ -101,7 +102,10 @@ std::optional<IndexedImage> index_colours(const Image& image) {
     std::fill_n(&indices[i], run, static_cast<char>(entry->second));
     i += run - 1;
   }
-  const std::size_t bits = known.size() <= 2 ? 1 : known.size() <= 4 ? 2 : known.size() <= 16 ? 4 : 8;
+  const std::size_t bits = known.size() <= 2    ? 1
+                           : known.size() <= 4  ? 2
+                           : known.size() <= 16 ? 4
+                                                : 8;
   indexed.bits = static_cast<int>(bits);
   indexed.row_bytes = (image.width * bits + 7) / 8;
   indexed.rows = bits == 8 ? std::move(indices) : packed(indices, image.width, bits);

@@ -1,7 +1,7 @@
 #include "layout/layout.h"
 
-#include <map>
 #include <limits>
+#include <map>
 #include <numeric>
 
 #include "layout/columns.h"

@@ -58,13 +58,14 @@ bool is_running(const Evidence& page, const Band& band, const Band& inner, doubl
   };
   const auto is_number = [&](const Fragment& fragment) {
     const std::string& text = page.words[fragment.words[0]].text;
-    return fragment.words.size() == 1 && text.size() <= 3 && std::ranges::all_of(text, is_ascii_digit);
+    return fragment.words.size() == 1 && text.size() <= 3 &&
+           std::ranges::all_of(text, is_ascii_digit);
   };
   const bool is_page_number = words == 1 && is_number(band.fragments[0]);
   // A book's margins are wider, and its running title stands beside the page's number.
-  const bool is_at_edge =
-      is_within(kMargin) || (is_within(2 * kMargin) && band.fragments.size() == 2 &&
-                             band.size < 0.95 * em && std::ranges::any_of(band.fragments, is_number));
+  const bool is_at_edge = is_within(kMargin) ||
+                          (is_within(2 * kMargin) && band.fragments.size() == 2 &&
+                           band.size < 0.95 * em && std::ranges::any_of(band.fragments, is_number));
   return (is_at_edge || is_page_number) && words <= 20 && band.box.height() < 1.6 * em &&
          band.box.overlap_down(inner.box) < -em;
 }

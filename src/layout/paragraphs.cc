@@ -24,11 +24,13 @@ class Column {
     for (const Fragment& line : lines_of(fragments)) {
       const Box box = is_right_to_left_ ? Affine::scale(-1, 1).bounds(line.box) : line.box;
       // The weight of a few strokes cannot be measured on a scan.
-      const auto bold = std::ranges::count_if(line.words, [&](std::size_t id) { return page.words[id].is_bold; });
-      const bool is_bold = bold > 0 && std::ranges::all_of(line.words, [&](std::size_t id) {
-        const PageWord& word = page.words[id];
-        return word.is_bold || (word.origin == evidence::Origin::ocr && word.text.size() <= 2);
-      });
+      const auto bold =
+          std::ranges::count_if(line.words, [&](std::size_t id) { return page.words[id].is_bold; });
+      const bool is_bold =
+          bold > 0 && std::ranges::all_of(line.words, [&](std::size_t id) {
+            const PageWord& word = page.words[id];
+            return word.is_bold || (word.origin == evidence::Origin::ocr && word.text.size() <= 2);
+          });
       if (!lines_.empty()) gaps.push_back((box.top - lines_.back().box.bottom) / line.size);
       extent_ = lines_.empty() ? box : extent_.joined(box);
       const bool runs_leftward = is_right_to_left_ || reads_right_to_left(page, {line});
@@ -92,7 +94,8 @@ class Column {
     if (has_marker(first))
       return line > first + 1 ? indent < -0.8 && lines_[first].box.left < before.box.left
                               : indent < 0.5 && follows_break(line) &&
- (follows_stop || (is_ascii_upper(first_word(line).text[0]) && !last_word(line - 1).ends_with(',')));
+                                    (follows_stop || (is_ascii_upper(first_word(line).text[0]) &&
+                                                      !last_word(line - 1).ends_with(',')));
     return follows_stop && indent > 0.8 && indent < 5;
   }
 

@@ -4,8 +4,8 @@
 #include <unicode/uchar.h>
 #include <unicode/utf16.h>
 
-#include <utility>
 #include <map>
+#include <utility>
 
 #include "base/limits.h"
 #include "text/unicode.h"
@@ -139,8 +139,8 @@ class GlyphReader {
     const auto [font, is_new] = fonts_.try_emplace(pdfium_->FPDFTextObj_GetFont(owner),
                                                    static_cast<int>(fonts_.size()), false);
     if (is_new) {
-      font->second.second = pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 ||
-                            is_named_bold(name.data());
+      font->second.second =
+          pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 || is_named_bold(name.data());
     }
     std::tie(style.font, style.is_bold) = font->second;
     return style;

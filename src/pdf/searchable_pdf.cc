@@ -56,8 +56,8 @@ StoredStream SearchablePdf::store(std::string dictionary, std::string_view bytes
 StoredStream SearchablePdf::store_image(Image pixels) {
   const auto described = [&](const char* filter, const std::string& colours, int bits) {
     return concat("<< /Type /XObject /Subtype /Image /Width ", pixels.width, " /Height ",
-                  pixels.height, " /BitsPerComponent ", bits, " /ColorSpace ", colours,
-                  " /Filter ", filter, " >>");
+                  pixels.height, " /BitsPerComponent ", bits, " /ColorSpace ", colours, " /Filter ",
+                  filter, " >>");
   };
   constexpr std::size_t kLongestJpegSide = 65'500;
   if (!is_flat(pixels) && std::max(pixels.width, pixels.height) <= kLongestJpegSide)
@@ -67,8 +67,8 @@ StoredStream SearchablePdf::store_image(Image pixels) {
   const std::optional<IndexedImage> indexed = index_colours(pixels);
   if (!indexed)
     return store(described("/FlateDecode", "/DeviceRGB", 8),
-                 codecs::deflated({reinterpret_cast<const char*>(pixels.bytes.data()),
-                                   pixels.bytes.size()}));
+                 codecs::deflated(
+                     {reinterpret_cast<const char*>(pixels.bytes.data()), pixels.bytes.size()}));
   std::string palette;
   for (const Colour& colour : indexed->palette) palette.append(colour.begin(), colour.end());
   return store(described("/FlateDecode",

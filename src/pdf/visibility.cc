@@ -1,7 +1,7 @@
 #include "pdf/visibility.h"
 
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "image/warp.h"
 

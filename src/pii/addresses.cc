@@ -142,11 +142,10 @@ void add_addressee(const Tokens& tokens, std::size_t address, const std::vector<
 void find_addresses(const Tokens& tokens, std::vector<Hit>& hits) {
   const AddressParts reader(tokens, hits);
   std::vector<Hit> organizations;
-  std::ranges::copy_if(hits, std::back_inserter(organizations),
-                       [](const Hit& hit) {
-                         constexpr float kSure = 0.9F;  // A rare name can look like a firm's.
-                         return hit.type == TypeId::organization && hit.score >= kSure;
-                       });
+  std::ranges::copy_if(hits, std::back_inserter(organizations), [](const Hit& hit) {
+    constexpr float kSure = 0.9F;  // A rare name can look like a firm's.
+    return hit.type == TypeId::organization && hit.score >= kSure;
+  });
   sort_hits(organizations);
   for (std::size_t i = 0, taken = 0; i < tokens.size(); ++i) {
     if (!reader.is_anchor(i)) continue;

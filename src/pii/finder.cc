@@ -4,12 +4,12 @@
 
 #include "pii/addresses.h"
 #include "pii/dates.h"
+#include "pii/garbled.h"
 #include "pii/hit_lists.h"
 #include "pii/names.h"
 #include "pii/phones.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
-#include "pii/garbled.h"
 
 namespace hushpage::pii {
 namespace {

@@ -46,10 +46,12 @@ void find_garbled(const Tokens& tokens, const Policy& policy, std::vector<Hit>& 
   };
   static const Outline kOutlines[] = {
       {"card", {R"(\b([2-6]\d{3}(?:[ \n-]?\d{3,5})(?:[ \n-]\d{3,5})(?:[ \n-]?\d{3,5}))\b)"}},
-      {"iban", {R"(\b([A-Z]{2}[\dOISB]{2}[ \n]?[A-Z\d]{4}(?:[ \n]?\d[A-Z\d]\d\d){2,6})"
-                R"((?:[ \n]?\d{1,3})?)\b)"}},
-      {"email", {R"((?:^|[\x00- ])((?:[\w-]{1,12}[.,] )?[\w.+-]{2,} ?@ ?[A-Za-z][\w-]+)"
-                 R"((?:(?:\.| \.|[.,] ?)[a-z]{2,3}\b|\.[\w-]+)+|[!-~]+[a-z]@[a-z][!-~]*\w))"}},
+      {"iban",
+       {R"(\b([A-Z]{2}[\dOISB]{2}[ \n]?[A-Z\d]{4}(?:[ \n]?\d[A-Z\d]\d\d){2,6})"
+        R"((?:[ \n]?\d{1,3})?)\b)"}},
+      {"email",
+       {R"((?:^|[\x00- ])((?:[\w-]{1,12}[.,] )?[\w.+-]{2,} ?@ ?[A-Za-z][\w-]+)"
+        R"((?:(?:\.| \.|[.,] ?)[a-z]{2,3}\b|\.[\w-]+)+|[!-~]+[a-z]@[a-z][!-~]*\w))"}},
   };
   const std::string_view text = tokens.text().cased();
   for (const Outline& outline : kOutlines) {
@@ -79,10 +81,10 @@ std::string NameSpellings::nearest(std::string_view word) const {
   const int most_edits = length >= 8 ? 2 : 1;
   for (const std::string& known : words_) {
     if (known.size() > letters.size() + 2 || letters.size() > known.size() + 2) continue;
-    const EdlibAlignResult result = edlibAlign(
-        letters.data(), static_cast<int>(letters.size()), known.data(),
-        static_cast<int>(known.size()),
-        edlibNewAlignConfig(most_edits, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
+    const EdlibAlignResult result =
+        edlibAlign(letters.data(), static_cast<int>(letters.size()), known.data(),
+                   static_cast<int>(known.size()),
+                   edlibNewAlignConfig(most_edits, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
     const bool is_near = result.editDistance >= 0;
     edlibFreeAlignResult(result);
     if (is_near) return known;

@@ -52,7 +52,8 @@ bool is_rule(const Tokens& tokens, const Row& row) {
 bool looks_like_name(const Tokens& tokens, Stretch cell) {
   constexpr std::size_t kLongestParticle = 3;
   for (std::size_t i = cell.first; i < cell.end; ++i) {
-    if (tokens[i].label != TypeId::none || (tokens[i].is_lower() && tokens[i].size() > kLongestParticle))
+    if (tokens[i].label != TypeId::none ||
+        (tokens[i].is_lower() && tokens[i].size() > kLongestParticle))
       return false;
   }
   return cell.end > cell.first + 1 && tokens[cell.first].is_capitalised() &&
@@ -133,7 +134,8 @@ class TableReader {
       return false;
     // In a form, labels run down the first column, with their values beside them.
     if (!headings.front() || headings.size() == 1) return true;
-    if (known == 1) return label_below(row).value_or(Heading{TypeId::personal}).type == TypeId::none;
+    if (known == 1)
+      return label_below(row).value_or(Heading{TypeId::personal}).type == TypeId::none;
     for (std::size_t i = 1; i < headings.size(); i += 2) {
       if (headings[i]) return true;
     }
@@ -206,9 +208,8 @@ void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>&
   std::vector<std::vector<Stretch>> columns;
   const auto judge_columns = [&] {
     for (const std::vector<Stretch>& cells : std::exchange(columns, {})) {
-      const auto names = static_cast<std::size_t>(std::ranges::count_if(cells, [&](Stretch cell) {
-        return is_in_name[cell.first] && is_in_name[cell.end - 1];
-      }));
+      const auto names = static_cast<std::size_t>(std::ranges::count_if(
+          cells, [&](Stretch cell) { return is_in_name[cell.first] && is_in_name[cell.end - 1]; }));
       for (const Stretch cell : cells) {
         if (names >= 2 && 2 * names >= cells.size() && looks_like_name(tokens, cell))
           find_headed(tokens, cell, {TypeId::person, Reach::heading}, hits);

@@ -13,8 +13,8 @@
 #include "pipeline/page_reader.h"
 #include "pipeline/page_selection.h"
 #include "pipeline/pictures.h"
-#include "text/unicode.h"
 #include "pipeline/write_document.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 
@@ -23,9 +23,7 @@ struct Conversion::State {
   std::string remaining_pages;
 };
 
-std::string Conversion::to(Format format) const {
-  return write_document(state_->document, format);
-}
+std::string Conversion::to(Format format) const { return write_document(state_->document, format); }
 
 std::vector<PageReport> Conversion::pages() const {
   std::vector<PageReport> reports;

@@ -70,7 +70,8 @@ class PageRedaction {
       if ((i + 1) % kPagesPerTrim == 0) trim_heap();
     }
     source_.reset();
-    for (const redaction::ExpectedPage& page : expected_) telltales_.excuse_those_in(page.kept_text);
+    for (const redaction::ExpectedPage& page : expected_)
+      telltales_.excuse_those_in(page.kept_text);
     if (writer_) {
       std::exchange(writer_, nullptr)->finish();
       verify_pages();
@@ -124,8 +125,8 @@ class PageRedaction {
     if (page.report.status == PageStatus::failed) return blank_page(page, !kind_);
     // Reading the text wipes the faint traces of what is hidden.
     PageImage image = source_->render(
-        page.report.number - 1, {.dpi = static_cast<double>(job_.options.dpi),
-                                 .reads_text = record.has_hidden_text});
+        page.report.number - 1,
+        {.dpi = static_cast<double>(job_.options.dpi), .reads_text = record.has_hidden_text});
     if (std::abs(image.width - page.width) + std::abs(image.height - page.height) > 0.01)
       fail(ErrorCode::usage, "its findings give page ", page.report.number, " another size");
     image.layer = {};

@@ -151,7 +151,8 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
       has_model ? layout::lay_out_page(evidence, number) : std::vector<Block>();
   const redaction::Form form = redaction::find_form(evidence);
   redaction::Doubts doubts = redaction::doubts_about(
-      record, evidence, find_barcodes(source, number - 1, read.image, evidence), form.fields, finder_);
+      record, evidence, find_barcodes(source, number - 1, read.image, evidence), form.fields,
+      finder_);
   std::ranges::move(doubts.findings, std::back_inserter(file.findings.findings));
   std::ranges::move(doubts.flags, std::back_inserter(file.findings.flags));
   file.pages.add(record);
@@ -196,15 +197,17 @@ SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, P
     const auto& [body, aside] = page.texts;
     on_text(body.passage.text);
     on_text(aside.passage.text);
-    result.notes.push_back(search_text(
-        with_neighbours(body, before, first_lines(next.texts.body.passage.text)), page.doubtful, table));
+    result.notes.push_back(
+        search_text(with_neighbours(body, before, first_lines(next.texts.body.passage.text)),
+                    page.doubtful, table));
     pii::OpenTable no_table;
     result.notes.push_back(search_text(aside, page.doubtful, no_table));
     before = last_lines(body.passage.text);
     page = std::move(next);
     file.release_pages();
     if (number % kPagesPerTrim == 0) trim_heap();
-    notify(observer_, {Stage::page_done, result.notes.size() / 2, static_cast<std::uint64_t>(count)});
+    notify(observer_,
+           {Stage::page_done, result.notes.size() / 2, static_cast<std::uint64_t>(count)});
   }
   if (std::ranges::count(result.incomplete_pages, PageStatus::failed, &PageReport::status) == count)
     fail(ErrorCode::input, count > 1 ? "page 1: " : "", result.incomplete_pages[0].problem);
@@ -251,9 +254,13 @@ void PageSearch::settle_text(Range note, int page, std::vector<PageFinding>& fin
     if (!std::ranges::binary_search(doubtful, word.word)) continue;
     const std::string misread(word.place.in(text.passage.text));
     if (const std::string name = names_.nearest(misread); !name.empty())
-      findings.push_back({page, policy[pii::TypeId::person].type, misread,
-                          memory_.people.identity_of({name}), "garbled",
-                          score_of(pii::Source::guess), {word.word}});
+      findings.push_back({page,
+                          policy[pii::TypeId::person].type,
+                          misread,
+                          memory_.people.identity_of({name}),
+                          "garbled",
+                          score_of(pii::Source::guess),
+                          {word.word}});
   }
 }
 

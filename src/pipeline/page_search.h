@@ -3,12 +3,12 @@
 // The search of PDFs and images, in the same two readings as that of text files.
 
 #include "codecs/image_file.h"
+#include "hushpage/redact.h"
 #include "pii/finder.h"
 #include "pii/garbled.h"
 #include "pipeline/page_reader.h"
 #include "redaction/page_json.h"
 #include "redaction/page_text.h"
-#include "hushpage/redact.h"
 
 namespace hushpage {
 
@@ -23,7 +23,7 @@ inline bool is_incomplete(const PageReport& page) {
 struct SearchedFile {
   redaction::PageStore pages;
   redaction::FileFindings findings;
-  std::vector<PageReport> incomplete_pages;  
+  std::vector<PageReport> incomplete_pages;
   std::vector<Range> notes;  ///< What the first reading left for the second: two for each page.
 };
 
@@ -49,8 +49,8 @@ class PageSearch {
 
  private:
   struct Pending;
-  Pending read_page(PageSource& source, int number, const PageOptions& options,
-                    PageReader& reader, SearchedFile& file) const;
+  Pending read_page(PageSource& source, int number, const PageOptions& options, PageReader& reader,
+                    SearchedFile& file) const;
   Range search_text(const redaction::PageText& text, const std::vector<std::size_t>& doubtful,
                     pii::OpenTable& table);
   void settle_text(Range note, int page, std::vector<redaction::PageFinding>& findings) const;

@@ -5,14 +5,14 @@
 
 #include "base/observe.h"
 #include "pipeline/detectors.h"
-#include "pipeline/scan_lines.h"
-#include "redaction/restore.h"
-#include "redaction/vault.h"
-#include "textfile/rewriter.h"
 #include "pipeline/names.h"
 #include "pipeline/redaction_report.h"
 #include "pipeline/redaction_run.h"
+#include "pipeline/scan_lines.h"
 #include "redaction/findings_file.h"
+#include "redaction/restore.h"
+#include "redaction/vault.h"
+#include "textfile/rewriter.h"
 
 namespace hushpage {
 namespace {
@@ -125,8 +125,7 @@ std::vector<TextOutcome> Redactor::scan_files(const TextBatch& batch,
         open_pages(file, batch.pages.password, "");
         search.emplace(engine_->new_search(observer).finder(), memory, observer);
       }
-      searched[i] =
-          search->search(file, batch.pages, engine_->reader, [](std::string_view) {});
+      searched[i] = search->search(file, batch.pages, engine_->reader, [](std::string_view) {});
     });
   }
   for (std::size_t i = 0; i < run.size(); ++i) {
@@ -169,7 +168,8 @@ class Redactor::Job {
     // A skipped file is searched too: its names must go from the others.
     for (std::size_t i = 0; i < run_.size(); ++i) search(i);
     // No result gets its name before the vault holds its originals. Saving for each would be slow.
-    const std::size_t files_per_save = 200 / (1 + std::min<std::size_t>(batch_.pages.formats.size(), 5));
+    const std::size_t files_per_save =
+        200 / (1 + std::min<std::size_t>(batch_.pages.formats.size(), 5));
     for (std::size_t i = 0; i < run_.size(); ++i) {
       rewrite(i);
       if (vault_ && (i + 1) % files_per_save != 0 && i + 1 < run_.size()) continue;

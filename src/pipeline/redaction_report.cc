@@ -29,7 +29,8 @@ Json describe_model(const std::string& name) {
   // The path of a folder may name its owner.
   std::error_code ignored;
   Json json = {{"name", fs::is_directory(name, ignored) ? "folder" : valid_utf8(name)}};
-  for (const std::string& file : weight_files(folder)) json["sha256"][file] = hash_of(folder / file);
+  for (const std::string& file : weight_files(folder))
+    json["sha256"][file] = hash_of(folder / file);
   return json;
 }
 

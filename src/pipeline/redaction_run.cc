@@ -29,37 +29,37 @@ TextSearch::Notes Redaction::search(const textfile::TextFile& file) {
   });
 }
 
-  void Redaction::rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
-               TextOutcome& outcome) {
-    textfile::Rewriter rewriter;
-    textfile::Transcoder encoder = file.encoder();
-    MissingFields missing;
-    Digest digest;
-    std::vector<redaction::Ledger::Reversal> reversals;
-    search_.settle(
-        file, notes, [&](const textfile::Piece& piece, const std::vector<pii::Finding>& findings) {
-          std::vector<textfile::Edit> edits;
-          edits.reserve(findings.size());
-          for (const pii::Finding& finding : findings) {
-            edits.push_back(
-                {finding.hit.place,
-                 replacer_.replacement_for(finding, finding.hit.place.in(piece.passage.text))});
-          }
-          const std::string text = rewriter.rewrite(
-              piece, edits, [&](std::size_t edit, std::string_view old_text, Range place) {
-                ++outcome.values;
-                if (ledger_ != nullptr && replacer_.is_reversible(findings[edit].hit.type))
-                  reversals.push_back({place, std::string(old_text)});
-              });
-          if (ledger_ != nullptr) digest.add(text);
-          missing.note(piece);
-          write(encoder.convert(text, false));
-        });
-    write(encoder.convert("", true));
-    missing.report(file, outcome);
-    // A redacted file that passes through again must not lose what restores it.
-    if (!reversals.empty()) ledger_->files[digest.finish()] = std::move(reversals);
-  }
+void Redaction::rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
+                        TextOutcome& outcome) {
+  textfile::Rewriter rewriter;
+  textfile::Transcoder encoder = file.encoder();
+  MissingFields missing;
+  Digest digest;
+  std::vector<redaction::Ledger::Reversal> reversals;
+  search_.settle(
+      file, notes, [&](const textfile::Piece& piece, const std::vector<pii::Finding>& findings) {
+        std::vector<textfile::Edit> edits;
+        edits.reserve(findings.size());
+        for (const pii::Finding& finding : findings) {
+          edits.push_back(
+              {finding.hit.place,
+               replacer_.replacement_for(finding, finding.hit.place.in(piece.passage.text))});
+        }
+        const std::string text = rewriter.rewrite(
+            piece, edits, [&](std::size_t edit, std::string_view old_text, Range place) {
+              ++outcome.values;
+              if (ledger_ != nullptr && replacer_.is_reversible(findings[edit].hit.type))
+                reversals.push_back({place, std::string(old_text)});
+            });
+        if (ledger_ != nullptr) digest.add(text);
+        missing.note(piece);
+        write(encoder.convert(text, false));
+      });
+  write(encoder.convert("", true));
+  missing.report(file, outcome);
+  // A redacted file that passes through again must not lose what restores it.
+  if (!reversals.empty()) ledger_->files[digest.finish()] = std::move(reversals);
+}
 
 SearchedFile Redaction::search_pages(const Bytes& file, const std::filesystem::path& input,
                                      const PageOptions& options, PageReader& reader) {

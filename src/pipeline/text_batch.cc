@@ -38,7 +38,8 @@ bool serves_the_run(const fs::path& input, const TextBatch& batch) {
   if (std::ranges::count(batch.inputs, input) > 0) return false;
   const std::optional<FileIdentity> identity = identity_of(input);
   return input.filename().string().ends_with(".findings.json") ||
-         (identity && (identity == identity_of(batch.vault) || identity == identity_of(batch.report)));
+         (identity &&
+          (identity == identity_of(batch.vault) || identity == identity_of(batch.report)));
 }
 
 }  // namespace
@@ -110,7 +111,8 @@ void TextRun::plan(const char* suffix, Result result) {
     for (Output& output : file.outputs) {
       const bool may_clash =
           base_counts[base] > 1 && (result == Result::json_lines || output.extension != own);
-      output.path = batch_.output_folder / concat(base, may_clash ? own : "", suffix, output.extension);
+      output.path =
+          batch_.output_folder / concat(base, may_clash ? own : "", suffix, output.extension);
       if (const auto [owner, is_new] = owners.emplace(full_path(output.path), input); !is_new) {
         fail(ErrorCode::usage, owner->second, " and ", input, " would both be written to ",
              output.path, ". Give them different folders.");
@@ -132,7 +134,8 @@ ReportFile TextRun::plan_report(const fs::path& path) const {
     for (const Output& output : file.outputs)
       is_taken = is_taken || (!path.empty() && full_path(output.path) == full_path(path));
   }
-  if (is_taken) fail(ErrorCode::usage, "the report cannot be ", path, ", which this run writes too");
+  if (is_taken)
+    fail(ErrorCode::usage, "the report cannot be ", path, ", which this run writes too");
   return {path, guard_};
 }
 

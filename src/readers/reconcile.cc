@@ -1,15 +1,15 @@
 #include "readers/reconcile.h"
 
+#include <numeric>
 #include <set>
 #include <utility>
-#include <numeric>
 
 #include "formats/writers.h"
 #include "layout/layout.h"
+#include "layout/tables.h"
 #include "readers/claims.h"
 #include "readers/table_fit.h"
 #include "text/unicode.h"
-#include "layout/tables.h"
 
 namespace hushpage {
 namespace reconciling {
@@ -84,10 +84,10 @@ class Reconciler {
         if (std::ranges::any_of(claim.words, is_inside)) lines.push_back(&claim);
       }
       const auto is_line = [&](const Claim* claim) {
-        return claim->block->kind == BlockKind::text && std::ranges::all_of(claim->words, is_inside) &&
-               is_fully_known(box_of(*claim)) && std::ranges::all_of(claim->words, [&](std::size_t id) {
-                 return evidence_.words[id].is_sound();
-               });
+        return claim->block->kind == BlockKind::text &&
+               std::ranges::all_of(claim->words, is_inside) && is_fully_known(box_of(*claim)) &&
+               std::ranges::all_of(claim->words,
+                                   [&](std::size_t id) { return evidence_.words[id].is_sound(); });
       };
       if (found.table.rows < kFewestRows || !std::ranges::all_of(lines, is_line)) continue;
       for (Claim* claim : lines) {

@@ -69,7 +69,8 @@ class Anchors {
   std::vector<WordSpan> match_words(const std::string& text,
                                     const std::vector<WordSpan>& claims) const {
     std::multimap<std::string_view, std::size_t> unused;
-    for (const WordSpan& claim : claims) unused.emplace(evidence_.words[claim.word].text, claim.word);
+    for (const WordSpan& claim : claims)
+      unused.emplace(evidence_.words[claim.word].text, claim.word);
     std::vector<WordSpan> spans;
     for (const Range token : tokens_of(text, {0, text.size()})) {
       const auto match = unused.lower_bound(token.in(text));

@@ -16,10 +16,7 @@ constexpr double kWidestGap = 2.5;
 // A bar in the making, in a frame in which its words are level.
 struct Stroke {
   explicit Stroke(const PlacedWord& word)
-      : angle(word.angle),
-        size(word.size),
-        ink(level(word.ink())),
-        band(level(word.band())) {}
+      : angle(word.angle), size(word.size), ink(level(word.ink())), band(level(word.band())) {}
 
   Box level(const Quad& quad) const { return bounds_of(Affine::turn(-angle)(quad)); }
 
@@ -135,7 +132,8 @@ class Coverer {
       Box bar = stroke.ink.joined(stroke.band).padded(kPaddingAcross * em, kPaddingDown * em);
       for (std::size_t id = 0; id < record_.words.size(); ++id) {
         if (!cover_.takers[id] && !record_.words[id].is_from_model)
-          give_way(stroke.level(record_.words[id].ink()).padded(kClearance * em, em / 10), core, bar);
+          give_way(stroke.level(record_.words[id].ink()).padded(kClearance * em, em / 10), core,
+                   bar);
       }
       add_bar(Affine::turn(stroke.angle)(corners_of(bar)), removal);
     }

@@ -26,7 +26,8 @@ class Doubter {
       const PageWord& word = evidence_.words[id];
       const std::string letters = skeleton_of(word.text);
       if (word.box.shared_area(box.padded(word.size, word.size)) > 0 &&
-          std::ranges::any_of(letters, is_ascii_digit) && code.skeleton.find(letters) != std::string::npos)
+          std::ranges::any_of(letters, is_ascii_digit) &&
+          code.skeleton.find(letters) != std::string::npos)
         finding.words.push_back(id);
     }
     codes_.push_back(box);

@@ -18,9 +18,12 @@ std::string dump(const Json& json) {
 }
 
 Json json_of_finding(const PageFinding& finding) {
-  Json json = {{"accept", finding.is_accepted}, {"page", finding.page},
-               {"type", finding.type},          {"text", finding.text},
-               {"identity", finding.identity},  {"rule", finding.rule},
+  Json json = {{"accept", finding.is_accepted},
+               {"page", finding.page},
+               {"type", finding.type},
+               {"text", finding.text},
+               {"identity", finding.identity},
+               {"rule", finding.rule},
                {"score", std::round(finding.score * 1000.0) / 1000}};
   if (!finding.words.empty()) json["words"] = finding.words;
   for (const Quad& region : finding.regions) json["regions"].push_back(json_of(region));
@@ -156,8 +159,8 @@ FileFindings read_findings_file(std::string_view json, PageStore& pages) {
     fail(ErrorCode::usage, "it is of version ", file["version"].count(),
          ", and this hushpage reads version ", kVersion);
   if (fault) fail(fault->code(), fault->what());
-  file.allow_only({"format", "version", "file", "sha256", "terms", "rectangles", "findings",
-                   "flags", "pages"});
+  file.allow_only(
+      {"format", "version", "file", "sha256", "terms", "rectangles", "findings", "flags", "pages"});
   if (!file["findings"]) file["findings"].reject("");
 
   const Reader reader(std::move(outlines));

@@ -40,7 +40,8 @@ class FormReader {
       const pii::Heading heading =
           holds_value(fragment.words) ? pii::Heading() : pii::read_heading(label);
       if (!heading) continue;
-      if (const Fragment* value = has_value_below ? below(fragment, 2) : value_of(fragment, heading))
+      if (const Fragment* value =
+              has_value_below ? below(fragment, 2) : value_of(fragment, heading))
         form.fields.push_back({label, heading, lines_from(*value, heading)});
     }
     // One alone is as likely a line that happens to stand above a larger one.
@@ -93,7 +94,8 @@ class FormReader {
       WordIds value;
       for (std::size_t i = end; i < words.size() && !ends_label(words[i]); ++i)
         value.push_back(words[i]);
-      if (heading && !value.empty()) fields.push_back({text, heading, value, text == text_of(label)});
+      if (heading && !value.empty())
+        fields.push_back({text, heading, value, text == text_of(label)});
     }
   }
 
@@ -179,8 +181,9 @@ class FormReader {
            line = below(*line, 0.6)) {
         lines.push_back(line->words);
         const std::string text = text_of(line->words);
-        has_street = has_street || (line->words.size() > 1 && has_letter(text) &&
-                                    skeleton_of(text).find_first_of("0123456789") != std::string::npos);
+        has_street =
+            has_street || (line->words.size() > 1 && has_letter(text) &&
+                           skeleton_of(text).find_first_of("0123456789") != std::string::npos);
       }
       if (lines.size() > 1 && has_street) found.push_back(std::move(lines));
     }

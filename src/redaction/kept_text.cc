@@ -17,8 +17,8 @@ Range without_punctuation(std::string_view text, Range place, std::string_view v
     place = {place.begin + (opens ? mark.size() : 0), place.end - (closes ? mark.size() : 0)};
     return opens || closes;
   };
-  constexpr std::string_view kMarks[] = {".",  ",", ";", ":", "!", "?", "(", ")",  "<",  ">", "\"",
-                                         "“", "”", "«", "»", "،", "'s", "’s"};
+  constexpr std::string_view kMarks[] = {".", ",",  ";", ":", "!", "?", "(", ")",  "<",
+                                         ">", "\"", "“", "”", "«", "»", "،", "'s", "’s"};
   while (!value.empty() && std::ranges::any_of(kMarks, shed)) {
   }
   return place;

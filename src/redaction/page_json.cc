@@ -200,14 +200,10 @@ std::string write_record(const PageRecord& record) {
                      rounded(word.height), rounded(word.angle), rounded(word.size),
                      rounded(word.rise), word.is_from_model ? "model" : "page"});
   }
-  return Json{{"page", page.report.number},
-              {"width", page.width},
-              {"height", page.height},
-              {"status", name_of(page.report.status)},
-              {"problem", page.report.problem},
-              {"hidden_text", record.has_hidden_text},
-              {"words", std::move(words)},
-              {"blocks", write_blocks(page.blocks)}}
+  return Json{{"page", page.report.number},     {"width", page.width},
+              {"height", page.height},          {"status", name_of(page.report.status)},
+              {"problem", page.report.problem}, {"hidden_text", record.has_hidden_text},
+              {"words", std::move(words)},      {"blocks", write_blocks(page.blocks)}}
       .dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

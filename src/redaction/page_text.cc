@@ -143,8 +143,8 @@ class Typist {
     if (is_in_table_ || caption_starts_.contains(first)) add({&kRowEnd, 1});
     Box last;
     const Box next = from_last(first, last);
-    const bool has_ended =
-        is_in_table_ || std::string_view(".!?").find(result_.passage.text.back()) != std::string::npos;
+    const bool has_ended = is_in_table_ || std::string_view(".!?").find(
+                                               result_.passage.text.back()) != std::string::npos;
     const bool follows_caption = caption_ends_.contains(result_.words.back().word);
     add(!follows_caption && (has_ended || next.top - last.bottom > 0.8) ? "\n\n" : "\n");
     is_in_table_ = false;

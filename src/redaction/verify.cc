@@ -4,9 +4,9 @@
 #include <map>
 
 #include "base/fail.h"
+#include "image/paint.h"
 #include "image/warp.h"
 #include "text/unicode.h"
-#include "image/paint.h"
 
 namespace hushpage::redaction {
 namespace {
@@ -48,7 +48,8 @@ void verify_text(const PageImage& saved, const ExpectedPage& expected, int numbe
     if (std::ranges::any_of(letters, [&](char32_t letter) { return --left[letter] < 0; }))
       reject("page ", number, " has text that was not to be kept");
     const auto lies_over = [&](const Bar& bar) {
-      return level_box(bar.outline).contains(Affine::turn(-angle_of(bar.outline))(glyph.ink.centre()));
+      return level_box(bar.outline)
+          .contains(Affine::turn(-angle_of(bar.outline))(glyph.ink.centre()));
     };
     if (!letters.empty() && std::ranges::any_of(expected.bars, lies_over))
       reject("page ", number, " has text under a bar");

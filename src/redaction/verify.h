@@ -4,15 +4,15 @@
 
 #include <unordered_map>
 
-#include "redaction/bars.h"
 #include "base/fail.h"
+#include "redaction/bars.h"
 
 namespace hushpage::redaction {
 
 template <typename... Parts>
 [[noreturn]] void reject(const Parts&... parts) {
-  fail(ErrorCode::verification, "its redacted copy failed verification and was not saved: ",
-       parts...);
+  fail(ErrorCode::verification,
+       "its redacted copy failed verification and was not saved: ", parts...);
 }
 
 /// What a saved page must be.

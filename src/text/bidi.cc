@@ -2,8 +2,8 @@
 
 #include <unicode/ubidi.h>
 
-#include <numeric>
 #include <unicode/unistr.h>
+#include <numeric>
 
 #include "text/unicode.h"
 

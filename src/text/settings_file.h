@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <functional>
 
 namespace hushpage {
 
@@ -16,7 +16,8 @@ namespace hushpage {
 /// ill-typed value is a usage error that names the key.
 class Setting {
  public:
-  /// The objects in the top-level list `streamed` go to `take` as they are parsed, and are not kept.
+  /// The objects in the top-level list `streamed` go to `take` as they are parsed, and are not
+  /// kept.
   static Setting parse(std::string_view json, const std::string& streamed = "",
                        const std::function<void(const Setting&)>& take = {});
 

@@ -96,7 +96,10 @@ def test_a_turned_scan_reads_as_the_upright_page_with_boxes_as_displayed(turn):
     assert abs((page["evidence"]["angle"] + turn + 180) % 360 - 180) < 0.5
     document = json.loads(convert("a.png", "--reader", "text", "--to", "json").stdout)
     boxes = [item["prov"][0]["bbox"] for item in document["texts"]]
-    ours = [pick(box[side] for box in boxes) for pick, side in zip((min, min, max, max), "ltrb", strict=True)]
+    ours = [
+        pick(box[side] for box in boxes)
+        for pick, side in zip((min, min, max, max), "ltrb", strict=True)
+    ]
     ink = image.convert("L").point(lambda tone: 255 * (tone < 128)).getbbox()
     assert ours == pytest.approx(ink, abs=12)
 
@@ -117,7 +120,11 @@ def scribbled(path):
     pen = ImageDraw.Draw(image)
     for index in range(60):
         x, y = 90 + 15 * index, 400 + 5 * (index % 3)
-        pen.line([(x, y), (x + 9, y + 7), (x, y + 12), (x + 8, y + 19 - index % 4), (x + 9, y)], "black", 2)
+        pen.line(
+            [(x, y), (x + 9, y + 7), (x, y + 12), (x + 8, y + 19 - index % 4), (x + 9, y)],
+            "black",
+            2,
+        )
     image.save(path)
     return path
 

@@ -9,11 +9,11 @@
 #include "formats/writers.h"
 #include "models/granite_docling/loop_guard.h"
 #include "pipeline/page_selection.h"
+#include "redaction/findings_file.h"
+#include "redaction/kept_text.h"
 #include "text/unicode.h"
 #include "tokenizer/byte_level_bpe.h"
 #include "tokenizer/word_level.h"
-#include "redaction/findings_file.h"
-#include "redaction/kept_text.h"
 
 namespace hushpage {
 namespace {

@@ -47,9 +47,9 @@ TEST(Parsers, SurviveRandomPersonalData) {
 TEST(Parsers, SurviveDamagedFiles) {
   const std::vector<std::string> words = dictionary();
   std::mt19937 random(2);
-  for (const char* name :
-       {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json", "people.csv",
-        "people.json", "policy.json", "schema.json", "ledger.json", "unigram.json", "page.html", "findings.json"}) {
+  for (const char* name : {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json",
+                           "people.csv", "people.json", "policy.json", "schema.json", "ledger.json",
+                           "unigram.json", "page.html", "findings.json"}) {
     const std::string seed =
         read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
     for (int round = 0; round < 500; ++round) {

@@ -36,13 +36,19 @@ def test_headings_lists_hyphens_and_running_headers():
     canvas = Canvas("a.pdf", (WIDTH, HEIGHT))
     write_lines(canvas, ["Garden club news"], top=15, size=8)
     write_lines(canvas, ["Autumn work"], top=60, size=18, font="Helvetica-Bold")
-    write_lines(canvas, [*PROSE[:2], "and to mend the water pipe before the first frost ar-", "rives."], top=90)
+    write_lines(
+        canvas,
+        [*PROSE[:2], "and to mend the water pipe before the first frost ar-", "rives."],
+        top=90,
+    )
     write_lines(canvas, ["1. Order the seed early", "2. Oil the gate and the shears"], top=190)
     write_lines(canvas, ["7"], x=200, top=290, size=9)
     canvas.save()
     markdown = convert("a.pdf", "--reader", "text").stdout
     assert markdown.startswith("## Autumn work\n\n")
-    assert markdown.endswith("frost arrives.\n\n1. Order the seed early\n2. Oil the gate and the shears")
+    assert markdown.endswith(
+        "frost arrives.\n\n1. Order the seed early\n2. Oil the gate and the shears"
+    )
     labels = {item["text"]: item["label"] for item in document_of("a.pdf")["texts"]}
     assert (labels["Garden club news"], labels["7"]) == ("page_header", "page_footer")
 

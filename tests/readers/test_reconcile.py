@@ -4,7 +4,17 @@ import json
 import re
 
 import pytest
-from support.pages import HEIGHT, PROSE, poppler_text, replay, rows_of, scanned, text_pdf, texts_of, write_lines
+from support.pages import (
+    HEIGHT,
+    PROSE,
+    poppler_text,
+    replay,
+    rows_of,
+    scanned,
+    text_pdf,
+    texts_of,
+    write_lines,
+)
 
 TEXT = " ".join(PROSE)
 BOX = "<loc_33><loc_65><loc_450><loc_145>"
@@ -120,7 +130,9 @@ def golden(corpus, name):
 def test_real_changed_words(corpus, name, page, before, after):
     path = corpus / f"documents/{name}.pdf"
     report, document = replay(path, golden(corpus, f"{name}.p{page}"), page=page)
-    assert ("changed", before, after) in [(k, a.strip(".,"), b.strip(".,")) for k, a, b in changes(report)]
+    assert ("changed", before, after) in [
+        (k, a.strip(".,"), b.strip(".,")) for k, a, b in changes(report)
+    ]
     assert after in " ".join(texts_of(document))
 
 
@@ -144,7 +156,9 @@ def test_the_rest_of_a_real_page_that_loops_is_read(corpus):
     assert (report["stop"], report["status"]) == ("loop", "complete")
     cells = [cell["text"] for one in document["tables"] for cell in one["data"]["table_cells"]]
     printed = poppler_text(corpus / f"documents/{name}.pdf").replace("-\n", "")
-    words = [set(re.findall(r"[A-Za-z]{3,}", t)) for t in (printed, " ".join(texts_of(document) + cells))]
+    words = [
+        set(re.findall(r"[A-Za-z]{3,}", t)) for t in (printed, " ".join(texts_of(document) + cells))
+    ]
     assert words[0] - words[1] <= {"appoint", "ments", "practic", "ing"}
 
 

@@ -56,7 +56,8 @@ def hiding_pdf():
         stream(b"<x:xmpmeta>%s</x:xmpmeta>" % planted("xmp"), b"/Type /Metadata /Subtype /XML"),
         b"<< /Title (%s) /Parent 9 0 R >>" % planted("bookmark"),
         b"<< /Type /Outlines /First 8 0 R /Last 8 0 R /Count 1 >>",
-        b"<< /Subtype /Widget /FT /Tx /T (a) /V (%s) /F 2 /Rect [40 60 200 80] >>" % planted("field"),
+        b"<< /Subtype /Widget /FT /Tx /T (a) /V (%s) /F 2 /Rect [40 60 200 80] >>"
+        % planted("field"),
         stream(planted("attachment"), b"/Type /EmbeddedFile"),
         stream(
             planted("thumbnail"), b"/Width 13 /Height 1 /BitsPerComponent 8 /ColorSpace /DeviceGray"
@@ -136,7 +137,13 @@ def test_transparent_pixels_keep_no_colour():
 
 @pytest.mark.parametrize(
     "name",
-    ["commented-xmp", "pdflatex-outline", "with-attachment", "tagged", "PDF_2.0_via_incremental_save"],
+    [
+        "commented-xmp",
+        "pdflatex-outline",
+        "with-attachment",
+        "tagged",
+        "PDF_2.0_via_incremental_save",
+    ],
 )
 def test_real_files_keep_only_pages(corpus, name):
     hushpage("redact", corpus / f"documents/{name}.pdf", *RULES)

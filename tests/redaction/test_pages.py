@@ -18,7 +18,6 @@ from reportlab.lib.utils import ImageReader
 from support.pages import (
     HEIGHT,
     PROSE,
-    WIDTH,
     ocr_text,
     picture_of,
     poppler_text,
@@ -152,8 +151,13 @@ def test_one_person_has_one_placeholder_across_pages_and_kinds_of_file():
 
 
 def test_a_value_goes_across_a_page_break_and_a_hyphen():
-    first = ["Dear Ms. Quillfeather, your friend asked for Quill-", "feather and paid with 4111 1111"]
-    text = redact(text_pdf("a.pdf", first, ["1111 1111 at the door."]), "--to", "text").stdout.strip()
+    first = [
+        "Dear Ms. Quillfeather, your friend asked for Quill-",
+        "feather and paid with 4111 1111",
+    ]
+    text = redact(
+        text_pdf("a.pdf", first, ["1111 1111 at the door."]), "--to", "text"
+    ).stdout.strip()
     assert "for [PERSON_1] and paid with [CARD_1]" in text
     assert text.endswith("[CARD_1] at the door.")
 
@@ -226,7 +230,9 @@ def old_box(canvas):
 
 
 def photograph(canvas):
-    canvas.drawImage(ImageReader(noise(8, 8).resize((300, 300)).point(lambda t: t // 2)), 30, 20, 120, 120)
+    canvas.drawImage(
+        ImageReader(noise(8, 8).resize((300, 300)).point(lambda t: t // 2)), 30, 20, 120, 120
+    )
 
 
 @pytest.mark.parametrize(("draw", "reason"), [(old_box, "covered_text"), (photograph, "picture")])
@@ -260,7 +266,11 @@ def test_one_bad_file_does_not_stop_the_rest():
     run = redact("in", "-o", "out", "--strict", code=6)
     assert '"in/a.pdf": the PDF is damaged' in run.stderr
     assert '"in/b.pdf", page 2 was not read' in run.stderr
-    assert [line.split()[1] for line in run.stdout.splitlines()[1:]] == ["failed", "review", "clean"]
+    assert [line.split()[1] for line in run.stdout.splitlines()[1:]] == [
+        "failed",
+        "review",
+        "clean",
+    ]
     assert sorted(os.listdir("out")) == ["b.redacted.pdf", "c.redacted.pdf"]  # noqa: PTH208
     assert len(pypdfium2.PdfDocument("out/b.redacted.pdf")) == 3
 
@@ -297,7 +307,9 @@ def test_a_kill_leaves_nothing(stage):
     Path("tmp").mkdir()
     path = text_pdf("a.pdf", *[LETTER] * 40)
     words = command("redact", path, *RULES, "-o", "out", "--timings")
-    with subprocess.Popen(words, stderr=subprocess.PIPE, env={**os.environ, "TMPDIR": "tmp"}) as job:
+    with subprocess.Popen(
+        words, stderr=subprocess.PIPE, env={**os.environ, "TMPDIR": "tmp"}
+    ) as job:
         assert any(f'"{stage}"'.encode() in line for line in job.stderr)
         job.kill()
     assert [*Path("out").iterdir(), *Path("tmp").iterdir()] == []
@@ -305,7 +317,12 @@ def test_a_kill_leaves_nothing(stage):
 
 def test_wrong_options_are_refused():
     path = text_pdf("a.pdf", LETTER)
-    for option in ("--dpi=5", "--bar-label=nobody=x", "--bar-label=§ 40", "--report=a.redacted.pdf"):
+    for option in (
+        "--dpi=5",
+        "--bar-label=nobody=x",
+        "--bar-label=§ 40",
+        "--report=a.redacted.pdf",
+    ):
         redact(path, option, code=2)
     assert list(Path().iterdir()) == [path]
 

@@ -32,7 +32,9 @@ def test_unedited_findings_give_what_redact_gives_with_no_ocr_or_model(monkeypat
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     hushpage("scan", "a.pdf", *RULES, code=5)
     hushpage("redact", "a.pdf", "--findings", "found", "-o", "out", "--to", "pdf,md")
-    results = [{path.name: path.read_bytes() for path in Path(f).iterdir()} for f in ("direct", "out")]
+    results = [
+        {path.name: path.read_bytes() for path in Path(f).iterdir()} for f in ("direct", "out")
+    ]
     assert results[0] == results[1]
     assert sorted(results[0]) == ["a.redacted.md", "a.redacted.pdf"]
 
@@ -137,4 +139,4 @@ def test_a_text_file_is_never_passed_through_unsearched():
 def test_a_stored_file_of_version_1_still_applies():
     shutil.copy(ROOT / "tests/data/findings-1/a.pdf", "a.pdf")
     run = hushpage("redact", "a.pdf", "--findings", ROOT / "tests/data/findings-1", "--to", "text")
-    assert run.stdout.split() == "Ask Mr. [PERSON_1] now. 1. Beans Crop Beds Leeks 2".split()
+    assert run.stdout.split() == ["Ask", "Mr.", "[PERSON_1]", "now.", "1.", "Beans", "Crop", "Beds", "Leeks", "2"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from support.program import ROOT, hushpage
+from support.program import hushpage
 from support.text import RULES, lines_of
 
 

@@ -1,0 +1,95 @@
+"""Checking pages, and redacting them beside Presidio. Fails if a target is missed."""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import pypdfium2
+
+from bench.process import measure
+from bench.targets import HUSHPAGE, Targets
+from tools.redaction_accuracy import DETECTOR, bundle_files, score
+
+
+def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
+    document = pypdfium2.PdfDocument.new()
+    document.import_pages(pypdfium2.PdfDocument(source), indices)
+    document.save(path)
+    return path
+
+
+def time_checking(page: Path, targets: Targets) -> None:
+    """Two whole runs differ by more than 3% on their own, so the stages are timed within one."""
+    run = measure([HUSHPAGE, "convert", page, "--timings"])
+    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
+    seconds = sum(
+        following["seconds"] - event["seconds"]
+        for event, following in itertools.pairwise(events)
+        if event["stage"] in ("render", "check")
+    )
+    print(f"Checking: {seconds:.3f} s of {run.seconds:.1f} s, with all of the rendering")
+    targets.at_most("percent that checking adds", 100 * seconds / (run.seconds - seconds), 3)
+
+
+def pages_a_second(pages: int, *arguments: object) -> float:
+    return statistics.median(pages / measure([HUSHPAGE, *arguments]).seconds for _ in range(3))
+
+
+def time_born_digital(source: Path, folder: Path, targets: Targets) -> None:
+    output = ("-q", "-o", folder / "out", "--overwrite")
+    redact = ("redact", "--detector", "none", *output)
+    short, long = (
+        repeat_pages(source, [page % 5 for page in range(pages)], folder / f"{pages}.pdf")
+        for pages in (50, 500)
+    )
+    rate = pages_a_second(50, "convert", short, "--reader", "text", *output)
+    targets.at_least("pages a second with --reader text", rate, 20)
+    targets.at_least("pages a second redacted by rules", pages_a_second(50, *redact, short), 4)
+
+    peaks = [measure([HUSHPAGE, *redact, path]).peak_private_mb for path in (short, long)]
+    print(f"Private memory: {peaks[0]:.1f} MB for 50 pages, {peaks[1]:.1f} MB for 500")
+    # Two scratch files fill their buffers of 4 MB, and a page has 2 kB of text.
+    targets.at_most("MB more for 500 pages", peaks[1] - peaks[0], 10)
+
+    measure([HUSHPAGE, *redact, folder / "1.pdf"])
+    targets.at_most("kB for a page", (folder / "out/1.redacted.pdf").stat().st_size / 1000, 150)
+
+
+def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
+    ours, theirs = folder / "ours", folder / "theirs"
+    theirs.mkdir()
+    started = sum(os.times()[2:4])
+    run = measure([HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "-o", ours])
+    seconds = sum(os.times()[2:4]) - started
+    peer = float(
+        measure([sys.executable, "-m", "bench.presidio", corpus / "bundle", theirs]).output
+    )
+    print(f"hushpage: {seconds:.1f} CPU s, {run.seconds:.1f} s\n  {score(corpus, ours)[-1]}")
+    print(f"Presidio: {peer:.1f} CPU s\n  {score(corpus, theirs)[-1]}")
+    targets.at_most("share of Presidio's CPU time", seconds / peer, 0.5)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    corpus = parser.parse_args().corpus
+    source = corpus / "documents/multi_page.pdf"
+    if not source.exists():
+        sys.exit(f"{source} is missing. Pass CORPUS=FOLDER.")
+    measure([HUSHPAGE, "models", "pull", "granite-docling", DETECTOR])
+    targets = Targets()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        compare_bundle(corpus, folder, targets)
+        time_checking(repeat_pages(source, [0], folder / "1.pdf"), targets)
+        time_born_digital(source, folder, targets)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()
