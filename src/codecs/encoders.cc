@@ -69,8 +69,8 @@ std::string write_png(const Image& image, double dpi) {
   std::string file;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop info = png_create_info_struct(png);
-  const bool is_done =
-      info != nullptr && finishes(png_jmpbuf(png), [&] {
+  if (info == nullptr) throw std::bad_alloc();
+  const bool is_done = finishes(png_jmpbuf(png), [&] {
         png_set_write_fn(
             png, &file,
             [](png_structp self, png_bytep bytes, std::size_t count) {
@@ -84,7 +84,7 @@ std::string write_png(const Image& image, double dpi) {
         if (indexed)
           png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(indexed->palette.data()),
                        static_cast<int>(indexed->palette.size()));
-        const auto per_metre = static_cast<png_uint_32>(std::clamp(dpi / 0.0254 + 0.5, 0.0, 1e9));
+        const auto per_metre = static_cast<png_uint_32>(std::lround(std::clamp(dpi / 0.0254, 0.0, 1e9)));
         if (per_metre > 0) png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
         png_write_info(png, info);
         for (std::size_t y = 0; y < image.height; ++y)
@@ -121,7 +121,7 @@ std::string write_jpeg(const Image& image, int quality, double dpi) {
     jpeg_set_quality(&jpeg, quality, TRUE);
     jpeg.optimize_coding = TRUE;
     jpeg.density_unit = dpi >= 1 ? 1 : 0;
-    jpeg.X_density = jpeg.Y_density = static_cast<UINT16>(std::clamp(dpi + 0.5, 1.0, 65535.0));
+    jpeg.X_density = jpeg.Y_density = static_cast<UINT16>(std::lround(std::clamp(dpi, 1.0, 65535.0)));
     jpeg_start_compress(&jpeg, TRUE);
     for (std::size_t y = 0; y < image.height; ++y) {
       auto* row = const_cast<std::uint8_t*>(image.at(0, y));

@@ -76,6 +76,21 @@ void wipe_faint_trace(const Box& ink, const Image& ground, Image& pixels) {
   }
 }
 
+// Only glyphs that we know are lifted: any other text stays, as ink for OCR.
+void lift_glyphs(const std::vector<Glyph>& glyphs, const Image& ground, PageImage& page) {
+  const Affine to_pixels = page.to_pixels();
+  page.layer.rest = page.pixels;
+  for (const Glyph& glyph : glyphs) {
+    const double spread = 1.5 + glyph.size * to_pixels.a / 16;
+    const Box ink = to_pixels.bounds(glyph.ink).padded(spread, spread);
+    if (glyph.visibility == Visibility::shown) {
+      copy_box(ground, ink, page.layer.rest);
+    } else if (glyph.visibility != Visibility::unpainted) {
+      wipe_faint_trace(ink, ground, page.pixels);
+    }
+  }
+}
+
 }  // namespace
 
 void confirm_text(const PdfiumLock& pdfium, PageText text, const std::function<Image()>& draw,
@@ -106,17 +121,7 @@ void confirm_text(const PdfiumLock& pdfium, PageText text, const std::function<I
         judge(draw_only([&](void* object) { return overlaid.contains(object) == takes_overlaid; }),
               takes_overlaid);
     }
-    // Only glyphs that we know are lifted: any other text stays, as ink for OCR.
-    page.layer.rest = page.pixels;
-    for (const Glyph& glyph : text.glyphs) {
-      const double spread = 1.5 + glyph.size * to_pixels.a / 16;
-      const Box ink = to_pixels.bounds(glyph.ink).padded(spread, spread);
-      if (glyph.visibility == Visibility::shown) {
-        copy_box(ground, ink, page.layer.rest);
-      } else if (glyph.visibility != Visibility::unpainted) {
-        wipe_faint_trace(ink, ground, page.pixels);
-      }
-    }
+    lift_glyphs(text.glyphs, ground, page);
   }
   page.layer.glyphs = std::move(text.glyphs);
 }

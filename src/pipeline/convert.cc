@@ -59,7 +59,7 @@ Document read_markup(std::string_view content, const PageSelection& selection,
 
 class Converter::Engine {
  public:
-  explicit Engine(const ReaderOptions& options) : reader_(options) {}
+  explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
 
   Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& load,
                      const ConvertOptions& options, const Observer& observer) {

@@ -14,8 +14,8 @@ struct ReadPage {
 /// Reads a page with the chosen reader, and checks it. Threads may share one.
 class PageReader {
  public:
-  explicit PageReader(const ReaderOptions& options)
-      : name_(options.reader), reader_(options), scanner_(options.languages) {}
+  explicit PageReader(ReaderOptions options)
+      : name_(options.reader), scanner_(options.languages), reader_(std::move(options)) {}
 
   /// A page that cannot be drawn or read comes back as failed.
   ReadPage read(PageSource& source, int number, const ConvertOptions& options,
@@ -28,8 +28,8 @@ class PageReader {
             ReadPage& result);
 
   std::string name_;
-  LazyReader reader_;
   evidence::Scanner scanner_;
+  LazyReader reader_;
 };
 
 }  // namespace hushpage

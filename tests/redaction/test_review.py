@@ -139,4 +139,4 @@ def test_a_text_file_is_never_passed_through_unsearched():
 def test_a_stored_file_of_version_1_still_applies():
     shutil.copy(ROOT / "tests/data/findings-1/a.pdf", "a.pdf")
     run = hushpage("redact", "a.pdf", "--findings", ROOT / "tests/data/findings-1", "--to", "text")
-    assert run.stdout.split() == ["Ask", "Mr.", "[PERSON_1]", "now.", "1.", "Beans", "Crop", "Beds", "Leeks", "2"]
+    assert " ".join(run.stdout.split()) == "Ask Mr. [PERSON_1] now. 1. Beans Crop Beds Leeks 2"
