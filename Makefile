@@ -57,8 +57,9 @@ parity-ocr: test-build $(QWEN_STAND_IN)/model.safetensors
 parity-text: all $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m tools.text_parity $(STAND_IN)
 
-parity-pages: all $(DEV)/.installed
+parity-pages: test-build $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
+	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
 
 accuracy: all $(SCORER)/.installed
 	python3 -m tools.ocr_accuracy $(CORPUS)

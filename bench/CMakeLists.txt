@@ -9,3 +9,6 @@ set_source_files_properties(machine.cc PROPERTIES
 
 add_executable(hushpage_extract_timer extract_timer.cc)
 target_link_libraries(hushpage_extract_timer PRIVATE hushpage)
+
+add_executable(hushpage_predict predict.cc)
+target_link_libraries(hushpage_predict PRIVATE hushpage nlohmann_json::nlohmann_json)

@@ -16,8 +16,6 @@ def prefill_flops(tokens: int) -> float:
     return 2.0 * tokens * LAYERS * (LAYER_WEIGHTS + tokens * WIDTH)
 
 
-def decode_bytes(prompt_tokens: int, tokens: int, steps: int) -> float:
-    """Each step reads the BF16 weights and the FP32 cache. A step may yield several tokens."""
-    weights = 2 * (LAYERS * LAYER_WEIGHTS + VOCABULARY * WIDTH)
-    cache = 4 * 2 * LAYERS * KEY_WIDTH * (prompt_tokens + tokens / 2)
-    return steps * (weights + cache)
+def decode_flops(prompt_tokens: int, tokens: int) -> float:
+    """With every draft right, and no head."""
+    return 2.0 * tokens * LAYERS * (LAYER_WEIGHTS + 2 * (prompt_tokens + tokens / 2) * WIDTH)

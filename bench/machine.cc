@@ -75,8 +75,7 @@ HWY_EXPORT(read_floats);
 
 void measure_arithmetic(benchmark::State& state, double (*work)(float)) {
   ThreadPool threads(0);
-  float seed = 0.5F;
-  benchmark::DoNotOptimize(seed);
+  const volatile float seed = 0.5F;  // Under GCC 12, DoNotOptimize can garble a float.
   const double operations = work(seed);
   const std::size_t tasks = 8 * threads.size();
   while (state.KeepRunning()) {

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pypdfium2
 import pytesseract
-from PIL import Image, ImageDraw, ImageSequence
+from PIL import Image, ImageDraw, ImageOps, ImageSequence
 from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import NerModelConfiguration, TransformersNlpEngine
 from presidio_image_redactor import ImageAnalyzerEngine
@@ -41,8 +41,9 @@ def pages_of(path: Path) -> list[Image.Image]:
     pages = []
     for frame in ImageSequence.Iterator(Image.open(path)):
         across, down = frame.info.get("dpi", (1, 1))
+        upright = ImageOps.exif_transpose(frame).convert("RGB")
         pages.append(
-            frame.convert("RGB").resize((frame.width, round(frame.height * across / down)))
+            upright.resize((upright.width, round(upright.height * across / down)))
         )
     return pages
 

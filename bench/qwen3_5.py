@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from PIL import ImageChops
+
 from bench import llama_cpp
 from bench.process import measure
 from bench.targets import HUSHPAGE, Targets
@@ -17,20 +19,17 @@ from tools.reference.qwen3_5_stand_in import picture
 TOKENS = 33
 
 
-def read(checkpoint: Path, size: tuple[int, int], geometry: str, tokens: int) -> dict[str, float]:
-    """Seconds by stage, and the private memory."""
-    with tempfile.NamedTemporaryFile(suffix=".png") as file:
-        picture(*size).save(file.name)
-        options = [
-            "--reader",
-            checkpoint,
-            "--geometry",
-            geometry,
-            "--max-tokens",
-            tokens,
-            "--timings",
-        ]
-        run = measure([HUSHPAGE, "ocr", file.name, *options], accepted=(6,))
+def read(
+    checkpoint: Path, size: tuple[int, int], geometry: str, tokens: int, images: int = 1
+) -> dict[str, float]:
+    """Seconds by stage, and the private memory. Without drafts, which a stand-in's loops flatter."""
+    with tempfile.TemporaryDirectory() as folder:
+        for index in range(images):
+            ImageChops.offset(picture(*size), 37 * index, 0).save(f"{folder}/{index}.png")
+        options = ["--geometry", geometry, "--max-tokens", tokens, "--batch", images, "--no-draft"]
+        run = measure(
+            [HUSHPAGE, "ocr", folder, "--reader", checkpoint, *options, "--timings"], accepted=(6,)
+        )
     events = [json.loads(line) for _, line in run.log if line.startswith("{")]
     figures = {"memory": run.peak_private_mb}
     for event, following in itertools.pairwise(events):
@@ -85,6 +84,16 @@ def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
     targets.at_most("MB of private memory in the largest bucket", peak, 300)
 
 
+def compare_batches(checkpoint: Path, rounds: int, targets: Targets) -> None:
+    ratios = []
+    for _ in range(rounds):
+        runs = {count: read(checkpoint, (1024, 128), "buckets", TOKENS, count) for count in (1, 8)}
+        one, eight = ((run["decode count"] - count) / run["decode"] for count, run in runs.items())
+        print(f"  one line {one:.1f} tokens/s, eight {eight:.1f} in {runs[8]['memory']:.0f} MB")
+        ratios.append(eight / one)
+    targets.at_least("decoding eight lines, times one", statistics.median(ratios), 3)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
@@ -93,6 +102,7 @@ def main() -> None:
     llama_cpp.prepare_rates(arguments.checkpoint)
     targets = Targets()
     compare(arguments.checkpoint, arguments.rounds, targets)
+    compare_batches(arguments.checkpoint, arguments.rounds, targets)
     page = read(arguments.checkpoint, (1587, 2245), "natural", 2)
     print(f"  A4 at 192 dpi: vision {page['vision']:.0f} s, prefill {page['prefill']:.0f} s")
     targets.at_most("MB of private memory for it", page["memory"], 1500)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from bench.process import measure
+from bench.process import Run, measure
 from bench.targets import HUSHPAGE, Targets
 from tools.redaction_accuracy import DETECTOR, bundle_files, score
 
@@ -60,18 +60,23 @@ def time_born_digital(source: Path, folder: Path, targets: Targets) -> None:
     targets.at_most("kB for a page", (folder / "out/1.redacted.pdf").stat().st_size / 1000, 150)
 
 
+def cpu_time(*command: object) -> tuple[float, Run]:
+    """With that of its own children, such as Tesseract."""
+    started = sum(os.times()[2:4])
+    run = measure(command)
+    return sum(os.times()[2:4]) - started, run
+
+
 def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
     ours, theirs = folder / "ours", folder / "theirs"
     theirs.mkdir()
-    started = sum(os.times()[2:4])
-    run = measure([HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "-o", ours])
-    seconds = sum(os.times()[2:4]) - started
-    peer = float(
-        measure([sys.executable, "-m", "bench.presidio", corpus / "bundle", theirs]).output
-    )
+    seconds, run = cpu_time(HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "-o", ours)
     print(f"hushpage: {seconds:.1f} CPU s, {run.seconds:.1f} s\n  {score(corpus, ours)[-1]}")
-    print(f"Presidio: {peer:.1f} CPU s\n  {score(corpus, theirs)[-1]}")
-    targets.at_most("share of Presidio's CPU time", seconds / peer, 0.5)
+    whole, peer = cpu_time(sys.executable, "-m", "bench.presidio", corpus / "bundle", theirs)
+    loaded = float(peer.output)
+    print(f"Presidio: {whole:.1f} CPU s, {loaded:.1f} once loaded\n  {score(corpus, theirs)[-1]}")
+    targets.at_most("share of Presidio's CPU time, whole process", seconds / whole, 0.5)
+    targets.at_most("the same, without Presidio's loading", seconds / loaded, 0.5)
 
 
 def main() -> None:

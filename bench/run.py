@@ -17,10 +17,12 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from bench import cost, llama_cpp
+from bench.chart import bar_chart
 from bench.process import Run, measure
 from bench.targets import BIN, HUSHPAGE, Targets
 
 PAGES = ["2305.03393v1-pg9.p1", "2206.01062_pg3.p1"]
+PASSWORD = "1234"
 TINY_CHECKPOINT = "tests/data/tiny-granite-docling"
 
 
@@ -31,27 +33,25 @@ def machine_peaks() -> tuple[float, float]:
     return max(run.get("flops", 0) for run in runs), max(run.get("bytes", 0) for run in runs)
 
 
-def report_stages(run: Run, targets: Targets) -> None:
-    peak_flops, peak_bytes = machine_peaks()
-    print(f"  machine: {peak_flops / 1e9:.0f} GFLOP/s, {peak_bytes / 1e9:.1f} GB/s")
-    events = [(at, json.loads(line)) for at, line in run.log if line.startswith("{")]
+def report_stages(run: Run, peak_flops: float) -> dict[str, tuple[float, float]]:
+    """Each stage's seconds, and those that its FP32 arithmetic would take at the peak."""
+    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
     seconds, counts = {}, {}
-    for (_, event), (_, following) in itertools.pairwise(events):
+    for event, following in itertools.pairwise(events):
         seconds[event["stage"]] = following["seconds"] - event["seconds"]
         counts[event["stage"]] = following["previous_count"]
-    steps = events[-1][1]["previous_steps"] - 1  # The first token comes from the prefill.
-    print(f"  {counts['decode']} tokens in {steps} steps")
-    least_seconds = {
-        "vision": cost.vision_flops(counts["vision"]) / peak_flops,
-        "prefill": cost.prefill_flops(counts["prefill"]) / peak_flops,
-        "decode": cost.decode_bytes(counts["prefill"], counts["decode"], steps) / peak_bytes,
+    steps = events[-1]["previous_steps"] - 1  # The first token comes from the prefill.
+    flops = {
+        "vision": cost.vision_flops(counts["vision"]),
+        "prefill": cost.prefill_flops(counts["prefill"]),
+        "decode": cost.decode_flops(counts["prefill"], counts["decode"]),
     }
-    for stage in ("render", "load", "resize", "vision", "prefill", "decode"):
-        share = least_seconds.get(stage, 0) / seconds[stage]
-        print(f"  {stage:8}{seconds[stage]:6.2f} s" + (f"  {share:.0%} of peak" if share else ""))
-    targets.at_least("vision's share of peak", least_seconds["vision"] / seconds["vision"], 0.75)
-    first_tile = next(at for at, event in events if event["stage"] == "vision")
-    targets.at_most("seconds to the first tile", first_tile, 0.5)
+    stages = {name: (seconds[name], flops[name] / peak_flops) for name in flops}
+    for name, (taken, least) in stages.items():
+        print(f"    {name:8}{taken:6.2f} s  {least / taken:.0%} of the FP32 peak")
+    rest = run.seconds - sum(taken for taken, _ in stages.values())
+    print(f"    the rest{rest:6.2f} s; {counts['decode']} tokens in {steps} steps")
+    return stages
 
 
 def words_of(doctags: str) -> list[str]:
@@ -59,13 +59,21 @@ def words_of(doctags: str) -> list[str]:
     return re.sub(r"<(?!loc_)[^<>]+>", "", doctags).split()
 
 
-def compare_page(golden_path: Path, with_transformers: bool, targets: Targets) -> None:
+def compare_page(golden_path: Path, with_transformers: bool, targets: Targets) -> dict[str, float]:
+    """We start from the PDF, and the peers from its picture. Gives everyone's seconds."""
     golden = json.loads(golden_path.read_text())
     image = golden_path.parent / golden["image"]
-    print(f"{image.name}: {golden['tiles']} tiles, {len(golden['tokens'])} tokens")
-    ours = measure([HUSHPAGE, "convert", image, "--raw", "--to", "doctags", "--timings"])
+    pdf = golden_path.parent / f"../documents/{golden_path.stem.removesuffix('.p1')}.pdf"
+    peak_flops, peak_bytes = machine_peaks()
+    print(f"{pdf.name}: {golden['tiles']} tiles, {len(golden['tokens'])} tokens")
+    print(f"  machine: {peak_flops / 1e9:.0f} GFLOP/s, {peak_bytes / 1e9:.1f} GB/s")
+    command = [HUSHPAGE, "convert", pdf, "--password", PASSWORD, "--raw", "--timings"]
+    ours = measure(command)
     print(f"  hushpage {ours.seconds:.1f} s")
-    report_stages(ours, targets)
+    stages = report_stages(ours, peak_flops)
+    targets.at_least("vision's share of peak", stages["vision"][1] / stages["vision"][0], 0.75)
+    first_tile = next(at for at, line in ours.log if '"vision"' in line)
+    targets.at_most("seconds to the first tile", first_tile, 0.5)
     targets.note("the reference's text", ours.output == golden["text"])
     targets.at_most("MB of private memory", ours.peak_private_mb, 280)
 
@@ -78,14 +86,36 @@ def compare_page(golden_path: Path, with_transformers: bool, targets: Targets) -
             f"  llama.cpp F16 -fa {flash_attention} {peer.seconds:.1f} s, "
             f"{peer.peak_private_mb:.0f} MB private, {text} text"
         )
-    targets.at_least("times as fast as llama.cpp's faster setting", fastest / ours.seconds, 1.6)
+    targets.at_least("times as fast as llama.cpp's faster setting", fastest / ours.seconds, 2.3)
+
+    fast = measure([*command, "--fast"])
+    text = "same" if fast.output == golden["text"] else "other"
+    print(f"  hushpage --fast {fast.seconds:.1f} s, {text} text")
+    report_stages(fast, peak_flops)
+    targets.at_least("times as fast with --fast", fastest / fast.seconds, 3.2)
+    targets.at_most("MB of private memory with --fast", fast.peak_private_mb, 550)
+    seconds = {
+        "floor: FP32 at the peak": sum(least for _, least in stages.values()),
+        "hushpage --fast": fast.seconds,
+        "hushpage": ours.seconds,
+        "llama.cpp F16": fastest,
+    }
     if with_transformers:
         threads = len(os.sched_getaffinity(0))
         reference = [sys.executable, "-m", "tools.reference.idefics3", "--threads", threads]
         peer = measure([*reference, image])
-        reading = json.loads(peer.output)["seconds"]
+        reading = seconds["transformers FP32"] = json.loads(peer.output)["seconds"]
         print(f"  transformers FP32 {reading:.1f} s without loading, {peer.seconds:.1f} s with")
         targets.at_least("times as fast as transformers", reading / ours.seconds, 3.5)
+    return seconds
+
+
+def compare_one_page_with_five(path: Path, targets: Targets) -> None:
+    command = [HUSHPAGE, "convert", path, "--raw", "--pages"]
+    whole = measure([*command, "1-5"])
+    alone = sum(measure([*command, page]).seconds for page in range(1, 6))
+    print(f"{path.name}: {whole.seconds:.1f} s and {whole.peak_private_mb:.0f} MB; {alone:.1f} s page by page")
+    targets.at_most("its time over that of its pages alone", whole.seconds / alone, 1)
 
 
 def write_scans(path: Path, pages: int) -> None:
@@ -109,7 +139,7 @@ def compare_lengths(reader: str, targets: Targets) -> None:
         for pages in (10, 100):
             path = Path(folder) / f"{pages}.pdf"
             write_scans(path, pages)
-            command = [HUSHPAGE, "convert", path, "--reader", reader, "--max-tokens", 30]
+            command = [HUSHPAGE, "convert", path, "--reader", reader, "--max-tokens", 30, "--raw"]
             peaks.append(measure(command, accepted=(0, 6)).peak_private_mb)
             print(f"  {pages} pages: {peaks[-1]:.1f} MB")
     # The allowance is for the text, and for sampling a peak.
@@ -124,6 +154,7 @@ def main() -> None:
         default=TINY_CHECKPOINT,
         help="for the 110 pages of the memory test; granite-docling takes half an hour",
     )
+    parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"))
     arguments = parser.parse_args()
     goldens = [arguments.goldens / f"{page}.json" for page in PAGES]
     if not all(path.exists() for path in goldens):
@@ -134,8 +165,9 @@ def main() -> None:
         weights.read_bytes()  # Into the page cache, where the pull has just put ours.
 
     targets = Targets()
-    for golden in goldens:
-        compare_page(golden, golden == goldens[0], targets)
+    seconds = {path.stem: compare_page(path, path == goldens[0], targets) for path in goldens}
+    arguments.chart.write_text(bar_chart(seconds))
+    compare_one_page_with_five(arguments.goldens / "../documents/multi_page.pdf", targets)
     compare_lengths(arguments.long_reader, targets)
     targets.exit()
 

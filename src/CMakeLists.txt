@@ -15,7 +15,7 @@ set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
 # Otherwise GCC reorders the unrolled register tile until its sums spill, which costs a tenth.
 set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc
-  ops/cpu/multiply_packed.cc PROPERTIES
+  ops/cpu/multiply_packed.cc ops/cpu/multiply_rounded.cc PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
 target_compile_definitions(hushpage_core PUBLIC

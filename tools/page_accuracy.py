@@ -1,4 +1,4 @@
-"""Word recall, word precision and table cells of `convert`: raw, checked, and with no model."""
+"""Word recall, word precision and table cells of `convert`: raw, checked, fast, and with no model."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from bench.targets import HUSHPAGE, Targets
 from tools.page_truth import DIGITAL, LATIN_SCANS, Grid, Sample, samples, tables_of, text_of
 
-MODES = {"raw": ["--raw"], "default": [], "text": ["--reader", "text"]}
+MODES = {"raw": ["--raw"], "default": [], "fast": ["--fast"], "text": ["--reader", "text"]}
 GOALS = {DIGITAL: 99.5, LATIN_SCANS: 98.5}
 SAME_CHARACTERS = str.maketrans("يكى’‘", "یکی''", "\u200c")
 
@@ -83,6 +83,10 @@ def score(sample: Sample, mode: str, lists: bool) -> Score:
     )
 
 
+def is_worse(one: Score, other: Score) -> bool:
+    return any(getattr(one, n) < getattr(other, n) for n in ("recall", "precision", "right_cells"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -100,10 +104,7 @@ def main() -> None:
         print(f"{sample.path.name:<30}", *scores.values(), flush=True)
         for mode, one in scores.items():
             totals[sample.group][mode].add(one)
-        if {"raw", "default"} <= scores.keys() and any(
-            getattr(scores["default"], name) < getattr(scores["raw"], name)
-            for name in ("recall", "precision", "right_cells")
-        ):
+        if {"raw", "default"} <= scores.keys() and is_worse(scores["default"], scores["raw"]):
             worse.append(sample.path.name)
     for group, scores in totals.items():
         print(f"{group:<30}", *scores.values())
@@ -114,6 +115,9 @@ def main() -> None:
             targets.at_least(f"precision, {group}", totals[group]["default"].precision, goal)
     if {"raw", "default"} <= set(arguments.modes):
         targets.note(f"files on which the default is worse than --raw: {worse}", not worse)
+    if {"default", "fast"} <= set(arguments.modes):
+        costs = [group for group, one in totals.items() if is_worse(one["fast"], one["default"])]
+        targets.note(f"groups on which --fast costs anything: {costs}", not costs)
     targets.exit()
 
 

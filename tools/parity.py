@@ -44,10 +44,11 @@ def judge(golden: dict[str, Any], text: str, exit_code: int, tokens: int) -> str
 
 
 def check(path: Path, reader: str, threads: int) -> bool:
+    """On one thread, it also runs without drafts."""
     golden = json.loads(path.read_text())
     command = [str(PROGRAM), "convert", str(path.parent / golden["image"]), "--raw", "--timings"]
     command += ["--to", "doctags", "--prompt", golden["instruction"], "--reader", reader]
-    command += ["--threads", str(threads)]
+    command += ["--threads", str(threads), *(["--no-draft"] if threads == 1 else [])]
     if golden["stop"] != "end":
         command += ["--max-tokens", str(len(golden["tokens"]))]
     started = time.perf_counter()

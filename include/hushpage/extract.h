@@ -55,8 +55,9 @@ void check_schema(std::string_view json);
 /// Loads its model at the first use. Threads may share one.
 class Extractor {
  public:
-  /// With 0 threads, one for each usable CPU.
-  explicit Extractor(std::string detector = kDefaultDetector, int threads = 0);
+  /// With 0 threads, one for each usable CPU. `fast` is integer arithmetic, which changes scores
+  /// a little.
+  explicit Extractor(std::string detector = kDefaultDetector, int threads = 0, bool fast = false);
 
   /// `text` is UTF-8.
   Extraction extract(std::string_view text, const ExtractOptions& options,

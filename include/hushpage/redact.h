@@ -34,6 +34,7 @@ struct RedactorOptions {
   /// For PDFs and images. A model adds its reading to that of the text layer and of OCR.
   std::string reader = "text";
   std::string languages;  ///< As in ReaderOptions.
+  bool fast = false;      ///< As in ReaderOptions, and for the detectors too.
 };
 
 struct Finding {

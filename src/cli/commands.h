@@ -29,7 +29,7 @@ struct TextArguments {
   Aggregation aggregation = Aggregation::max;
   int threads = 0;
   ReaderOptions reader;
-  bool is_strict = false;
+  bool is_fast = false, is_strict = false;
 };
 
 int run_extract(const TextArguments& arguments, Console& console);

@@ -57,7 +57,16 @@ void add_output_options(CLI::App& command, Arguments& arguments) {
       ->excludes("--overwrite");
 }
 
-void add_run_options(CLI::App& command, int& threads, Console& console) {
+void add_batch_options(CLI::App& command, ReaderOptions& reader) {
+  command
+      .add_option("--batch", reader.batch,
+                  "Pages or images to decode together (default: as many as fit 400 MB)")
+      ->check(CLI::Range(1, limits::kBatch).description(""));
+  command.add_flag("!--no-draft", reader.drafts, "Write one token a step; the result is the same");
+}
+
+void add_run_options(CLI::App& command, int& threads, bool& is_fast, Console& console) {
+  command.add_flag("--fast", is_fast, "Integer arithmetic: faster, and may change a token or a score");
   command.add_option("--threads,--num-threads", threads, "Threads (default: every usable CPU)")
       ->check(CLI::Range(1, limits::kThreads).description(""));
   command.add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");
@@ -115,7 +124,8 @@ CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
       command->add_option("--bucket", arguments.bucket, "The tensor's canvas, such as 1024x128")
           ->needs(tensor));
   command->add_flag("--json", arguments.as_json, "A line of JSON for each image or page");
-  add_run_options(*command, arguments.reader.threads, console);
+  add_batch_options(*command, arguments.reader);
+  add_run_options(*command, arguments.reader.threads, arguments.reader.fast, console);
   return command;
 }
 
@@ -155,7 +165,8 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
       ->type_name("FILE");
   command->add_flag("--show-layout", arguments.batch.show_layout,
                     "Also draw each page's blocks, corrections and unread ink, in NAME_layout/");
-  add_run_options(*command, arguments.reader.threads, console);
+  add_batch_options(*command, arguments.reader);
+  add_run_options(*command, arguments.reader.threads, arguments.reader.fast, console);
   return command;
 }
 
@@ -206,7 +217,7 @@ void add_detector_options(CLI::App& command, TextArguments& text, Console& conso
       .add_option("--threshold", text.threshold,
                   "The least score of a detector's finding (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0).description(""));
-  add_run_options(command, text.threads, console);
+  add_run_options(command, text.threads, text.is_fast, console);
 }
 
 CLI::Option* add_vault_options(CLI::App& command, TextArguments& text) {

@@ -30,9 +30,9 @@ Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
 }
 
 // A line for each code: its corners, and "=" before its content in Base64.
-std::string describe_codes(const Image& pixels, Format format) {
+std::string describe_codes(const GreyImage& pixels, Format format) {
   const ZXing::ImageView view(pixels.bytes.data(), static_cast<int>(pixels.width),
-                              static_cast<int>(pixels.height), ZXing::ImageFormat::RGB);
+                              static_cast<int>(pixels.height), ZXing::ImageFormat::Lum);
   std::string lines;
   // A row of letters can pass for a faulty bar code, but not for a matrix. And zxing 1.4 aborts if
   // it finds a bar code at two scales.
@@ -47,7 +47,7 @@ std::string describe_codes(const Image& pixels, Format format) {
 }
 
 // zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
-std::string describe_apart(const Image& pixels, Format format) {
+std::string describe_apart(const GreyImage& pixels, Format format) {
   std::optional<std::string> lines = run_apart([&] { return describe_codes(pixels, format); });
   if (lines || format != Format::MatrixCodes) return lines.value_or("");
   std::string found;
@@ -58,9 +58,10 @@ std::string describe_apart(const Image& pixels, Format format) {
 }
 
 std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
+  const GreyImage luma = luma_of(page.pixels);
   const std::string lines =
-      describe_apart(page.pixels, Format::LinearCodes) +
-      (may_hold_matrix ? describe_apart(page.pixels, Format::MatrixCodes) : "");
+      describe_apart(luma, Format::LinearCodes) +
+      (may_hold_matrix ? describe_apart(luma, Format::MatrixCodes) : "");
   const std::vector<Box> marks =
       lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
   std::vector<Barcode> codes;

@@ -12,6 +12,7 @@ constexpr double kOcrDpi = 300;
 constexpr double kLetterPerEm = 0.45;
 // With fewer, the layer may be a stamp or a page number on a scan.
 constexpr std::size_t kWordsOfATextPage = 20;
+constexpr std::size_t kMarksWorthOcr = 600;
 
 bool needs_ocr(const PageWord& word) {
   return !word.is_sound() && count_code_points(word.text) > 1;
@@ -76,7 +77,7 @@ void add_layer(LayerWords layer, Evidence& evidence) {
 }  // namespace
 
 Evidence gather(PageSource& source, int index, const PageImage& page, const Scanner& scanner,
-                const Observer& observer) {
+                const Observer& observer, Ocr ocr) {
   LayerWords layer = words_of_layer(page.layer.glyphs);
   Evidence evidence{page.width, page.height, {page.width, page.height, layer.angle}};
   const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
@@ -91,6 +92,8 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Scan
     is_text_page = is_text_page && shapes.lines.size() < layer.words.size();
     bool is_scanned =
         has_doubts || !shapes.lines.empty() || (layer.words.empty() && !shapes.drawings.empty());
+    if (ocr == Ocr::if_much_text)
+      is_scanned = sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
     try {
       if (is_scanned && source.is_scalable()) {
         scan(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}), layer,

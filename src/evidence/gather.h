@@ -5,10 +5,15 @@
 
 namespace hushpage::evidence {
 
+enum class Ocr {
+  always,
+  if_much_text,  ///< Only where it takes less time than drafting from it saves.
+};
+
 /// The words of a page: its text layer where the pixels confirm it, and OCR for the other ink.
 /// `page` is page `index` of `source`, drawn with its text layer. If Tesseract or a language is
 /// missing, that ink is left unread and `ocr_problem` says why.
 Evidence gather(PageSource& source, int index, const PageImage& page, const Scanner& scanner,
-                const Observer& observer);
+                const Observer& observer, Ocr ocr = Ocr::always);
 
 }  // namespace hushpage::evidence

@@ -12,16 +12,6 @@ namespace {
 
 int odd_pixels(double length) { return 2 * static_cast<int>(length / 2) + 1; }
 
-GreyImage luma_of(const Image& image) {
-  GreyImage luma(image.width, image.height);
-  const std::uint8_t* rgb = image.bytes.data();
-  for (std::uint8_t& value : luma.bytes) {
-    value = static_cast<std::uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8);
-    rgb += Image::kChannels;
-  }
-  return luma;
-}
-
 // Where there is contrast, the ground is the tone that most pixels are near.
 bool has_dark_ground(const GreyImage& luma) {
   constexpr std::size_t kSide = 48;
@@ -244,6 +234,16 @@ std::vector<Box> without_dotted_lines(std::vector<Box> marks) {
 }
 
 }  // namespace
+
+GreyImage luma_of(const Image& image) {
+  GreyImage luma(image.width, image.height);
+  const std::uint8_t* rgb = image.bytes.data();
+  for (std::uint8_t& value : luma.bytes) {
+    value = static_cast<std::uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8);
+    rgb += Image::kChannels;
+  }
+  return luma;
+}
 
 GreyImage level_paper(const Image& image) {
   GreyImage luma = luma_of(image);

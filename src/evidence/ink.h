@@ -13,6 +13,8 @@ namespace hushpage::evidence {
 /// A levelled pixel that is darker than this is ink.
 inline constexpr int kInkLevel = 190;
 
+GreyImage luma_of(const Image& image);
+
 /// Dark marks on white, whatever the paper's colour and the light.
 GreyImage level_paper(const Image& image);
 

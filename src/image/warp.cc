@@ -34,6 +34,18 @@ Raster<Channels> warp(const Raster<Channels>& image, const Affine& forward, doub
   const auto last_y = static_cast<std::int64_t>(image.height - 1) * kOne;
   const std::int64_t step_x = fixed(back.a);
   const std::int64_t step_y = fixed(back.b);
+  if (back.a == 1 && back.b == 0 && back.c == 0 && back.d == 1 && back.e == std::round(back.e) &&
+      back.f == std::round(back.f)) {
+    const PixelBox part(forward.bounds(extent_of(image)), result);
+    const Point from = back(Point{part.box().left, part.box().top});
+    for (std::size_t row = 0; row < part.height() && !part.empty(); ++row)
+      std::copy_n(image.at(static_cast<std::size_t>(from.x), static_cast<std::size_t>(from.y) + row),
+                  part.width() * Channels, result.at(part.left, part.top + row));
+    return result;
+  }
+  // In locals, since a store of a byte could change anything else.
+  const std::uint8_t* const pixels = image.bytes.data();
+  const auto stride = static_cast<std::int64_t>(image.width * Channels);
   for (std::size_t row = 0; row < result.height; ++row) {
     const Point start = back(Point{0.5, static_cast<double>(row) + 0.5});
     std::int64_t x = fixed(start.x - 0.5);
@@ -47,10 +59,11 @@ Raster<Channels> warp(const Raster<Channels>& image, const Affine& forward, doub
       const std::int64_t v = std::clamp<std::int64_t>(y, 0, last_y);
       const std::int64_t across = u >> 8 & 255;
       const std::int64_t down = v >> 8 & 255;
-      const std::uint8_t* above = image.at(u >> 16, v >> 16);
-      const std::uint8_t* below = down > 0 ? above + image.width * Channels : above;
+      const std::uint8_t* above = pixels + (v >> 16) * stride + (u >> 16) * Channels;
+      const std::uint8_t* below = down > 0 ? above + stride : above;
       const std::size_t next = across > 0 ? Channels : 0;
       for (std::size_t c = 0; c < Channels; ++c) {
+        if ((above[c] & above[c + next] & below[c] & below[c + next]) == 255) continue;
         const std::int64_t upper = above[c] * (256 - across) + above[c + next] * across;
         const std::int64_t lower = below[c] * (256 - across) + below[c + next] * across;
         out[c] = static_cast<std::uint8_t>((upper * (256 - down) + lower * down + kOne / 2) >> 16);

@@ -51,10 +51,11 @@ struct RotaryTable {  // positions
 struct Rotate {  // x, table
   std::size_t head_size;
 };
-struct Attention {  // queries, keys, values
+struct Attention {  // queries, keys, values, [lengths]
   Heads heads;
 };
-struct DisentangledAttention {  // queries, keys, values, position queries, position keys, buckets
+// queries, keys, values, position queries, position keys, buckets, [lengths]
+struct DisentangledAttention {
   Heads heads;
 };
 struct CachedAttention {  // queries, keys, values, sequences, positions

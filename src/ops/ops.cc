@@ -104,21 +104,23 @@ Tensor Ops::rotate(const Tensor& x, const Tensor& table, std::size_t head_size) 
 }
 
 Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                      Heads heads) {
+                      Heads heads, const Tensor& lengths) {
   expect_heads("attention", queries, keys, values, heads);
-  return apply({op::Attention{heads}, {queries, keys, values}, queries.shape()});
+  if (lengths) expect("attention", "lengths", lengths, {lengths.rows(), 1}, ElementType::i32);
+  return apply({op::Attention{heads}, {queries, keys, values, lengths}, queries.shape()});
 }
 
 Tensor Ops::disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                                   Heads heads, const RelativePositions& positions) {
+                                   Heads heads, const RelativePositions& positions, const Tensor& lengths) {
   const char* name = "disentangled_attention";
   expect_heads(name, queries, keys, values, heads);
   expect(name, "keys", keys, queries.shape());
   expect(name, "position keys", positions.keys, {positions.keys.rows(), keys.columns()});
   expect(name, "position queries", positions.queries, positions.keys.shape());
   expect(name, "buckets", positions.buckets, {2 * queries.rows() - 1, 1}, ElementType::i32);
+  if (lengths) expect(name, "lengths", lengths, {lengths.rows(), 1}, ElementType::i32);
   return apply({op::DisentangledAttention{heads},
-                {queries, keys, values, positions.queries, positions.keys, positions.buckets},
+ {queries, keys, values, positions.queries, positions.keys, positions.buckets, lengths},
                 queries.shape()});
 }
 

@@ -22,15 +22,24 @@ struct CacheShape {
   std::size_t recurrent_layers = 0;
   DeltaHeads delta_heads;
   std::size_t convolution_taps = 0;
+
+  /// Of one sequence that holds `length` positions, in FP32.
+  std::size_t bytes(std::size_t length) const {
+    const std::size_t state = delta_heads.values * delta_heads.key_size * delta_heads.value_size;
+    return sizeof(float) * (2 * layers * heads.keys * heads.size * length + recurrent_layers * state);
+  }
 };
 
 /// The keys and values of several sequences, on the device.
 class KvCache {
  public:
   virtual ~KvCache() = default;
-  /// Forgets all but the first `length` positions of a sequence. A recurrent state cannot be
-  /// rewound, so with one, `length` must be 0 or all that is held.
+  /// Forgets all but the first `length` positions of a sequence. A recurrent state can go back only
+  /// to 0, or to after a row of the last pass if that was a step.
   virtual void roll_back(std::size_t sequence, std::size_t length) = 0;
+  /// Gives an empty sequence the first `length` positions of another. Neither may later be rolled
+  /// back into them, but to 0. Not for recurrent states.
+  virtual void share(std::size_t from, std::size_t to, std::size_t length) = 0;
 };
 
 /// Chooses the order in which a matrix product sums. The number of rows never does, so a row's
@@ -56,7 +65,7 @@ struct Epilogue {
   Tensor residual;
 };
 
-/// DeBERTa's relative positions, for one layer and one length of text.
+/// DeBERTa's relative positions, for one layer and one number of rows.
 struct RelativePositions {
   Tensor queries, keys;  ///< A row per bucket.
   /// The bucket of each distance from key to query, from 1 - length to length - 1. It never falls.
@@ -109,12 +118,13 @@ class Ops {
   /// Turns dimension i of every head with dimension i + size / 2, by the table's angles. If
   /// `head_size` is larger than the table's size, the rest of each head stays as it is.
   Tensor rotate(const Tensor& x, const Tensor& table, std::size_t head_size = 0);
-  /// Every query attends to every key.
-  Tensor attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads);
+  /// Every query attends to every key of its own text. Without `lengths`, the rows are one text.
+  Tensor attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads,
+                   const Tensor& lengths = {});
   /// As `attention`, with the score (Qi.Kj + Qi.Kr + Kj.Qr) / sqrt(3 size), where r is the bucket
   /// of i - j.
   Tensor disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                                Heads heads, const RelativePositions& positions);
+                                Heads heads, const RelativePositions& positions, const Tensor& lengths = {});
   /// Stores each row's key and value in the pass's cache, at its sequence and position. The row
   /// then attends to its sequence up to that position. A sequence's rows are adjacent, in order.
   Tensor cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,

@@ -22,9 +22,9 @@ hub::Needs detector_needs() {
 }
 
 std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
-                                        const Policy& policy, int threads) {
+                                        const Policy& policy, Compute compute) {
   return (gliner2::is_gliner2(checkpoint) ? load_gliner2_detector : load_tagging_detector)(
-      checkpoint, policy, threads);
+      checkpoint, policy, compute);
 }
 
 }  // namespace hushpage::pii

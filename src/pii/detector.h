@@ -4,9 +4,11 @@
 #include <memory>
 #include <string_view>
 #include <vector>
+#include <span>
 
 #include "hub/resolve.h"
 #include "pii/policy.h"
+#include "ops/compute.h"
 
 namespace hushpage::pii {
 
@@ -14,8 +16,10 @@ namespace hushpage::pii {
 class Detector {
  public:
   virtual ~Detector() = default;
-  /// Places are bytes of `text`. Hits may overlap, and include kept types, which serve as evidence.
-  virtual std::vector<Hit> detect(std::string_view text, const Observer& observer) const = 0;
+  /// For each text, whose bytes their places are. Hits may overlap, and include kept types, which
+  /// serve as evidence.
+  virtual std::vector<std::vector<Hit>> detect(std::span<const std::string> texts,
+                                               const Observer& observer) const = 0;
   /// Whether it is asked a policy's further labels.
   virtual bool takes_labels() const = 0;
   /// Whether it was trained on a language, given by its ISO 639-2/T code.
@@ -29,10 +33,10 @@ hub::Needs detector_needs();
 
 /// `policy` must outlive the detector.
 std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
-                                        const Policy& policy, int threads);
+                                        const Policy& policy, Compute compute);
 std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, int threads);
+                                                const Policy& policy, Compute compute);
 std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, int threads);
+                                                const Policy& policy, Compute compute);
 
 }  // namespace hushpage::pii

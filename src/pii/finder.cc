@@ -50,6 +50,25 @@ bool is_heading(const Tokens& tokens, const Passage& passage, Stretch hit) {
          key->in(passage.text).find(' ') == std::string_view::npos;
 }
 
+void add_detections(const Passage& passage, const Tokens& tokens, Detections found, std::vector<Hit>& hits) {
+  for (Hit& hit : found) hit.place = tokens.text().from_original(hit.place);
+  for (Hit hit : split_at_cells(tokens, found)) {
+    Stretch words = tokens.trimmed(tokens.covering(hit.place));
+    if (words.empty() || is_heading(tokens, passage, words)) continue;
+    if (hit.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
+      continue;
+    while (tokens.continues_chunk(words.first)) --words.first;
+    words.end = tokens.chunk_end(words.end - 1);
+    // A model's span has at most eight words, and a number may have more.
+    if (hit.type == TypeId::phone) words.end = std::max(words.end, phone_end(tokens, words.first));
+    if (hit.type == TypeId::phone && tokens[words.first - 1].is_one_of("+(")) --words.first;
+    if (Rules::built_in().shape_of(hit.type) == Shape::date)
+      words.end = std::max(words.end, date_end(tokens, words.first));
+    hit.place = tokens.place(words);
+    hits.push_back(hit);
+  }
+}
+
 void grow_names(const Tokens& tokens, std::vector<Hit>& hits) {
   for (Hit& hit : hits) {
     if (hit.type != TypeId::person || hit.source > Source::repeat) continue;
@@ -86,42 +105,31 @@ Tokens Finder::tokenize(const Passage& passage) const {
   return tokens;
 }
 
-void Finder::detect(const Passage& passage, const Tokens& tokens, const Observer& observer,
-                    std::vector<Hit>& hits) const {
-  if (detectors_.empty() || !has_letter_or_digit(passage.text)) return;
-  std::string text = passage.text;
-  std::ranges::replace(text, kCellEnd, ';');
-  std::ranges::replace(text, kRowEnd, '.');
-  std::ranges::replace(text, '\f', ' ');  // BERT's tokenizer would drop it, and join two words.
-  std::vector<Hit> found;
+std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
+                                       const Observer& observer) const {
+  std::vector<Detections> all(passages.size());
+  std::vector<std::string> texts;
+  std::vector<Detections*> targets;
+  for (std::size_t i = 0; i < passages.size() && has_detectors(); ++i) {
+    if (!has_letter_or_digit(passages[i]->text)) continue;
+    std::string& text = texts.emplace_back(passages[i]->text);
+    std::ranges::replace(text, kCellEnd, ';');
+    std::ranges::replace(text, kRowEnd, '.');
+    std::ranges::replace(text, '\f', ' ');  // BERT's tokenizer would drop it, and join two words.
+    targets.push_back(&all[i]);
+  }
   for (const auto& detector : detectors_) {
-    for (Hit hit : detector->detect(text, observer)) {
-      hit.place = tokens.text().from_original(hit.place);
-      found.push_back(hit);
-    }
+    const std::vector<Detections> found = detector->detect(texts, observer);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      targets[i]->insert(targets[i]->end(), found[i].begin(), found[i].end());
   }
-  for (Hit hit : split_at_cells(tokens, found)) {
-    Stretch words = tokens.trimmed(tokens.covering(hit.place));
-    if (words.empty() || is_heading(tokens, passage, words)) continue;
-    if (hit.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
-      continue;
-    while (tokens.continues_chunk(words.first)) --words.first;
-    words.end = tokens.chunk_end(words.end - 1);
-    // A model's span has at most eight words, and a number may have more.
-    if (hit.type == TypeId::phone) words.end = std::max(words.end, phone_end(tokens, words.first));
-    if (hit.type == TypeId::phone && tokens[words.first - 1].is_one_of("+(")) --words.first;
-    if (Rules::built_in().shape_of(hit.type) == Shape::date)
-      words.end = std::max(words.end, date_end(tokens, words.first));
-    hit.place = tokens.place(words);
-    hits.push_back(hit);
-  }
+  return all;
 }
 
-std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, OpenTable& table,
-                                Memory& memory, const Observer& observer) const {
+std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Detections detections, OpenTable& table, Memory& memory) const {
   std::vector<Hit> hits;
   hits.reserve(tokens.size() / 4);
-  detect(passage, tokens, observer, hits);
+  add_detections(passage, tokens, std::move(detections), hits);
   Rules::built_in().patterns().find(tokens, hits);
   if (passage.is_from_ocr) find_garbled(tokens, policy_, hits);
   find_phones(tokens, policy_.phone_regions(), hits);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include <array>
 
 #include "document/passage.h"
 #include "pii/detector.h"
@@ -26,6 +27,9 @@ struct Finding {
   std::string identity;
 };
 
+/// In bytes of a passage's text.
+using Detections = std::vector<Hit>;
+
 /// Immutable: threads may share one.
 class Finder {
  public:
@@ -33,9 +37,17 @@ class Finder {
   Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors);
 
   Tokens tokenize(const Passage& passage) const;
+  /// What the detectors say of each passage. Short ones cost less together.
+  std::vector<Detections> detect(std::span<const Passage* const> passages,
+                                 const Observer& observer) const;
+  bool has_detectors() const { return !detectors_.empty(); }
   /// The first reading. Its hits mean something only to `settle`, with the same passage.
+  std::vector<Hit> search(const Passage& passage, const Tokens& tokens, Detections detections,
+                          OpenTable& table, Memory& memory) const;
   std::vector<Hit> search(const Passage& passage, const Tokens& tokens, OpenTable& table,
-                          Memory& memory, const Observer& observer) const;
+                          Memory& memory, const Observer& observer) const {
+    return search(passage, tokens, detect(std::array{&passage}, observer).front(), table, memory);
+  }
   /// The second. The findings are in order, do not overlap, and touch the passage's body.
   std::vector<Finding> settle(const Passage& passage, const Tokens& tokens, std::vector<Hit> hits,
                               const Memory& memory) const;
@@ -47,9 +59,6 @@ class Finder {
   const Policy& policy() const { return policy_; }
 
  private:
-  void detect(const Passage& passage, const Tokens& tokens, const Observer& observer,
-              std::vector<Hit>& hits) const;
-
   const Policy& policy_;
   std::vector<std::unique_ptr<Detector>> detectors_;
 };

@@ -13,8 +13,8 @@ namespace {
 
 class Gliner2Detector final : public Detector {
  public:
-  Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, int threads)
-      : policy_(policy), model_(checkpoint, make_cpu_ops(threads)) {
+  Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
+      : policy_(policy), model_(checkpoint, make_cpu_ops(compute)) {
     // Labels are paid for in every window, so kept types are not asked for.
     const std::vector<TypeRule>& types = Rules::built_in().types();
     for (std::size_t type = 0; type < types.size(); ++type) {
@@ -31,12 +31,15 @@ class Gliner2Detector final : public Detector {
     return std::ranges::count(kTrainedOn, language) > 0;
   }
 
-  std::vector<Hit> detect(std::string_view text, const Observer& observer) const override {
-    std::vector<Hit> hits;
+  std::vector<std::vector<Hit>> detect(std::span<const std::string> texts,
+                                       const Observer& observer) const override {
+    std::vector<std::vector<Hit>> hits(texts.size());
     if (types_.empty()) return hits;
-    model_.score(text, schema_, *prompt_, observer, [&](const gliner2::Window& window) {
-      for (std::size_t query = 0; query < types_.size(); ++query) add_spans(window, query, hits);
-    });
+    model_.score_all(std::vector<std::string_view>(texts.begin(), texts.end()), schema_, *prompt_,
+                     observer, [&](std::size_t text, const gliner2::Window& window) {
+                       for (std::size_t query = 0; query < types_.size(); ++query)
+                         add_spans(window, query, hits[text]);
+                     });
     return hits;
   }
 
@@ -76,8 +79,8 @@ class Gliner2Detector final : public Detector {
 }  // namespace
 
 std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, int threads) {
-  return std::make_unique<Gliner2Detector>(checkpoint, policy, threads);
+                                                const Policy& policy, Compute compute) {
+  return std::make_unique<Gliner2Detector>(checkpoint, policy, compute);
 }
 
 }  // namespace hushpage::pii

@@ -73,8 +73,8 @@ std::string with_lines_parted(std::string text) {
 
 class TaggingDetector final : public Detector {
  public:
-  TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, int threads)
-      : policy_(policy), model_(checkpoint, make_cpu_ops(threads)) {
+  TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
+      : policy_(policy), model_(checkpoint, make_cpu_ops(compute)) {
     for (const std::string& tag : model_.tags()) tags_.push_back(read_tag(tag));
   }
 
@@ -82,11 +82,16 @@ class TaggingDetector final : public Detector {
   // A checkpoint does not state its languages, so no more is assumed than of bert-ner.
   bool knows_language(std::string_view language) const override { return language == "eng"; }
 
-  std::vector<Hit> detect(std::string_view original, const Observer& observer) const override {
-    const std::string text = with_lines_parted(with_usual_case(original));
-    std::vector<Hit> hits;
-    for (const token_classifier::Window& window : model_.classify(text, kOverlap, observer)) {
-      add_entities(text, window, hits);
+  std::vector<std::vector<Hit>> detect(std::span<const std::string> originals,
+                                       const Observer& observer) const override {
+    std::vector<std::string> texts;
+    texts.reserve(originals.size());
+    for (const std::string& text : originals) texts.push_back(with_lines_parted(with_usual_case(text)));
+    const auto windows =
+        model_.classify_all(std::vector<std::string_view>(texts.begin(), texts.end()), kOverlap, observer);
+    std::vector<std::vector<Hit>> hits(texts.size());
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      for (const token_classifier::Window& window : windows[i]) add_entities(texts[i], window, hits[i]);
     }
     return hits;
   }
@@ -206,8 +211,8 @@ class TaggingDetector final : public Detector {
 }  // namespace
 
 std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, int threads) {
-  return std::make_unique<TaggingDetector>(checkpoint, policy, threads);
+                                                const Policy& policy, Compute compute) {
+  return std::make_unique<TaggingDetector>(checkpoint, policy, compute);
 }
 
 }  // namespace hushpage::pii

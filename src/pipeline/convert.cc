@@ -90,25 +90,20 @@ class Converter::Engine {
   }
 
  private:
-  Page read_page(PageSource& source, int number, const ConvertOptions& options,
-                 const Observer& observer) {
-    ReadPage read = reader_.read(source, number, options, observer);
-    if (options.show_layout && !read.image.pixels.bytes.empty())
-      options.show_layout(number, draw_layout(read.page, read.image));
-    return std::move(read.page);
-  }
-
   void read_pages(PageSource& source, const std::vector<int>& numbers,
                   const ConvertOptions& options, const Observer& observer,
                   Conversion::State& state) {
     std::vector<Page>& pages = state.document.pages;
     try {
       notify(observer, {Stage::page_done, 0, numbers.size()});
-      for (const int number : numbers) {
-        pages.push_back(read_page(source, number, options, observer));
+      reader_.read_all(source, numbers, options, observer, [&](ReadPage read) {
+        if (options.show_layout && !read.image.pixels.bytes.empty())
+          options.show_layout(read.page.report.number, draw_layout(read.page, read.image));
+        pages.push_back(std::move(read.page));
+        read = {};
         trim_heap();
         notify(observer, {Stage::page_done, pages.size(), numbers.size()});
-      }
+      });
     } catch (const Error& error) {
       if (error.code() != ErrorCode::interrupted || pages.empty()) throw;
       state.remaining_pages = spell_pages(std::span(numbers).subspan(pages.size()));

@@ -31,7 +31,7 @@ std::string advise_small_detector(const std::string& name) {
 }
 
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
-                                                           const pii::Policy& policy, int threads,
+                                                           const pii::Policy& policy, Compute compute,
                                                            const Observer& observer) {
   std::vector<std::unique_ptr<pii::Detector>> detectors;
   for (const std::string& name : std::set(names.begin(), names.end())) {
@@ -40,7 +40,7 @@ std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std
                   advise_small_detector(name) +
                       "For the rules alone, which miss most names, pass --detector none.",
                   observer, [&](const std::filesystem::path& folder) {
-                    detectors.push_back(pii::load_detector(folder, policy, threads));
+                    detectors.push_back(pii::load_detector(folder, policy, compute));
                   });
   }
   if (!policy.questions().empty() &&

@@ -118,7 +118,7 @@ void for_each_text(const textfile::TextFile& file, TextOutcome& outcome,
 
 class Extractor::Engine {
  public:
-  Engine(std::string name, int threads) : name_(std::move(name)), threads_(threads) {}
+  Engine(std::string name, Compute compute) : name_(std::move(name)), compute_(compute) {}
 
   Json extract(std::string_view text, const ExtractOptions& options, const Observer& observer) {
     const float threshold = checked_threshold(options.threshold.value_or(kGliner2Threshold));
@@ -140,15 +140,15 @@ class Extractor::Engine {
                       "A token classifier has fixed labels, so leave out --labels.",
                   observer, [&](const std::filesystem::path& folder) {
                     if (gliner2::is_gliner2(folder)) {
-                      gliner2_.emplace(folder, make_cpu_ops(threads_));
+                      gliner2_.emplace(folder, make_cpu_ops(compute_));
                     } else {
-                      classifier_.emplace(folder, make_cpu_ops(threads_));
+                      classifier_.emplace(folder, make_cpu_ops(compute_));
                     }
                   });
   }
 
   std::string name_;
-  int threads_;
+  Compute compute_;
   std::mutex mutex_;
   std::optional<gliner2::Model> gliner2_;
   std::optional<token_classifier::Model> classifier_;
@@ -156,8 +156,8 @@ class Extractor::Engine {
 
 void check_schema(std::string_view json) { gliner2::parse_schema(json); }
 
-Extractor::Extractor(std::string detector, int threads)
-    : engine_(std::make_shared<Engine>(std::move(detector), threads)) {}
+Extractor::Extractor(std::string detector, int threads, bool fast)
+    : engine_(std::make_shared<Engine>(std::move(detector), Compute(threads, fast))) {}
 
 Extraction Extractor::extract(std::string_view text, const ExtractOptions& options,
                               const Observer& observer) const {

@@ -6,7 +6,7 @@
 
 #include "base/observe.h"
 #include "pipeline/names.h"
-#include "pipeline/pages.h"
+#include "pipeline/transcriber_engine.h"
 
 namespace hushpage {
 namespace {
@@ -47,31 +47,6 @@ auto naming_input(const std::filesystem::path& path, const Work& work) {
 
 }  // namespace
 
-class Transcriber::Engine : public LazyReader {
- public:
-  using LazyReader::LazyReader;
-
-  Transcript read_page(PageSource& source, int index, const ReadOptions& options,
-                       const Observer& observer) {
-    Transcript transcript;
-    try {
-      const PageImage image = render(source, index, options, observer);
-      transcript = get(observer).transcribe(image.pixels, options, observer);
-      const double scale = image.width / static_cast<double>(image.pixels.width);
-      for (Word& word : transcript.words) {
-        for (double* edge : {&word.left, &word.top, &word.right, &word.bottom}) *edge *= scale;
-      }
-      if (!image.damage.empty() && transcript.page.status == PageStatus::complete)
-        transcript.page = {0, PageStatus::damaged, image.damage};
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::input || source.page_count() == 1) throw;
-      transcript.page = {0, PageStatus::failed, error.what()};
-    }
-    transcript.page.number = index + 1;
-    return transcript;
-  }
-};
-
 Transcriber::Transcriber(ReaderOptions options)
     : engine_(std::make_shared<Engine>(std::move(options))) {}
 
@@ -85,11 +60,15 @@ std::vector<Transcript> Transcriber::read_file(const std::filesystem::path& path
     }
     const auto pages = static_cast<std::uint64_t>(source->page_count());
     std::vector<Transcript> transcripts;
-    for (int index = 0; index < source->page_count(); ++index) {
+    for (int index = 0; index < source->page_count();) {
       notify(observer, {Stage::page_done, static_cast<std::uint64_t>(index), pages});
+      std::vector<Engine::Place> places;
+      for (const std::size_t count = engine_->batch_size_for(options);
+           places.size() < count && index < source->page_count(); ++index)
+        places.push_back({source.get(), index});
       for (const Geometry geometry : options.geometries) {
-        transcripts.push_back(engine_->read_page(
-            *source, index, {.max_tokens = options.max_tokens, .geometry = geometry}, observer));
+        std::ranges::move(engine_->read_pages(places, geometry, options, observer),
+                          std::back_inserter(transcripts));
       }
     }
     notify(observer, {Stage::page_done, pages, pages});

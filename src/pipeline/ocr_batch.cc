@@ -10,6 +10,7 @@
 #include "pipeline/outputs.h"
 #include "readers/alignment.h"
 #include "text/unicode.h"
+#include "pipeline/transcriber_engine.h"
 
 namespace hushpage {
 namespace {
@@ -118,16 +119,30 @@ std::vector<FileOutcome> Transcriber::read_files(const OcrBatch& batch,
   for (const PlannedFile& file : plan) outputs.protect(file.input);
   if (!prints) make_writable_folder(batch.output_folder);
 
+  const auto output_of = [&](const PlannedFile& file) {
+    return batch.output_folder / (file.stem + (batch.as_json ? ".ocr.jsonl" : ".txt"));
+  };
+  std::map<fs::path, Transcript> read_ahead;
+  const PlannedFile* unread = plan.data();
+  const auto transcribe = [&](const PlannedFile& file) -> std::vector<Transcript> {
+    if (batch.bucket) return {read_tensor(file.input, *batch.bucket, batch.options.max_tokens, observer)};
+    if (&file >= unread) {
+      std::vector<fs::path> inputs;
+      const std::size_t count = engine_->batch_size_for(batch.options);
+      for (unread = &file; unread != plan.data() + plan.size() && inputs.size() < count; ++unread) {
+        if (prints || batch.existing == ExistingOutput::overwrite || !identity_of(output_of(*unread)))
+          inputs.push_back(unread->input);
+      }
+      if (inputs.size() > 1) read_ahead = engine_->read_single_pages(inputs, batch.options, observer);
+    }
+    if (read_ahead.contains(file.input)) return {read_ahead.at(file.input)};
+    return read_file(file.input, batch.options, observer);
+  };
   const auto read = [&](const PlannedFile& file, FileOutcome& outcome) {
-    const fs::path output =
-        batch.output_folder / (file.stem + (batch.as_json ? ".ocr.jsonl" : ".txt"));
+    const fs::path output = output_of(file);
     outcome.skipped = !prints && !outputs.should_write(output);
     if (outcome.skipped) return;
-    const std::string result =
-        result_of(batch.bucket ? std::vector{read_tensor(file.input, *batch.bucket,
-                                                         batch.options.max_tokens, observer)}
-                               : read_file(file.input, batch.options, observer),
-                  batch, outcome);
+    const std::string result = result_of(transcribe(file), batch, outcome);
     if (prints)
       return batch.print(plan.size() > 1 && !batch.as_json
                              ? concat("==> ", file.input.string(), " <==\n", result)

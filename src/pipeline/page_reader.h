@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "evidence/scanner.h"
 #include "pipeline/pages.h"
 
@@ -11,23 +13,38 @@ struct ReadPage {
   evidence::Evidence evidence;  ///< Empty if the page was not checked.
 };
 
-/// Reads a page with the chosen reader, and checks it. Threads may share one.
+/// Reads pages with the chosen reader, and checks them. Threads may share one. A page that cannot
+/// be drawn or read comes back as failed.
 class PageReader {
  public:
   explicit PageReader(ReaderOptions options)
-      : name_(options.reader), scanner_(options.languages), reader_(std::move(options)) {}
+      : options_(options), scanner_(options.languages), reader_(std::move(options)) {}
 
-  /// A page that cannot be drawn or read comes back as failed.
   ReadPage read(PageSource& source, int number, const ConvertOptions& options,
                 const Observer& observer);
+  /// Gives `take` each page in order. A model reads several together, while another thread
+  /// prepares the next.
+  void read_all(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
+                const Observer& observer, const std::function<void(ReadPage)>& take);
   /// Refuses what this reader cannot do, without loading it.
   void check(const ConvertOptions& options) const;
 
  private:
-  void fill(PageSource& source, const ConvertOptions& options, const Observer& observer,
-            ReadPage& result);
+  struct Prepared;
+  bool has_model() const { return options_.reader != kTextReader; }
+  bool checks(const ConvertOptions& options) const;
+  ReadOptions reading_of(const ConvertOptions& options) const;
 
-  std::string name_;
+  Prepared prepare(PageSource& source, int number, const ConvertOptions& options,
+                   const Observer& observer);
+  void gather(PageSource& source, const ConvertOptions& options, const Observer& observer,
+              Prepared& prepared) const;
+  Page guess(PageSource& source, int number, const Observer& observer) const;
+  void run_model(std::span<Prepared> pages, const ConvertOptions& options,
+                 const Observer& observer);
+  ReadPage finish(Prepared prepared, const ConvertOptions& options, const Observer& observer);
+
+  ReaderOptions options_;
   evidence::Scanner scanner_;
   LazyReader reader_;
 };

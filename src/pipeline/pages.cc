@@ -25,6 +25,22 @@ std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& pas
   fail(ErrorCode::input, "it is not a PDF, PNG, JPEG, TIFF, WebP or HEIC file", other_kinds);
 }
 
+LazyReader::LazyReader(ReaderOptions options) : options_(std::move(options)) {
+  if (options_.batch < 0 || options_.batch > limits::kBatch)
+    fail(ErrorCode::usage, "a batch must be from 1 to ", limits::kBatch);
+}
+
+bool LazyReader::is_loaded() {
+  const std::lock_guard lock(mutex_);
+  return reader_ != nullptr;
+}
+
+std::size_t LazyReader::batch_size(const ReadOptions& options) {
+  const std::lock_guard lock(mutex_);
+  if (options_.batch > 0) return static_cast<std::size_t>(options_.batch);
+  return reader_ ? reader_->batch_size(options) : 1;
+}
+
 const Reader& LazyReader::get(const Observer& observer) {
   const std::lock_guard lock(mutex_);
   if (!reader_) {
@@ -36,7 +52,7 @@ const Reader& LazyReader::get(const Observer& observer) {
                   ? load_tesseract_reader(options_.languages)
                   : with_context(model_context(options_.reader), [&] {
                       return load_reader(obtain_model(options_.reader, reader_needs(), observer),
-                                         options_.threads);
+                                         {options_.threads, options_.fast});
                     });
   }
   return *reader_;

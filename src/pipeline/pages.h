@@ -20,9 +20,13 @@ std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& pas
 
 class LazyReader {
  public:
-  explicit LazyReader(ReaderOptions options) : options_(std::move(options)) {}
+  explicit LazyReader(ReaderOptions options);
 
   const Reader& get(const Observer& observer);
+  bool is_loaded();
+  bool drafts() const { return options_.drafts; }
+  /// Unless one was asked for, 1 until the reader is loaded.
+  std::size_t batch_size(const ReadOptions& options);
   /// A page as the reader wants it. The first is drawn before any model is fetched, so that a file
   /// that cannot be drawn costs no download.
   PageImage render(PageSource& source, int index, const ReadOptions& options,

@@ -11,11 +11,13 @@ struct ReadPiece {
   textfile::Piece piece;
   std::optional<pii::Tokens> tokens;
   std::uint64_t bytes_read = 0;
+  pii::Detections detections;
 };
 
 /// Calls `use` with each piece in turn, on this thread. Parsing and tokenizing are two fifths of
-/// the rules' time, so with `is_threaded` another thread does them a batch ahead.
+/// the rules' time, so with `is_threaded` another thread does them a batch ahead. With a
+/// `detecting` observer, each piece comes with its detections.
 void for_each_piece(const textfile::TextFile& file, const pii::Finder& finder, bool is_threaded,
-                    const std::function<void(const ReadPiece&)>& use);
+                    const Observer* detecting, const std::function<void(const ReadPiece&)>& use);
 
 }  // namespace hushpage

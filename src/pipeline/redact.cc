@@ -49,13 +49,13 @@ class Redactor::Engine {
         policy(policy_of(given)),
         // Tesseract's words are there anyway.
         reader({given.reader == kTesseract ? kTextReader : given.reader, given.threads,
-                given.languages}),
+                given.languages, given.fast}),
         rules_(policy, {}) {}
 
   TextSearch new_search(const Observer& observer, bool needs_detectors = true) {
     const std::lock_guard lock(mutex_);
     if (needs_detectors && !finder_)
-      finder_.emplace(policy, load_detectors(options.detectors, policy, options.threads, observer));
+      finder_.emplace(policy, load_detectors(options.detectors, policy, {options.threads, options.fast}, observer));
     return {needs_detectors ? *finder_ : rules_, options.threads, observer};
   }
 

@@ -25,11 +25,11 @@ std::size_t fingerprint_of(const textfile::Piece& piece) {
 TextSearch::Notes TextSearch::search(const textfile::TextFile& file, const OnPiece& on_piece) {
   const std::size_t start = notes_.size();
   pii::OpenTable table;
-  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
+  for_each_piece(file, finder_, is_threaded_, &observer_, [&](const ReadPiece& read) {
     announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
     if (on_piece) on_piece(read.piece);
     const std::vector<pii::Hit> hits =
-        finder_.search(read.piece.passage, *read.tokens, table, memory_, observer_);
+        finder_.search(read.piece.passage, *read.tokens, read.detections, table, memory_);
     const Note note{fingerprint_of(read.piece), hits.size()};
     notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
     notes_.append({reinterpret_cast<const char*>(hits.data()), hits.size() * sizeof(pii::Hit)});
@@ -49,7 +49,7 @@ void TextSearch::settle(const textfile::TextFile& file, Notes notes,
     if (size > 0) std::memcpy(destination, &held[notes.begin - held_start], size);
     notes.begin += size;
   };
-  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
+  for_each_piece(file, finder_, is_threaded_, nullptr, [&](const ReadPiece& read) {
     stop_if_cancelled(observer_);
     Note note{};
     take(&note, sizeof note);
@@ -71,11 +71,11 @@ void TextSearch::judge_records(const textfile::TextFile& file,
     on_findings(read.piece,
                 finder_.settle(read.piece.passage, *read.tokens, std::move(hits), memory));
   };
-  for_each_piece(file, finder_, is_threaded_, [&](const ReadPiece& read) {
+  for_each_piece(file, finder_, is_threaded_, &observer_, [&](const ReadPiece& read) {
     announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
     pii::OpenTable table;
     std::vector<pii::Hit> hits =
-        finder_.search(read.piece.passage, *read.tokens, table, memory, observer_);
+        finder_.search(read.piece.passage, *read.tokens, read.detections, table, memory);
     if (!read.piece.ends_record) {
       if (file.fields.empty() || !read.piece.values.empty())
         earlier.emplace_back(read, std::move(hits));

@@ -19,16 +19,19 @@ using evidence::Evidence;
 // In ems. Less is a signature, a logo or a smudge.
 constexpr double kLongestUnreadWriting = 8;
 
-Table read_table(const Reader& reader, const Image& pixels, const Box& box, ReadOptions options,
-                 const Observer& observer, const Page& page) {
+Table read_table(const Reader& reader, const PageTask& task, const Box& box, ReadOptions options,
+                 const Observer& observer) {
+  const Image& pixels = *task.pixels;
+  const Page& page = *task.page;
   const double scale = static_cast<double>(pixels.width) / page.width;
   const PixelBox part(
       Affine::scale(scale, scale).bounds(box.padded(page.width / 100, page.height / 200)), pixels);
   if (part.empty()) return {};
   Page crop_page{page.report, box.width(), box.height()};
   options.prompt = "table";
-  reader.read(crop(pixels, part.left, part.top, part.width(), part.height()), options, observer,
-              crop_page);
+  const Image cut = crop(pixels, part.left, part.top, part.width(), part.height());
+  const PageTask again{&cut, &crop_page, task.expected};
+  reader.read({&again, 1}, options, observer);
   const auto table = std::ranges::find_if(crop_page.blocks,
                                           [](const Block& block) { return block.table.rows > 0; });
   return table == crop_page.blocks.end() ? Table() : table->table;
@@ -75,11 +78,9 @@ double note_unread(const Evidence& evidence, const std::vector<Box>& vouched, Pa
 }
 
 // Gives the places where only the reader could read.
-std::vector<Box> read_with(const Reader& reader, const Image& pixels, const Evidence& evidence,
-                           const ReadOptions& options, const Observer& observer, Page& page) {
-  std::vector<std::string> notes = std::move(page.report.notes);
-  reader.read(pixels, options, observer, page);
-  page.report.notes = std::move(notes);
+std::vector<Box> mend(const Reader& reader, const PageTask& task, const Evidence& evidence,
+                      const ReadOptions& options, const Observer& observer) {
+  Page& page = *task.page;
   page.check.stop = page.report.status;
   if (evidence.words.empty()) {
     if (!evidence.ocr_problem.empty())
@@ -102,20 +103,19 @@ std::vector<Box> read_with(const Reader& reader, const Image& pixels, const Evid
     return {};
   }
   return reconcile(page, evidence, [&](const Box& box) {
-    return read_table(reader, pixels, box, options, observer, page);
+    return read_table(reader, task, box, options, observer);
   });
 }
 
 }  // namespace
 
-void read_checked(const Reader* reader, const Image& pixels, const Evidence& evidence,
-                  const ReadOptions& options, const Observer& observer, Page& page) {
-  page.width = evidence.frame.width;
-  page.height = evidence.frame.height;
+void check_reading(const Reader* reader, const PageTask& task, const Evidence& evidence,
+                   const ReadOptions& options, const Observer& observer) {
+  Page& page = *task.page;
   note_evidence(evidence, page);
   std::vector<Box> vouched;
   if (reader != nullptr) {
-    vouched = read_with(*reader, pixels, evidence, options, observer, page);
+    vouched = mend(*reader, task, evidence, options, observer);
   } else if (evidence.ocr_problem.empty()) {
     page.blocks = layout::lay_out_page(evidence, page.report.number);
   } else {

@@ -13,19 +13,39 @@ namespace {
 
 class GraniteDoclingReader final : public Reader {
  public:
-  GraniteDoclingReader(const std::filesystem::path& checkpoint, int threads)
-      : model_(checkpoint, make_cpu_ops(threads)) {}
+  GraniteDoclingReader(const std::filesystem::path& checkpoint, Compute compute)
+      : model_(checkpoint, make_cpu_ops(compute)) {}
 
-  void read(const Image& pixels, const ReadOptions& options, const Observer& observer,
-            Page& page) const override {
-    fill(pixels, options, observer, page);
+  void read(std::span<const PageTask> tasks, const ReadOptions& options,
+            const Observer& observer) const override {
+    fill(tasks, options, observer);
   }
 
   Transcript transcribe(const Image& pixels, const ReadOptions& options,
                         const Observer& observer) const override {
-    Page page{{1}, static_cast<double>(pixels.width), static_cast<double>(pixels.height)};
-    std::vector<TokenId> tokens = fill(pixels, options, observer, page);
-    return {page.report, page.raw_doctags.value_or(write_text({"", {page}})), std::move(tokens)};
+    return transcribe_all({&pixels, 1}, options, observer).front();
+  }
+
+  std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
+                                         const Observer& observer) const override {
+    std::vector<Page> pages(images.size());
+    std::vector<PageTask> tasks;
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      pages[i] = {{1}, static_cast<double>(images[i].width), static_cast<double>(images[i].height)};
+      tasks.push_back({&images[i], &pages[i]});
+    }
+    std::vector<Transcript> transcripts;
+    for (std::vector<TokenId>& tokens : fill(tasks, options, observer)) {
+      const Page& page = pages[transcripts.size()];
+      transcripts.push_back(
+          {page.report, page.raw_doctags.value_or(write_text({"", {page}})), std::move(tokens)});
+    }
+    return transcripts;
+  }
+
+  std::size_t batch_size(const ReadOptions&) const override {
+    constexpr std::size_t kPositionsOfADensePage = 2560;
+    return batch_within_budget(model_.cache_bytes(kPositionsOfADensePage), 4);
   }
 
   bool knows_script(std::string_view script) const override {
@@ -33,18 +53,40 @@ class GraniteDoclingReader final : public Reader {
   }
 
  private:
-  std::vector<TokenId> fill(const Image& pixels, const ReadOptions& options,
-                            const Observer& observer, Page& page) const {
-    // Shown an empty page, the model invents one.
-    if (!options.raw && is_blank(pixels)) return {};
-    const Generation generation = model_.read(
-        pixels, granite_docling::instruction_for(options.prompt), options.max_tokens, observer);
-    page.report = report_on(page.report.number, generation);
-    const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
-    const std::string doctags = model_.tokenizer().decode(std::span(generation.tokens).first(kept));
-    parse_doctags_page(doctags, page);
-    if (options.raw) page.raw_doctags = doctags;
-    return generation.tokens;
+  Drafter drafter_for(const PageTask& task, const ReadOptions& options) const {
+    if (!options.drafts) return {};
+    Document expected{"", {task.expected != nullptr ? *task.expected : Page()}};
+    // The model seldom tells the levels of headings apart.
+    for_each_block(expected.pages[0].blocks, [](Block& block) { block.level = 1; });
+    return model_.drafter(write_doctags(expected));
+  }
+
+  // Gives each task's tokens.
+  std::vector<std::vector<TokenId>> fill(std::span<const PageTask> tasks, const ReadOptions& options,
+                                         const Observer& observer) const {
+    std::vector<granite_docling::Request> requests;
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      // Shown an empty page, the model invents one.
+      if (!options.raw && is_blank(*tasks[i].pixels)) continue;
+      requests.push_back({tasks[i].pixels, granite_docling::instruction_for(options.prompt),
+                          options.max_tokens, drafter_for(tasks[i], options)});
+      shown.push_back(i);
+    }
+    std::vector<std::vector<TokenId>> tokens(tasks.size());
+    if (requests.empty()) return tokens;
+    const std::vector<Generation> generations = model_.read(requests, observer);
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+      const Generation& generation = generations[i];
+      Page& page = *tasks[shown[i]].page;
+      page.report = report_on(page.report.number, generation);
+      const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
+      const std::string doctags = model_.tokenizer().decode(std::span(generation.tokens).first(kept));
+      parse_doctags_page(doctags, page);
+      if (options.raw) page.raw_doctags = doctags;
+      tokens[shown[i]] = generation.tokens;
+    }
+    return tokens;
   }
 
   granite_docling::Model model_;
@@ -53,8 +95,8 @@ class GraniteDoclingReader final : public Reader {
 }  // namespace
 
 std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path& checkpoint,
-                                                    int threads) {
-  return std::make_unique<GraniteDoclingReader>(checkpoint, threads);
+                                                    Compute compute) {
+  return std::make_unique<GraniteDoclingReader>(checkpoint, compute);
 }
 
 }  // namespace hushpage

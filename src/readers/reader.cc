@@ -12,6 +12,20 @@ Transcript Reader::transcribe_bucket(const qwen3_5::Patches&, std::size_t, const
        "this reader has no buckets. Pass --reader bina, or another of its architecture.");
 }
 
+std::vector<Transcript> Reader::transcribe_all(std::span<const Image> images,
+                                               const ReadOptions& options,
+                                               const Observer& observer) const {
+  std::vector<Transcript> transcripts;
+  transcripts.reserve(images.size());
+  for (const Image& image : images) transcripts.push_back(transcribe(image, options, observer));
+  return transcripts;
+}
+
+std::size_t batch_within_budget(std::size_t sequence_bytes, std::size_t most) {
+  constexpr std::size_t kBudgetBytes = std::size_t{400} << 20;
+  return std::clamp<std::size_t>(kBudgetBytes / sequence_bytes, 1, most);
+}
+
 void check_prompt(const std::string& prompt) { granite_docling::instruction_for(prompt); }
 
 PageReport report_on(int number, const Generation& generation) {
@@ -39,9 +53,9 @@ hub::Needs reader_needs() {
           }};
 }
 
-std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, int threads) {
+std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, Compute compute) {
   return (qwen3_5::is_qwen3_5(checkpoint) ? load_surya_reader : load_granite_docling_reader)(
-      checkpoint, threads);
+      checkpoint, compute);
 }
 
 }  // namespace hushpage

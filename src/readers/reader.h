@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <span>
 
 #include "document/document.h"
 #include "generate/greedy.h"
@@ -10,6 +11,7 @@
 #include "hushpage/ocr.h"
 #include "image/page_source.h"
 #include "models/qwen3_5/geometry.h"
+#include "ops/compute.h"
 
 namespace hushpage {
 
@@ -21,6 +23,14 @@ struct ReadOptions {
   std::size_t max_tokens = 0;  ///< 0 for the reader's own limit.
   bool raw = false;
   Geometry geometry = Geometry::natural;  ///< For a reader that has both.
+  bool drafts = true;
+};
+
+struct PageTask {
+  const Image* pixels = nullptr;
+  Page* page = nullptr;  ///< It comes with its number and size, and gets its blocks and status.
+  /// Optional: what the page is thought to say. It can save time, and changes no result.
+  const Page* expected = nullptr;
 };
 
 /// Turns a page's pixels into blocks or text. Immutable: threads may share one.
@@ -30,12 +40,17 @@ class Reader {
 
   /// The pixels that it wants.
   virtual Rendering rendering(const ReadOptions& /*options*/) const { return {}; }
-  /// `page` comes with its number and size, and gets its blocks and status.
-  virtual void read(const Image& pixels, const ReadOptions& options, const Observer& observer,
-                    Page& page) const = 0;
+  virtual void read(std::span<const PageTask> tasks, const ReadOptions& options,
+                    const Observer& observer) const = 0;
   /// Boxes are in `pixels`.
   virtual Transcript transcribe(const Image& pixels, const ReadOptions& options,
                                 const Observer& observer) const = 0;
+
+  virtual std::vector<Transcript> transcribe_all(std::span<const Image> images,
+                                                 const ReadOptions& options,
+                                                 const Observer& observer) const;
+  /// How many usual images it should read together.
+  virtual std::size_t batch_size(const ReadOptions& /*options*/) const { return 1; }
 
   /// By its ISO 15924 code.
   virtual bool knows_script(std::string_view /*script*/) const { return true; }
@@ -49,15 +64,18 @@ class Reader {
 /// Refuses a prompt that no reader takes, without loading one.
 void check_prompt(const std::string& prompt);
 
+/// As many sequences as fit the memory budget, from 1 to `most`.
+std::size_t batch_within_budget(std::size_t sequence_bytes, std::size_t most);
+
 PageReport report_on(int number, const Generation& generation);
 
 /// What the hub must supply for a reader.
 hub::Needs reader_needs();
 
-std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, int threads);
+std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, Compute compute);
 std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path& checkpoint,
-                                                    int threads);
-std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, int threads);
+                                                    Compute compute);
+std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute);
 /// `languages` is such as "fas+eng"; empty for English, with Persian if that is installed.
 std::unique_ptr<Reader> load_tesseract_reader(const std::string& languages);
 

@@ -6,6 +6,7 @@
 #include "models/qwen3_5/model.h"
 #include "ops/cpu/cpu_ops.h"
 #include "readers/reader.h"
+#include "formats/writers.h"
 
 namespace hushpage {
 namespace {
@@ -20,19 +21,61 @@ std::string instruction_for(const std::string& prompt) {
 
 class SuryaReader final : public Reader {
  public:
-  SuryaReader(const std::filesystem::path& checkpoint, int threads)
-      : model_(checkpoint, make_cpu_ops(threads)) {}
+  SuryaReader(const std::filesystem::path& checkpoint, Compute compute)
+      : model_(checkpoint, make_cpu_ops(compute)) {}
 
   Rendering rendering(const ReadOptions& options) const override {
     constexpr double kDpi = 192;
     return {kDpi, options.geometry == Geometry::buckets ? Ground::none : Ground::white};
   }
 
-  void read(const Image& pixels, const ReadOptions& options, const Observer& observer,
-            Page& page) const override {
-    if (!options.raw && is_blank(pixels)) return;
-    const Transcript html = run(patches_of(pixels, options.geometry, observer),
-                                instruction_for(options.prompt), options, observer);
+  void read(std::span<const PageTask> tasks, const ReadOptions& options,
+            const Observer& observer) const override {
+    std::vector<PageTask> shown;
+    std::vector<std::string> expected;
+    for (const PageTask& task : tasks) {
+      if (!options.raw && is_blank(*task.pixels)) continue;
+      shown.push_back(task);
+      expected.push_back(task.expected != nullptr ? write_text({"", {*task.expected}}) : "");
+    }
+    const std::vector<Transcript> answers =
+        run([&](std::size_t i) { return patches_of(*shown[i].pixels, options.geometry, observer); },
+            expected, instruction_for(options.prompt), options, observer);
+    for (std::size_t i = 0; i < shown.size(); ++i)
+      fill(answers[i], *shown[i].pixels, options, *shown[i].page);
+  }
+
+  Transcript transcribe(const Image& pixels, const ReadOptions& options,
+                        const Observer& observer) const override {
+    return transcribe_all({&pixels, 1}, options, observer).front();
+  }
+
+  std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
+                                         const Observer& observer) const override {
+    return run([&](std::size_t i) { return patches_of(images[i], options.geometry, observer); },
+               std::vector<std::string>(images.size()), qwen3_5::kTranscriptPrompt, options, observer);
+  }
+
+  std::size_t batch_size(const ReadOptions& options) const override {
+    constexpr std::size_t kPositionsOfALine = 768;
+    constexpr std::size_t kPositionsOfAPage = 7000;
+    return options.geometry == Geometry::buckets
+               ? batch_within_budget(model_.cache_bytes(kPositionsOfALine), 8)
+               : batch_within_budget(model_.cache_bytes(kPositionsOfAPage), 4);
+  }
+
+  bool has_buckets() const override { return true; }
+
+  Transcript transcribe_bucket(const qwen3_5::Patches& patches, std::size_t max_tokens,
+                               const Observer& observer) const override {
+    return run([&](std::size_t) { return patches; }, {""}, qwen3_5::kTranscriptPrompt,
+               {.max_tokens = max_tokens, .geometry = Geometry::buckets}, observer)
+        .front();
+  }
+
+ private:
+  static void fill(const Transcript& html, const Image& pixels, const ReadOptions& options,
+                   Page& page) {
     page.report = {page.report.number, html.page.status, html.page.problem};
     const auto width = static_cast<double>(pixels.width);
     const auto height = static_cast<double>(pixels.height);
@@ -49,21 +92,6 @@ class SuryaReader final : public Reader {
     if (options.raw) page.raw_doctags = html.text;
   }
 
-  Transcript transcribe(const Image& pixels, const ReadOptions& options,
-                        const Observer& observer) const override {
-    return run(patches_of(pixels, options.geometry, observer), qwen3_5::kTranscriptPrompt, options,
-               observer);
-  }
-
-  bool has_buckets() const override { return true; }
-
-  Transcript transcribe_bucket(const qwen3_5::Patches& patches, std::size_t max_tokens,
-                               const Observer& observer) const override {
-    return run(patches, qwen3_5::kTranscriptPrompt,
-               {.max_tokens = max_tokens, .geometry = Geometry::buckets}, observer);
-  }
-
- private:
   qwen3_5::Patches patches_of(const Image& pixels, Geometry geometry,
                               const Observer& observer) const {
     announce(observer, {Stage::resize});
@@ -71,16 +99,34 @@ class SuryaReader final : public Reader {
                                          : qwen3_5::natural_patches(pixels, model_.pixel_limits());
   }
 
-  Transcript run(qwen3_5::Patches patches, const std::string& instruction,
-                 const ReadOptions& options, const Observer& observer) const {
+  // There is an image for each expected text.
+  std::vector<Transcript> run(const std::function<qwen3_5::Patches(std::size_t)>& patches_at,
+                              const std::vector<std::string>& expected,
+                              const std::string& instruction, const ReadOptions& options,
+                              const Observer& observer) const {
+    if (expected.empty()) return {};
     const bool is_bucket = options.geometry == Geometry::buckets;
-    const std::string bucket = is_bucket ? patches.canvas.name() : "";
-    const Generation generation =
-        model_.read(std::move(patches), {instruction, is_bucket, options.max_tokens}, observer);
-    const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
-    return {report_on(1, generation),
-            model_.tokenizer().decode(std::span(generation.tokens).first(kept)), generation.tokens,
-            bucket};
+    std::vector<qwen3_5::Request> requests;
+    requests.reserve(expected.size());
+    for (const std::string& text : expected) {
+      requests.push_back({instruction, is_bucket, options.max_tokens, {},
+                          options.drafts ? model_.drafter(text) : Drafter()});
+    }
+    std::vector<Transcript> transcripts(requests.size());
+    const auto noting_bucket = [&](std::size_t i) {
+      qwen3_5::Patches patches = patches_at(i);
+      if (is_bucket) transcripts[i].bucket = patches.canvas.name();
+      return patches;
+    };
+    const std::vector<Generation> generations = model_.read(requests, noting_bucket, observer);
+    for (std::size_t i = 0; i < generations.size(); ++i) {
+      const Generation& generation = generations[i];
+      const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
+      transcripts[i].page = report_on(1, generation);
+      transcripts[i].text = model_.tokenizer().decode(std::span(generation.tokens).first(kept));
+      transcripts[i].tokens = generation.tokens;
+    }
+    return transcripts;
   }
 
   qwen3_5::Model model_;
@@ -88,8 +134,8 @@ class SuryaReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, int threads) {
-  return std::make_unique<SuryaReader>(checkpoint, threads);
+std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute) {
+  return std::make_unique<SuryaReader>(checkpoint, compute);
 }
 
 }  // namespace hushpage

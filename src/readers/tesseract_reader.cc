@@ -36,13 +36,16 @@ class TesseractReader final : public Reader {
   Rendering rendering(const ReadOptions&) const override { return {300}; }
 
   // It knows no tables or forms, so lines stay lines.
-  void read(const Image& pixels, const ReadOptions&, const Observer& observer,
-            Page& page) const override {
-    for (const Paragraph& paragraph : tesseract_.read(pixels, observer)) {
-      Block& block = page.blocks.emplace_back(Block{BlockKind::text, text_of(paragraph, '\n')});
-      block.regions = {
-          {page.report.number, box_of(paragraph, page.width / static_cast<double>(pixels.width))}};
-      block.is_right_to_left = is_mostly_right_to_left(block.text);
+  void read(std::span<const PageTask> tasks, const ReadOptions&,
+            const Observer& observer) const override {
+    for (const PageTask& task : tasks) {
+      Page& page = *task.page;
+      const double scale = page.width / static_cast<double>(task.pixels->width);
+      for (const Paragraph& paragraph : tesseract_.read(*task.pixels, observer)) {
+        Block& block = page.blocks.emplace_back(Block{BlockKind::text, text_of(paragraph, '\n')});
+        block.regions = {{page.report.number, box_of(paragraph, scale)}};
+        block.is_right_to_left = is_mostly_right_to_left(block.text);
+      }
     }
   }
 

@@ -48,6 +48,11 @@ class DeferredOps::Cache final : public KvCache {
     ops.queue_.emplace_back([=, held = cache] { held->roll_back(sequence, length); });
   }
 
+  void share(std::size_t from, std::size_t to, std::size_t length) override {
+    ops.expect_outside_pass("sharing");
+    ops.queue_.emplace_back([=, held = cache] { held->share(from, to, length); });
+  }
+
   DeferredOps& ops;
   std::shared_ptr<KvCache> cache;
 };

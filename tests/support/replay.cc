@@ -20,7 +20,8 @@ class Replay final : public Reader {
  public:
   explicit Replay(std::span<char*> answers) : answers_(answers) {}
 
-  void read(const Image&, const ReadOptions&, const Observer&, Page& page) const override {
+  void read(std::span<const PageTask> tasks, const ReadOptions&, const Observer&) const override {
+    Page& page = *tasks.front().page;
     if (answers_.empty()) return;
     const std::string_view doctags = answers_.front();
     answers_ = answers_.subspan(1);
@@ -49,7 +50,11 @@ int main(int argc, char** argv) try {
   const PageImage image = source->render(index, {.reads_text = true});
   const auto evidence = evidence::gather(*source, index, image, evidence::Scanner(""), {});
   const Replay replay({argv + 4, argv + argc});
-  read_checked(&replay, image.pixels, evidence, {}, {}, page);
+  page.width = evidence.frame.width;
+  page.height = evidence.frame.height;
+  const PageTask task{&image.pixels, &page};
+  replay.read({&task, 1}, {}, {});
+  check_reading(&replay, task, evidence, {}, {});
   return_to_page(evidence, page);
   const Document document{"replay", {page}};
   std::cout << '[' << write_check_report(document) << ',' << write_docling_json(document) << ']';

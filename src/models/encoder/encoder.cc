@@ -64,19 +64,26 @@ Layer::Layer(const Weights& w, const EncoderConfig& config)
       attention_norm(w["attention.output.LayerNorm"], config.width, config.epsilon),
       output_norm(w["output.LayerNorm"], config.width, config.epsilon) {}
 
-Tensor Layer::attend(Ops& ops, const Tensor& x, const Tensor& buckets) const {
+Tensor Layer::attend(Ops& ops, const Tensor& x, const Tensor& lengths, const Tensor& buckets) const {
   const Tensor queries = query(ops, x);
   const Tensor keys = key(ops, x);
   const Tensor values = value(ops, x);
-  if (!position_keys) return ops.attention(queries, keys, values, heads);
+  if (!position_keys) return ops.attention(queries, keys, values, heads, lengths);
   return ops.disentangled_attention(queries, keys, values, heads,
-                                    {position_queries, position_keys, buckets});
+                                    {position_queries, position_keys, buckets}, lengths);
 }
 
 Tensor Layer::finish(Ops& ops, const Tensor& x, const Tensor& attended) const {
   const Tensor h = attention_norm(ops, attention_output(ops, attended, {.residual = x}));
   const Tensor wide = intermediate(ops, h, {.activation = Activation::gelu});
   return output_norm(ops, output(ops, wide, {.residual = h}));
+}
+
+std::size_t Pack::add(std::span<const TokenId> text, std::span<const std::int32_t> wanted) {
+  for (const std::int32_t row : wanted) rows.push_back(static_cast<std::int32_t>(tokens.size()) + row);
+  tokens.insert(tokens.end(), text.begin(), text.end());
+  lengths.push_back(static_cast<std::int32_t>(text.size()));
+  return rows.size() - wanted.size();
 }
 
 Encoder::Encoder(Ops& ops, const Weights& w, const EncoderConfig& config)
@@ -111,25 +118,35 @@ void Encoder::project_positions(const Weights& w) {
 
 Tensor Encoder::operator()(std::span<const TokenId> tokens,
                            std::span<const std::int32_t> rows) const {
+  Pack pack;
+  pack.add(tokens, rows);
+  return (*this)(pack);
+}
+
+Tensor Encoder::operator()(const Pack& pack) const {
+  const auto& [tokens, lengths, rows] = pack;
   for (const TokenId token : tokens) {
     if (static_cast<std::size_t>(token) >= config_.vocabulary) {
       fail(ErrorCode::model, "the detector's tokenizer has more tokens than its embeddings");
     }
   }
-  std::vector<std::int32_t> positions(tokens.size());
-  std::iota(positions.begin(), positions.end(), config_.first_position);
+  std::vector<std::int32_t> positions;
+  for (const std::int32_t length : lengths) {
+    positions.resize(positions.size() + length);
+    std::iota(positions.end() - length, positions.end(), config_.first_position);
+  }
   Pass pass{
       "text.encoder",
       Workload::bulk,
       {ops_.upload_integers(tokens), ops_.upload_integers(positions),
-       ops_.upload_integers(std::vector<std::int32_t>(tokens.size())), ops_.upload_integers(rows)}};
+       ops_.upload_integers(std::vector<std::int32_t>(tokens.size())), ops_.upload_integers(rows), ops_.upload_integers(lengths)}};
   if (config_.span != 0) {
     pass.inputs.push_back(ops_.upload_integers(position_buckets(config_, tokens.size())));
   }
   return ops_.run(pass, [&](std::span<const Tensor> in) {
     Tensor x = embeddings_(ops_, in[0], in[1], in[2]);
     for (const Layer& layer : layers_) {
-      Tensor attended = layer.attend(ops_, x, in.back());
+      Tensor attended = layer.attend(ops_, x, in[4], in.back());
       if (&layer == &layers_.back()) {  // Nothing attends to the other rows any more.
         x = ops_.gather(x, in[3]);
         attended = ops_.gather(attended, in[3]);

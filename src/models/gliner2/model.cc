@@ -1,6 +1,7 @@
 #include "models/gliner2/model.h"
 
 #include <numeric>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/observe.h"
@@ -90,18 +91,9 @@ std::vector<float> Model::apply(const Mlp& mlp, std::string_view pass, const Ten
 }
 
 void Model::score_window(Window& window, const Schema& schema, const Prompt& prompt,
-                         const std::vector<std::int32_t>& word_positions) const {
-  std::vector<std::int32_t> positions = prompt.markers;
-  positions.insert(positions.end(), prompt.choice_positions.begin(), prompt.choice_positions.end());
-  positions.insert(positions.end(), word_positions.begin(), word_positions.end());
-  // A last word without tokens has nothing to stand for it.
-  for (std::int32_t& position : positions) {
-    position = std::min(position, static_cast<std::int32_t>(window.tokens.size()) - 1);
-  }
-  const Tensor states = encoder_(window.tokens, positions);
-
+                         const Tensor& states, Range rows) const {
   std::vector<Tensor> queries;
-  std::size_t row = 0;
+  std::size_t row = rows.begin;
   for (const Group& group : schema) {
     GroupScores& scores = window.groups.emplace_back();
     const std::vector<std::int32_t> fields = rows_from(row + 1, group.fields.size());
@@ -123,12 +115,11 @@ void Model::score_window(Window& window, const Schema& schema, const Prompt& pro
   window.widths = span_head_.widths;
   if (queries.empty()) return;
   window.span_logits = encoder::read_logits(
-      *ops_, span_head_.logits(*ops_, states, rows_from(row, positions.size() - row), queries));
+      *ops_, span_head_.logits(*ops_, states, rows_from(row, rows.end - row), queries));
 }
 
-void Model::score(std::string_view text, const Schema& schema, const Prompt& prompt,
-                  const Observer& observer,
-                  const std::function<void(const Window&)>& on_window) const {
+void Model::for_each_window(std::string_view text, const Prompt& prompt, const Observer& observer,
+                            const std::function<void(Window, std::vector<std::int32_t>)>& use) const {
   const std::vector<Range> words = split_words(text);
   const auto tokens_of = [&](std::string_view word) {
     return ids_of(tokenizer_.tokenize(lower_case(start_of(word))));
@@ -153,16 +144,54 @@ void Model::score(std::string_view text, const Schema& schema, const Prompt& pro
     if (!is_whole) window.words.resize(std::min(window.words.size(), kWindowWords));
     window.has_added_period = window.words.back().end > place.size();
     window.tokens = prompt.tokens;
-    std::vector<std::int32_t> positions;
+    std::vector<std::int32_t> positions = prompt.markers;
+    positions.insert(positions.end(), prompt.choice_positions.begin(), prompt.choice_positions.end());
     for (Range& word : window.words) {
       positions.push_back(static_cast<std::int32_t>(window.tokens.size()));
       for (const TokenId token : tokens_of(word.in(own))) window.tokens.push_back(token);
       word = {place.begin + word.begin, place.begin + word.end};
     }
-    score_window(window, schema, prompt, positions);
-    on_window(window);
+    // A last word without tokens has nothing to stand for it.
+    for (std::int32_t& position : positions)
+      position = std::min(position, static_cast<std::int32_t>(window.tokens.size()) - 1);
+    use(std::move(window), std::move(positions));
     if (is_whole) return;
   }
+}
+
+void Model::score_all(std::span<const std::string_view> texts, const Schema& schema,
+                      const Prompt& prompt, const Observer& observer,
+                      const std::function<void(std::size_t, const Window&)>& on_window) const {
+  struct Packed {
+    std::size_t text;
+    Window window;
+    Range rows;
+  };
+  encoder::Pack pack;
+  std::vector<Packed> packed;
+  const auto flush = [&] {
+    const Tensor states = encoder_(std::exchange(pack, {}));
+    for (auto& [text, window, rows] : std::exchange(packed, {})) {
+      score_window(window, schema, prompt, states, rows);
+      on_window(text, window);
+    }
+  };
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    for_each_window(texts[i], prompt, observer,
+                    [&](Window window, const std::vector<std::int32_t>& positions) {
+                      if (!pack.has_room_for(window.tokens.size())) flush();
+                      const std::size_t first = pack.add(window.tokens, positions);
+                      packed.push_back({i, std::move(window), {first, first + positions.size()}});
+                    });
+  }
+  if (!packed.empty()) flush();
+}
+
+void Model::score(std::string_view text, const Schema& schema, const Prompt& prompt,
+                  const Observer& observer,
+                  const std::function<void(const Window&)>& on_window) const {
+  score_all({&text, 1}, schema, prompt, observer,
+            [&](std::size_t, const Window& window) { on_window(window); });
 }
 
 }  // namespace hushpage::gliner2

@@ -58,12 +58,19 @@ class Model {
   /// by `extract_long`.
   void score(std::string_view text, const Schema& schema, const Prompt& prompt,
              const Observer& observer, const std::function<void(const Window&)>& on_window) const;
+  /// The same for each text, with short ones packed together. `on_window` gets its text's index.
+  void score_all(std::span<const std::string_view> texts, const Schema& schema,
+                 const Prompt& prompt, const Observer& observer,
+                 const std::function<void(std::size_t, const Window&)>& on_window) const;
 
  private:
   Model(const std::filesystem::path& folder, const ModelConfig& config, std::unique_ptr<Ops> ops,
         const StoredTensors& tensors);
+  /// `use` also gets the positions of the tokens whose states the heads read.
+  void for_each_window(std::string_view text, const Prompt& prompt, const Observer& observer,
+                       const std::function<void(Window, std::vector<std::int32_t>)>& use) const;
   void score_window(Window& window, const Schema& schema, const Prompt& prompt,
-                    const std::vector<std::int32_t>& word_positions) const;
+                    const Tensor& states, Range rows) const;
   std::vector<float> apply(const Mlp& mlp, std::string_view pass, const Tensor& states,
                            std::span<const std::int32_t> rows) const;
 

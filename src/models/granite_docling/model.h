@@ -14,22 +14,38 @@
 
 namespace hushpage::granite_docling {
 
+struct Request {
+  const Image* page = nullptr;
+  std::string instruction;
+  std::size_t max_tokens = 0;  ///< 0 for as many as the model has positions for.
+  Drafter drafter;             ///< Optional.
+};
+
 /// granite-docling, from RGB pixels to DocTags. Immutable once loaded: threads may share one.
 class Model {
  public:
   /// Maps a checkpoint's folder and checks every tensor against its configuration.
   Model(const std::filesystem::path& folder, std::unique_ptr<Ops> ops);
 
-  /// Writes at most `max_tokens`; with 0, as many as the model has positions for.
+  /// Each page gets what it would get alone. Equal tiles are encoded once.
+  std::vector<Generation> read(std::span<const Request> requests, const Observer& observer) const;
   Generation read(const Image& page, std::string_view instruction, std::size_t max_tokens,
                   const Observer& observer) const;
+  /// What the model would write in the place of each token, had it written those before.
+  std::vector<TokenId> predict(const Image& page, std::string_view instruction,
+                               std::span<const TokenId> tokens) const;
 
+  /// From the DocTags that a page is expected to give, if there are any.
+  Drafter drafter(std::string_view expected) const;
+  std::size_t cache_bytes(std::size_t positions) const {
+    return llama_.cache_shape(1).bytes(positions);
+  }
   const ByteLevelBpe& tokenizer() const { return tokenizer_; }
 
  private:
   Model(const std::filesystem::path& folder, const ModelConfig& config,
         const StoredTensors& tensors, std::unique_ptr<Ops>& ops);
-  std::vector<Tensor> encode_tiles(const TiledPage& page, const Observer& observer) const;
+  class Prompts;
 
   std::unique_ptr<Ops> ops_;
   ModelConfig config_;

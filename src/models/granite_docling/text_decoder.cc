@@ -10,7 +10,7 @@ TextDecoder::TextDecoder(Ops& ops, const Llama& llama, std::size_t sequences)
     : ops_(ops), llama_(llama), cache_(ops.make_cache(llama.cache_shape(sequences))) {}
 
 TokenId TextDecoder::prefill(std::size_t sequence, std::span<const TokenId> prompt,
-                             TokenId image_token, std::span<const Tensor> tiles) {
+                             TokenId image_token, std::span<const Tensor> tiles, std::size_t shared) {
   // The tiles' rows are laid before the embedded text, and `order` interleaves the two.
   Integers text;
   Integers order;
@@ -21,15 +21,16 @@ TokenId TextDecoder::prefill(std::size_t sequence, std::span<const TokenId> prom
     order.push_back(token == image_token ? next_image_row++ : next_text_row++);
     if (token != image_token) text.push_back(token);
   }
-  Integers positions(prompt.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  order.erase(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(shared));
+  Integers positions(order.size());
+  std::iota(positions.begin(), positions.end(), shared);
 
   enum Input { kText, kOrder, kSequences, kPositions, kLastRow, kFirstTile };
   Pass pass{"granite-docling prefill",
             Workload::bulk,
             {ops_.upload_integers(text), ops_.upload_integers(order),
-             ops_.upload_integers(Integers(prompt.size(), static_cast<std::int32_t>(sequence))),
-             ops_.upload_integers(positions), ops_.upload_integers(Integers{positions.back()})},
+             ops_.upload_integers(Integers(order.size(), static_cast<std::int32_t>(sequence))),
+             ops_.upload_integers(positions), ops_.upload_integers(Integers{positions.back() - positions.front()})},
             cache_.get()};
   pass.inputs.insert(pass.inputs.end(), tiles.begin(), tiles.end());
   const std::vector<Tensor> outputs = ops_.run(pass, [&](std::span<const Tensor> in) {

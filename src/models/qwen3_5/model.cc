@@ -3,6 +3,7 @@
 #include "base/observe.h"
 #include "checkpoint/checkpoint.h"
 #include "generate/repetition.h"
+#include "generate/lookup_drafter.h"
 
 namespace hushpage::qwen3_5 {
 namespace {
@@ -60,7 +61,7 @@ std::vector<TokenId> Model::prompt_for(Canvas canvas, const std::string& instruc
   return prompt;
 }
 
-Generation Model::read(Patches patches, const Request& request, const Observer& observer) const {
+Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches patches, const Request& request, const Observer& observer) const {
   const Canvas canvas = patches.canvas;
   const std::vector<TokenId> prompt = prompt_for(canvas, request.instruction);
   const std::size_t positions = request.is_bucket
@@ -74,17 +75,39 @@ Generation Model::read(Patches patches, const Request& request, const Observer& 
          " positions leaves ", room, " tokens. Lower --max-tokens.");
   }
 
-  TextDecoder decoder(*ops_, language_model_, 1, request.on_logits);
-  Continuation continuation{0, prompt.size()};
-  continuation.first_token = decoder.prefill(
-      0, prompt, config_.image_token, vision_(std::move(patches), observer), canvas, observer);
+  Continuation continuation{sequence, prompt.size()};
+  continuation.first_token = decoder.prefill(sequence, prompt, config_.image_token, vision_(std::move(patches), observer), canvas, observer);
   // No page holds more, and a model that wanders would otherwise go on for hours.
   constexpr std::size_t kUsualLimit = 12'288;
   continuation.max_tokens =
       std::min(request.max_tokens == 0 ? kUsualLimit : request.max_tokens, room);
   continuation.end_tokens = config_.end_tokens;
   continuation.loop_guard = make_loop_guard();
-  return generate(decoder, {&continuation, 1}, observer).front();
+  continuation.drafter = request.drafter;
+  return continuation;
+}
+
+std::vector<Generation> Model::read(std::span<const Request> requests,
+                                    const std::function<Patches(std::size_t)>& patches,
+                                    const Observer& observer) const {
+  TextDecoder decoder(*ops_, language_model_, requests.size(), requests.front().on_logits);
+  std::vector<Continuation> continuations;
+  continuations.reserve(requests.size());
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    continuations.push_back(start(decoder, i, patches(i), requests[i], observer));
+  return generate(decoder, continuations, observer);
+}
+
+Generation Model::read(Patches patches, const Request& request, const Observer& observer) const {
+  return read({&request, 1}, [&](std::size_t) { return std::move(patches); }, observer).front();
+}
+
+Drafter Model::drafter(std::string_view expected) const {
+  std::vector<ExpectedToken> tokens;
+  for (const TokenId id : tokenizer_.encode_template(expected)) {
+    if (static_cast<std::size_t>(id) < config_.text.vocabulary) tokens.push_back({id});
+  }
+  return LookupDrafter(std::move(tokens));
 }
 
 }  // namespace hushpage::qwen3_5

@@ -25,6 +25,7 @@ struct Request {
   bool is_bucket = false;      ///< Then the prompt and the answer must fit kBucketPositions.
   std::size_t max_tokens = 0;  ///< 0 for as many as fit.
   OnLogits on_logits;
+  Drafter drafter;  ///< Optional.
 };
 
 /// Immutable: threads may share one.
@@ -36,10 +37,23 @@ class Model {
   PixelLimits pixel_limits() const { return config_.pixels; }
   std::vector<TokenId> prompt_for(Canvas canvas, const std::string& instruction) const;
   Generation read(Patches patches, const Request& request, const Observer& observer) const;
+  /// Each gets what it would get alone. `patches` gives those of a request, when it is their turn.
+  std::vector<Generation> read(std::span<const Request> requests,
+                               const std::function<Patches(std::size_t)>& patches,
+                               const Observer& observer) const;
+
+  /// From the text that an image is expected to give, if there is any.
+  Drafter drafter(std::string_view expected) const;
+  std::size_t cache_bytes(std::size_t positions) const {
+    return language_model_.cache_shape(1).bytes(positions);
+  }
 
  private:
   Model(const std::filesystem::path& folder, ModelConfig config, const StoredTensors& tensors,
         std::unique_ptr<Ops>& ops);
+
+  Continuation start(TextDecoder& decoder, std::size_t sequence, Patches patches,
+                     const Request& request, const Observer& observer) const;
 
   std::unique_ptr<Ops> ops_;
   ModelConfig config_;

@@ -1,5 +1,8 @@
 #include "models/token_classifier/model.h"
 
+#include <numeric>
+#include <utility>
+
 #include "base/observe.h"
 #include "checkpoint/checkpoint.h"
 #include "models/encoder/probabilities.h"
@@ -58,38 +61,58 @@ Model::Model(const fs::path& folder, ModelConfig config, std::unique_ptr<Ops> op
       classifier_(Weights(*ops_, tensors)["classifier"], config_.encoder.width, config_.tags.size(),
                   nn::Bias::present) {}
 
-void Model::classify(Window& window) const {
-  std::vector<TokenId> ids = {tokenizer_.first};
-  std::vector<std::int32_t> rows;
-  for (const PlacedToken& token : window.tokens) {
-    rows.push_back(static_cast<std::int32_t>(ids.size()));
-    ids.push_back(token.id);
-  }
-  ids.push_back(tokenizer_.last);
+void Model::classify(const encoder::Pack& pack, std::span<Window* const> windows) const {
   const std::vector<float> logits =
-      encoder::read_logits(*ops_, ops_->run({"text.tags", Workload::bulk, {encoder_(ids, rows)}},
+      encoder::read_logits(*ops_, ops_->run({"text.tags", Workload::bulk, {encoder_(pack)}},
                                             [&](std::span<const Tensor> in) {
                                               return std::vector{classifier_(*ops_, in[0])};
                                             })[0]);
-  const std::size_t tags = config_.tags.size();
-  for (std::size_t i = 0; i < logits.size(); i += tags) {
-    encoder::softmax(window.probabilities.emplace_back(&logits[i], &logits[i] + tags));
+  const float* next = logits.data();
+  for (Window* window : windows) {
+    for (std::size_t i = 0; i < window->tokens.size(); ++i, next += config_.tags.size())
+      encoder::softmax(window->probabilities.emplace_back(next, next + config_.tags.size()));
   }
 }
 
-std::vector<Window> Model::classify(std::string_view text, std::size_t overlap,
-                                    const Observer& observer) const {
+std::vector<Window> Model::windows_of(std::string_view text, std::size_t overlap) const {
   const std::vector<PlacedToken> tokens = tokenize(text);
   const std::size_t step = config_.window_tokens - std::min(overlap, config_.window_tokens / 2);
   std::vector<Window> windows;
   for (std::size_t first = 0, end = 0; end < tokens.size(); first += step) {
-    stop_if_cancelled(observer);
     end = std::min(first + config_.window_tokens, tokens.size());
     windows.push_back({first, {tokens.data() + first, tokens.data() + end}});
     if (tokenizer_.open_window) tokenizer_.open_window(text, windows.back().tokens.front());
-    classify(windows.back());
   }
   return windows;
+}
+
+std::vector<std::vector<Window>> Model::classify_all(std::span<const std::string_view> texts,
+                                                     std::size_t overlap,
+                                                     const Observer& observer) const {
+  std::vector<std::vector<Window>> all;
+  all.reserve(texts.size());
+  encoder::Pack pack;
+  std::vector<Window*> packed;
+  for (const std::string_view text : texts) {
+    for (Window& window : all.emplace_back(windows_of(text, overlap))) {
+      stop_if_cancelled(observer);
+      std::vector<TokenId> ids = {tokenizer_.first};
+      for (const PlacedToken& token : window.tokens) ids.push_back(token.id);
+      ids.push_back(tokenizer_.last);
+      std::vector<std::int32_t> rows(window.tokens.size());
+      std::iota(rows.begin(), rows.end(), 1);
+      if (!pack.has_room_for(ids.size())) classify(std::exchange(pack, {}), std::exchange(packed, {}));
+      pack.add(ids, rows);
+      packed.push_back(&window);
+    }
+  }
+  if (!packed.empty()) classify(pack, packed);
+  return all;
+}
+
+std::vector<Window> Model::classify(std::string_view text, std::size_t overlap,
+                                    const Observer& observer) const {
+  return std::move(classify_all({&text, 1}, overlap, observer).front());
 }
 
 }  // namespace hushpage::token_classifier

@@ -41,11 +41,15 @@ class Model {
   /// Neighbouring windows share `overlap` tokens, or half a window if that is less.
   std::vector<Window> classify(std::string_view text, std::size_t overlap,
                                const Observer& observer) const;
+  /// The same for each text, with short ones packed together.
+  std::vector<std::vector<Window>> classify_all(std::span<const std::string_view> texts,
+                                                std::size_t overlap, const Observer& observer) const;
 
  private:
   Model(const std::filesystem::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,
         const StoredTensors& tensors);
-  void classify(Window& window) const;
+  std::vector<Window> windows_of(std::string_view text, std::size_t overlap) const;
+  void classify(const encoder::Pack& pack, std::span<Window* const> windows) const;
 
   ModelConfig config_;
   std::unique_ptr<Ops> ops_;

@@ -1,6 +1,8 @@
 #include "ops/cpu/cpu_cache.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "base/fail.h"
@@ -18,15 +20,56 @@ CpuCache::Sequence& CpuCache::sequence_at(std::size_t index) {
 }
 
 void CpuCache::roll_back(std::size_t sequence, std::size_t length) {
-  auto& [slabs, layer_lengths, recurrent] = sequence_at(sequence);
-  if (length == 0) recurrent.reset();
-  if (recurrent && length < layer_lengths.front())
-    fail(ErrorCode::internal, "a recurrent state cannot be rewound");
+  auto& [slabs, layer_lengths, recurrent, ways_back, forgotten] = sequence_at(sequence);
+  if (length == 0) {
+    recurrent.reset();
+    ways_back.clear();
+    forgotten = 0;
+  }
+  if (recurrent && length < layer_lengths.front()) {
+    forgotten += layer_lengths.front() - length;
+    if (ways_back.empty() || forgotten >= ways_back.front().run.rows)
+      fail(ErrorCode::internal, "a recurrent state cannot be rewound that far");
+  }
   for (std::size_t& held : layer_lengths) held = std::min(held, length);
   slabs.resize(std::min(slabs.size(), divide_up(length, kBlockPositions)));
 }
 
-std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t offset,
+void CpuCache::share(std::size_t from, std::size_t to, std::size_t length) {
+  const Sequence& source = sequence_at(from);
+  Sequence& target = sequence_at(to);
+  if (source.recurrent || !target.slabs.empty() || length > std::ranges::min(source.layer_lengths))
+    fail(ErrorCode::internal, "sequence ", from, " cannot share ", length, " positions");
+  std::ranges::fill(target.layer_lengths, length);
+  target.slabs = source.slabs;
+  target.slabs.resize(length / kBlockPositions);
+  if (length % kBlockPositions == 0) return;
+  const std::size_t floats = shape_.layers * layer_floats_;
+  target.slabs.push_back(allocate_floats(floats));
+  std::memcpy(target.slabs.back().get(), source.slabs[length / kBlockPositions].get(),
+              floats * sizeof(float));
+}
+
+void CpuCache::keep_way_back(Workspace& workspace, const StateRun& run, Shape result,
+                             Advance advance) {
+  Buffer snapshot = workspace.buffers.take(run.state_floats);
+  std::copy_n(run.state, run.state_floats, snapshot.get());
+  sequence_at(run.sequence).ways_back.push_back({run, std::move(snapshot), result, std::move(advance)});
+}
+
+void CpuCache::catch_up(Workspace& workspace) {
+  for (Sequence& sequence : sequences_) {
+    const std::size_t forgotten = std::exchange(sequence.forgotten, 0);
+    for (WayBack& way : std::exchange(sequence.ways_back, {})) {
+      if (forgotten == 0) break;
+      std::copy_n(way.snapshot.get(), way.run.state_floats, way.run.state);
+      way.run.rows -= forgotten;
+      way.advance(workspace, way.run, workspace.buffers.take(way.result.size()).get());
+    }
+  }
+}
+
+std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t offset, std::size_t size,
                                                std::span<const std::int32_t> sequences) {
   if (layer >= shape_.recurrent_layers)
     fail(ErrorCode::internal, "the cache has no recurrent layer ", layer);
@@ -43,7 +86,7 @@ std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t of
         memory = allocate_floats(shape_.recurrent_layers * floats);
         std::fill_n(memory.get(), shape_.recurrent_layers * floats, 0.0F);
       }
-      runs.push_back({row, 0, memory.get() + layer * floats + offset});
+      runs.push_back({row, 0, memory.get() + layer * floats + offset, size, static_cast<std::size_t>(sequences[row])});
     }
     ++runs.back().rows;
   }
@@ -54,14 +97,14 @@ std::vector<StateRun> CpuCache::histories(std::size_t layer, Shape taps,
                                           std::span<const std::int32_t> sequences) {
   if (taps != Shape{shape_.convolution_taps, shape_.delta_heads.columns()})
     fail(ErrorCode::internal, "short_convolution: ", taps, " does not fit the cache");
-  return recurrent_runs(layer, delta_state_floats(shape_.delta_heads), sequences);
+  return recurrent_runs(layer, delta_state_floats(shape_.delta_heads), (taps.rows - 1) * taps.columns, sequences);
 }
 
 std::vector<StateRun> CpuCache::states(const op::GatedDelta& delta,
                                        std::span<const std::int32_t> sequences) {
   if (delta.heads != shape_.delta_heads)
     fail(ErrorCode::internal, "gated_delta: the heads do not fit the cache");
-  return recurrent_runs(delta.layer, 0, sequences);
+  return recurrent_runs(delta.layer, 0, delta_state_floats(delta.heads), sequences);
 }
 
 std::vector<RowRun> CpuCache::append(const op::CachedAttention& attention,

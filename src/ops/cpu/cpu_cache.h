@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include <functional>
 
 #include "ops/cpu/kernels.h"
 #include "ops/ops.h"
@@ -16,6 +17,7 @@ class CpuCache final : public KvCache {
   explicit CpuCache(const CacheShape& shape);
 
   void roll_back(std::size_t sequence, std::size_t length) override;
+  void share(std::size_t from, std::size_t to, std::size_t length) override;
 
   /// Makes room for new rows in one layer, and says where they go.
   std::vector<RowRun> append(const op::CachedAttention& attention,
@@ -27,15 +29,31 @@ class CpuCache final : public KvCache {
   std::vector<StateRun> states(const op::GatedDelta& delta,
                                std::span<const std::int32_t> sequences);
 
+ /// Takes a state through a run's rows, and writes their results.
+  using Advance = std::function<void(Workspace&, const StateRun&, float* out)>;
+  /// Call it before `advance`, whose result has that shape. A snapshot for each row would cost more
+  /// than going back to the first and advancing again.
+  void keep_way_back(Workspace& workspace, const StateRun& run, Shape result, Advance advance);
+  /// Completes the roll-backs since the last pass.
+  void catch_up(Workspace& workspace);
+
  private:
+  struct WayBack {
+    StateRun run;
+    Buffer snapshot;
+    Shape result;
+    Advance advance;
+  };
   struct Sequence {
     std::vector<Buffer> slabs;
     std::vector<std::size_t> layer_lengths;
-    Buffer
-        recurrent;  // Per layer, the state and then the convolution's history. Made at first use.
+    // Per layer, the state and then the convolution's history. Made at first use.
+    Buffer recurrent;
+    std::vector<WayBack> ways_back;
+    std::size_t forgotten = 0;  // Rows that `recurrent` still holds.
   };
   Sequence& sequence_at(std::size_t index);
-  std::vector<StateRun> recurrent_runs(std::size_t layer, std::size_t offset,
+  std::vector<StateRun> recurrent_runs(std::size_t layer, std::size_t offset, std::size_t size,
                                        std::span<const std::int32_t> sequences);
 
   CacheShape shape_;

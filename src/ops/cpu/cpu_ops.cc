@@ -8,12 +8,16 @@
 #include <cstring>
 #include <mutex>
 #include <string>
+#include <array>
+#include <numeric>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "base/fail.h"
 #include "base/platform.h"
 #include "ops/cpu/cpu_cache.h"
 #include "ops/cpu/kernels.h"
+#include "ops/cpu/rounded_weights.h"
 
 namespace hushpage {
 namespace cpu {
@@ -25,6 +29,7 @@ struct CpuStorage final : Tensor::Storage {
   const void* data;
   ElementType type;
   std::shared_ptr<const void> owner;
+  bool is_weight = false;
 };
 
 HostMatrix matrix_of(const Tensor& tensor) {
@@ -48,6 +53,8 @@ Tensor tensor_of(Buffer buffer, Shape shape, ElementType type) {
 // Computes one operation into `out`.
 struct Evaluator {
   Workspace& workspace;
+  RoundedWeights& rounded;
+  bool is_fast;
   const Pass& pass;
   const std::vector<Tensor>& in;
   Shape shape;
@@ -70,6 +77,12 @@ struct Evaluator {
   }
 
   void multiply(const Product& product) const {
+    if (is_fast && static_cast<const CpuStorage&>(*in[1].storage()).is_weight &&
+        pass.workload == Workload::bulk) {
+      multiply_rounded(workspace, product,
+                       *rounded.of(workspace, in[1], product.weight, Bits::sixteen));
+      return;
+    }
     if (pass.workload == Workload::step) return multiply_streamed(workspace, product);
     const bool packs_rows = product.weight.type == ElementType::f32 && product.rows <= kFewRows;
     (packs_rows ? multiply_few_rows : multiply_packed)(workspace, product);
@@ -117,19 +130,33 @@ struct Evaluator {
   }
 
   void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs,
-                   const PositionTables& positions = {}) const {
-    attend(workspace, {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]), out, heads, causal,
-                       runs, positions});
+                   const PositionTables& positions = {}, std::size_t first_row = 0) const {
+    const std::size_t queries = first_row * shape.columns;
+    const std::size_t keys = first_row * in[1].columns();
+    attend(workspace, {floats_of(in[0]) + queries, floats_of(in[1]) + keys, floats_of(in[2]) + keys,
+                       out + queries, heads, causal, runs, positions});
   }
 
-  void attend_everything(Heads heads, const PositionTables& positions = {}) const {
-    std::vector<Buffer> slabs(divide_up(shape.rows, kBlockPositions));
-    for (Buffer& slab : slabs) slab = workspace.buffers.take(heads.keys * block_floats(heads.size));
-    const RowRun everything{0, shape.rows, 0, slabs, 0};
-    attend_runs(heads, false, {&everything, 1}, positions);
+  void attend_within_texts(Heads heads, const Tensor& lengths, PositionTables positions = {}) const {
+    const std::array whole = {static_cast<std::int32_t>(shape.rows)};
+    const std::span<const std::int32_t> texts = lengths ? integers_of(lengths) : whole;
+    if (std::ranges::min(texts) < 1 || std::reduce(texts.begin(), texts.end()) != whole[0])
+      fail(ErrorCode::internal, "attention: the texts' lengths do not add up to its rows");
+    const std::span<const std::int32_t> buckets = positions.buckets;
+    std::size_t first = 0;
+    for (const std::size_t rows : texts) {
+      std::vector<Buffer> slabs(divide_up(rows, kBlockPositions));
+      for (Buffer& slab : slabs)
+        slab = workspace.buffers.take(heads.keys * block_floats(heads.size));
+      if (!buckets.empty()) positions.buckets = buckets.subspan(shape.rows - rows, 2 * rows - 1);
+      const RowRun text{0, rows, 0, slabs, 0};
+      attend_runs(heads, false, {&text, 1}, positions, std::exchange(first, first + rows));
+    }
   }
 
-  void operator()(const op::Attention& attention) const { attend_everything(attention.heads); }
+  void operator()(const op::Attention& attention) const {
+    attend_within_texts(attention.heads, in[3]);
+  }
 
   void operator()(const op::DisentangledAttention& attention) const {
     const std::span<const std::int32_t> buckets = integers_of(in[5]);
@@ -137,7 +164,7 @@ struct Evaluator {
         static_cast<std::size_t>(buckets.back()) >= in[3].rows()) {
       fail(ErrorCode::internal, "disentangled_attention: the buckets fall, or leave their table");
     }
-    attend_everything(attention.heads, {floats_of(in[3]), floats_of(in[4]), buckets});
+    attend_within_texts(attention.heads, in[6], {floats_of(in[3]), floats_of(in[4]), buckets});
   }
 
   void operator()(const op::CachedAttention& attention) const {
@@ -145,18 +172,28 @@ struct Evaluator {
                 cache().append(attention, integers_of(in[3]), integers_of(in[4])));
   }
 
-  void operator()(const op::ShortConvolution& convolution) const {
-    for (const StateRun& run :
-         cache().histories(convolution.layer, in[1].shape(), integers_of(in[2]))) {
-      convolve(workspace, {floats_of(in[0]), floats_of(in[1]), in[1].shape(), run, out});
+  // Of a step's rows, all but the first may be wrong guesses.
+  void advance(const std::vector<StateRun>& runs, const CpuCache::Advance& work) const {
+    for (const StateRun& run : runs) {
+      if (pass.workload == Workload::step && run.rows > 1)
+        cache().keep_way_back(workspace, run, shape, work);
+      work(workspace, run, out);
     }
   }
 
+  void operator()(const op::ShortConvolution& convolution) const {
+    advance(cache().histories(convolution.layer, in[1].shape(), integers_of(in[2])),
+            [held = in](Workspace& space, const StateRun& run, float* to) {
+              convolve(space, {floats_of(held[0]), floats_of(held[1]), held[1].shape(), run, to});
+            });
+  }
+
   void operator()(const op::GatedDelta& delta) const {
-    for (const StateRun& run : cache().states(delta, integers_of(in[5]))) {
-      apply_delta_rule(workspace, {floats_of(in[0]), floats_of(in[1]), floats_of(in[2]),
-                                   floats_of(in[3]), floats_of(in[4]), delta.heads, run, out});
-    }
+    advance(cache().states(delta, integers_of(in[5])),
+            [held = in, delta](Workspace& space, const StateRun& run, float* to) {
+              apply_delta_rule(space, {floats_of(held[0]), floats_of(held[1]), floats_of(held[2]),
+                                       floats_of(held[3]), floats_of(held[4]), delta.heads, run, to});
+            });
   }
 
   void operator()(const op::Gate& gate) const {
@@ -244,26 +281,24 @@ struct Evaluator {
   void operator()(const op::Concatenate&) const { copy_operands(); }
   void operator()(const op::Reshape&) const { copy_operands(); }
 
-  // Always streamed: even a prompt's pass asks for one row.
   void operator()(const op::GreedyToken&) const {
-    const std::size_t vocabulary = in[1].rows();
-    const Buffer logits = workspace.buffers.take(shape.rows * vocabulary);
-    multiply_streamed(workspace, {floats_of(in[0]), shape.rows, matrix_of(in[1]), logits.get()});
-    for (std::size_t row = 0; row < shape.rows; ++row) {
-      const std::int32_t token = index_of_largest(logits.get() + row * vocabulary, vocabulary);
-      std::memcpy(out + row, &token, sizeof token);
-    }
+    const HostMatrix head = matrix_of(in[1]);
+    std::vector<std::int32_t> tokens(shape.rows);
+    find_greedy_tokens(workspace, floats_of(in[0]), head,
+                       *rounded.of(workspace, in[1], head, Bits::eight), tokens);
+    std::memcpy(out, tokens.data(), tokens.size() * sizeof tokens[0]);
   }
 };
 
 class CpuOps final : public Ops {
  public:
-  explicit CpuOps(int threads) : workspace_(threads) {}
+  explicit CpuOps(Compute compute) : workspace_(compute.threads), is_fast_(compute.is_fast) {}
 
   Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) override {
     if (weight.shape.rows > 1) {
-      return {std::make_shared<CpuStorage>(weight.data, weight.type, std::move(owner)),
-              weight.shape, weight.type};
+      auto storage = std::make_shared<CpuStorage>(weight.data, weight.type, std::move(owner));
+      storage->is_weight = true;
+      return {std::move(storage), weight.shape, weight.type};
     }
     // Biases and norm gains are tiny, and widening them here keeps it out of every kernel.
     Buffer widened = allocate_floats(weight.shape.columns);
@@ -291,24 +326,28 @@ class CpuOps final : public Ops {
     // Another network wants other sizes, so the vision tower's buffers make way for the cache.
     if (const auto network = pass.name.substr(0, pass.name.find('.')); network != last_network_) {
       workspace_.buffers.trim();
+      rounded_.trim();
       last_network_ = network;
     }
     const std::unique_ptr<const Pass*, void (*)(const Pass**)> close_on_exit(
         &pass_, [](const Pass** open) { *open = nullptr; });
     pass_ = &pass;
+    if (auto* cache = dynamic_cast<CpuCache*>(pass.cache)) cache->catch_up(workspace_);
     return body(pass.inputs);
   }
 
   Tensor apply(const Operation& operation) override {
     if (pass_ == nullptr) fail(ErrorCode::internal, "an operation was used outside a pass");
     Buffer result = workspace_.buffers.take(operation.shape.size());
-    std::visit(Evaluator{workspace_, *pass_, operation.operands, operation.shape, result.get()},
+    std::visit(Evaluator{workspace_, rounded_, is_fast_, *pass_, operation.operands, operation.shape, result.get()},
                operation.kind);
     return tensor_of(std::move(result), operation.shape, operation.type);
   }
 
  private:
   Workspace workspace_;
+  RoundedWeights rounded_;
+  bool is_fast_;
   std::mutex mutex_;
   const Pass* pass_ = nullptr;
   std::string last_network_;
@@ -329,12 +368,12 @@ void force_instruction_set(const std::string& name) {
 }  // namespace
 }  // namespace cpu
 
-std::unique_ptr<Ops> make_cpu_ops(int threads) {
+std::unique_ptr<Ops> make_cpu_ops(Compute compute) {
   static std::once_flag forced;
   if (const auto name = environment("HUSHPAGE_SIMD")) {
     std::call_once(forced, cpu::force_instruction_set, *name);
   }
-  return std::make_unique<cpu::CpuOps>(threads);
+  return std::make_unique<cpu::CpuOps>(compute);
 }
 
 }  // namespace hushpage

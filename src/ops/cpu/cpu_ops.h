@@ -3,11 +3,12 @@
 #include <memory>
 
 #include "ops/ops.h"
+#include "ops/compute.h"
 
 namespace hushpage {
 
-/// Runs each operation at once, in FP32, on weights where they lie. With 0 threads, one per usable
-/// CPU. Passes from several threads take turns. HUSHPAGE_SIMD forces an instruction set.
-std::unique_ptr<Ops> make_cpu_ops(int threads);
+/// Runs each operation at once, in FP32 unless it is to be fast, on weights where they lie. Passes
+/// from several threads take turns. HUSHPAGE_SIMD forces an instruction set.
+std::unique_ptr<Ops> make_cpu_ops(Compute compute);
 
 }  // namespace hushpage

@@ -79,6 +79,7 @@ void attend(Workspace& workspace, const AttentionTask& task);
 struct StateRun {
   std::size_t first_row = 0, rows = 0;
   float* state = nullptr;
+  std::size_t state_floats = 0, sequence = 0;
 };
 
 /// The state is the last `shape.rows - 1` rows of x, the oldest first.

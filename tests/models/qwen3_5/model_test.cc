@@ -8,6 +8,7 @@
 #include "support/deferred_ops.h"
 #include "support/spoilt_ops.h"
 #include "support/text_goldens.h"
+#include "support/hostile_drafter.h"
 
 namespace hushpage::qwen3_5 {
 namespace {
@@ -102,6 +103,28 @@ TEST(Qwen, ReadsAsTransformersDoesInEveryBucketAndTheNaturalGeometry) {
 TEST(Qwen, ABucketLeavesNothingBehindForTheNext) {
   const Model model(kFolder, std::make_unique<DeferredOps>(make_cpu_ops(2)));
   for (const std::size_t index : {2, 5, 2}) expect_reading(model, goldens()["readings"][index]);
+}
+
+TEST(Qwen, ImagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
+  for (const bool is_deferred : {false, true}) {
+    std::unique_ptr<Ops> device = make_cpu_ops(2);
+    if (is_deferred) device = std::make_unique<DeferredOps>(std::move(device));
+    const Model model(kFolder, std::move(device));
+    const auto patches = [](std::size_t i) {
+      return patches_of(goldens()["readings"][i], picture(goldens()["readings"][i]));
+    };
+    std::vector<Request> requests(3, {.max_tokens = 150});
+    std::vector<std::vector<TokenId>> alone;
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      alone.push_back(model.read(patches(i), requests[i], {}).tokens);
+      requests[i].drafter = hostile_drafter(alone[i], model.tokenizer().control_token("<|im_end|>"), i);
+    }
+    std::size_t steps = 0;
+    const std::vector<Generation> together = model.read(
+        requests, patches, {[&](const Progress& at) { steps += at.stage == Stage::decode ? 1 : 0; }});
+    for (std::size_t i = 0; i < requests.size(); ++i) EXPECT_EQ(together[i].tokens, alone[i]);
+    EXPECT_LT(steps, 75);
+  }
 }
 
 TEST(Qwen, StopsAtAnEndToken) {

@@ -41,6 +41,7 @@ double activate(Activation activation, double x) {
 
 class Kernels : public testing::TestWithParam<std::int64_t> {
  protected:
+  // 0 stands for the best that each kernel has, which for integers may be a further one.
   void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
@@ -500,6 +501,70 @@ TEST_P(Kernels, GreedyTokenTakesTheFirstOfEqualsAndNoticesDamage) {
               testing::ElementsAre(17, 1002, 0, -1));
 }
 
+double length_of(const Matrix& matrix, std::size_t row) {
+  const std::vector<float> values = matrix.rows(row, 1).values;
+  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+}
+
+TEST_P(Kernels, AFastProductIsWithinItsRoundingAndNeverOverflows) {
+  ops = make_cpu_ops({3, true});
+  for (const auto& [rows, depth, columns] : std::vector<std::array<std::size_t, 3>>{
+           {1, 1, 2}, {5, 33, 70}, {13, 769, 200}, {200, 3072, 17}}) {
+    Matrix x = random({rows, depth});
+    Matrix weight = random({columns, depth});
+    // The largest sum that there can be, and an outlier.
+    std::fill_n(x.values.begin(), depth, 3);
+    std::fill_n(weight.values.begin(), depth, 2);
+    x.values.back() = 1e5;
+    const std::array in = {upload(x), bind(weight, ElementType::bf16), upload(x.rows(rows - 1, 1))};
+    const Matrix out = compute([&] { return ops->linear(in[0], in[1]); });
+    // Each factor is rounded by half a unit, in a row of length 45,800 or a peak of 32,767.
+    const double share = std::sqrt(depth) / 32'767;
+    for (std::size_t i = 0; i < out.shape.size(); ++i) {
+      double sum = 0;
+      for (std::size_t k = 0; k < depth; ++k) sum += x(i / columns, k) * weight(i % columns, k);
+      ASSERT_NEAR(out.values[i], sum, share * length_of(x, i / columns) * length_of(weight, i % columns));
+    }
+    EXPECT_EQ(compute([&] { return ops->linear(in[2], in[1]); }).values, out.rows(rows - 1, 1).values);
+  }
+}
+
+TEST_P(Kernels, TheEightBitHeadChoosesAsTheExactOneAmongNearTies) {
+  constexpr std::size_t kDepth = 75;
+  Matrix head = random({3000, kDepth});
+  // Groups of ten rows that differ by less than eight bits can tell.
+  const Matrix noise = random(head.shape, 1e-4F);
+  for (std::size_t i = 0; i < head.values.size(); ++i)
+    head.values[i] = head.values[i / (10 * kDepth) * 10 * kDepth + i % kDepth] + noise.values[i];
+  Matrix hidden = random({41, kDepth});
+  std::fill_n(hidden.values.begin(), kDepth, 0);
+  for (std::size_t i = kDepth; i < 2 * kDepth; ++i) hidden.values[i] *= 1e-25F;
+  hidden.values.back() = 1e5;
+  const std::array in = {upload(hidden), bind(head, ElementType::f32)};
+  const Matrix logits = compute([&] { return ops->linear(in[0], in[1]); }, Workload::step);
+  const std::vector<std::int32_t> tokens =
+      ops->read_integers(run(Workload::step, [&] { return ops->greedy_token(in[0], in[1]); }));
+  for (std::size_t row = 0; row < tokens.size(); ++row) {
+    const std::vector<float> own = logits.rows(row, 1).values;
+    EXPECT_EQ(tokens[row], std::ranges::max_element(own) - own.begin()) << row;
+  }
+}
+
+TEST_P(Kernels, PackedTextsAttendAsEachDoesAlone) {
+  const Heads heads{2, 2, 16};
+  const std::array<Matrix, 3> qkv = random_qkv(300, heads);
+  const auto attend = [&](std::size_t first, const std::vector<std::int32_t>& lengths) {
+    const std::size_t rows = std::reduce(lengths.begin(), lengths.end());
+    const std::array in = {upload(qkv[0].rows(first, rows)), upload(qkv[1].rows(first, rows)),
+                           upload(qkv[2].rows(first, rows)), ops->upload_integers(lengths)};
+    return compute([&] { return ops->attention(in[0], in[1], in[2], heads, in[3]); });
+  };
+  const Matrix packed = attend(0, {1, 270, 29});
+  EXPECT_EQ(packed.rows(1, 270).values, attend(1, {270}).values);
+  EXPECT_EQ(packed.rows(271, 29).values, attend(271, {29}).values);
+}
+
+INSTANTIATE_TEST_SUITE_P(Unforced, Kernels, testing::Values(0));
 INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels,
                          testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) { return hwy::TargetName(target.param); });

@@ -1,0 +1,37 @@
+// Feeds granite-docling the reference's tokens, and prints a JSON line for each golden: the pieces
+// of those tokens, and of what it would have written in their places with --fast.
+//
+//   hushpage_predict GOLDEN.json...
+
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "hushpage/models.h"
+#include "models/granite_docling/model.h"
+#include "ops/cpu/cpu_ops.h"
+#include "pipeline/pages.h"
+
+int main(int argc, char** argv) try {
+  using namespace hushpage;
+  const granite_docling::Model model(pull_model(kDefaultReader), make_cpu_ops({0, true}));
+  for (const std::filesystem::path path : std::span(argv, argc).subspan(1)) {
+    const auto golden = nlohmann::json::parse(std::ifstream(path));
+    const Bytes file = read_input(path.parent_path() / golden["image"].get<std::string>());
+    const auto tokens = golden["tokens"].get<std::vector<TokenId>>();
+    const std::vector<TokenId> ours = model.predict(open_pages(file, "", "")->render(0).pixels,
+                                                    golden["instruction"].get<std::string>(), tokens);
+    nlohmann::json changes = nlohmann::json::object();
+    std::vector<std::string> pieces;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      pieces.push_back(model.tokenizer().decode({&tokens[i], 1}));
+      if (ours[i] != tokens[i]) changes[std::to_string(i)] = model.tokenizer().decode({&ours[i], 1});
+    }
+    std::cout << nlohmann::json{{"pieces", pieces}, {"changes", changes}} << '\n' << std::flush;
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
