@@ -22,5 +22,7 @@ def bar_chart(groups: dict[str, dict[str, float]]) -> str:
             ]
             y += BAR
     size = f'width="{WIDTH}" height="{y + 8}"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    )
     return "\n".join([opening, f'<rect {size} fill="white"/>', *parts, "</svg>\n"])

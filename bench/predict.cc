@@ -20,13 +20,15 @@ int main(int argc, char** argv) try {
     const auto golden = nlohmann::json::parse(std::ifstream(path));
     const Bytes file = read_input(path.parent_path() / golden["image"].get<std::string>());
     const auto tokens = golden["tokens"].get<std::vector<TokenId>>();
-    const std::vector<TokenId> ours = model.predict(open_pages(file, "", "")->render(0).pixels,
-                                                    golden["instruction"].get<std::string>(), tokens);
+    const std::vector<TokenId> ours =
+        model.predict(open_pages(file, "", "")->render(0).pixels,
+                      golden["instruction"].get<std::string>(), tokens);
     nlohmann::json changes = nlohmann::json::object();
     std::vector<std::string> pieces;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       pieces.push_back(model.tokenizer().decode({&tokens[i], 1}));
-      if (ours[i] != tokens[i]) changes[std::to_string(i)] = model.tokenizer().decode({&ours[i], 1});
+      if (ours[i] != tokens[i])
+        changes[std::to_string(i)] = model.tokenizer().decode({&ours[i], 1});
     }
     std::cout << nlohmann::json{{"pieces", pieces}, {"changes", changes}} << '\n' << std::flush;
   }

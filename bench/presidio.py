@@ -42,9 +42,7 @@ def pages_of(path: Path) -> list[Image.Image]:
     for frame in ImageSequence.Iterator(Image.open(path)):
         across, down = frame.info.get("dpi", (1, 1))
         upright = ImageOps.exif_transpose(frame).convert("RGB")
-        pages.append(
-            upright.resize((upright.width, round(upright.height * across / down)))
-        )
+        pages.append(upright.resize((upright.width, round(upright.height * across / down))))
     return pages
 
 

@@ -70,7 +70,9 @@ def cpu_time(*command: object) -> tuple[float, Run]:
 def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
     ours, theirs = folder / "ours", folder / "theirs"
     theirs.mkdir()
-    seconds, run = cpu_time(HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "-o", ours)
+    seconds, run = cpu_time(
+        HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "-o", ours
+    )
     print(f"hushpage: {seconds:.1f} CPU s, {run.seconds:.1f} s\n  {score(corpus, ours)[-1]}")
     whole, peer = cpu_time(sys.executable, "-m", "bench.presidio", corpus / "bundle", theirs)
     loaded = float(peer.output)

@@ -18,11 +18,15 @@ def main() -> None:
         result, margins = json.loads(line), json.loads(path.read_text())["margins"]
         pieces = result["pieces"]
         # A box's other tokens are fixed, and counting them would flatter the share.
-        edges = {i for i in range(len(pieces)) if "".join(pieces[max(i - 4, 0) : i]).endswith("<loc_")}
+        edges = {
+            i for i in range(len(pieces)) if "".join(pieces[max(i - 4, 0) : i]).endswith("<loc_")
+        }
         text_tokens += len(pieces) - 4 * len(edges)
         for place, ours in result["changes"].items():
             index = int(place)
-            print(f"{path.stem}, token {index}: {pieces[index]!r} to {ours!r}, margin {margins[index]}")
+            print(
+                f"{path.stem}, token {index}: {pieces[index]!r} to {ours!r}, margin {margins[index]}"
+            )
             if index in edges and ours.isdigit():
                 moved += 1
                 farthest = max(farthest, abs(int(ours) - int(pieces[index])))

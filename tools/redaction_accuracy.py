@@ -24,7 +24,9 @@ def score(corpus: Path, output: Path) -> list[str]:
     """The scorer's lines: each fault, its tables, and last its totals."""
     scorer = [sys.executable, corpus / "../tools/score_redaction.py", corpus / "bundle", output]
     limits = ["--min-removed=0", "--min-kept=0", "--list"]
-    run = subprocess.run([*map(str, scorer), *limits], stdout=subprocess.PIPE, text=True, check=True)
+    run = subprocess.run(
+        [*map(str, scorer), *limits], stdout=subprocess.PIPE, text=True, check=True
+    )
     return run.stdout.splitlines()
 
 

@@ -66,7 +66,8 @@ void add_batch_options(CLI::App& command, ReaderOptions& reader) {
 }
 
 void add_run_options(CLI::App& command, int& threads, bool& is_fast, Console& console) {
-  command.add_flag("--fast", is_fast, "Integer arithmetic: faster, and may change a token or a score");
+  command.add_flag("--fast", is_fast,
+                   "Integer arithmetic: faster, and may change a token or a score");
   command.add_option("--threads,--num-threads", threads, "Threads (default: every usable CPU)")
       ->check(CLI::Range(1, limits::kThreads).description(""));
   command.add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");

@@ -71,28 +71,29 @@ std::string write_png(const Image& image, double dpi) {
   png_infop info = png_create_info_struct(png);
   if (info == nullptr) throw std::bad_alloc();
   const bool is_done = finishes(png_jmpbuf(png), [&] {
-        png_set_write_fn(
-            png, &file,
-            [](png_structp self, png_bytep bytes, std::size_t count) {
-              static_cast<std::string*>(png_get_io_ptr(self))
-                  ->append(reinterpret_cast<const char*>(bytes), count);
-            },
-            [](png_structp) {});
-        png_set_IHDR(png, info, image.width, image.height, indexed ? indexed->bits : 8,
-                     indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-        if (indexed)
-          png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(indexed->palette.data()),
-                       static_cast<int>(indexed->palette.size()));
-        const auto per_metre = static_cast<png_uint_32>(std::lround(std::clamp(dpi / 0.0254, 0.0, 1e9)));
-        if (per_metre > 0) png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
-        png_write_info(png, info);
-        for (std::size_t y = 0; y < image.height; ++y)
-          png_write_row(png, indexed ? reinterpret_cast<png_const_bytep>(
-                                           &indexed->rows[y * indexed->row_bytes])
-                                     : image.at(0, y));
-        png_write_end(png, nullptr);
-      });
+    png_set_write_fn(
+        png, &file,
+        [](png_structp self, png_bytep bytes, std::size_t count) {
+          static_cast<std::string*>(png_get_io_ptr(self))
+              ->append(reinterpret_cast<const char*>(bytes), count);
+        },
+        [](png_structp) {});
+    png_set_IHDR(png, info, image.width, image.height, indexed ? indexed->bits : 8,
+                 indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (indexed)
+      png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(indexed->palette.data()),
+                   static_cast<int>(indexed->palette.size()));
+    const auto per_metre =
+        static_cast<png_uint_32>(std::lround(std::clamp(dpi / 0.0254, 0.0, 1e9)));
+    if (per_metre > 0) png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
+    png_write_info(png, info);
+    for (std::size_t y = 0; y < image.height; ++y)
+      png_write_row(
+          png, indexed ? reinterpret_cast<png_const_bytep>(&indexed->rows[y * indexed->row_bytes])
+                       : image.at(0, y));
+    png_write_end(png, nullptr);
+  });
   png_destroy_write_struct(&png, &info);
   if (!is_done) refuse("PNG", image);
   return file;
@@ -121,7 +122,8 @@ std::string write_jpeg(const Image& image, int quality, double dpi) {
     jpeg_set_quality(&jpeg, quality, TRUE);
     jpeg.optimize_coding = TRUE;
     jpeg.density_unit = dpi >= 1 ? 1 : 0;
-    jpeg.X_density = jpeg.Y_density = static_cast<UINT16>(std::lround(std::clamp(dpi, 1.0, 65535.0)));
+    jpeg.X_density = jpeg.Y_density =
+        static_cast<UINT16>(std::lround(std::clamp(dpi, 1.0, 65535.0)));
     jpeg_start_compress(&jpeg, TRUE);
     for (std::size_t y = 0; y < image.height; ++y) {
       auto* row = const_cast<std::uint8_t*>(image.at(0, y));

@@ -59,9 +59,8 @@ std::string describe_apart(const GreyImage& pixels, Format format) {
 
 std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
   const GreyImage luma = luma_of(page.pixels);
-  const std::string lines =
-      describe_apart(luma, Format::LinearCodes) +
-      (may_hold_matrix ? describe_apart(luma, Format::MatrixCodes) : "");
+  const std::string lines = describe_apart(luma, Format::LinearCodes) +
+                            (may_hold_matrix ? describe_apart(luma, Format::MatrixCodes) : "");
   const std::vector<Box> marks =
       lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
   std::vector<Barcode> codes;

@@ -330,8 +330,8 @@ std::vector<Box> group_marks(const std::vector<Box>& marks, double across, doubl
   for (const Box& mark : marks) {
     const Box box = onto.bounds(mark).padded(across / 2, down / 2);
     pixRasterop(sheet.get(), static_cast<int>(box.left), static_cast<int>(box.top),
-                static_cast<int>(std::lround(box.width())), static_cast<int>(std::lround(box.height())), PIX_SET,
-                nullptr, 0, 0);
+                static_cast<int>(std::lround(box.width())),
+                static_cast<int>(std::lround(box.height())), PIX_SET, nullptr, 0, 0);
   }
   std::vector<Box> groups = parts_of(sheet);
   for (Box& group : groups) group = onto.inverse().bounds(group).padded(-across / 2, -down / 2);

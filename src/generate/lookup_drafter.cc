@@ -76,7 +76,8 @@ void LookupDrafter::align(TokenId token) {
   float best = -1;
   for (std::size_t place = 0; place < source_.size(); ++place) {
     float step = source_[place].id == token ? match : kMismatch;
-    if (value && source_[place].edge >= 0) step = std::abs(*value - estimates_[place]) <= kNear ? 3 : -1;
+    if (value && source_[place].edge >= 0)
+      step = std::abs(*value - estimates_[place]) <= kNear ? 3 : -1;
     const float above = kFading * scores_[place];
     left = scores_[place] = std::max({0.0F, diagonal + step, above + kGap, left + kGap});
     diagonal = above;
@@ -98,7 +99,8 @@ std::vector<TokenId> LookupDrafter::operator()(std::span<const TokenId> written)
   }
   std::vector<TokenId> guesses;
   double chance = 1;
-  for (std::size_t place = next_; place < source_.size() && guesses.size() < kMostGuesses; ++place) {
+  for (std::size_t place = next_; place < source_.size() && guesses.size() < kMostGuesses;
+       ++place) {
     const Tally& tally = tallies_[tally_at(place, run_ + guesses.size())];
     chance *= tally.held / tally.tried;
     if (source_[place].id == kNoToken || chance < least_chance(guesses.size())) break;

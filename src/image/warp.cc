@@ -39,8 +39,9 @@ Raster<Channels> warp(const Raster<Channels>& image, const Affine& forward, doub
     const PixelBox part(forward.bounds(extent_of(image)), result);
     const Point from = back(Point{part.box().left, part.box().top});
     for (std::size_t row = 0; row < part.height() && !part.empty(); ++row)
-      std::copy_n(image.at(static_cast<std::size_t>(from.x), static_cast<std::size_t>(from.y) + row),
-                  part.width() * Channels, result.at(part.left, part.top + row));
+      std::copy_n(
+          image.at(static_cast<std::size_t>(from.x), static_cast<std::size_t>(from.y) + row),
+          part.width() * Channels, result.at(part.left, part.top + row));
     return result;
   }
   // In locals, since a store of a byte could change anything else.

@@ -103,15 +103,16 @@ Tensor Ops::rotate(const Tensor& x, const Tensor& table, std::size_t head_size) 
   return apply({op::Rotate{head_size}, {x, table}, x.shape()});
 }
 
-Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                      Heads heads, const Tensor& lengths) {
+Tensor Ops::attention(const Tensor& queries, const Tensor& keys, const Tensor& values, Heads heads,
+                      const Tensor& lengths) {
   expect_heads("attention", queries, keys, values, heads);
   if (lengths) expect("attention", "lengths", lengths, {lengths.rows(), 1}, ElementType::i32);
   return apply({op::Attention{heads}, {queries, keys, values, lengths}, queries.shape()});
 }
 
 Tensor Ops::disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                                   Heads heads, const RelativePositions& positions, const Tensor& lengths) {
+                                   Heads heads, const RelativePositions& positions,
+                                   const Tensor& lengths) {
   const char* name = "disentangled_attention";
   expect_heads(name, queries, keys, values, heads);
   expect(name, "keys", keys, queries.shape());
@@ -119,9 +120,10 @@ Tensor Ops::disentangled_attention(const Tensor& queries, const Tensor& keys, co
   expect(name, "position queries", positions.queries, positions.keys.shape());
   expect(name, "buckets", positions.buckets, {2 * queries.rows() - 1, 1}, ElementType::i32);
   if (lengths) expect(name, "lengths", lengths, {lengths.rows(), 1}, ElementType::i32);
-  return apply({op::DisentangledAttention{heads},
- {queries, keys, values, positions.queries, positions.keys, positions.buckets, lengths},
-                queries.shape()});
+  return apply(
+      {op::DisentangledAttention{heads},
+       {queries, keys, values, positions.queries, positions.keys, positions.buckets, lengths},
+       queries.shape()});
 }
 
 Tensor Ops::cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,

@@ -26,7 +26,8 @@ struct CacheShape {
   /// Of one sequence that holds `length` positions, in FP32.
   std::size_t bytes(std::size_t length) const {
     const std::size_t state = delta_heads.values * delta_heads.key_size * delta_heads.value_size;
-    return sizeof(float) * (2 * layers * heads.keys * heads.size * length + recurrent_layers * state);
+    return sizeof(float) *
+           (2 * layers * heads.keys * heads.size * length + recurrent_layers * state);
   }
 };
 
@@ -124,7 +125,8 @@ class Ops {
   /// As `attention`, with the score (Qi.Kj + Qi.Kr + Kj.Qr) / sqrt(3 size), where r is the bucket
   /// of i - j.
   Tensor disentangled_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,
-                                Heads heads, const RelativePositions& positions, const Tensor& lengths = {});
+                                Heads heads, const RelativePositions& positions,
+                                const Tensor& lengths = {});
   /// Stores each row's key and value in the pass's cache, at its sequence and position. The row
   /// then attends to its sequence up to that position. A sequence's rows are adjacent, in order.
   Tensor cached_attention(const Tensor& queries, const Tensor& keys, const Tensor& values,

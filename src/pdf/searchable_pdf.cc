@@ -29,7 +29,7 @@ std::string cmap_of(std::u32string_view characters) {
   std::string entries;
   for (std::size_t i = 0; i < characters.size(); ++i) {
     const char32_t beyond = characters[i] - 0x10000;
-    entries += concat('<', hex_of(i + 1, 2), "> <",
+    entries += concat('<', hex_of(kFirstCode + i, 2), "> <",
                       characters[i] < 0x10000 ? hex_of(characters[i], 4)
                                               : hex_of(0xD800 + (beyond >> 10), 4) +
                                                     hex_of(0xDC00 + (beyond & 0x3FF), 4),
@@ -82,7 +82,7 @@ std::string SearchablePdf::show(const std::u32string& characters, std::size_t& f
   std::string operators;
   std::string codes;
   const auto flush = [&] {
-    if (!codes.empty()) operators += "<" + to_hex(codes) + "> Tj\n";
+    if (!codes.empty()) operators += "(" + codes + ") Tj\n";
     codes.clear();
   };
   for (const char32_t character : characters) {
@@ -93,7 +93,7 @@ std::string SearchablePdf::show(const std::u32string& characters, std::size_t& f
       font = entry->second / kCodesPerFont;
       operators += concat("/F", font, " 1 Tf ");
     }
-    codes += static_cast<char>(entry->second % kCodesPerFont + 1);
+    codes += static_cast<char>(kFirstCode + entry->second % kCodesPerFont);
   }
   flush();
   return operators;

@@ -58,6 +58,22 @@ Object stream_of(QPDF& pdf, const StoredStream& stored) {
   return stream;
 }
 
+void for_each_text(Object object, const std::function<void(std::string_view)>& take) {
+  std::vector<Object> parts;
+  if (object.isString()) take(object.getStringValue());
+  if (object.isName()) take(object.getName());
+  if (object.isArray()) parts = object.getArrayAsVector();
+  if (object.isDictionary()) {
+    for (const auto& [key, value] : object.getDictAsMap()) {
+      take(key);
+      parts.push_back(value);
+    }
+  }
+  for (Object& part : parts) {
+    if (!part.isIndirect()) for_each_text(part, take);
+  }
+}
+
 }  // namespace
 
 struct Writer::State {
@@ -90,8 +106,11 @@ void Writer::add_blank_font(std::size_t codes, const std::string& to_unicode) {
   QPDF& pdf = state_->pdf;
   Object font = Object::parse(
       "<< /Type /Font /Subtype /Type3 /FontBBox [0 -200 500 800] /FontMatrix [.001 0 0 .001 0 0] "
-      "/FirstChar 1 /Widths [] /CharProcs << >> /Encoding << /Differences [1] >> >>");
-  font.replaceKey("/LastChar", Object::newInteger(static_cast<long long>(codes)));
+      "/Widths [] /CharProcs << >> /Encoding << /Differences [] >> >>");
+  const Object first = Object::newInteger(kFirstCode);
+  font.replaceKey("/FirstChar", first);
+  font.getKey("/Encoding").getKey("/Differences").appendItem(first);
+  font.replaceKey("/LastChar", Object::newInteger(static_cast<long long>(kFirstCode + codes - 1)));
   const Object glyph = Object::newStream(&pdf, "500 0 0 -200 500 800 d1\n");
   font.getKey("/CharProcs").replaceKey("/blank", glyph);
   for (std::size_t code = 1; code <= codes; ++code) {
@@ -118,9 +137,9 @@ void for_each_object(std::string_view file, const std::function<void(std::string
   pdf.setAttemptRecovery(false);
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
   pdf.processMemoryFile("output", file.data(), file.size());
-  take(pdf.getTrailer().unparseResolved());
+  for_each_text(pdf.getTrailer(), take);
   for (Object& object : pdf.getAllObjects()) {
-    take((object.isStream() ? object.getDict() : object).unparseResolved());
+    for_each_text(object.isStream() ? object.getDict() : object, take);
     if (!object.isStream() || object.isImage()) continue;
     const std::shared_ptr<Buffer> bytes = object.getStreamData();
     take({reinterpret_cast<const char*>(bytes->getBuffer()), bytes->getSize()});

@@ -10,6 +10,9 @@
 
 namespace hushpage::pdf {
 
+/// Of each font. Past ASCII, a code needs no escape and spells no value by chance.
+inline constexpr std::size_t kFirstCode = 128;
+
 /// A stream whose bytes are already encoded, and are fetched only as the file is written.
 struct StoredStream {
   std::string dictionary;  ///< In PDF's syntax, without its length.
@@ -24,7 +27,7 @@ class Writer {
   /// The size is in units of `unit` points.
   void add_page(double width, double height, double unit, const StoredStream& image,
                 const StoredStream& content);
-  /// A font whose codes, from 1 to `codes`, draw nothing and are half an em wide.
+  /// A font of so many `codes`, which draw nothing and are half an em wide.
   void add_blank_font(std::size_t codes, const std::string& to_unicode);
   void write(const std::function<void(std::string_view)>& append);
 
@@ -33,7 +36,7 @@ class Writer {
   std::shared_ptr<State> state_;
 };
 
-/// Gives `take` each object of a file as text, and each stream but an image's, inflated.
+/// Gives `take` each name and string of a file, and each stream but an image's, inflated.
 void for_each_object(std::string_view file, const std::function<void(std::string_view)>& take);
 
 }  // namespace hushpage::pdf

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
-#include <span>
 
 #include "hub/resolve.h"
-#include "pii/policy.h"
 #include "ops/compute.h"
+#include "pii/policy.h"
 
 namespace hushpage::pii {
 

@@ -50,7 +50,8 @@ bool is_heading(const Tokens& tokens, const Passage& passage, Stretch hit) {
          key->in(passage.text).find(' ') == std::string_view::npos;
 }
 
-void add_detections(const Passage& passage, const Tokens& tokens, Detections found, std::vector<Hit>& hits) {
+void add_detections(const Passage& passage, const Tokens& tokens, Detections found,
+                    std::vector<Hit>& hits) {
   for (Hit& hit : found) hit.place = tokens.text().from_original(hit.place);
   for (Hit hit : split_at_cells(tokens, found)) {
     Stretch words = tokens.trimmed(tokens.covering(hit.place));
@@ -126,7 +127,8 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
   return all;
 }
 
-std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Detections detections, OpenTable& table, Memory& memory) const {
+std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Detections detections,
+                                OpenTable& table, Memory& memory) const {
   std::vector<Hit> hits;
   hits.reserve(tokens.size() / 4);
   add_detections(passage, tokens, std::move(detections), hits);

@@ -3,10 +3,10 @@
 // From a passage to its findings, in two readings: a name on the last page must also go from the
 // first, so every passage is searched, and what was found is remembered, before any is settled.
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
-#include <array>
 
 #include "document/passage.h"
 #include "pii/detector.h"

@@ -86,12 +86,14 @@ class TaggingDetector final : public Detector {
                                        const Observer& observer) const override {
     std::vector<std::string> texts;
     texts.reserve(originals.size());
-    for (const std::string& text : originals) texts.push_back(with_lines_parted(with_usual_case(text)));
-    const auto windows =
-        model_.classify_all(std::vector<std::string_view>(texts.begin(), texts.end()), kOverlap, observer);
+    for (const std::string& text : originals)
+      texts.push_back(with_lines_parted(with_usual_case(text)));
+    const auto windows = model_.classify_all(
+        std::vector<std::string_view>(texts.begin(), texts.end()), kOverlap, observer);
     std::vector<std::vector<Hit>> hits(texts.size());
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      for (const token_classifier::Window& window : windows[i]) add_entities(texts[i], window, hits[i]);
+      for (const token_classifier::Window& window : windows[i])
+        add_entities(texts[i], window, hits[i]);
     }
     return hits;
   }

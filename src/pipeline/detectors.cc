@@ -31,7 +31,8 @@ std::string advise_small_detector(const std::string& name) {
 }
 
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
-                                                           const pii::Policy& policy, Compute compute,
+                                                           const pii::Policy& policy,
+                                                           Compute compute,
                                                            const Observer& observer) {
   std::vector<std::unique_ptr<pii::Detector>> detectors;
   for (const std::string& name : std::set(names.begin(), names.end())) {

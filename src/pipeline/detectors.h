@@ -20,7 +20,8 @@ void open_detector(const std::string& name, const std::string& advice, const Obs
 std::string advise_small_detector(const std::string& name);
 
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
-                                                           const pii::Policy& policy, Compute compute,
+                                                           const pii::Policy& policy,
+                                                           Compute compute,
                                                            const Observer& observer);
 
 float checked_threshold(float threshold);

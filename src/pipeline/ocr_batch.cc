@@ -8,9 +8,9 @@
 #include "pipeline/batch_plan.h"
 #include "pipeline/names.h"
 #include "pipeline/outputs.h"
+#include "pipeline/transcriber_engine.h"
 #include "readers/alignment.h"
 #include "text/unicode.h"
-#include "pipeline/transcriber_engine.h"
 
 namespace hushpage {
 namespace {
@@ -125,15 +125,18 @@ std::vector<FileOutcome> Transcriber::read_files(const OcrBatch& batch,
   std::map<fs::path, Transcript> read_ahead;
   const PlannedFile* unread = plan.data();
   const auto transcribe = [&](const PlannedFile& file) -> std::vector<Transcript> {
-    if (batch.bucket) return {read_tensor(file.input, *batch.bucket, batch.options.max_tokens, observer)};
+    if (batch.bucket)
+      return {read_tensor(file.input, *batch.bucket, batch.options.max_tokens, observer)};
     if (&file >= unread) {
       std::vector<fs::path> inputs;
       const std::size_t count = engine_->batch_size_for(batch.options);
       for (unread = &file; unread != plan.data() + plan.size() && inputs.size() < count; ++unread) {
-        if (prints || batch.existing == ExistingOutput::overwrite || !identity_of(output_of(*unread)))
+        if (prints || batch.existing == ExistingOutput::overwrite ||
+            !identity_of(output_of(*unread)))
           inputs.push_back(unread->input);
       }
-      if (inputs.size() > 1) read_ahead = engine_->read_single_pages(inputs, batch.options, observer);
+      if (inputs.size() > 1)
+        read_ahead = engine_->read_single_pages(inputs, batch.options, observer);
     }
     if (read_ahead.contains(file.input)) return {read_ahead.at(file.input)};
     return read_file(file.input, batch.options, observer);

@@ -27,7 +27,9 @@ void unless_failed(Page& page, const Work& work) {
 }
 
 Page layout_of(const evidence::Evidence& evidence, int number) {
-  return {{number}, evidence.frame.width, evidence.frame.height,
+  return {{number},
+          evidence.frame.width,
+          evidence.frame.height,
           layout::lay_out_page(evidence, number)};
 }
 
@@ -75,9 +77,9 @@ Page PageReader::guess(PageSource& source, int number, const Observer& observer)
   Page expected;
   unless_failed(expected, [&] {
     const PageImage image = source.render(number - 1, {.reads_text = true});
-    expected = layout_of(
-        evidence::gather(source, number - 1, image, scanner_, observer, evidence::Ocr::if_much_text),
-        number);
+    expected = layout_of(evidence::gather(source, number - 1, image, scanner_, observer,
+                                          evidence::Ocr::if_much_text),
+                         number);
   });
   return expected;
 }

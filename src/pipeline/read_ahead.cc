@@ -11,7 +11,8 @@ std::size_t detect_some(std::span<ReadPiece> pieces, const pii::Finder& finder,
   constexpr std::size_t kBytes = 8 << 10;
   constexpr std::size_t kMostPieces = 64;
   std::vector<const Passage*> passages;
-  for (std::size_t bytes = 0; bytes < kBytes && passages.size() < std::min(pieces.size(), kMostPieces);
+  for (std::size_t bytes = 0;
+       bytes < kBytes && passages.size() < std::min(pieces.size(), kMostPieces);
        bytes += passages.back()->text.size())
     passages.push_back(&pieces[passages.size()].piece.passage);
   std::vector<pii::Detections> found = finder.detect(passages, observer);
@@ -21,8 +22,8 @@ std::size_t detect_some(std::span<ReadPiece> pieces, const pii::Finder& finder,
 
 }  // namespace
 
-void for_each_piece(const textfile::TextFile& file, const pii::Finder& finder, bool is_threaded, const Observer* detecting,
-                    const std::function<void(const ReadPiece&)>& use) {
+void for_each_piece(const textfile::TextFile& file, const pii::Finder& finder, bool is_threaded,
+                    const Observer* detecting, const std::function<void(const ReadPiece&)>& use) {
   constexpr std::size_t kBatchBytes = std::size_t{128} << 10;
   constexpr std::size_t kBatchPieces = 1024;
   const auto reader = file.pieces();

@@ -55,7 +55,8 @@ class Redactor::Engine {
   TextSearch new_search(const Observer& observer, bool needs_detectors = true) {
     const std::lock_guard lock(mutex_);
     if (needs_detectors && !finder_)
-      finder_.emplace(policy, load_detectors(options.detectors, policy, {options.threads, options.fast}, observer));
+      finder_.emplace(policy, load_detectors(options.detectors, policy,
+                                             {options.threads, options.fast}, observer));
     return {needs_detectors ? *finder_ : rules_, options.threads, observer};
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/limits.h"
 #include "base/observe.h"
@@ -33,13 +34,21 @@ bool is_text_extension(const std::string& extension) {
          extension == ".doctags" || extension == ".txt";
 }
 
-// A folder's vault, report and findings files are the run's own, unless they are named as inputs.
-bool serves_the_run(const fs::path& input, const TextBatch& batch) {
-  if (std::ranges::count(batch.inputs, input) > 0) return false;
-  const std::optional<FileIdentity> identity = identity_of(input);
-  return input.filename().string().ends_with(".findings.json") ||
-         (identity &&
-          (identity == identity_of(batch.vault) || identity == identity_of(batch.report)));
+// A folder's vault, its report and its files' findings are the run's own, unless named as inputs.
+std::vector<fs::path> without_own_files(std::vector<fs::path> files, const TextBatch& batch) {
+  std::set<fs::path> findings;
+  for (const fs::path& file : files) {
+    for (const fs::path& base : {file.stem(), file.filename()})
+      findings.insert(file.parent_path() / (base.string() + ".findings.json"));
+  }
+  const std::set<fs::path> named(batch.inputs.begin(), batch.inputs.end());
+  const std::set own = {identity_of(batch.vault), identity_of(batch.report)};
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::optional<FileIdentity> identity = identity_of(file);
+    return !named.contains(file) &&
+           (findings.contains(file) || (identity && own.contains(identity)));
+  });
+  return files;
 }
 
 }  // namespace
@@ -55,9 +64,9 @@ TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
       return file.stem().extension() == suffix || file.extension() == suffix;
     });
   };
-  for (const fs::path& input :
-       expand_inputs(batch.inputs, batch.output_folder, batch.on_subfolder, drop_results)) {
-    if (serves_the_run(input, batch)) continue;
+  for (const fs::path& input : without_own_files(
+           expand_inputs(batch.inputs, batch.output_folder, batch.on_subfolder, drop_results),
+           batch)) {
     File& file = files_.emplace_back(File{{input}});
     guard_.protect(input);
     if (page_extensions) sniff(file, page_extensions);

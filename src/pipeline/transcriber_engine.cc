@@ -32,11 +32,13 @@ std::vector<Transcript> Transcriber::Engine::read_together(std::span<const Place
 }
 
 std::vector<Transcript> Transcriber::Engine::read_pages(std::span<const Place> places,
-                                                        Geometry geometry, const OcrOptions& options,
+                                                        Geometry geometry,
+                                                        const OcrOptions& options,
                                                         const Observer& observer) {
   try {
     return read_together(
-        places, {.max_tokens = options.max_tokens, .geometry = geometry, .drafts = drafts()}, observer);
+        places, {.max_tokens = options.max_tokens, .geometry = geometry, .drafts = drafts()},
+        observer);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::input || places[0].source->page_count() == 1) throw;
     if (places.size() == 1) return {{{places[0].index + 1, PageStatus::failed, error.what()}}};
@@ -64,7 +66,8 @@ std::map<std::filesystem::path, Transcript> Transcriber::Engine::read_single_pag
   for (const std::filesystem::path& file : files) {
     if (std::error_code ignored; !is_regular_file(file, ignored)) continue;
     attempt([&] {
-      if (sources.emplace_back(open_pages(read_input(file), options.password, ""))->page_count() > 1)
+      if (sources.emplace_back(open_pages(read_input(file), options.password, ""))->page_count() >
+          1)
         return;
       places.push_back({sources.back().get(), 0});
       names.push_back(file);

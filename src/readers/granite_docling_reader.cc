@@ -62,7 +62,8 @@ class GraniteDoclingReader final : public Reader {
   }
 
   // Gives each task's tokens.
-  std::vector<std::vector<TokenId>> fill(std::span<const PageTask> tasks, const ReadOptions& options,
+  std::vector<std::vector<TokenId>> fill(std::span<const PageTask> tasks,
+                                         const ReadOptions& options,
                                          const Observer& observer) const {
     std::vector<granite_docling::Request> requests;
     std::vector<std::size_t> shown;
@@ -81,7 +82,8 @@ class GraniteDoclingReader final : public Reader {
       Page& page = *tasks[shown[i]].page;
       page.report = report_on(page.report.number, generation);
       const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
-      const std::string doctags = model_.tokenizer().decode(std::span(generation.tokens).first(kept));
+      const std::string doctags =
+          model_.tokenizer().decode(std::span(generation.tokens).first(kept));
       parse_doctags_page(doctags, page);
       if (options.raw) page.raw_doctags = doctags;
       tokens[shown[i]] = generation.tokens;

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 #include <memory>
-#include <string>
 #include <span>
+#include <string>
 
 #include "document/document.h"
 #include "generate/greedy.h"

@@ -2,11 +2,11 @@
 
 #include "base/observe.h"
 #include "formats/html_blocks.h"
+#include "formats/writers.h"
 #include "image/blank.h"
 #include "models/qwen3_5/model.h"
 #include "ops/cpu/cpu_ops.h"
 #include "readers/reader.h"
-#include "formats/writers.h"
 
 namespace hushpage {
 namespace {
@@ -53,7 +53,8 @@ class SuryaReader final : public Reader {
   std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
                                          const Observer& observer) const override {
     return run([&](std::size_t i) { return patches_of(images[i], options.geometry, observer); },
-               std::vector<std::string>(images.size()), qwen3_5::kTranscriptPrompt, options, observer);
+               std::vector<std::string>(images.size()), qwen3_5::kTranscriptPrompt, options,
+               observer);
   }
 
   std::size_t batch_size(const ReadOptions& options) const override {
@@ -109,7 +110,10 @@ class SuryaReader final : public Reader {
     std::vector<qwen3_5::Request> requests;
     requests.reserve(expected.size());
     for (const std::string& text : expected) {
-      requests.push_back({instruction, is_bucket, options.max_tokens, {},
+      requests.push_back({instruction,
+                          is_bucket,
+                          options.max_tokens,
+                          {},
                           options.drafts ? model_.drafter(text) : Drafter()});
     }
     std::vector<Transcript> transcripts(requests.size());
@@ -134,7 +138,8 @@ class SuryaReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute) {
+std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint,
+                                          Compute compute) {
   return std::make_unique<SuryaReader>(checkpoint, compute);
 }
 

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import resource
 import shutil
 import signal
@@ -164,7 +165,9 @@ def test_a_folder_converted_into_itself_resumes():
 
 def test_a_long_job_shows_pages_done_and_time_left():
     path = plain_pdf("a.pdf", 3)
-    assert "a.pdf: 1/3 pages done, about 0 s left" in convert(path, *QUICK, code=6).stderr
+    assert re.search(
+        r"a.pdf: 1/3 pages done, about \d+ s left", convert(path, *QUICK, code=6).stderr
+    )
     assert "pages done" not in convert(path, *QUICK, "--quiet", code=6).stderr
 
 

@@ -315,6 +315,11 @@ def test_a_kill_leaves_nothing(stage):
     assert [*Path("out").iterdir(), *Path("tmp").iterdir()] == []
 
 
+def test_a_value_that_the_files_own_syntax_could_spell_is_no_failure():
+    file = reported(text_pdf("a.pdf", ["Sunlight", "Phone: 0102030405", "Account no. 99999966"]))
+    assert (file["values"], file["found_is_gone"]) == (2, True)
+
+
 def test_wrong_options_are_refused():
     path = text_pdf("a.pdf", LETTER)
     for option in (

@@ -136,6 +136,13 @@ def test_a_text_file_is_never_passed_through_unsearched():
     assert [path.name for path in Path("out").iterdir()] == ["a.redacted.pdf"]
 
 
+def test_findings_may_lie_beside_their_files():
+    text_pdf("a.pdf", LETTER)
+    hushpage("scan", ".", *RULES, "-o", ".")
+    hushpage("redact", ".", "--findings", ".", "-o", "out")
+    assert [path.name for path in Path("out").iterdir()] == ["a.redacted.pdf"]
+
+
 def test_a_stored_file_of_version_1_still_applies():
     shutil.copy(ROOT / "tests/data/findings-1/a.pdf", "a.pdf")
     run = hushpage("redact", "a.pdf", "--findings", ROOT / "tests/data/findings-1", "--to", "text")

@@ -13,8 +13,8 @@ inline Drafter hostile_drafter(std::vector<TokenId> truth, TokenId end_token, un
     std::vector<TokenId> guesses(random() % 3 == 0 ? random() % 41 : random() % 6);
     for (std::size_t i = 0; i < guesses.size(); ++i) {
       const auto die = random() % 12;
-      guesses[i] = die == 0 ? end_token
-                            : truth[(die == 1 ? random() : written.size() + i) % truth.size()];
+      guesses[i] =
+          die == 0 ? end_token : truth[(die == 1 ? random() : written.size() + i) % truth.size()];
     }
     return guesses;
   };

@@ -64,7 +64,8 @@ Layer::Layer(const Weights& w, const EncoderConfig& config)
       attention_norm(w["attention.output.LayerNorm"], config.width, config.epsilon),
       output_norm(w["output.LayerNorm"], config.width, config.epsilon) {}
 
-Tensor Layer::attend(Ops& ops, const Tensor& x, const Tensor& lengths, const Tensor& buckets) const {
+Tensor Layer::attend(Ops& ops, const Tensor& x, const Tensor& lengths,
+                     const Tensor& buckets) const {
   const Tensor queries = query(ops, x);
   const Tensor keys = key(ops, x);
   const Tensor values = value(ops, x);
@@ -80,7 +81,8 @@ Tensor Layer::finish(Ops& ops, const Tensor& x, const Tensor& attended) const {
 }
 
 std::size_t Pack::add(std::span<const TokenId> text, std::span<const std::int32_t> wanted) {
-  for (const std::int32_t row : wanted) rows.push_back(static_cast<std::int32_t>(tokens.size()) + row);
+  for (const std::int32_t row : wanted)
+    rows.push_back(static_cast<std::int32_t>(tokens.size()) + row);
   tokens.insert(tokens.end(), text.begin(), text.end());
   lengths.push_back(static_cast<std::int32_t>(text.size()));
   return rows.size() - wanted.size();
@@ -135,11 +137,11 @@ Tensor Encoder::operator()(const Pack& pack) const {
     positions.resize(positions.size() + length);
     std::iota(positions.end() - length, positions.end(), config_.first_position);
   }
-  Pass pass{
-      "text.encoder",
-      Workload::bulk,
-      {ops_.upload_integers(tokens), ops_.upload_integers(positions),
-       ops_.upload_integers(std::vector<std::int32_t>(tokens.size())), ops_.upload_integers(rows), ops_.upload_integers(lengths)}};
+  Pass pass{"text.encoder",
+            Workload::bulk,
+            {ops_.upload_integers(tokens), ops_.upload_integers(positions),
+             ops_.upload_integers(std::vector<std::int32_t>(tokens.size())),
+             ops_.upload_integers(rows), ops_.upload_integers(lengths)}};
   if (config_.span != 0) {
     pass.inputs.push_back(ops_.upload_integers(position_buckets(config_, tokens.size())));
   }

@@ -118,8 +118,9 @@ void Model::score_window(Window& window, const Schema& schema, const Prompt& pro
       *ops_, span_head_.logits(*ops_, states, rows_from(row, rows.end - row), queries));
 }
 
-void Model::for_each_window(std::string_view text, const Prompt& prompt, const Observer& observer,
-                            const std::function<void(Window, std::vector<std::int32_t>)>& use) const {
+void Model::for_each_window(
+    std::string_view text, const Prompt& prompt, const Observer& observer,
+    const std::function<void(Window, std::vector<std::int32_t>)>& use) const {
   const std::vector<Range> words = split_words(text);
   const auto tokens_of = [&](std::string_view word) {
     return ids_of(tokenizer_.tokenize(lower_case(start_of(word))));
@@ -145,7 +146,8 @@ void Model::for_each_window(std::string_view text, const Prompt& prompt, const O
     window.has_added_period = window.words.back().end > place.size();
     window.tokens = prompt.tokens;
     std::vector<std::int32_t> positions = prompt.markers;
-    positions.insert(positions.end(), prompt.choice_positions.begin(), prompt.choice_positions.end());
+    positions.insert(positions.end(), prompt.choice_positions.begin(),
+                     prompt.choice_positions.end());
     for (Range& word : window.words) {
       positions.push_back(static_cast<std::int32_t>(window.tokens.size()));
       for (const TokenId token : tokens_of(word.in(own))) window.tokens.push_back(token);

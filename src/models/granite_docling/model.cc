@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "base/digest.h"
 #include "base/observe.h"
 #include "checkpoint/checkpoint.h"
-#include "models/granite_docling/page_drafter.h"
 #include "models/granite_docling/loop_guard.h"
+#include "models/granite_docling/page_drafter.h"
 #include "models/granite_docling/prompt.h"
 #include "models/granite_docling/text_decoder.h"
-#include "base/digest.h"
 
 namespace hushpage::granite_docling {
 namespace {
@@ -71,8 +71,8 @@ class Model::Prompts {
   using Content = std::vector<std::pair<TokenId, const void*>>;
 
   Tensor encode(const std::vector<float>& patches) {
-    Tensor& tile = tiles_[sha256({reinterpret_cast<const char*>(patches.data()),
-                                  patches.size() * sizeof(float)})];
+    Tensor& tile = tiles_[sha256(
+        {reinterpret_cast<const char*>(patches.data()), patches.size() * sizeof(float)})];
     if (tile) return tile;
     Ops& ops = *model_.ops_;
     const Pass pass{"granite-docling tile",
@@ -95,8 +95,8 @@ class Model::Prompts {
     std::size_t longest = 0;
     std::size_t source = 0;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-      const auto same = static_cast<std::size_t>(
-          std::ranges::mismatch(content, contents_[i]).in1 - content.begin());
+      const auto same = static_cast<std::size_t>(std::ranges::mismatch(content, contents_[i]).in1 -
+                                                 content.begin());
       if (same > longest) source = i;
       longest = std::max(longest, same);
     }
@@ -124,7 +124,8 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
   std::vector<DocTagsLoopGuard> guards(requests.size());
   // The tiles are dropped before the cache grows.
   for (Prompts prompts(*this, decoder, observer); const Request& request : requests) {
-    Continuation& next = continuations.emplace_back(prompts.add(*request.page, request.instruction));
+    Continuation& next =
+        continuations.emplace_back(prompts.add(*request.page, request.instruction));
     const std::size_t room = config_.text.positions - next.prompt_length;
     next.max_tokens = request.max_tokens == 0 ? room : std::min(request.max_tokens, room);
     next.end_tokens = config_.end_tokens;
@@ -151,7 +152,8 @@ std::vector<TokenId> Model::predict(const Image& page, std::string_view instruct
   std::vector<TokenId> predictions = {start.first_token};
   while (predictions.size() < tokens.size()) {
     std::vector<StepRow> rows;
-    for (std::size_t i = predictions.size() - 1; i + 1 < tokens.size() && rows.size() < kStepRows; ++i)
+    for (std::size_t i = predictions.size() - 1; i + 1 < tokens.size() && rows.size() < kStepRows;
+         ++i)
       rows.push_back({0, start.prompt_length + i, tokens[i]});
     std::ranges::copy(decoder.step(rows), std::back_inserter(predictions));
   }

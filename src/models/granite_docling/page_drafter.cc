@@ -45,9 +45,10 @@ Drafter page_drafter(const ByteLevelBpe& tokenizer, std::string_view expected,
     if (std::vector<TokenId> certain = grammar(written);
         !certain.empty() && (guesses.size() < certain.size() || guesses[0] != certain[0]))
       guesses = std::move(certain);
-    guesses.erase(std::ranges::find_if(
-                      guesses, [&](TokenId id) { return static_cast<std::size_t>(id) >= vocabulary; }),
-                  guesses.end());
+    guesses.erase(
+        std::ranges::find_if(
+            guesses, [&](TokenId id) { return static_cast<std::size_t>(id) >= vocabulary; }),
+        guesses.end());
     return guesses;
   };
 }

@@ -10,7 +10,8 @@ TextDecoder::TextDecoder(Ops& ops, const Llama& llama, std::size_t sequences)
     : ops_(ops), llama_(llama), cache_(ops.make_cache(llama.cache_shape(sequences))) {}
 
 TokenId TextDecoder::prefill(std::size_t sequence, std::span<const TokenId> prompt,
-                             TokenId image_token, std::span<const Tensor> tiles, std::size_t shared) {
+                             TokenId image_token, std::span<const Tensor> tiles,
+                             std::size_t shared) {
   // The tiles' rows are laid before the embedded text, and `order` interleaves the two.
   Integers text;
   Integers order;
@@ -30,7 +31,8 @@ TokenId TextDecoder::prefill(std::size_t sequence, std::span<const TokenId> prom
             Workload::bulk,
             {ops_.upload_integers(text), ops_.upload_integers(order),
              ops_.upload_integers(Integers(order.size(), static_cast<std::int32_t>(sequence))),
-             ops_.upload_integers(positions), ops_.upload_integers(Integers{positions.back() - positions.front()})},
+             ops_.upload_integers(positions),
+             ops_.upload_integers(Integers{positions.back() - positions.front()})},
             cache_.get()};
   pass.inputs.insert(pass.inputs.end(), tiles.begin(), tiles.end());
   const std::vector<Tensor> outputs = ops_.run(pass, [&](std::span<const Tensor> in) {

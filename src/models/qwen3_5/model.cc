@@ -2,8 +2,8 @@
 
 #include "base/observe.h"
 #include "checkpoint/checkpoint.h"
-#include "generate/repetition.h"
 #include "generate/lookup_drafter.h"
+#include "generate/repetition.h"
 
 namespace hushpage::qwen3_5 {
 namespace {
@@ -61,7 +61,8 @@ std::vector<TokenId> Model::prompt_for(Canvas canvas, const std::string& instruc
   return prompt;
 }
 
-Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches patches, const Request& request, const Observer& observer) const {
+Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches patches,
+                          const Request& request, const Observer& observer) const {
   const Canvas canvas = patches.canvas;
   const std::vector<TokenId> prompt = prompt_for(canvas, request.instruction);
   const std::size_t positions = request.is_bucket
@@ -76,7 +77,9 @@ Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches pa
   }
 
   Continuation continuation{sequence, prompt.size()};
-  continuation.first_token = decoder.prefill(sequence, prompt, config_.image_token, vision_(std::move(patches), observer), canvas, observer);
+  continuation.first_token =
+      decoder.prefill(sequence, prompt, config_.image_token, vision_(std::move(patches), observer),
+                      canvas, observer);
   // No page holds more, and a model that wanders would otherwise go on for hours.
   constexpr std::size_t kUsualLimit = 12'288;
   continuation.max_tokens =
@@ -99,7 +102,9 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
 }
 
 Generation Model::read(Patches patches, const Request& request, const Observer& observer) const {
-  return read({&request, 1}, [&](std::size_t) { return std::move(patches); }, observer).front();
+  return read(
+             {&request, 1}, [&](std::size_t) { return std::move(patches); }, observer)
+      .front();
 }
 
 Drafter Model::drafter(std::string_view expected) const {

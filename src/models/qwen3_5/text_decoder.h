@@ -11,7 +11,7 @@ namespace hushpage::qwen3_5 {
 /// Sees the logits behind each token. Only checks of parity need them.
 using OnLogits = std::function<void(const std::vector<float>&)>;
 
-/// The state of the sequences that are being written. 
+/// The state of the sequences that are being written.
 class TextDecoder final : public Decoder {
  public:
   TextDecoder(Ops& ops, const LanguageModel& model, std::size_t sequences, OnLogits on_logits);

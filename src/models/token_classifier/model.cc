@@ -62,11 +62,11 @@ Model::Model(const fs::path& folder, ModelConfig config, std::unique_ptr<Ops> op
                   nn::Bias::present) {}
 
 void Model::classify(const encoder::Pack& pack, std::span<Window* const> windows) const {
-  const std::vector<float> logits =
-      encoder::read_logits(*ops_, ops_->run({"text.tags", Workload::bulk, {encoder_(pack)}},
-                                            [&](std::span<const Tensor> in) {
-                                              return std::vector{classifier_(*ops_, in[0])};
-                                            })[0]);
+  const std::vector<float> logits = encoder::read_logits(
+      *ops_,
+      ops_->run({"text.tags", Workload::bulk, {encoder_(pack)}}, [&](std::span<const Tensor> in) {
+        return std::vector{classifier_(*ops_, in[0])};
+      })[0]);
   const float* next = logits.data();
   for (Window* window : windows) {
     for (std::size_t i = 0; i < window->tokens.size(); ++i, next += config_.tags.size())
@@ -101,7 +101,8 @@ std::vector<std::vector<Window>> Model::classify_all(std::span<const std::string
       ids.push_back(tokenizer_.last);
       std::vector<std::int32_t> rows(window.tokens.size());
       std::iota(rows.begin(), rows.end(), 1);
-      if (!pack.has_room_for(ids.size())) classify(std::exchange(pack, {}), std::exchange(packed, {}));
+      if (!pack.has_room_for(ids.size()))
+        classify(std::exchange(pack, {}), std::exchange(packed, {}));
       pack.add(ids, rows);
       packed.push_back(&window);
     }

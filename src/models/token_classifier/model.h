@@ -43,7 +43,8 @@ class Model {
                                const Observer& observer) const;
   /// The same for each text, with short ones packed together.
   std::vector<std::vector<Window>> classify_all(std::span<const std::string_view> texts,
-                                                std::size_t overlap, const Observer& observer) const;
+                                                std::size_t overlap,
+                                                const Observer& observer) const;
 
  private:
   Model(const std::filesystem::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,

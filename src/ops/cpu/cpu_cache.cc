@@ -54,7 +54,8 @@ void CpuCache::keep_way_back(Workspace& workspace, const StateRun& run, Shape re
                              Advance advance) {
   Buffer snapshot = workspace.buffers.take(run.state_floats);
   std::copy_n(run.state, run.state_floats, snapshot.get());
-  sequence_at(run.sequence).ways_back.push_back({run, std::move(snapshot), result, std::move(advance)});
+  sequence_at(run.sequence)
+      .ways_back.push_back({run, std::move(snapshot), result, std::move(advance)});
 }
 
 void CpuCache::catch_up(Workspace& workspace) {
@@ -69,7 +70,8 @@ void CpuCache::catch_up(Workspace& workspace) {
   }
 }
 
-std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t offset, std::size_t size,
+std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t offset,
+                                               std::size_t size,
                                                std::span<const std::int32_t> sequences) {
   if (layer >= shape_.recurrent_layers)
     fail(ErrorCode::internal, "the cache has no recurrent layer ", layer);
@@ -86,7 +88,8 @@ std::vector<StateRun> CpuCache::recurrent_runs(std::size_t layer, std::size_t of
         memory = allocate_floats(shape_.recurrent_layers * floats);
         std::fill_n(memory.get(), shape_.recurrent_layers * floats, 0.0F);
       }
-      runs.push_back({row, 0, memory.get() + layer * floats + offset, size, static_cast<std::size_t>(sequences[row])});
+      runs.push_back({row, 0, memory.get() + layer * floats + offset, size,
+                      static_cast<std::size_t>(sequences[row])});
     }
     ++runs.back().rows;
   }
@@ -97,7 +100,8 @@ std::vector<StateRun> CpuCache::histories(std::size_t layer, Shape taps,
                                           std::span<const std::int32_t> sequences) {
   if (taps != Shape{shape_.convolution_taps, shape_.delta_heads.columns()})
     fail(ErrorCode::internal, "short_convolution: ", taps, " does not fit the cache");
-  return recurrent_runs(layer, delta_state_floats(shape_.delta_heads), (taps.rows - 1) * taps.columns, sequences);
+  return recurrent_runs(layer, delta_state_floats(shape_.delta_heads),
+                        (taps.rows - 1) * taps.columns, sequences);
 }
 
 std::vector<StateRun> CpuCache::states(const op::GatedDelta& delta,

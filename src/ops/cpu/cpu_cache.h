@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
-#include <functional>
 
 #include "ops/cpu/kernels.h"
 #include "ops/ops.h"
@@ -29,7 +29,7 @@ class CpuCache final : public KvCache {
   std::vector<StateRun> states(const op::GatedDelta& delta,
                                std::span<const std::int32_t> sequences);
 
- /// Takes a state through a run's rows, and writes their results.
+  /// Takes a state through a run's rows, and writes their results.
   using Advance = std::function<void(Workspace&, const StateRun&, float* out)>;
   /// Call it before `advance`, whose result has that shape. A snapshot for each row would cost more
   /// than going back to the first and advancing again.

@@ -4,12 +4,12 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <mutex>
-#include <string>
-#include <array>
 #include <numeric>
+#include <string>
 #include <utility>
 
 #include "base/arithmetic.h"
@@ -137,7 +137,8 @@ struct Evaluator {
                        out + queries, heads, causal, runs, positions});
   }
 
-  void attend_within_texts(Heads heads, const Tensor& lengths, PositionTables positions = {}) const {
+  void attend_within_texts(Heads heads, const Tensor& lengths,
+                           PositionTables positions = {}) const {
     const std::array whole = {static_cast<std::int32_t>(shape.rows)};
     const std::span<const std::int32_t> texts = lengths ? integers_of(lengths) : whole;
     if (std::ranges::min(texts) < 1 || std::reduce(texts.begin(), texts.end()) != whole[0])
@@ -191,8 +192,9 @@ struct Evaluator {
   void operator()(const op::GatedDelta& delta) const {
     advance(cache().states(delta, integers_of(in[5])),
             [held = in, delta](Workspace& space, const StateRun& run, float* to) {
-              apply_delta_rule(space, {floats_of(held[0]), floats_of(held[1]), floats_of(held[2]),
-                                       floats_of(held[3]), floats_of(held[4]), delta.heads, run, to});
+              apply_delta_rule(space,
+                               {floats_of(held[0]), floats_of(held[1]), floats_of(held[2]),
+                                floats_of(held[3]), floats_of(held[4]), delta.heads, run, to});
             });
   }
 
@@ -339,7 +341,8 @@ class CpuOps final : public Ops {
   Tensor apply(const Operation& operation) override {
     if (pass_ == nullptr) fail(ErrorCode::internal, "an operation was used outside a pass");
     Buffer result = workspace_.buffers.take(operation.shape.size());
-    std::visit(Evaluator{workspace_, rounded_, is_fast_, *pass_, operation.operands, operation.shape, result.get()},
+    std::visit(Evaluator{workspace_, rounded_, is_fast_, *pass_, operation.operands,
+                         operation.shape, result.get()},
                operation.kind);
     return tensor_of(std::move(result), operation.shape, operation.type);
   }

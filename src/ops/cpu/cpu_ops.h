@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "ops/ops.h"
 #include "ops/compute.h"
+#include "ops/ops.h"
 
 namespace hushpage {
 

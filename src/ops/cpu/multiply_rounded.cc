@@ -199,7 +199,8 @@ void multiply_block(const Product& product, const RoundedWeight& weight, const s
                                    &weight.scales[column], sums + i, x + (row + rows) * depth});
     }
     for (std::size_t r = 0; r < rows; ++r)
-      finish_sums(product, row + r, block.first_column, sums + r * kMostBlockColumns, block.columns);
+      finish_sums(product, row + r, block.first_column, sums + r * kMostBlockColumns,
+                  block.columns);
   }
 }
 
@@ -221,7 +222,7 @@ RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits 
   const std::size_t panels = divide_up(columns, kPanelWidth);
   const std::size_t panel_bytes = kPanelWidth * depth * (bits == Bits::eight ? 1 : 2);
   const std::vector<float> zeros(panels * kPanelWidth);
-  RoundedWeight rounded{weight.shape, bits, allocate_floats(divide_up(panels * panel_bytes, 4)),
+  RoundedWeight rounded{weight.shape, bits,  allocate_floats(divide_up(panels * panel_bytes, 4)),
                         zeros,        zeros, zeros};
   const std::size_t per_thread = depth + kPanelWidth * depth / 2;
   const Buffer scratch = workspace.buffers.take(workspace.threads.size() * per_thread);
@@ -252,13 +253,14 @@ std::vector<Rounding> multiply_rounded(Workspace& workspace, const Product& prod
   auto* x = reinterpret_cast<std::int16_t*>(scratch.get());
   std::vector<Rounding> roundings(product.rows);
   constexpr std::size_t kTaskRows = 32;
-  workspace.threads.run(divide_up(product.rows, kTaskRows), [&](std::size_t task,
-                                                                std::size_t) HWY_ATTR {
-    for (std::size_t row = task * kTaskRows; row < std::min((task + 1) * kTaskRows, product.rows);
-         ++row)
-      roundings[row] = round_row(product.x + row * weight.shape.columns, weight.shape.columns,
-                                 limits_of(weight.bits, weight.shape.columns, false), x + row * depth);
-  });
+  workspace.threads.run(
+      divide_up(product.rows, kTaskRows), [&](std::size_t task, std::size_t) HWY_ATTR {
+        for (std::size_t row = task * kTaskRows;
+             row < std::min((task + 1) * kTaskRows, product.rows); ++row)
+          roundings[row] =
+              round_row(product.x + row * weight.shape.columns, weight.shape.columns,
+                        limits_of(weight.bits, weight.shape.columns, false), x + row * depth);
+      });
 
   const std::size_t threads = workspace.threads.size();
   const std::size_t fitting = std::min(kBlockBytes / (2 * depth), divide_up(columns, 2 * threads));

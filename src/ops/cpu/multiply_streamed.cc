@@ -19,7 +19,8 @@ namespace {
 // A core gets more from memory on several streams than on one, so a task's weight rows are cut into
 // four bands that are read side by side. Their sums with three rows of x fill 16 registers.
 constexpr std::size_t kBands = 4;
-constexpr std::size_t kMostRows = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) ? 6 : 3;
+constexpr std::size_t kMostRows =
+    HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) ? 6 : 3;
 constexpr std::size_t kTaskBytes = 256 << 10;
 // The hardware's prefetcher stops at each 4 kB page of the mapping, so we run ahead of it.
 constexpr std::size_t kPrefetchBytes = 512;

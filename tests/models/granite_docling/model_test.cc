@@ -13,9 +13,9 @@
 #include "models/granite_docling/text_decoder.h"
 #include "ops/cpu/cpu_ops.h"
 #include "support/deferred_ops.h"
-#include "support/tiny_reference.h"
 #include "support/hostile_drafter.h"
 #include "support/spoilt_ops.h"
+#include "support/tiny_reference.h"
 
 namespace hushpage::granite_docling {
 namespace {
@@ -206,19 +206,22 @@ TEST_P(TinyModel, PagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
   if (GetParam()) device = std::make_unique<DeferredOps>(std::move(device));
   const Model model(tiny_checkpoint(), std::move(device));
   // The last two share all of their prompt with the first, and its first tiles.
-  std::array pages = {first_page(), noise_page(tiny_results()["tiling"][1]), first_page(), first_page()};
+  std::array pages = {first_page(), noise_page(tiny_results()["tiling"][1]), first_page(),
+                      first_page()};
   std::fill(pages[3].bytes.end() - std::ssize(pages[3].bytes) / 8, pages[3].bytes.end(), 0);
   std::vector<Request> requests;
   std::vector<Tokens> alone;
   for (const Image& page : pages) {
-    Request& request = requests.emplace_back(Request{
-        &page, page_instruction(), requests.empty() ? reference_tokens().size() : 30 * requests.size()});
+    Request& request = requests.emplace_back(
+        Request{&page, page_instruction(),
+                requests.empty() ? reference_tokens().size() : 30 * requests.size()});
     alone.push_back(model.read({&request, 1}, {}).front().tokens);
   }
   ASSERT_EQ(alone[0], reference_tokens());
   for (unsigned seed = 0; seed < 4; ++seed) {
     for (std::size_t i = 0; i < pages.size(); ++i)
-      requests[i].drafter = hostile_drafter(alone[i], model.tokenizer().control_token("</doctag>"), seed + i);
+      requests[i].drafter =
+          hostile_drafter(alone[i], model.tokenizer().control_token("</doctag>"), seed + i);
     requests[seed].drafter = model.drafter("<text><loc_1><loc_99999><loc_></doctag><image>\xFF");
     const std::vector<Generation> together = model.read(requests, {});
     for (std::size_t i = 0; i < pages.size(); ++i) EXPECT_EQ(together[i].tokens, alone[i]) << seed;
@@ -234,7 +237,8 @@ TEST(Model, EncodesEqualTilesOnceAndReadsAnEqualPromptOnce) {
   std::size_t rows = 0;
   const Model model(tiny_checkpoint(), std::make_unique<SpoiltOps>([&](Ops&, Operation& operation) {
                       tiles += std::holds_alternative<op::Reshape>(operation.kind) ? 1 : 0;
-                      if (std::holds_alternative<op::RotaryTable>(operation.kind)) rows = operation.shape.rows;
+                      if (std::holds_alternative<op::RotaryTable>(operation.kind))
+                        rows = operation.shape.rows;
                     }));
   const Image blank(300, 300, 255);
   model.read(std::vector<Request>(2, {&blank, page_instruction(), 1}), {});

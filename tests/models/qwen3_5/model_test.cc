@@ -6,9 +6,9 @@
 #include "base/platform.h"
 #include "ops/cpu/cpu_ops.h"
 #include "support/deferred_ops.h"
+#include "support/hostile_drafter.h"
 #include "support/spoilt_ops.h"
 #include "support/text_goldens.h"
-#include "support/hostile_drafter.h"
 
 namespace hushpage::qwen3_5 {
 namespace {
@@ -117,11 +117,13 @@ TEST(Qwen, ImagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
     std::vector<std::vector<TokenId>> alone;
     for (std::size_t i = 0; i < requests.size(); ++i) {
       alone.push_back(model.read(patches(i), requests[i], {}).tokens);
-      requests[i].drafter = hostile_drafter(alone[i], model.tokenizer().control_token("<|im_end|>"), i);
+      requests[i].drafter =
+          hostile_drafter(alone[i], model.tokenizer().control_token("<|im_end|>"), i);
     }
     std::size_t steps = 0;
-    const std::vector<Generation> together = model.read(
-        requests, patches, {[&](const Progress& at) { steps += at.stage == Stage::decode ? 1 : 0; }});
+    const std::vector<Generation> together =
+        model.read(requests, patches,
+                   {[&](const Progress& at) { steps += at.stage == Stage::decode ? 1 : 0; }});
     for (std::size_t i = 0; i < requests.size(); ++i) EXPECT_EQ(together[i].tokens, alone[i]);
     EXPECT_LT(steps, 75);
   }

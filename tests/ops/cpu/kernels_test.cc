@@ -523,9 +523,11 @@ TEST_P(Kernels, AFastProductIsWithinItsRoundingAndNeverOverflows) {
     for (std::size_t i = 0; i < out.shape.size(); ++i) {
       double sum = 0;
       for (std::size_t k = 0; k < depth; ++k) sum += x(i / columns, k) * weight(i % columns, k);
-      ASSERT_NEAR(out.values[i], sum, share * length_of(x, i / columns) * length_of(weight, i % columns));
+      ASSERT_NEAR(out.values[i], sum,
+                  share * length_of(x, i / columns) * length_of(weight, i % columns));
     }
-    EXPECT_EQ(compute([&] { return ops->linear(in[2], in[1]); }).values, out.rows(rows - 1, 1).values);
+    EXPECT_EQ(compute([&] { return ops->linear(in[2], in[1]); }).values,
+              out.rows(rows - 1, 1).values);
   }
 }
 
