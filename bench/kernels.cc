@@ -51,7 +51,7 @@ void repeat_in_pass(benchmark::State& state, Ops& ops, Workload workload, const 
 void packed_product(benchmark::State& state) {
   const Shape input{size_at(state, 0), size_at(state, 1)};
   const Shape weight{size_at(state, 2), input.columns};
-  const auto ops = make_cpu_ops(0);
+  const auto ops = make_cpu_ops({0, state.range(3) == 1});
   const Tensor x = random_input(*ops, input);
   const std::vector<Tensor> weights = random_weights(*ops, weight, 64 << 20);
   std::size_t turn = 0;
@@ -59,10 +59,10 @@ void packed_product(benchmark::State& state) {
                  [&] { ops->linear(x, weights[turn++ % weights.size()]); });
   state.counters["flops"] = {2.0 * static_cast<double>(input.rows * weight.size()), kRate};
 }
+// The last argument is 1 for --fast.
 BENCHMARK(packed_product)
-    ->Args({1024, 768, 768})
-    ->Args({1024, 768, 3072})
-    ->Args({1024, 3072, 768})
+    ->ArgsProduct({{1024}, {768}, {768, 3072}, {0, 1}})
+    ->ArgsProduct({{1024}, {3072}, {768}, {0, 1}})
     ->UseRealTime();
 
 void vision_attention(benchmark::State& state) {

@@ -22,7 +22,7 @@ TOKENS = 33
 def read(
     checkpoint: Path, size: tuple[int, int], geometry: str, tokens: int, images: int = 1
 ) -> dict[str, float]:
-    """Seconds by stage, and the private memory. Without drafts, which a stand-in's loops flatter."""
+    """Seconds by stage, and the private memory. A stand-in's loops would flatter drafts."""
     with tempfile.TemporaryDirectory() as folder:
         for index in range(images):
             ImageChops.offset(picture(*size), 37 * index, 0).save(f"{folder}/{index}.png")

@@ -115,7 +115,8 @@ def compare_one_page_with_five(path: Path, targets: Targets) -> None:
     whole = measure([*command, "1-5"])
     alone = sum(measure([*command, page]).seconds for page in range(1, 6))
     print(
-        f"{path.name}: {whole.seconds:.1f} s and {whole.peak_private_mb:.0f} MB; {alone:.1f} s page by page"
+        f"{path.name}: {whole.seconds:.1f} s and {whole.peak_private_mb:.0f} MB;",
+        f"{alone:.1f} s page by page",
     )
     targets.at_most("its time over that of its pages alone", whole.seconds / alone, 1)
 

@@ -25,7 +25,7 @@ def main() -> None:
         for place, ours in result["changes"].items():
             index = int(place)
             print(
-                f"{path.stem}, token {index}: {pieces[index]!r} to {ours!r}, margin {margins[index]}"
+                f"{path.stem}, token {index}: {pieces[index]!r} to {ours!r}", f"({margins[index]})"
             )
             if index in edges and ours.isdigit():
                 moved += 1

@@ -1,4 +1,4 @@
-"""Word recall, word precision and table cells of `convert`: raw, checked, fast, and with no model."""
+"""Word recall, precision and table cells of `convert`: raw, checked, fast, and with no model."""
 
 import argparse
 import json

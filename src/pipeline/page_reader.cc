@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/observe.h"
+#include "base/platform.h"
 #include "evidence/gather.h"
 #include "formats/prose.h"
 #include "image/warp.h"
@@ -114,6 +115,7 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
       tasks.push_back({&one.pixels(), &one.read.page, &one.expected});
   }
   const auto read = [&](std::span<const PageTask> some) {
+    trim_heap();  // Of OCR, before the cache grows.
     reader_.get(observer).read(some, reading_of(options), observer);
   };
   try {
