@@ -54,6 +54,11 @@ void packed_product(benchmark::State& state) {
   const auto ops = make_cpu_ops({0, state.range(3) == 1});
   const Tensor x = random_input(*ops, input);
   const std::vector<Tensor> weights = random_weights(*ops, weight, 64 << 20);
+  // Integer copies are made at the first use.
+  ops->run({"benchmark"}, [&](std::span<const Tensor>) {
+    for (const Tensor& each : weights) ops->linear(x, each);
+    return std::vector<Tensor>();
+  });
   std::size_t turn = 0;
   repeat_in_pass(state, *ops, Workload::bulk,
                  [&] { ops->linear(x, weights[turn++ % weights.size()]); });

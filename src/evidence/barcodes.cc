@@ -82,11 +82,11 @@ std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
 std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImage& page,
                                    const Evidence& evidence) {
   constexpr std::size_t kFewestBars = 15;
-  const bool has_other_ink = !evidence.unread.empty() || evidence.rules.size() >= kFewestBars ||
-                             !evidence.ocr_languages.empty();
-  if (!source.is_scalable()) return decode(page, true);
-  // Without such ink, there can only be a bar code that is set in a font.
-  return has_other_ink ? decode(source.render(index, {kDpi}), true) : decode(page, false);
+  // Where all ink was read as words, there can only be a bar code that is set in a font.
+  if (evidence.unread.empty() && evidence.rules.size() < kFewestBars &&
+      std::ranges::all_of(evidence.words, &PageWord::is_plausible))
+    return decode(page, false);
+  return source.is_scalable() ? decode(source.render(index, {kDpi}), true) : decode(page, true);
 }
 
 }  // namespace hushpage::evidence

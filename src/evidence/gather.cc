@@ -39,6 +39,23 @@ double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWo
   return std::clamp(of_ink > 0 ? of_ink : of_layer > 0 ? of_layer : usual, 3.0, 400.0);
 }
 
+// The ink that the text layer does not account for.
+struct Survey {
+  Survey(const PageImage& page, const LayerWords& layer)
+      : Survey(page, layer, level_paper(without_layer(page))) {}
+  Survey(const PageImage& page, const LayerWords& layer, const GreyImage& levelled)
+      : sheet(levelled, letter_on(levelled, page, layer, layer.words.size() >= kWordsOfATextPage),
+              {0, 0, page.width, page.height}, layer.angle, 1),
+        // A few marks on a born-digital page are bullets, boxes and logos.
+        shapes(shapes_of(sheet.ink.marks, sheet.letter, layer.words.empty() ? 1 : 3)),
+        is_text_page(layer.words.size() >= kWordsOfATextPage &&
+                     shapes.lines.size() < layer.words.size()) {}
+
+  Sheet sheet;
+  Shapes shapes;
+  bool is_text_page;
+};
+
 void scan(const PageImage& page, const LayerWords& layer, bool is_text_page, const Scanner& scanner,
           const Observer& observer, Evidence& evidence) {
   Image pixels;
@@ -83,17 +100,13 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Scan
   const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
   const Image& rest = without_layer(page);
   if (has_doubts || std::ranges::min(rest.bytes) < kInkLevel + 40) {
-    const GreyImage levelled = level_paper(rest);
-    bool is_text_page = layer.words.size() >= kWordsOfATextPage;
-    const Sheet sheet(levelled, letter_on(levelled, page, layer, is_text_page),
-                      {0, 0, page.width, page.height}, layer.angle, 1);
-    // A few marks on a born-digital page are bullets, boxes and logos.
-    const Shapes shapes = shapes_of(sheet.ink.marks, sheet.letter, layer.words.empty() ? 1 : 3);
-    is_text_page = is_text_page && shapes.lines.size() < layer.words.size();
-    bool is_scanned =
-        has_doubts || !shapes.lines.empty() || (layer.words.empty() && !shapes.drawings.empty());
+    // Without a text layer, all ink is for OCR, and a first look would only cost time.
+    std::optional<Survey> seen;
+    if (!layer.words.empty() || ocr == Ocr::if_much_text) seen.emplace(page, layer);
+    const bool is_text_page = seen && seen->is_text_page;
+    bool is_scanned = !seen || has_doubts || !seen->shapes.lines.empty();
     if (ocr == Ocr::if_much_text)
-      is_scanned = sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
+      is_scanned = seen->sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
     try {
       if (is_scanned && source.is_scalable()) {
         scan(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}), layer,
@@ -103,11 +116,12 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Scan
       }
     } catch (const Error& error) {
       if (error.code() != ErrorCode::model) throw;
-      evidence = {page.width, page.height, sheet.frame};
+      if (!seen) seen.emplace(page, layer);
+      evidence = {page.width, page.height, seen->sheet.frame};
       evidence.ocr_problem = error.what();
       is_scanned = false;
     }
-    if (!is_scanned) sheet.describe(shapes, evidence);
+    if (!is_scanned) seen->sheet.describe(seen->shapes, evidence);
   }
   add_layer(std::move(layer), evidence);
   return evidence;

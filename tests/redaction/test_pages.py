@@ -196,6 +196,8 @@ def test_barcodes_are_covered():
     assert (file["counts"], file["verdict"]) == ({"barcode": 2}, "clean")
     ink = np.asarray(picture_of("a.pdf").convert("L"))[400:] < 128
     assert not np.asarray(picture_of("a.redacted.pdf").convert("L"))[400:][ink].any()
+    scanned(PROSE, 2, codes).save("b.png")
+    assert reported("b.png")["counts"]["barcode"] == 2
 
 
 def test_every_format_is_cleaned_pictures_too():

@@ -98,9 +98,16 @@ HWY_INLINE Pairs splat_pair(const std::int16_t* from) {
   return hn::BitCast(kHalves, hn::Set(kSums, both));
 }
 HWY_INLINE SumVector add_products(Pairs a, Pairs b, SumVector sum) {
+// Given intrinsics, GCC 12 keeps two copies of each sum, and spills them. And Highway 1.0.3 does
+// not use VNNI.
 #if HWY_TARGET == HWY_AVX3_DL
-  // Highway 1.0.3 does not use the instruction, and GCC 12 copies the sum around its intrinsic.
   asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+  return sum;
+#elif HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  SumVector products;
+  asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0"
+      : "+v"(sum.raw), "=&v"(products.raw)
+      : "v"(a.raw), "v"(b.raw));
   return sum;
 #else
   SumVector odd = hn::Zero(kSums);
