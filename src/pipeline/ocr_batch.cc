@@ -83,6 +83,31 @@ std::string result_of(const std::vector<Transcript>& transcripts, const OcrBatch
   return result;
 }
 
+bool is_printed(const OcrBatch& batch) { return batch.print && batch.output_folder.empty(); }
+
+void print(const std::string& result, const PlannedFile& file, bool is_one_of_many,
+           const OcrBatch& batch) {
+  batch.print(is_one_of_many && !batch.as_json
+                  ? concat("==> ", file.input.string(), " <==\n", result)
+                  : result);
+}
+
+fs::path output_of(const PlannedFile& file, const OcrBatch& batch) {
+  return batch.output_folder / (file.stem + (batch.as_json ? ".ocr.jsonl" : ".txt"));
+}
+
+// Takes files off the front until `count` of them need a result.
+std::vector<fs::path> take_wanted(std::span<const PlannedFile>& files, std::size_t count,
+                                  const OcrBatch& batch) {
+  std::vector<fs::path> inputs;
+  for (; !files.empty() && inputs.size() < count; files = files.subspan(1)) {
+    if (is_printed(batch) || batch.existing == ExistingOutput::overwrite ||
+        !identity_of(output_of(files.front(), batch)))
+      inputs.push_back(files.front().input);
+  }
+  return inputs;
+}
+
 std::vector<std::string> words_of(const std::string& text) {
   std::istringstream in(text);
   return {std::istream_iterator<std::string>(in), {}};
@@ -114,44 +139,32 @@ std::vector<FileOutcome> Transcriber::read_files(const OcrBatch& batch,
   files.output_folder = batch.output_folder;
   files.on_subfolder = batch.on_subfolder;
   const std::vector<PlannedFile> plan = plan_batch(files);
-  const bool prints = batch.print && batch.output_folder.empty();
+  const bool prints = is_printed(batch);
   OutputGuard outputs(batch.existing);
   for (const PlannedFile& file : plan) outputs.protect(file.input);
   if (!prints) make_writable_folder(batch.output_folder);
 
-  const auto output_of = [&](const PlannedFile& file) {
-    return batch.output_folder / (file.stem + (batch.as_json ? ".ocr.jsonl" : ".txt"));
-  };
   std::map<fs::path, Transcript> read_ahead;
-  const PlannedFile* unread = plan.data();
+  std::span<const PlannedFile> unread = plan;
   const auto transcribe = [&](const PlannedFile& file) -> std::vector<Transcript> {
     if (batch.bucket)
       return {read_tensor(file.input, *batch.bucket, batch.options.max_tokens, observer)};
-    if (&file >= unread) {
-      std::vector<fs::path> inputs;
-      const std::size_t count = engine_->batch_size_for(batch.options);
-      for (unread = &file; unread != plan.data() + plan.size() && inputs.size() < count; ++unread) {
-        if (prints || batch.existing == ExistingOutput::overwrite ||
-            !identity_of(output_of(*unread)))
-          inputs.push_back(unread->input);
-      }
-      if (inputs.size() > 1)
-        read_ahead = engine_->read_single_pages(inputs, batch.options, observer);
+    if (&file >= unread.data()) {
+      unread = unread.subspan(&file - unread.data());
+      read_ahead = engine_->read_single_pages(
+          take_wanted(unread, engine_->batch_size_for(batch.options), batch), batch.options,
+          observer);
     }
     if (read_ahead.contains(file.input)) return {read_ahead.at(file.input)};
     return read_file(file.input, batch.options, observer);
   };
   const auto read = [&](const PlannedFile& file, FileOutcome& outcome) {
-    const fs::path output = output_of(file);
+    const fs::path output = output_of(file, batch);
     outcome.skipped = !prints && !outputs.should_write(output);
     if (outcome.skipped) return;
     const std::string result = result_of(transcribe(file), batch, outcome);
-    if (prints)
-      return batch.print(plan.size() > 1 && !batch.as_json
-                             ? concat("==> ", file.input.string(), " <==\n", result)
-                             : result);
-    write_file(output, result,
-               batch.existing == ExistingOutput::overwrite ? IfExists::replace : IfExists::refuse);
+    if (prints) return print(result, file, plan.size() > 1, batch);
+    write_file(output, result, outputs.if_exists());
     outcome.written = {output};
   };
   std::vector<FileOutcome> outcomes;

@@ -52,6 +52,7 @@ std::vector<Transcript> Transcriber::Engine::read_pages(std::span<const Place> p
 std::map<std::filesystem::path, Transcript> Transcriber::Engine::read_single_pages(
     std::span<const std::filesystem::path> files, const OcrOptions& options,
     const Observer& observer) {
+  if (files.size() < 2) return {};
   // A file's fault is told when it is read alone, in its turn.
   const auto attempt = [](const auto& work) {
     try {
