@@ -76,9 +76,15 @@ struct Evaluator {
     return *own;
   }
 
+  // A layer on a pass's own input, such as the pixels, is cheap, and its errors grow in all others.
+  bool may_round() const {
+    return is_fast && pass.workload == Workload::bulk &&
+           static_cast<const CpuStorage&>(*in[1].storage()).is_weight &&
+           std::ranges::count(pass.inputs, in[0].storage(), &Tensor::storage) == 0;
+  }
+
   void multiply(const Product& product) const {
-    if (is_fast && static_cast<const CpuStorage&>(*in[1].storage()).is_weight &&
-        pass.workload == Workload::bulk) {
+    if (may_round()) {
       multiply_rounded(workspace, product,
                        *rounded.of(workspace, in[1], product.weight, Bits::sixteen));
       return;
