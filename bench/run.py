@@ -139,7 +139,7 @@ def compare_lengths(reader: str, targets: Targets) -> None:
     print(f"Private memory over a long PDF, with {reader}")
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
-        for pages in (20, 100):  # The batches are full and overlap only from the tenth page on.
+        for pages in (10, 100):
             path = Path(folder) / f"{pages}.pdf"
             write_scans(path, pages)
             command = [HUSHPAGE, "convert", path, "--reader", reader, "--max-tokens", 30, "--raw"]
@@ -155,7 +155,7 @@ def main() -> None:
     parser.add_argument(
         "--long-reader",
         default=TINY_CHECKPOINT,
-        help="for the 120 pages of the memory test; granite-docling takes half an hour",
+        help="for the 110 pages of the memory test; granite-docling takes half an hour",
     )
     parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"))
     arguments = parser.parse_args()
