@@ -9,7 +9,7 @@ hushpage_sources(core_sources base checkpoint generate image models nn ops text 
 add_library(hushpage_core STATIC ${core_sources})
 target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hushpage_core
-  PUBLIC Threads::Threads
+  PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE hwy::hwy ICU::uc ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson OpenSSL::Crypto)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")

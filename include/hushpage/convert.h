@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hushpage/device.h"
 #include "hushpage/document.h"
 #include "hushpage/error.h"
 #include "hushpage/models.h"
@@ -26,6 +27,7 @@ struct ReaderOptions {
   /// Pages or images that are decoded together; 0 for as many as fit 400 MB. It changes no result.
   int batch = 0;
   bool drafts = true;  ///< Checks several guessed tokens in one step. It changes no result.
+  Device device = Device::automatic;
 };
 
 /// How Bina and Surya are shown an image: at its own size, or fitted into one of six canvases.

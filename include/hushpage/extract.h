@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hushpage/device.h"
 #include "hushpage/models.h"
 #include "hushpage/progress.h"
 
@@ -57,7 +58,8 @@ class Extractor {
  public:
   /// With 0 threads, one for each usable CPU. `fast` is integer arithmetic, which changes scores
   /// a little.
-  explicit Extractor(std::string detector = kDefaultDetector, int threads = 0, bool fast = false);
+  explicit Extractor(std::string detector = kDefaultDetector, int threads = 0, bool fast = false,
+                     Device device = Device::automatic);
 
   /// `text` is UTF-8.
   Extraction extract(std::string_view text, const ExtractOptions& options,

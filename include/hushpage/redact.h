@@ -35,6 +35,7 @@ struct RedactorOptions {
   std::string reader = "text";
   std::string languages;  ///< As in ReaderOptions.
   bool fast = false;      ///< As in ReaderOptions, and for the detectors too.
+  Device device = Device::automatic;
 };
 
 struct Finding {

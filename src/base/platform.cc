@@ -1,8 +1,10 @@
 #include "base/platform.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -43,6 +45,20 @@ std::optional<double> quota_of_group(const fs::path& group) {
   if (quota <= 0 || period <= 0) return std::nullopt;
   return quota / period;
 }
+
+fs::path find_library_file() noexcept {
+  Dl_info ours{}, program{};
+  if (dladdr(&kHugePage, &ours) == 0) return program_file();
+  // Of the program, dladdr knows only the name by which it was called.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  dladdr(reinterpret_cast<void*>(getauxval(AT_PHDR)), &program);
+  if (ours.dli_fbase == program.dli_fbase) return program_file();
+  std::error_code ignored;
+  return fs::canonical(ours.dli_fname, ignored);
+}
+
+// Found as we are loaded, since the name may be relative to a folder that the host later leaves.
+const fs::path kLibraryFile = find_library_file();
 
 }  // namespace
 
@@ -165,5 +181,7 @@ fs::path program_file() {
   std::error_code ignored;
   return fs::read_symlink("/proc/self/exe", ignored);
 }
+
+fs::path library_file() { return kLibraryFile; }
 
 }  // namespace hushpage

@@ -2,6 +2,7 @@
 
 // Everything that differs between operating systems.
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -43,7 +44,15 @@ bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::
 std::optional<std::string> run_apart(const std::function<std::string()>& work);
 
 std::filesystem::path program_file();
-inline std::filesystem::path program_folder() { return program_file().parent_path(); }
+
+/// The shared library that holds this code, or else the program.
+std::filesystem::path library_file();
+inline std::filesystem::path library_folder() { return library_file().parent_path(); }
+
+/// Where the libraries that we load may lie: as seen from bin/, and from lib/ or a Python package.
+inline std::array<std::filesystem::path, 2> own_folders() {
+  return {library_folder() / "../lib/hushpage", library_folder() / "hushpage"};
+}
 
 /// Tells the CPU that this thread is waiting in a loop.
 inline void spin_pause() {

@@ -1,15 +1,18 @@
 #pragma once
 
+#include "hushpage/device.h"
+
 namespace hushpage {
 
 /// How a model is to be run.
 struct Compute {
   // NOLINTNEXTLINE(google-explicit-constructor): most callers choose only the threads.
-  Compute(int thread_count = 0, bool in_integers = false)
-      : threads(thread_count), is_fast(in_integers) {}
+  Compute(int thread_count = 0, bool in_integers = false, Device where = Device::automatic)
+      : threads(thread_count), is_fast(in_integers), device(where) {}
 
   int threads;   ///< 0 for one for each usable CPU.
   bool is_fast;  ///< Large products in integers, which can change a result.
+  Device device;
 };
 
 }  // namespace hushpage

@@ -12,8 +12,9 @@ std::mutex& pdfium_mutex() {
 
 const Pdfium& loaded_pdfium() {
   static const Pdfium pdfium = [] {
-    std::vector<std::string> candidates = {program_folder() / "../lib/hushpage/libpdfium.so",
-                                           "libpdfium.so"};
+    std::vector<std::string> candidates;
+    for (const auto& folder : own_folders()) candidates.push_back(folder / "libpdfium.so");
+    candidates.emplace_back("libpdfium.so");
     if (const auto chosen = environment("HUSHPAGE_PDFIUM")) candidates = {*chosen};
     Pdfium loaded{{candidates, "reading PDF needs PDFium. Set HUSHPAGE_PDFIUM to a libpdfium.so"}};
     loaded.FPDF_InitLibrary();

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "models/gliner2/model.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "pii/detector.h"
 #include "pii/rules.h"
 
@@ -14,7 +14,7 @@ namespace {
 class Gliner2Detector final : public Detector {
  public:
   Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
-      : policy_(policy), model_(checkpoint, make_cpu_ops(compute)) {
+      : policy_(policy), model_(checkpoint, make_ops(compute)) {
     // Labels are paid for in every window, so kept types are not asked for.
     const std::vector<TypeRule>& types = Rules::built_in().types();
     for (std::size_t type = 0; type < types.size(); ++type) {

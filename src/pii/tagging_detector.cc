@@ -7,7 +7,7 @@
 #include <map>
 
 #include "models/token_classifier/model.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "pii/detector.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
@@ -74,7 +74,7 @@ std::string with_lines_parted(std::string text) {
 class TaggingDetector final : public Detector {
  public:
   TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
-      : policy_(policy), model_(checkpoint, make_cpu_ops(compute)) {
+      : policy_(policy), model_(checkpoint, make_ops(compute)) {
     for (const std::string& tag : model_.tags()) tags_.push_back(read_tag(tag));
   }
 

@@ -8,7 +8,7 @@
 #include "base/observe.h"
 #include "models/gliner2/decode.h"
 #include "models/token_classifier/entities.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "pipeline/detectors.h"
 #include "pipeline/scan_lines.h"
 #include "text/unicode.h"
@@ -140,9 +140,9 @@ class Extractor::Engine {
                       "A token classifier has fixed labels, so leave out --labels.",
                   observer, [&](const std::filesystem::path& folder) {
                     if (gliner2::is_gliner2(folder)) {
-                      gliner2_.emplace(folder, make_cpu_ops(compute_));
+                      gliner2_.emplace(folder, make_ops(compute_));
                     } else {
-                      classifier_.emplace(folder, make_cpu_ops(compute_));
+                      classifier_.emplace(folder, make_ops(compute_));
                     }
                   });
   }
@@ -156,8 +156,8 @@ class Extractor::Engine {
 
 void check_schema(std::string_view json) { gliner2::parse_schema(json); }
 
-Extractor::Extractor(std::string detector, int threads, bool fast)
-    : engine_(std::make_shared<Engine>(std::move(detector), Compute(threads, fast))) {}
+Extractor::Extractor(std::string detector, int threads, bool fast, Device device)
+    : engine_(std::make_shared<Engine>(std::move(detector), Compute(threads, fast, device))) {}
 
 Extraction Extractor::extract(std::string_view text, const ExtractOptions& options,
                               const Observer& observer) const {

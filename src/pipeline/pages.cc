@@ -52,7 +52,7 @@ const Reader& LazyReader::get(const Observer& observer) {
                   ? load_tesseract_reader(options_.languages)
                   : with_context(model_context(options_.reader), [&] {
                       return load_reader(obtain_model(options_.reader, reader_needs(), observer),
-                                         {options_.threads, options_.fast});
+                                         {options_.threads, options_.fast, options_.device});
                     });
   }
   return *reader_;

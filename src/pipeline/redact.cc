@@ -48,15 +48,19 @@ class Redactor::Engine {
       : options(given),
         policy(policy_of(given)),
         // Tesseract's words are there anyway.
-        reader({given.reader == kTesseract ? kTextReader : given.reader, given.threads,
-                given.languages, given.fast}),
+        reader({.reader = given.reader == kTesseract ? kTextReader : given.reader,
+                .threads = given.threads,
+                .languages = given.languages,
+                .fast = given.fast,
+                .device = given.device}),
         rules_(policy, {}) {}
 
   TextSearch new_search(const Observer& observer, bool needs_detectors = true) {
     const std::lock_guard lock(mutex_);
     if (needs_detectors && !finder_)
-      finder_.emplace(policy, load_detectors(options.detectors, policy,
-                                             {options.threads, options.fast}, observer));
+      finder_.emplace(policy,
+                      load_detectors(options.detectors, policy,
+                                     {options.threads, options.fast, options.device}, observer));
     return {needs_detectors ? *finder_ : rules_, options.threads, observer};
   }
 

@@ -5,7 +5,7 @@
 #include "image/blank.h"
 #include "models/granite_docling/model.h"
 #include "models/granite_docling/prompt.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "readers/reader.h"
 
 namespace hushpage {
@@ -14,7 +14,7 @@ namespace {
 class GraniteDoclingReader final : public Reader {
  public:
   GraniteDoclingReader(const std::filesystem::path& checkpoint, Compute compute)
-      : model_(checkpoint, make_cpu_ops(compute)) {}
+      : model_(checkpoint, make_ops(compute)) {}
 
   void read(std::span<const PageTask> tasks, const ReadOptions& options,
             const Observer& observer) const override {

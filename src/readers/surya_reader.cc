@@ -5,7 +5,7 @@
 #include "formats/writers.h"
 #include "image/blank.h"
 #include "models/qwen3_5/model.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "readers/reader.h"
 
 namespace hushpage {
@@ -22,7 +22,7 @@ std::string instruction_for(const std::string& prompt) {
 class SuryaReader final : public Reader {
  public:
   SuryaReader(const std::filesystem::path& checkpoint, Compute compute)
-      : model_(checkpoint, make_cpu_ops(compute)) {}
+      : model_(checkpoint, make_ops(compute)) {}
 
   Rendering rendering(const ReadOptions& options) const override {
     constexpr double kDpi = 192;
