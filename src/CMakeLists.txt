@@ -5,7 +5,7 @@ function(hushpage_sources variable)
 endfunction()
 
 # The models, from RGB pixels or text to their output: no PDF, codec or network library.
-hushpage_sources(core_sources base checkpoint generate image models nn ops text tokenizer)
+hushpage_sources(core_sources base checkpoint core generate image models nn ops text tokenizer)
 add_library(hushpage_core STATIC ${core_sources})
 target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hushpage_core

@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "hushpage/convert.h"
+#include "hushpage/export.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 enum class ExistingOutput { refuse, overwrite, skip };
 

@@ -11,10 +11,11 @@
 #include "hushpage/device.h"
 #include "hushpage/document.h"
 #include "hushpage/error.h"
+#include "hushpage/export.h"
 #include "hushpage/models.h"
 #include "hushpage/progress.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 struct ReaderOptions {
   std::string reader =
@@ -28,6 +29,7 @@ struct ReaderOptions {
   int batch = 0;
   bool drafts = true;  ///< Checks several guessed tokens in one step. It changes no result.
   Device device = Device::automatic;
+  SharedModels models;  ///< Optional.
 };
 
 /// How Bina and Surya are shown an image: at its own size, or fitted into one of six canvases.
@@ -57,6 +59,8 @@ class Conversion {
   std::string to(Format format) const;
   /// The pages that were reached, failed ones included.
   std::vector<PageReport> pages() const;
+  /// One of those, by its number, as a document of its own.
+  Conversion page(int number) const;
   /// A JSON array that says how each page was read, and what was corrected. It quotes the pages.
   std::string report() const;
   /// If the job was cancelled, the pages still to do, spelled as ConvertOptions::pages.
@@ -82,6 +86,9 @@ class Converter {
   Converter(Converter&&) noexcept;
   Converter& operator=(Converter&&) noexcept;
 
+  /// Fetches and loads the model now.
+  void load(const Observer& observer = {}) const;
+
   /// "-" is standard input.
   Conversion convert_file(const std::filesystem::path& path, const ConvertOptions& options = {},
                           const Observer& observer = {}) const;
@@ -93,5 +100,9 @@ class Converter {
   class Engine;
   std::unique_ptr<Engine> engine_;
 };
+
+/// A page of a PDF or an image as a JPEG, upright as the boxes of results have it.
+std::string draw_page(std::string content, const std::string& name, int number,
+                      const std::string& password = "");
 
 }  // namespace hushpage

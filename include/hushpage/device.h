@@ -1,6 +1,8 @@
 #pragma once
 
-namespace hushpage {
+#include "hushpage/export.h"
+
+namespace HUSHPAGE_PUBLIC hushpage {
 
 /// Where the models run.
 enum class Device {

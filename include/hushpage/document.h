@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace hushpage {
+#include "hushpage/export.h"
+
+namespace HUSHPAGE_PUBLIC hushpage {
 
 enum class Format {
   markdown,
@@ -22,6 +24,18 @@ enum class PageStatus {
   failed,       ///< Nothing could be read.
   unread,       ///< It has writing that neither the reader nor OCR could read.
 };
+
+inline const char* name_of(PageStatus status) {
+  switch (status) {
+    case PageStatus::complete: return "complete";
+    case PageStatus::token_limit: return "token_limit";
+    case PageStatus::loop: return "loop";
+    case PageStatus::damaged: return "damaged";
+    case PageStatus::failed: return "failed";
+    case PageStatus::unread: return "unread";
+  }
+  return "";
+}
 
 struct PageReport {
   int number = 0;  ///< In the source file, from 1.

@@ -3,7 +3,9 @@
 #include <stdexcept>
 #include <string>
 
-namespace hushpage {
+#include "hushpage/export.h"
+
+namespace HUSHPAGE_PUBLIC hushpage {
 
 /// Why a job failed. The values are the command line's exit codes.
 enum class ErrorCode {

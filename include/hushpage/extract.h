@@ -12,10 +12,11 @@
 #include <vector>
 
 #include "hushpage/device.h"
+#include "hushpage/export.h"
 #include "hushpage/models.h"
 #include "hushpage/progress.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 struct Label {
   std::string name;
@@ -59,7 +60,7 @@ class Extractor {
   /// With 0 threads, one for each usable CPU. `fast` is integer arithmetic, which changes scores
   /// a little.
   explicit Extractor(std::string detector = kDefaultDetector, int threads = 0, bool fast = false,
-                     Device device = Device::automatic);
+                     Device device = Device::automatic, SharedModels models = {});
 
   /// `text` is UTF-8.
   Extraction extract(std::string_view text, const ExtractOptions& options,

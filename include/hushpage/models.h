@@ -4,17 +4,24 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "hushpage/error.h"
+#include "hushpage/export.h"
 #include "hushpage/progress.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 inline constexpr const char* kDefaultReader = "granite-docling";
 inline constexpr const char* kDefaultTranscriber = "tesseract";
 inline constexpr const char* kDefaultDetector = "gliner2-pii";
+
+/// Jobs that are given the same one load each checkpoint once, and it stays loaded while that
+/// lives. Pages that reach a shared reader together are decoded together, which changes no result.
+using SharedModels = std::shared_ptr<class ModelStore>;
+SharedModels share_models();
 
 struct ModelInfo {
   std::string name;

@@ -11,8 +11,9 @@
 #include <vector>
 
 #include "hushpage/batch.h"
+#include "hushpage/export.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 struct OcrOptions {
   /// With several, each image is read once in each.
@@ -35,6 +36,9 @@ struct Transcript {
   std::string bucket;                ///< Such as "1024x128", if one was used.
   std::vector<Word> words;           ///< From Tesseract.
 };
+
+/// As a line of `hushpage ocr --json` has it.
+std::string to_json(const Transcript& transcript);
 
 /// Where two transcripts part: the words that each has in that place.
 struct Difference {
@@ -69,6 +73,10 @@ class Transcriber {
   std::vector<Transcript> read_file(const std::filesystem::path& path,
                                     const OcrOptions& options = {},
                                     const Observer& observer = {}) const;
+  /// `name` stands for the file in messages.
+  std::vector<Transcript> read_bytes(std::string content, const std::string& name,
+                                     const OcrOptions& options = {},
+                                     const Observer& observer = {}) const;
   /// A file of a bucket's `pixel_values`, as raw little-endian FP32. A wrong bucket, size or value
   /// is refused before the reader is loaded.
   Transcript read_tensor(const std::filesystem::path& path, const std::string& bucket,

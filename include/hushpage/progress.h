@@ -4,7 +4,9 @@
 #include <functional>
 #include <string_view>
 
-namespace hushpage {
+#include "hushpage/export.h"
+
+namespace HUSHPAGE_PUBLIC hushpage {
 
 /// Later releases may add stages.
 enum class Stage {
@@ -23,6 +25,25 @@ enum class Stage {
   verify,     ///< Counts the pages of a redacted file as it is read again.
 };
 
+inline const char* name_of(Stage stage) {
+  switch (stage) {
+    case Stage::download: return "download";
+    case Stage::load: return "load";
+    case Stage::render: return "render";
+    case Stage::resize: return "resize";
+    case Stage::vision: return "vision";
+    case Stage::prefill: return "prefill";
+    case Stage::decode: return "decode";
+    case Stage::page_done: return "page_done";
+    case Stage::file: return "file";
+    case Stage::detect: return "detect";
+    case Stage::scan: return "scan";
+    case Stage::check: return "check";
+    case Stage::verify: return "verify";
+  }
+  return "";
+}
+
 struct Progress {
   Stage stage = Stage::load;
   std::uint64_t done = 0;
@@ -38,6 +59,9 @@ struct Observer {
   /// Asked before the first download of a model whose licence restricts its use, with the terms.
   /// Without it, such a model is not downloaded.
   std::function<bool(std::string_view terms)> accepts_licence;
+  /// Takes a model's own output for a page as it is written, in whole characters. Pages may
+  /// alternate, and the result can differ, since it is checked afterwards.
+  std::function<void(int page, std::string_view text)> on_text;
 };
 
 }  // namespace hushpage

@@ -14,9 +14,10 @@
 #include <vector>
 
 #include "hushpage/batch.h"
+#include "hushpage/export.h"
 #include "hushpage/extract.h"
 
-namespace hushpage {
+namespace HUSHPAGE_PUBLIC hushpage {
 
 struct RedactorOptions {
   /// Short names, folders or hub ids. "none" leaves the rules to work alone.
@@ -36,6 +37,9 @@ struct RedactorOptions {
   std::string languages;  ///< As in ReaderOptions.
   bool fast = false;      ///< As in ReaderOptions, and for the detectors too.
   Device device = Device::automatic;
+  SharedModels models;  ///< Optional.
+  /// The operator "hash" stands in for "placeholder", so that separate runs agree.
+  bool hashes_placeholders = false;
 };
 
 struct Finding {
@@ -76,6 +80,20 @@ struct ReviewFlag {
   int page = 0;  ///< From 1; 0 for the whole file.
 };
 
+/// An input or a result that is held in memory. Its name is never opened.
+struct MemoryFile {
+  std::string name;
+  std::string content;
+  /// Optional, for an input: the content of its findings file, as for PageOptions::findings.
+  std::string findings;
+  bool is_text = false;  ///< Even if it begins as a PDF or an image does.
+};
+
+/// A piece of personal data, and its type.
+struct Value {
+  std::string type, text;
+};
+
 struct TextOutcome {
   std::filesystem::path input;
   std::filesystem::path written;  ///< Empty if the result was printed, skipped or failed.
@@ -92,6 +110,8 @@ struct TextOutcome {
   bool is_verified = false;  ///< The results were read again, and what was found is gone.
   std::vector<ReviewFlag> flags;
   std::vector<PageReport> incomplete_pages;  ///< A failed one is blank in the result.
+
+  std::vector<MemoryFile> results;  ///< Of one of TextBatch::contents.
 };
 
 /// "clean": what was found is gone, and nothing is flagged. "review": it is gone, and a person
@@ -118,6 +138,13 @@ struct TextBatch {
   PageOptions pages;
   /// If set, redacting writes there what was removed, where and why, with no personal data.
   std::filesystem::path report;
+
+  /// In place of `inputs`. Without an output folder, their results are in their outcomes.
+  std::vector<MemoryFile> contents;
+  /// Redacting removes these too, as it does the values that another file of the batch shows.
+  std::vector<Value> known_values;
+  /// Optional; redacting calls it with each value that it replaces.
+  std::function<void(const Value&)> on_value;
 };
 
 /// Reads its policy at once, and loads its detectors at the first use. Threads may share one.
@@ -145,6 +172,10 @@ class Redactor {
   class Job;
   std::shared_ptr<Engine> engine_;
 };
+
+/// The outcomes of `redact_files` as far as they are known without reading: which files the batch
+/// has, and which of them are skipped or refused.
+std::vector<TextOutcome> plan_redaction(const TextBatch& batch);
 
 /// Writes NAME.restored.EXT, with the originals that the batch's vault holds.
 std::vector<TextOutcome> restore_files(const TextBatch& batch, const std::string& passphrase,

@@ -16,7 +16,9 @@ void check(bool succeeded) {
 }  // namespace
 
 Digest::Digest(Algorithm algorithm) : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  const EVP_MD* method = algorithm == Algorithm::sha1 ? EVP_sha1() : EVP_sha256();
+  const EVP_MD* method = algorithm == Algorithm::sha1     ? EVP_sha1()
+                         : algorithm == Algorithm::sha512 ? EVP_sha512()
+                                                          : EVP_sha256();
   check(context_ && EVP_DigestInit_ex(context_.get(), method, nullptr) == 1);
 }
 

@@ -11,7 +11,7 @@ namespace hushpage {
 /// A hash of bytes that come in parts.
 class Digest {
  public:
-  enum class Algorithm { sha256, sha1 };
+  enum class Algorithm { sha256, sha1, sha512 };
   explicit Digest(Algorithm algorithm = Algorithm::sha256);
 
   Digest& add(std::string_view bytes);

@@ -19,6 +19,7 @@ inline constexpr std::size_t kTableCells = 1'000'000;
 inline constexpr std::size_t kNesting = 64;
 inline constexpr int kThreads = 256;
 inline constexpr int kBatch = 64;
+inline constexpr int kTokens = 1'000'000;
 
 /// Text files are streamed. These hold for a CSV row or a JSON string, and for what is read whole.
 inline constexpr std::size_t kValueBytes = std::size_t{16} << 20;

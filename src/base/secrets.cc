@@ -73,6 +73,23 @@ std::string derive_key(std::string_view passphrase, std::string_view salt) {
   return key;
 }
 
+std::string encrypt_cbc(std::string_view key, std::string_view plain) {
+  constexpr std::size_t kBlockBytes = 16;
+  const std::string iv = random_bytes(kBlockBytes);
+  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
+      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  const EVP_CIPHER* cipher = EVP_get_cipherbyname(concat("aes-", 8 * key.size(), "-cbc").c_str());
+  std::string output(plain.size() + kBlockBytes, '\0');
+  int body = 0, tail = 0;
+  check(context && cipher != nullptr &&
+            EVP_EncryptInit(context.get(), cipher, bytes_of(key), bytes_of(iv)) == 1 &&
+            EVP_EncryptUpdate(context.get(), writable(output), &body, bytes_of(plain),
+                              static_cast<int>(plain.size())) == 1 &&
+            EVP_EncryptFinal(context.get(), writable(output) + body, &tail) == 1,
+        "encrypt");
+  return iv + output.substr(0, body + tail);
+}
+
 std::string keyed_hash(std::string_view key, std::string_view message) {
   std::string digest(kKeyBytes, '\0');
   check(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), bytes_of(message),

@@ -24,4 +24,8 @@ std::string seal(std::string_view key, std::string_view header, std::string_view
 std::optional<std::string> unseal(std::string_view key, std::string_view header,
                                   std::string_view sealed);
 
+/// AES-CBC with PKCS #7 padding, after a fresh 16-byte IV. The key has 16, 24 or 32 bytes. It is
+/// not authenticated, and is here only because Presidio's clients decrypt it.
+std::string encrypt_cbc(std::string_view key, std::string_view plain);
+
 }  // namespace hushpage

@@ -26,25 +26,6 @@ std::string describe_duration(double seconds) {
                        : concat(minutes / 60, " h ", minutes % 60, " min");
 }
 
-const char* name_of(Stage stage) {
-  switch (stage) {
-    case Stage::download: return "download";
-    case Stage::load: return "load";
-    case Stage::render: return "render";
-    case Stage::resize: return "resize";
-    case Stage::vision: return "vision";
-    case Stage::prefill: return "prefill";
-    case Stage::decode: return "decode";
-    case Stage::page_done: return "page_done";
-    case Stage::file: return "file";
-    case Stage::detect: return "detect";
-    case Stage::scan: return "scan";
-    case Stage::check: return "check";
-    case Stage::verify: return "verify";
-  }
-  return "";
-}
-
 }  // namespace
 
 std::string printable(std::string text) {

@@ -40,12 +40,6 @@ constexpr Named<BlockKind> kLabels[] = {
     {BlockKind::picture, "chart"},
 };
 
-constexpr Named<PageStatus> kStatuses[] = {
-    {PageStatus::complete, "complete"}, {PageStatus::token_limit, "token_limit"},
-    {PageStatus::loop, "loop"},         {PageStatus::damaged, "damaged"},
-    {PageStatus::failed, "failed"},     {PageStatus::unread, "unread"},
-};
-
 template <typename Value, std::size_t kCount>
 std::string_view name_in(const Named<Value> (&names)[kCount], Value value) {
   return std::ranges::find(names, value, &Named<Value>::first)->second;
@@ -61,9 +55,13 @@ std::optional<Value> value_in(const Named<Value> (&names)[kCount], std::string_v
 
 std::string_view label_of(BlockKind kind) { return name_in(kLabels, kind); }
 std::optional<BlockKind> kind_of_label(std::string_view label) { return value_in(kLabels, label); }
-std::string_view name_of(PageStatus status) { return name_in(kStatuses, status); }
+
 std::optional<PageStatus> status_of_name(std::string_view name) {
-  return value_in(kStatuses, name);
+  using enum PageStatus;
+  for (const PageStatus status : {complete, token_limit, loop, damaged, failed, unread}) {
+    if (name == name_of(status)) return status;
+  }
+  return std::nullopt;
 }
 
 std::string_view docling_language(std::string_view language) {

@@ -18,7 +18,6 @@ std::string_view docling_language(std::string_view language);
 /// "bar_chart" gives "Bar chart".
 std::string humanize(std::string_view label);
 
-std::string_view name_of(PageStatus status);
 std::optional<PageStatus> status_of_name(std::string_view name);
 
 }  // namespace hushpage

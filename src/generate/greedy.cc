@@ -52,13 +52,14 @@ class Writer {
     generation_.tokens.push_back(token);
     generation_.sound_tokens = generation_.tokens.size();
     const LoopGuard& guard = continuation_.loop_guard;
+    const bool is_wanted = !continuation_.watcher || continuation_.watcher(generation_.tokens);
     is_running_ = false;
     if (std::ranges::count(continuation_.end_tokens, token) > 0) {
       generation_.stop = StopReason::end;
     } else if (const auto sound = guard ? guard(token) : std::nullopt) {
       generation_.stop = StopReason::loop;
       generation_.sound_tokens = *sound;
-    } else if (generation_.tokens.size() >= continuation_.max_tokens) {
+    } else if (generation_.tokens.size() >= continuation_.max_tokens || !is_wanted) {
       generation_.stop = StopReason::token_limit;
     } else {
       is_running_ = true;

@@ -38,6 +38,9 @@ using LoopGuard = std::function<std::optional<std::size_t>(TokenId)>;
 /// checked together in one step, so right ones save time and wrong ones change no token.
 using Drafter = std::function<std::vector<TokenId>(std::span<const TokenId> written)>;
 
+/// Sees the tokens whenever one is added. If it returns false, the sequence ends as at its limit.
+using Watcher = std::function<bool(std::span<const TokenId> written)>;
+
 /// A sequence whose prompt the decoder has already read.
 struct Continuation {
   std::size_t sequence = 0;
@@ -47,6 +50,7 @@ struct Continuation {
   std::vector<TokenId> end_tokens;
   LoopGuard loop_guard;  ///< Optional.
   Drafter drafter;       ///< Optional.
+  Watcher watcher;       ///< Optional.
 };
 
 struct Generation {

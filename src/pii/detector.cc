@@ -22,9 +22,10 @@ hub::Needs detector_needs() {
 }
 
 std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
-                                        const Policy& policy, Compute compute) {
+                                        const Policy& policy, Compute compute,
+                                        const SharedModels& store) {
   return (gliner2::is_gliner2(checkpoint) ? load_gliner2_detector : load_tagging_detector)(
-      checkpoint, policy, compute);
+      checkpoint, policy, compute, store);
 }
 
 }  // namespace hushpage::pii

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hub/resolve.h"
+#include "hushpage/models.h"
 #include "ops/compute.h"
 #include "pii/policy.h"
 
@@ -33,10 +34,13 @@ hub::Needs detector_needs();
 
 /// `policy` must outlive the detector.
 std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
-                                        const Policy& policy, Compute compute);
+                                        const Policy& policy, Compute compute,
+                                        const SharedModels& store = {});
 std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute);
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store);
 std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute);
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store);
 
 }  // namespace hushpage::pii

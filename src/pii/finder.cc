@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "pii/addresses.h"
 #include "pii/dates.h"
 #include "pii/garbled.h"
@@ -120,7 +121,11 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
     targets.push_back(&all[i]);
   }
   for (const auto& detector : detectors_) {
-    const std::vector<Detections> found = detector->detect(texts, observer);
+    const std::vector<Detections> found = batches_.run<std::string>(
+        texts, concat(detector.get()), observer,
+        [&](std::span<const std::string> packed, const Observer& everyone) {
+          return detector->detect(packed, everyone);
+        });
     for (std::size_t i = 0; i < found.size(); ++i)
       targets[i]->insert(targets[i]->end(), found[i].begin(), found[i].end());
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "document/passage.h"
+#include "models/text_batches.h"
 #include "pii/detector.h"
 #include "pii/people.h"
 #include "pii/tables.h"
@@ -61,6 +62,7 @@ class Finder {
  private:
   const Policy& policy_;
   std::vector<std::unique_ptr<Detector>> detectors_;
+  mutable TextBatches batches_;
 };
 
 }  // namespace hushpage::pii

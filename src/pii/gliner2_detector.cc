@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "models/gliner2/model.h"
-#include "ops/device.h"
+#include "models/store.h"
 #include "pii/detector.h"
 #include "pii/rules.h"
 
@@ -13,8 +13,9 @@ namespace {
 
 class Gliner2Detector final : public Detector {
  public:
-  Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
-      : policy_(policy), model_(checkpoint, make_ops(compute)) {
+  Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute,
+                  const SharedModels& store)
+      : policy_(policy), model_(ModelStore::network<gliner2::Model>(store, checkpoint, compute)) {
     // Labels are paid for in every window, so kept types are not asked for.
     const std::vector<TypeRule>& types = Rules::built_in().types();
     for (std::size_t type = 0; type < types.size(); ++type) {
@@ -22,7 +23,7 @@ class Gliner2Detector final : public Detector {
         ask({label, "", static_cast<TypeId>(type)});
     }
     for (const Question& question : policy.questions()) ask(question);
-    prompt_.emplace(model_.prompt_for(schema_));
+    prompt_.emplace(model_->prompt_for(schema_));
   }
 
   bool takes_labels() const override { return true; }
@@ -35,11 +36,11 @@ class Gliner2Detector final : public Detector {
                                        const Observer& observer) const override {
     std::vector<std::vector<Hit>> hits(texts.size());
     if (types_.empty()) return hits;
-    model_.score_all(std::vector<std::string_view>(texts.begin(), texts.end()), schema_, *prompt_,
-                     observer, [&](std::size_t text, const gliner2::Window& window) {
-                       for (std::size_t query = 0; query < types_.size(); ++query)
-                         add_spans(window, query, hits[text]);
-                     });
+    model_->score_all(std::vector<std::string_view>(texts.begin(), texts.end()), schema_, *prompt_,
+                      observer, [&](std::size_t text, const gliner2::Window& window) {
+                        for (std::size_t query = 0; query < types_.size(); ++query)
+                          add_spans(window, query, hits[text]);
+                      });
     return hits;
   }
 
@@ -70,7 +71,7 @@ class Gliner2Detector final : public Detector {
   }
 
   const Policy& policy_;
-  gliner2::Model model_;
+  std::shared_ptr<const gliner2::Model> model_;
   gliner2::Schema schema_;
   std::vector<TypeId> types_;
   std::optional<gliner2::Prompt> prompt_;
@@ -79,8 +80,9 @@ class Gliner2Detector final : public Detector {
 }  // namespace
 
 std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute) {
-  return std::make_unique<Gliner2Detector>(checkpoint, policy, compute);
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store) {
+  return std::make_unique<Gliner2Detector>(checkpoint, policy, compute, store);
 }
 
 }  // namespace hushpage::pii

@@ -136,6 +136,12 @@ void Policy::set_operator(const std::string& type, const std::string& name) {
   for (Treatment* treatment : treatments_named(type)) treatment->action = action;
 }
 
+void Policy::hash_placeholders() {
+  for (Treatment& treatment : treatments_) {
+    if (treatment.action == Operator::placeholder) treatment.action = Operator::hash;
+  }
+}
+
 TypeId Policy::find_type(std::string_view name) const {
   const auto found = std::ranges::find(treatments_, name, &Treatment::type);
   return found == treatments_.end() ? TypeId::none

@@ -41,6 +41,7 @@ class Policy {
   void add_question(const std::string& label, const std::string& description);
   /// The type "all" stands for every type that is not kept.
   void set_operator(const std::string& type, const std::string& name);
+  void hash_placeholders();
   void set_threshold(float threshold) { threshold_ = threshold; }
 
   const std::vector<Treatment>& treatments() const { return treatments_; }

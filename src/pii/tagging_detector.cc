@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "models/store.h"
 #include "models/token_classifier/model.h"
-#include "ops/device.h"
 #include "pii/detector.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
@@ -73,9 +73,11 @@ std::string with_lines_parted(std::string text) {
 
 class TaggingDetector final : public Detector {
  public:
-  TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute)
-      : policy_(policy), model_(checkpoint, make_ops(compute)) {
-    for (const std::string& tag : model_.tags()) tags_.push_back(read_tag(tag));
+  TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute,
+                  const SharedModels& store)
+      : policy_(policy),
+        model_(ModelStore::network<token_classifier::Model>(store, checkpoint, compute)) {
+    for (const std::string& tag : model_->tags()) tags_.push_back(read_tag(tag));
   }
 
   bool takes_labels() const override { return false; }
@@ -88,7 +90,7 @@ class TaggingDetector final : public Detector {
     texts.reserve(originals.size());
     for (const std::string& text : originals)
       texts.push_back(with_lines_parted(with_usual_case(text)));
-    const auto windows = model_.classify_all(
+    const auto windows = model_->classify_all(
         std::vector<std::string_view>(texts.begin(), texts.end()), kOverlap, observer);
     std::vector<std::vector<Hit>> hits(texts.size());
     for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -131,7 +133,7 @@ class TaggingDetector final : public Detector {
            is_unfamiliar(Range{next, word_end(text, next)}.in(text));
   }
 
-  bool is_unfamiliar(std::string_view word) const { return model_.tokenize(word).size() > 1; }
+  bool is_unfamiliar(std::string_view word) const { return model_->tokenize(word).size() > 1; }
 
   // The model often takes a rare given name for the sentence's first word.
   bool may_be_given_name(std::string_view text, Range word, Range next) const {
@@ -206,15 +208,16 @@ class TaggingDetector final : public Detector {
   }
 
   const Policy& policy_;
-  token_classifier::Model model_;
+  std::shared_ptr<const token_classifier::Model> model_;
   std::vector<Tag> tags_;
 };
 
 }  // namespace
 
 std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute) {
-  return std::make_unique<TaggingDetector>(checkpoint, policy, compute);
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store) {
+  return std::make_unique<TaggingDetector>(checkpoint, policy, compute, store);
 }
 
 }  // namespace hushpage::pii

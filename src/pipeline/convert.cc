@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
+#include "codecs/encoders.h"
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
@@ -29,6 +30,14 @@ std::vector<PageReport> Conversion::pages() const {
   std::vector<PageReport> reports;
   for (const Page& page : state_->document.pages) reports.push_back(page.report);
   return reports;
+}
+
+Conversion Conversion::page(int number) const {
+  const std::vector<Page>& pages = state_->document.pages;
+  const auto found =
+      std::ranges::find(pages, number, [](const Page& one) { return one.report.number; });
+  if (found == pages.end()) fail(ErrorCode::usage, "the document has no page ", number);
+  return Conversion(std::make_shared<State>(State{{state_->document.name, {*found}}}));
 }
 
 std::string Conversion::report() const { return write_check_report(state_->document); }
@@ -61,7 +70,9 @@ class Converter::Engine {
  public:
   explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
 
-  Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& load,
+  void load(const Observer& observer) { reader_.load(observer); }
+
+  Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& content,
                      const ConvertOptions& options, const Observer& observer) {
     const PageSelection selection(options.pages);
     reader_.check(options);
@@ -70,7 +81,7 @@ class Converter::Engine {
     }
     auto state = std::make_shared<Conversion::State>();
     try {
-      const Bytes file = load();
+      const Bytes file = content();
       if (is_doctags(file.view()) || is_json_object(file.view())) {
         state->document = read_markup(file.view(), selection, options);
       } else {
@@ -126,6 +137,8 @@ Converter::~Converter() = default;
 Converter::Converter(Converter&&) noexcept = default;
 Converter& Converter::operator=(Converter&&) noexcept = default;
 
+void Converter::load(const Observer& observer) const { engine_->load(observer); }
+
 Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
                                    const Observer& observer) const {
   return engine_->convert(
@@ -134,11 +147,18 @@ Conversion Converter::convert_file(const std::filesystem::path& path, const Conv
 
 Conversion Converter::convert_bytes(std::string content, const std::string& name,
                                     const ConvertOptions& options, const Observer& observer) const {
-  const auto load = [&] {
-    Bytes::check_size(content.size(), ErrorCode::input, limits::kFileBytes);
-    return Bytes(std::move(content));
-  };
-  return engine_->convert(name, load, options, observer);
+  return engine_->convert(
+      name, [&] { return take_input(std::move(content)); }, options, observer);
+}
+
+std::string draw_page(std::string content, const std::string& name, int number,
+                      const std::string& password) {
+  return with_context(concat("cannot draw ", describe_input(name)), [&] {
+    const auto source = open_pages(take_input(std::move(content)), password, "");
+    if (number < 1 || number > source->page_count())
+      fail(ErrorCode::usage, "its pages are 1 to ", source->page_count());
+    return codecs::write_jpeg(source->render(number - 1).pixels, 90, 0);
+  });
 }
 
 }  // namespace hushpage

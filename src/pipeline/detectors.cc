@@ -33,6 +33,7 @@ std::string advise_small_detector(const std::string& name) {
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
                                                            const pii::Policy& policy,
                                                            Compute compute,
+                                                           const SharedModels& store,
                                                            const Observer& observer) {
   std::vector<std::unique_ptr<pii::Detector>> detectors;
   for (const std::string& name : std::set(names.begin(), names.end())) {
@@ -41,7 +42,7 @@ std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std
                   advise_small_detector(name) +
                       "For the rules alone, which miss most names, pass --detector none.",
                   observer, [&](const std::filesystem::path& folder) {
-                    detectors.push_back(pii::load_detector(folder, policy, compute));
+                    detectors.push_back(pii::load_detector(folder, policy, compute, store));
                   });
   }
   if (!policy.questions().empty() &&
@@ -49,12 +50,6 @@ std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std
     fail(ErrorCode::usage, "further labels need a GLiNER2 detector; no other could look for them");
   }
   return detectors;
-}
-
-float checked_threshold(float threshold) {
-  if (!(threshold >= 0 && threshold <= 1))
-    fail(ErrorCode::usage, "a threshold must be from 0 to 1");
-  return threshold;
 }
 
 }  // namespace hushpage

@@ -22,8 +22,7 @@ std::string advise_small_detector(const std::string& name);
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
                                                            const pii::Policy& policy,
                                                            Compute compute,
+                                                           const SharedModels& store,
                                                            const Observer& observer);
-
-float checked_threshold(float threshold);
 
 }  // namespace hushpage

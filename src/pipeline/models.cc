@@ -4,6 +4,7 @@
 
 #include "hub/cache.h"
 #include "hub/resolve.h"
+#include "models/store.h"
 #include "pii/detector.h"
 #include "pipeline/names.h"
 #include "readers/reader.h"
@@ -33,6 +34,8 @@ void load_any(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+SharedModels share_models() { return std::make_shared<ModelStore>(); }
 
 std::vector<ModelInfo> list_models() {
   std::vector<ModelInfo> models;

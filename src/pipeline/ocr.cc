@@ -53,27 +53,14 @@ Transcriber::Transcriber(ReaderOptions options)
 std::vector<Transcript> Transcriber::read_file(const std::filesystem::path& path,
                                                const OcrOptions& options,
                                                const Observer& observer) const {
-  return naming_input(path, [&] {
-    const auto source = open_pages(read_input(path), options.password, "");
-    if (options.geometries.size() > 1 && !engine_->get(observer).has_buckets()) {
-      fail(ErrorCode::usage, "this reader has only one geometry, so there is nothing to compare");
-    }
-    const auto pages = static_cast<std::uint64_t>(source->page_count());
-    std::vector<Transcript> transcripts;
-    for (int index = 0; index < source->page_count();) {
-      notify(observer, {Stage::page_done, static_cast<std::uint64_t>(index), pages});
-      std::vector<Engine::Place> places;
-      for (const std::size_t count = engine_->batch_size_for(options);
-           places.size() < count && index < source->page_count(); ++index)
-        places.push_back({source.get(), index});
-      for (const Geometry geometry : options.geometries) {
-        std::ranges::move(engine_->read_pages(places, geometry, options, observer),
-                          std::back_inserter(transcripts));
-      }
-    }
-    notify(observer, {Stage::page_done, pages, pages});
-    return transcripts;
-  });
+  return naming_input(path, [&] { return engine_->read_all(read_input(path), options, observer); });
+}
+
+std::vector<Transcript> Transcriber::read_bytes(std::string content, const std::string& name,
+                                                const OcrOptions& options,
+                                                const Observer& observer) const {
+  return naming_input(
+      name, [&] { return engine_->read_all(take_input(std::move(content)), options, observer); });
 }
 
 Transcript Transcriber::read_tensor(const std::filesystem::path& path, const std::string& bucket,

@@ -115,6 +115,8 @@ std::vector<std::string> words_of(const std::string& text) {
 
 }  // namespace
 
+std::string to_json(const Transcript& transcript) { return json_of(transcript).dump(); }
+
 std::vector<Difference> differences(const std::string& first, const std::string& second) {
   const std::vector<std::string> a = words_of(first);
   const std::vector<std::string> b = words_of(second);

@@ -112,7 +112,8 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
   std::vector<PageTask> tasks;
   for (Prepared& one : pages) {
     if (has_model() && one.read.page.report.status != PageStatus::failed)
-      tasks.push_back({&one.pixels(), &one.read.page, &one.expected});
+      tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
+                       text_of_page(observer, one.read.page.report.number)});
   }
   const auto read = [&](std::span<const PageTask> some) {
     trim_heap();  // Of OCR, before the cache grows.

@@ -26,6 +26,9 @@ class PageReader {
   /// prepares the next.
   void read_all(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
                 const Observer& observer, const std::function<void(ReadPage)>& take);
+  void load(const Observer& observer) {
+    if (has_model()) reader_.get(observer);
+  }
   /// Refuses what this reader cannot do, without loading it.
   void check(const ConvertOptions& options) const;
 

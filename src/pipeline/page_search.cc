@@ -214,13 +214,20 @@ SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, P
   return result;
 }
 
-SearchedFile PageSearch::load(const Bytes& file, const fs::path& input, const fs::path& findings,
-                              const OnText& on_text) {
-  SearchedFile result{redaction::PageStore(scratch_)};
+SearchedFile PageSearch::load_file(const Bytes& file, const fs::path& input,
+                                   const fs::path& findings, const OnText& on_text) {
   const fs::path path = findings_file_of(input, findings);
-  with_context(concat("cannot use the findings ", path), [&] {
-    result.findings = redaction::read_findings_file(
-        Bytes::of_file(path, ErrorCode::usage, limits::kFileBytes).view(), result.pages);
+  const std::string context = concat("cannot use the findings ", path);
+  const Bytes content = with_context(
+      context, [&] { return Bytes::of_file(path, ErrorCode::usage, limits::kFileBytes); });
+  return load(file, context, content.view(), on_text);
+}
+
+SearchedFile PageSearch::load(const Bytes& file, const std::string& context,
+                              std::string_view findings, const OnText& on_text) {
+  SearchedFile result{redaction::PageStore(scratch_)};
+  with_context(context, [&] {
+    result.findings = redaction::read_findings_file(findings, result.pages);
     if (result.findings.sha256 != sha256_of(file))
       fail(ErrorCode::usage, "they are of another file, or this one has changed. Scan it again.");
   });

@@ -38,8 +38,11 @@ class PageSearch {
   SearchedFile search(const Bytes& file, const PageOptions& options, PageReader& reader,
                       const OnText& on_text);
   /// In place of a search. `findings` is a file's findings file, or a folder that holds it.
-  SearchedFile load(const Bytes& file, const std::filesystem::path& input,
-                    const std::filesystem::path& findings, const OnText& on_text);
+  SearchedFile load_file(const Bytes& file, const std::filesystem::path& input,
+                         const std::filesystem::path& findings, const OnText& on_text);
+  /// The same, from such a file's content. An error begins with `context`.
+  SearchedFile load(const Bytes& file, const std::string& context, std::string_view findings,
+                    const OnText& on_text);
   /// Completes the findings, once every file of the run has been searched.
   void settle(SearchedFile& file) const;
 

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "codecs/image_file.h"
+#include "models/store.h"
 #include "pdf/pdf_file.h"
 #include "pipeline/canaries.h"
 #include "pipeline/names.h"
@@ -15,6 +16,11 @@ Bytes read_input(const std::filesystem::path& path) {
   return is_standard_input(path)
              ? Bytes::of_descriptor(STDIN_FILENO, ErrorCode::input, limits::kFileBytes)
              : Bytes::of_file(path, ErrorCode::input, limits::kFileBytes);
+}
+
+Bytes take_input(std::string content) {
+  Bytes::check_size(content.size(), ErrorCode::input, limits::kFileBytes);
+  return Bytes(std::move(content));
 }
 
 std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
@@ -41,6 +47,15 @@ std::size_t LazyReader::batch_size(const ReadOptions& options) {
   return reader_ ? reader_->batch_size(options) : 1;
 }
 
+std::shared_ptr<const Reader> LazyReader::load_model(const Observer& observer) const {
+  const std::filesystem::path folder = obtain_model(options_.reader, reader_needs(), observer);
+  const Compute compute(options_.threads, options_.fast, options_.device);
+  return ModelStore::obtain<Reader>(options_.models, folder, compute, [&] {
+    std::unique_ptr<Reader> reader = load_reader(folder, compute);
+    return options_.models ? share_reader(std::move(reader)) : std::move(reader);
+  });
+}
+
 const Reader& LazyReader::get(const Observer& observer) {
   const std::lock_guard lock(mutex_);
   if (!reader_) {
@@ -48,12 +63,9 @@ const Reader& LazyReader::get(const Observer& observer) {
       fail(ErrorCode::usage,
            "--reader text lays out whole pages. Use convert, or --reader tesseract.");
     announce(observer, {Stage::load});
-    reader_ = options_.reader == kTesseract
-                  ? load_tesseract_reader(options_.languages)
-                  : with_context(model_context(options_.reader), [&] {
-                      return load_reader(obtain_model(options_.reader, reader_needs(), observer),
-                                         {options_.threads, options_.fast, options_.device});
-                    });
+    reader_ = options_.reader == kTesseract ? load_tesseract_reader(options_.languages)
+                                            : with_context(model_context(options_.reader),
+                                                           [&] { return load_model(observer); });
   }
   return *reader_;
 }

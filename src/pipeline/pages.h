@@ -13,6 +13,7 @@ namespace hushpage {
 
 /// "-" is standard input.
 Bytes read_input(const std::filesystem::path& path);
+Bytes take_input(std::string content);
 
 /// `other_kinds` ends the message that refuses a file.
 std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
@@ -33,9 +34,11 @@ class LazyReader {
                    const Observer& observer, bool reads_text = false);
 
  private:
+  std::shared_ptr<const Reader> load_model(const Observer& observer) const;
+
   ReaderOptions options_;
   std::mutex mutex_;
-  std::unique_ptr<Reader> reader_;
+  std::shared_ptr<const Reader> reader_;
 };
 
 }  // namespace hushpage

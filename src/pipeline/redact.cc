@@ -3,7 +3,9 @@
 #include <mutex>
 #include <set>
 
+#include "base/digest.h"
 #include "base/observe.h"
+#include "core/entity_reader.h"
 #include "pipeline/detectors.h"
 #include "pipeline/names.h"
 #include "pipeline/redaction_report.h"
@@ -22,6 +24,7 @@ pii::Policy policy_of(const RedactorOptions& options) {
   for (const Label& label : options.labels) policy.add_question(label.name, label.description);
   if (options.threshold) policy.set_threshold(checked_threshold(*options.threshold));
   for (const auto& [type, action] : options.operators) policy.set_operator(type, action);
+  if (options.hashes_placeholders) policy.hash_placeholders();
   return policy;
 }
 
@@ -40,6 +43,13 @@ void write_page_findings(SearchedFile searched, const PageSearch& search, bool i
                                  write);
 }
 
+TextRun redaction_run_of(const TextBatch& batch, const Observer& observer) {
+  return {batch, ".redacted", TextRun::Result::same_format, observer,
+          [&](std::string_view head, const std::filesystem::path& input) {
+            return result_extensions(batch.pages, head, input);
+          }};
+}
+
 }  // namespace
 
 class Redactor::Engine {
@@ -52,15 +62,16 @@ class Redactor::Engine {
                 .threads = given.threads,
                 .languages = given.languages,
                 .fast = given.fast,
-                .device = given.device}),
+                .device = given.device,
+                .models = given.models}),
         rules_(policy, {}) {}
 
   TextSearch new_search(const Observer& observer, bool needs_detectors = true) {
     const std::lock_guard lock(mutex_);
     if (needs_detectors && !finder_)
-      finder_.emplace(policy,
-                      load_detectors(options.detectors, policy,
-                                     {options.threads, options.fast, options.device}, observer));
+      finder_.emplace(policy, load_detectors(options.detectors, policy,
+                                             {options.threads, options.fast, options.device},
+                                             options.models, observer));
     return {needs_detectors ? *finder_ : rules_, options.threads, observer};
   }
 
@@ -157,10 +168,7 @@ class Redactor::Job {
         batch_(batch),
         observer_(observer),
         hash_key_(engine.hash_key()),
-        run_(batch, ".redacted", TextRun::Result::same_format, observer,
-             [&](std::string_view head, const std::filesystem::path& input) {
-               return result_extensions(batch.pages, head, input);
-             }),
+        run_(redaction_run_of(batch, observer)),
         report_(run_.plan_report(batch.report)),
         notes_(run_.size()),
         searched_(run_.size()),
@@ -187,13 +195,19 @@ class Redactor::Job {
   }
 
  private:
-  bool searches() const { return batch_.pages.findings.empty(); }
+  bool searches() const {
+    return batch_.pages.findings.empty() &&
+           (batch_.contents.empty() ||
+            std::ranges::any_of(batch_.contents, &std::string::empty, &MemoryFile::findings));
+  }
 
   // Made only for a file that opens, so that a wrong name costs no download.
   Redaction& redaction() {
-    if (!redaction_)
+    if (!redaction_) {
       redaction_.emplace(engine_.new_search(observer_, searches()), hash_key_,
                          vault_ ? &vault_->ledger() : nullptr, observer_);
+      redaction_->share_values(batch_.known_values, batch_.on_value);
+    }
     return *redaction_;
   }
 
@@ -201,13 +215,13 @@ class Redactor::Job {
     if (run_.has_pages(i)) {
       return run_.attempt_pages(i, [&](const Bytes& file) {
         if (!redaction_) open_pages(file, batch_.pages.password, "");
-        searched_[i] =
-            redaction().search_pages(file, run_.outcome(i).input, batch_.pages, engine_.reader);
+        searched_[i] = redaction().search_pages(file, run_.outcome(i).input, run_.findings(i),
+                                                batch_.pages, engine_.reader);
         reported_[i].sha256 = searched_[i]->findings.sha256;
       });
     }
     run_.attempt(i, [&](const textfile::TextFile& file) {
-      if (!searches())
+      if (!searches() || !run_.findings(i).empty())
         fail(ErrorCode::usage, "--findings is for PDFs and images. Redact a text file without it.");
       notes_[i] = redaction().search(file);
     });
@@ -237,6 +251,7 @@ class Redactor::Job {
     bool has_read_pages = false;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       has_read_pages = has_read_pages || outcomes[i].pages > 0;
+      if (!batch_.contents.empty()) reported_[i].sha256 = sha256(batch_.contents[i].content);
       // Of a file that was not read, nobody knows whom it names.
       if (!outcomes[i].error)
         reported_[i].safe_name = redaction().safe_name(stem_of(outcomes[i].input));
@@ -263,6 +278,11 @@ std::vector<TextOutcome> Redactor::redact_files(const TextBatch& batch,
                                                 const Observer& observer) const {
   check_page_options(batch.pages, engine_->policy);
   return Job(*engine_, batch, observer).run();
+}
+
+std::vector<TextOutcome> plan_redaction(const TextBatch& batch) {
+  const Observer nobody;
+  return redaction_run_of(batch, nobody).finish();
 }
 
 std::vector<TextOutcome> restore_files(const TextBatch& batch, const std::string& passphrase,

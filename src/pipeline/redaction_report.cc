@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/digest.h"
 #include "checkpoint/checkpoint.h"
 #include "hub/resolve.h"
 #include "hushpage/version.h"
@@ -67,6 +68,11 @@ Json describe_file(const TextOutcome& outcome, const ReportedFile& file) {
   for (const fs::path& path : written) {
     const std::string extension = path.extension() == ".redacted" ? "" : path.extension();
     json["outputs"].push_back({{"extension", valid_utf8(extension)}, {"sha256", hash_of(path)}});
+  }
+  for (const MemoryFile& result : outcome.results) {
+    json["outputs"].push_back(
+        {{"extension", valid_utf8(fs::path(result.name).extension().string())},
+         {"sha256", sha256(result.content)}});
   }
   if (outcome.skipped) return json;
   json["values"] = outcome.values;

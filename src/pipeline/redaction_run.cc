@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "pipeline/names.h"
 #include "pipeline/scan_lines.h"
+#include "text/unicode.h"
 #include "textfile/rewriter.h"
 
 namespace hushpage {
@@ -17,10 +18,21 @@ Redaction::Redaction(TextSearch search, std::string hash_key, redaction::Ledger*
       ledger_(ledger),
       observer_(observer) {
   if (ledger == nullptr) return;
-  for (const auto& [name, entry] : ledger->entries) {
-    const pii::TypeId type = search_.finder().policy().find_type(entry.type);
-    if (type != pii::TypeId::none) search_.remember(entry.original, type);
-  }
+  for (const auto& [name, entry] : ledger->entries) remember(entry.type, entry.original);
+}
+
+void Redaction::remember(const std::string& type, std::string_view text) {
+  const pii::TypeId id = search_.finder().policy().find_type(type);
+  if (id != pii::TypeId::none) search_.remember(text, id);
+}
+
+void Redaction::share_values(std::span<const Value> known,
+                             const std::function<void(const Value&)>& on_value) {
+  for (const Value& value : known) remember(value.type, valid_utf8(value.text));
+  if (!on_value) return;
+  replacer_.on_replace = [&on_value](const std::string& type, std::string_view text) {
+    if (!text.empty()) on_value({type, std::string(text)});
+  };
 }
 
 TextSearch::Notes Redaction::search(const textfile::TextFile& file) {
@@ -62,10 +74,12 @@ void Redaction::rewrite(const textfile::TextFile& file, TextSearch::Notes notes,
 }
 
 SearchedFile Redaction::search_pages(const Bytes& file, const std::filesystem::path& input,
-                                     const PageOptions& options, PageReader& reader) {
+                                     std::string_view findings, const PageOptions& options,
+                                     PageReader& reader) {
   const auto reserve = [&](std::string_view text) { replacer_.reserve_placeholders_in(text); };
+  if (!findings.empty()) return pages_.load(file, "cannot use its findings", findings, reserve);
   return options.findings.empty() ? pages_.search(file, options, reader, reserve)
-                                  : pages_.load(file, input, options.findings, reserve);
+                                  : pages_.load_file(file, input, options.findings, reserve);
 }
 
 RedactionLog Redaction::rewrite_pages(const Bytes& file, SearchedFile searched,

@@ -15,18 +15,26 @@ class Redaction {
   Redaction(const Redaction&) = delete;
   Redaction& operator=(const Redaction&) = delete;
 
+  /// See TextBatch. `on_value` must outlive this.
+  void share_values(std::span<const Value> known,
+                    const std::function<void(const Value&)>& on_value);
+
   TextSearch::Notes search(const textfile::TextFile& file);
   void rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
                TextOutcome& outcome);
 
+  /// `findings` is the content of its findings file, if that is in memory.
   SearchedFile search_pages(const Bytes& file, const std::filesystem::path& input,
-                            const PageOptions& options, PageReader& reader);
+                            std::string_view findings, const PageOptions& options,
+                            PageReader& reader);
   RedactionLog rewrite_pages(const Bytes& file, SearchedFile searched, const PageOptions& options,
                              std::span<const TextRun::Output> results, TextOutcome& outcome);
 
   std::string safe_name(const std::string& name) const { return pages_.safe_name(name); }
 
  private:
+  void remember(const std::string& type, std::string_view text);
+
   TextSearch search_;
   PageSearch pages_;
   redaction::Replacer replacer_;

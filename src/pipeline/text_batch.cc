@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/observe.h"
+#include "base/platform.h"
 #include "codecs/image_file.h"
 #include "pdf/pdf_file.h"
 #include "pipeline/batch_plan.h"
@@ -56,7 +57,8 @@ std::vector<fs::path> without_own_files(std::vector<fs::path> files, const TextB
 TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
                  const Observer& observer, const PageExtensions& page_extensions)
     : batch_(batch), observer_(observer), guard_(batch.existing) {
-  if (batch.inputs.empty()) fail(ErrorCode::usage, "a batch needs an input");
+  if (batch.inputs.empty() == batch.contents.empty())
+    fail(ErrorCode::usage, "a batch needs an input: either paths, or files in memory");
   textfile::check_encoding(batch.text.encoding);
   // A folder that receives its own results holds, on the second run, those of the first.
   const auto drop_results = [&](std::vector<fs::path>& files) {
@@ -67,9 +69,18 @@ TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
   for (const fs::path& input : without_own_files(
            expand_inputs(batch.inputs, batch.output_folder, batch.on_subfolder, drop_results),
            batch)) {
-    File& file = files_.emplace_back(File{{input}});
+    files_.push_back({{input}});
     guard_.protect(input);
-    if (page_extensions) sniff(file, page_extensions);
+  }
+  for (const MemoryFile& input : batch.contents) {
+    files_.push_back({.outcome = {fs::path(input.name).filename()},
+                      .stream = textfile::Source::of_memory(input.content),
+                      .findings = input.findings,
+                      .is_text = input.is_text});
+  }
+  for (File& file : files_) {
+    const fs::path& input = file.outcome.input;
+    if (page_extensions && !file.is_text) sniff(file, page_extensions);
     if (file.has_pages) continue;
     const std::string own = is_standard_input(input) ? ".txt" : input.extension().string();
     file.outputs.push_back({result == Result::json_lines ? ".jsonl" : own});
@@ -81,7 +92,8 @@ TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
     return !file.has_pages ||
            (file.outputs.size() == 1 && is_text_extension(file.outputs[0].extension));
   };
-  prints_ = batch.print && batch.output_folder.empty() &&
+  is_in_memory_ = !batch.contents.empty() && batch.output_folder.empty();
+  prints_ = batch.print && batch.output_folder.empty() && !is_in_memory_ &&
             (result == Result::json_lines || (has_one_file_ && has_one_text(files_.front())));
   if (!prints_) plan(suffix, result);
 }
@@ -122,12 +134,15 @@ void TextRun::plan(const char* suffix, Result result) {
           base_counts[base] > 1 && (result == Result::json_lines || output.extension != own);
       output.path =
           batch_.output_folder / concat(base, may_clash ? own : "", suffix, output.extension);
-      if (const auto [owner, is_new] = owners.emplace(full_path(output.path), input); !is_new) {
+      if (const auto [owner, is_new] =
+              owners.emplace(is_in_memory_ ? output.path : full_path(output.path), input);
+          !is_new) {
         fail(ErrorCode::usage, owner->second, " and ", input, " would both be written to ",
              output.path, ". Give them different folders.");
       }
     }
   }
+  if (is_in_memory_) return;
   make_writable_folder(batch_.output_folder);
   for (File& file : files_) {
     guard(file, [&] {
@@ -167,7 +182,8 @@ void TextRun::try_file(std::size_t i, const std::function<void(File&)>& work) {
   } catch (const Error& error) {
     // Only a PDF or an image has options of its own to get wrong: its findings.
     if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted ||
-        (error.code() == ErrorCode::usage && batch_.pages.findings.empty()))
+        (error.code() == ErrorCode::usage && batch_.pages.findings.empty() &&
+         file.findings.empty()))
       throw;
     file.outcome.error = Error(error.code(), concat(describe_input(input), ": ", error.what()));
   } catch (const std::bad_alloc&) {
@@ -193,11 +209,20 @@ void TextRun::attempt_pages(std::size_t i, const std::function<void(const Bytes&
   });
 }
 
-void TextRun::open_output(Output& output, Access access) const {
+void TextRun::open_output(Output& output, Access access, bool is_of_pages) const {
   if (!output.is_wanted) return;
   output.write = batch_.print;
   if (prints_) return;
-  output.file = std::make_unique<AtomicFile>(output.path, access);
+  if (is_in_memory_ && (is_text_extension(output.extension) || !is_of_pages)) {
+    output.write = [&output](std::string_view bytes) { output.content += bytes; };
+    return;
+  }
+  // Redacted pages are written by libraries that seek, so in memory too they need a file. It never
+  // gets a name.
+  output.file = is_in_memory_ ? std::make_unique<AtomicFile>(
+                                    fs::path(environment("TMPDIR").value_or("/tmp")) / "result",
+                                    Access::owner_only)
+                              : std::make_unique<AtomicFile>(output.path, access);
   output.write = [file = output.file.get()](std::string_view bytes) { file->append(bytes); };
 }
 
@@ -208,7 +233,7 @@ void TextRun::produce(std::size_t i,
   if (file.outcome.skipped) return;
   attempt(i, [&](const textfile::TextFile& text) {
     Output& output = file.outputs.front();
-    open_output(output, Access::usual);
+    open_output(output, Access::usual, false);
     // Records are short, and a call to the system for each would take longer than their search.
     constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
     std::string buffer;
@@ -228,15 +253,26 @@ void TextRun::produce_pages(
     const std::function<void(const Bytes&, std::span<const Output>)>& work) {
   produced_ = i + 1;
   attempt_pages(i, [&](const Bytes& bytes) {
-    for (Output& output : files_[i].outputs) open_output(output, access);
+    for (Output& output : files_[i].outputs) open_output(output, access, true);
     work(bytes, files_[i].outputs);
   });
+}
+
+void TextRun::keep_results(File& file) {
+  for (Output& output : file.outputs) {
+    guard(file, [&] {
+      if (output.file) output.content = output.file->read_back().view();
+      file.outcome.results.push_back({output.path, std::move(output.content)});
+    });
+  }
+  file.outputs.clear();
 }
 
 void TextRun::commit() {
   for (; reported_ < produced_; ++reported_) {
     File& file = files_[reported_];
     TextOutcome& outcome = file.outcome;
+    if (is_in_memory_) keep_results(file);
     for (Output& output : file.outputs) {
       guard(file, [&] {
         if (!output.file) return;
@@ -255,7 +291,7 @@ std::vector<TextOutcome> TextRun::finish() {
   commit();
   std::vector<TextOutcome> outcomes;
   outcomes.reserve(files_.size());
-  for (const File& file : files_) outcomes.push_back(file.outcome);
+  for (File& file : files_) outcomes.push_back(std::move(file.outcome));
   return outcomes;
 }
 

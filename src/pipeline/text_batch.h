@@ -30,6 +30,7 @@ class TextRun {
     bool is_wanted = true;       ///< False if it exists, and is kept.
     std::unique_ptr<AtomicFile> file;
     Write write;
+    std::string content;  ///< Of a result in memory that has no file.
   };
 
   /// `suffix` is such as ".redacted". Without `page_extensions`, every file is taken for text.
@@ -39,6 +40,7 @@ class TextRun {
   std::size_t size() const { return files_.size(); }
   TextOutcome& outcome(std::size_t i) { return files_[i].outcome; }
   bool has_pages(std::size_t i) const { return files_[i].has_pages; }
+  std::string_view findings(std::size_t i) const { return files_[i].findings; }
   /// Whether printed lines must say which file they are of.
   bool names_files() const { return prints_ && !has_one_file_; }
   /// For a further file, such as a report, that must be none of the run's others.
@@ -64,19 +66,22 @@ class TextRun {
     std::vector<Output> outputs;
     std::optional<textfile::Source> stream;  // What cannot be opened twice.
     bool has_pages = false;
+    std::string_view findings;  // These two are a MemoryFile's.
+    bool is_text = false;
   };
   static textfile::Source open(File& file);
   static void sniff(File& file, const PageExtensions& page_extensions);
   void plan(const char* suffix, Result result);
+  static void keep_results(File& file);
   void try_file(std::size_t i, const std::function<void(File&)>& work);
-  void open_output(Output& output, Access access) const;
+  void open_output(Output& output, Access access, bool is_of_pages) const;
   static void guard(File& file, const std::function<void()>& work);
 
   const TextBatch& batch_;
   const Observer& observer_;
   std::vector<File> files_;
   OutputGuard guard_;
-  bool has_one_file_ = false, prints_ = false;
+  bool has_one_file_ = false, prints_ = false, is_in_memory_ = false;
   std::size_t produced_ = 0, reported_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "pipeline/transcriber_engine.h"
 
+#include <algorithm>
+
 #include "base/observe.h"
 
 namespace hushpage {
@@ -46,6 +48,29 @@ std::vector<Transcript> Transcriber::Engine::read_pages(std::span<const Place> p
   std::vector<Transcript> transcripts;
   for (const Place& place : places)
     transcripts.push_back(read_pages({&place, 1}, geometry, options, observer).front());
+  return transcripts;
+}
+
+std::vector<Transcript> Transcriber::Engine::read_all(const Bytes& file, const OcrOptions& options,
+                                                      const Observer& observer) {
+  const auto source = open_pages(file, options.password, "");
+  if (options.geometries.size() > 1 && !get(observer).has_buckets()) {
+    fail(ErrorCode::usage, "this reader has only one geometry, so there is nothing to compare");
+  }
+  const auto pages = static_cast<std::uint64_t>(source->page_count());
+  std::vector<Transcript> transcripts;
+  for (int index = 0; index < source->page_count();) {
+    notify(observer, {Stage::page_done, static_cast<std::uint64_t>(index), pages});
+    std::vector<Place> places;
+    for (const std::size_t count = batch_size_for(options);
+         places.size() < count && index < source->page_count(); ++index)
+      places.push_back({source.get(), index});
+    for (const Geometry geometry : options.geometries) {
+      std::ranges::move(read_pages(places, geometry, options, observer),
+                        std::back_inserter(transcripts));
+    }
+  }
+  notify(observer, {Stage::page_done, pages, pages});
   return transcripts;
 }
 

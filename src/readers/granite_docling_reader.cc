@@ -71,7 +71,8 @@ class GraniteDoclingReader final : public Reader {
       // Shown an empty page, the model invents one.
       if (!options.raw && is_blank(*tasks[i].pixels)) continue;
       requests.push_back({tasks[i].pixels, granite_docling::instruction_for(options.prompt),
-                          options.max_tokens, drafter_for(tasks[i], options)});
+                          options.max_tokens, drafter_for(tasks[i], options),
+                          stream_text(model_.tokenizer(), tasks[i].on_text)});
       shown.push_back(i);
     }
     std::vector<std::vector<TokenId>> tokens(tasks.size());

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "document/document.h"
-#include "generate/greedy.h"
+#include "generate/text_stream.h"
 #include "hub/resolve.h"
 #include "hushpage/ocr.h"
 #include "image/page_source.h"
@@ -31,6 +31,7 @@ struct PageTask {
   Page* page = nullptr;  ///< It comes with its number and size, and gets its blocks and status.
   /// Optional: what the page is thought to say. It can save time, and changes no result.
   const Page* expected = nullptr;
+  OnText on_text;  ///< Optional.
 };
 
 /// Turns a page's pixels into blocks or text. Immutable: threads may share one.
@@ -76,6 +77,8 @@ std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, Com
 std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path& checkpoint,
                                                     Compute compute);
 std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute);
+/// Pages that threads give it at the same time are decoded together.
+std::unique_ptr<Reader> share_reader(std::unique_ptr<Reader> reader);
 /// `languages` is such as "fas+eng"; empty for English, with Persian if that is installed.
 std::unique_ptr<Reader> load_tesseract_reader(const std::string& languages);
 

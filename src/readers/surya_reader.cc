@@ -11,14 +11,6 @@
 namespace hushpage {
 namespace {
 
-// The model has one instruction for a crop of any kind.
-std::string instruction_for(const std::string& prompt) {
-  if (prompt == "page") return qwen3_5::kPagePrompt;
-  if (prompt.starts_with("region:"))
-    fail(ErrorCode::usage, "only granite-docling reads a region. Crop the image instead.");
-  return prompt.find(' ') == std::string::npos ? qwen3_5::kBlockPrompt : prompt;
-}
-
 class SuryaReader final : public Reader {
  public:
   SuryaReader(const std::filesystem::path& checkpoint, Compute compute)
@@ -40,7 +32,7 @@ class SuryaReader final : public Reader {
     }
     const std::vector<Transcript> answers =
         run([&](std::size_t i) { return patches_of(*shown[i].pixels, options.geometry, observer); },
-            expected, instruction_for(options.prompt), options, observer);
+            expected, qwen3_5::instruction_for(options.prompt), options, observer, shown);
     for (std::size_t i = 0; i < shown.size(); ++i)
       fill(answers[i], *shown[i].pixels, options, *shown[i].page);
   }
@@ -100,11 +92,12 @@ class SuryaReader final : public Reader {
                                          : qwen3_5::natural_patches(pixels, model_.pixel_limits());
   }
 
-  // There is an image for each expected text.
+  // There is an image for each expected text, and a task too if there are any.
   std::vector<Transcript> run(const std::function<qwen3_5::Patches(std::size_t)>& patches_at,
                               const std::vector<std::string>& expected,
                               const std::string& instruction, const ReadOptions& options,
-                              const Observer& observer) const {
+                              const Observer& observer,
+                              std::span<const PageTask> tasks = {}) const {
     if (expected.empty()) return {};
     const bool is_bucket = options.geometry == Geometry::buckets;
     std::vector<qwen3_5::Request> requests;
@@ -116,6 +109,8 @@ class SuryaReader final : public Reader {
                           {},
                           options.drafts ? model_.drafter(text) : Drafter()});
     }
+    for (std::size_t i = 0; i < tasks.size(); ++i)
+      requests[i].watcher = stream_text(model_.tokenizer(), tasks[i].on_text);
     std::vector<Transcript> transcripts(requests.size());
     const auto noting_bucket = [&](std::size_t i) {
       qwen3_5::Patches patches = patches_at(i);

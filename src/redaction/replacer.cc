@@ -105,6 +105,7 @@ std::string Replacer::name_for(const pii::Treatment& treatment, const pii::Findi
 
 std::string Replacer::replacement_for(const pii::Finding& finding, std::string_view original) {
   const pii::Treatment& treatment = policy_[finding.hit.type];
+  if (on_replace) on_replace(treatment.type, original);
   if (treatment.action == Operator::remove) return "";
   if (treatment.action == Operator::mask)
     return masked(original, treatment, finding.hit.type == pii::TypeId::secret);

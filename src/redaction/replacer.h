@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +27,9 @@ class Replacer {
   std::string replacement_for(const pii::Finding& finding, std::string_view original);
   /// Masked and removed values are never stored.
   bool is_reversible(pii::TypeId type) const;
+
+  /// Optional.
+  std::function<void(const std::string& type, std::string_view original)> on_replace;
 
  private:
   std::string name_for(const pii::Treatment& treatment, const pii::Finding& finding);

@@ -174,15 +174,25 @@ class WindowDecoder {
 
 }  // namespace
 
+std::vector<Json> extract_all(const Model& model, std::span<const std::string_view> texts,
+                              const Schema& schema, float threshold, const Observer& observer) {
+  const Prompt prompt = model.prompt_for(schema);
+  std::vector<CodePointOffsets> offsets(texts.begin(), texts.end());
+  std::vector<std::vector<Json>> windows(texts.size());
+  model.score_all(texts, schema, prompt, observer, [&](std::size_t i, const Window& window) {
+    windows[i].push_back(
+        WindowDecoder(window, texts[i], offsets[i], prompt, threshold).decode(schema));
+  });
+  std::vector<Json> results;
+  results.reserve(texts.size());
+  for (const std::vector<Json>& parts : windows)
+    results.push_back(parts.size() == 1 ? parts.front() : merge_windows(parts, schema));
+  return results;
+}
+
 Json extract(const Model& model, std::string_view text, const Schema& schema, float threshold,
              const Observer& observer) {
-  const Prompt prompt = model.prompt_for(schema);
-  CodePointOffsets offsets(text);
-  std::vector<Json> results;
-  model.score(text, schema, prompt, observer, [&](const Window& window) {
-    results.push_back(WindowDecoder(window, text, offsets, prompt, threshold).decode(schema));
-  });
-  return results.size() == 1 ? results.front() : merge_windows(results, schema);
+  return extract_all(model, {&text, 1}, schema, threshold, observer).front();
 }
 
 }  // namespace hushpage::gliner2

@@ -16,6 +16,10 @@ using Json = nlohmann::ordered_json;
 Json extract(const Model& model, std::string_view text, const Schema& schema, float threshold,
              const Observer& observer);
 
+/// The same for each text, with short ones packed together.
+std::vector<Json> extract_all(const Model& model, std::span<const std::string_view> texts,
+                              const Schema& schema, float threshold, const Observer& observer);
+
 /// Joins the results of a long text's windows.
 Json merge_windows(const std::vector<Json>& results, const Schema& schema);
 

@@ -133,6 +133,7 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
       return guard.push(tokenizer_.piece(token));
     };
     next.drafter = request.drafter;
+    next.watcher = request.watcher;
   }
   return generate(decoder, continuations, observer);
 }

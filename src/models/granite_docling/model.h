@@ -19,6 +19,7 @@ struct Request {
   std::string instruction;
   std::size_t max_tokens = 0;  ///< 0 for as many as the model has positions for.
   Drafter drafter;             ///< Optional.
+  Watcher watcher;             ///< Optional.
 };
 
 /// granite-docling, from RGB pixels to DocTags. Immutable once loaded: threads may share one.

@@ -61,6 +61,14 @@ std::vector<TokenId> Model::prompt_for(Canvas canvas, const std::string& instruc
   return prompt;
 }
 
+// The model has one instruction for a crop of any kind.
+std::string instruction_for(const std::string& prompt) {
+  if (prompt == "page") return kPagePrompt;
+  if (prompt.starts_with("region:"))
+    fail(ErrorCode::usage, "only granite-docling reads a region. Crop the image instead.");
+  return prompt.find(' ') == std::string::npos ? kBlockPrompt : prompt;
+}
+
 Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches patches,
                           const Request& request, const Observer& observer) const {
   const Canvas canvas = patches.canvas;
@@ -87,6 +95,7 @@ Continuation Model::start(TextDecoder& decoder, std::size_t sequence, Patches pa
   continuation.end_tokens = config_.end_tokens;
   continuation.loop_guard = make_loop_guard();
   continuation.drafter = request.drafter;
+  continuation.watcher = request.watcher;
   return continuation;
 }
 

@@ -20,12 +20,16 @@ inline constexpr const char* kPagePrompt =
     "normalized 0-1000).";
 inline constexpr const char* kBlockPrompt = "OCR this block image to HTML.";
 
+/// For a user's prompt, as granite-docling takes it.
+std::string instruction_for(const std::string& prompt);
+
 struct Request {
   std::string instruction = kTranscriptPrompt;
   bool is_bucket = false;      ///< Then the prompt and the answer must fit kBucketPositions.
   std::size_t max_tokens = 0;  ///< 0 for as many as fit.
   OnLogits on_logits;
   Drafter drafter;  ///< Optional.
+  Watcher watcher;  ///< Optional.
 };
 
 /// Immutable: threads may share one.

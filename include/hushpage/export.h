@@ -1,0 +1,4 @@
+#pragma once
+
+/// Marks what the shared libraries export.
+#define HUSHPAGE_PUBLIC __attribute__((visibility("default")))
