@@ -3,6 +3,7 @@ project(hushpage VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HUSHPAGE_TESTS "Build the tests and kernel benchmarks" OFF)
 option(HUSHPAGE_FUZZ "Build the fuzzers (needs Clang)" OFF)
+option(HUSHPAGE_PYTHON "Build the Python module (needs nanobind)" OFF)
 option(HUSHPAGE_WERROR "Treat warnings as errors" OFF)
 set(HUSHPAGE_SANITIZERS "" CACHE STRING "A value for -fsanitize=")
 set(HUSHPAGE_PDFIUM "" CACHE FILEPATH "A libpdfium.so to place beside the program")
@@ -34,12 +35,22 @@ if(HUSHPAGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# A wheel gets a PDFium of its own: pypdfium2's, shared with other Python code, could not be locked.
+if(SKBUILD)
+  execute_process(
+    COMMAND ${Python_EXECUTABLE} -c "import pypdfium2_raw; print(*pypdfium2_raw.__path__, end='/libpdfium.so')"
+    OUTPUT_VARIABLE HUSHPAGE_PDFIUM COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 if(HUSHPAGE_PDFIUM)
   configure_file(${HUSHPAGE_PDFIUM} ${PROJECT_BINARY_DIR}/lib/hushpage/libpdfium.so COPYONLY)
+endif()
+if(HUSHPAGE_PYTHON)
 endif()
 if(HUSHPAGE_TESTS)
   enable_testing()

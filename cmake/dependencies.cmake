@@ -21,6 +21,8 @@ pkg_check_modules(leptonica REQUIRED IMPORTED_TARGET lept)
 pkg_check_modules(edlib REQUIRED IMPORTED_TARGET edlib-1)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib>=0.11)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_library(PHONENUMBER_LIBRARY phonenumber REQUIRED)
 
 # Headers only: these are loaded at run time, as PDFium is.

@@ -6,7 +6,9 @@ endfunction()
 
 # The models, from RGB pixels or text to their output: no PDF, codec or network library.
 hushpage_sources(core_sources base checkpoint core generate image models nn ops text tokenizer)
-add_library(hushpage_core STATIC ${core_sources})
+# Its part of the C API.
+set(core_api capi/boundary.cc capi/models.cc jobs/names.cc jobs/options.cc)
+add_library(hushpage_core STATIC ${core_sources} ${core_api})
 target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hushpage_core
   PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
@@ -23,8 +25,8 @@ target_compile_definitions(hushpage_core PUBLIC
 
 hushpage_sources(library_sources codecs document evidence formats hub layout pdf pii pipeline readers
   redaction textfile)
-hushpage_embed_rules(${CMAKE_CURRENT_SOURCE_DIR}/pii/rules ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
-add_library(hushpage STATIC ${library_sources} ${CMAKE_CURRENT_BINARY_DIR}/rule_files.cc)
+add_library(hushpage STATIC ${library_sources} capi/session.cc jobs/results.cc jobs/session.cc)
+hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
 target_link_libraries(hushpage
@@ -37,7 +39,10 @@ target_link_libraries(hushpage
 # Clang rejects the headers of qpdf 11.3 as C++20.
 set_source_files_properties(pdf/structure.cc pdf/writer.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
 
-hushpage_sources(cli_sources cli)
+hushpage_sources(cli_sources cli server)
 add_executable(hushpage_cli ${cli_sources})
 set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)
-target_link_libraries(hushpage_cli PRIVATE hushpage CLI11::CLI11)
+hushpage_embed(hushpage_cli server/assets.h hushpage::server::review_files ${CMAKE_CURRENT_SOURCE_DIR}/server/review *)
+hushpage_embed(hushpage_cli server/assets.h hushpage::server::openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.yaml)
+target_link_libraries(hushpage_cli PRIVATE
+  hushpage CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)

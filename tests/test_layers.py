@@ -10,9 +10,10 @@ ROWS = [
     {"ops", "checkpoint", "document", "image", "text"},
     {"generate", "nn", "tokenizer", "pdf", "codecs", "hub", "textfile"},
     {"models", "formats"},
-    {"evidence", "layout", "readers", "pii", "redaction"},
+    {"core", "evidence", "layout", "readers", "pii", "redaction"},
     {"pipeline"},
-    {"cli"},
+    {"jobs"},
+    {"capi", "cli", "server"},
 ]
 ROW_OF = {folder: index for index, row in enumerate(ROWS) for folder in row}
 
@@ -34,10 +35,11 @@ def test_includes_point_down_without_cycles():
 
 
 def test_networks_know_no_device_file_format_or_network():
-    for folder in ("models", "nn", "generate"):
+    for folder in ("core", "models", "nn", "generate"):
         assert not uses(folder) & {"pdf", "codecs", "hub"}
         assert not any(name.startswith("ops/cpu") for name in includes(folder))
 
 
-def test_the_command_line_calls_only_the_public_interface():
-    assert uses("cli") == {"base"}
+def test_the_front_ends_run_jobs_only_through_the_public_interface():
+    for folder in ("capi", "cli", "jobs", "server"):
+        assert uses(folder) <= {"base", "text", "jobs", "server"}, folder

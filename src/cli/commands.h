@@ -32,6 +32,10 @@ struct TextArguments {
   bool is_fast = false, is_strict = false;
 };
 
+/// From `file`, or else from the environment. Never from an argument, which other users of the
+/// machine could read.
+std::string read_secret(const std::string& file, const char* variable);
+
 int run_extract(const TextArguments& arguments, Console& console);
 int run_scan(const TextArguments& arguments, Console& console);
 int run_redact(const TextArguments& arguments, Console& console);

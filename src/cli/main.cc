@@ -5,31 +5,15 @@
 
 #include "base/limits.h"
 #include "cli/commands.h"
+#include "cli/grammar_texts.h"
+#include "cli/serve_command.h"
 #include "hushpage/version.h"
+#include "jobs/names.h"
 
 namespace hushpage::cli {
 namespace {
 
-const std::map<std::string, Format> kFormats = {
-    {"md", Format::markdown},     {"html", Format::html}, {"json", Format::json},
-    {"doctags", Format::doctags}, {"text", Format::text},
-};
-const std::map<std::string, PictureMode> kPictureModes = {
-    {"placeholder", PictureMode::placeholder},
-    {"embedded", PictureMode::embedded},
-    {"referenced", PictureMode::referenced},
-};
-
-const std::map<std::string, TextFormat> kTextFormats = {
-    {"text", TextFormat::text}, {"md", TextFormat::markdown},      {"csv", TextFormat::csv},
-    {"json", TextFormat::json}, {"jsonl", TextFormat::json_lines},
-};
-const std::map<std::string, Aggregation> kAggregations = {
-    {"simple", Aggregation::simple},
-    {"first", Aggregation::first},
-    {"max", Aggregation::max},
-    {"average", Aggregation::average},
-};
+using jobs::kAggregations, jobs::kFormats, jobs::kPictureModes, jobs::kTextFormats;
 
 struct Arguments {
   ReaderOptions reader{""};
@@ -97,7 +81,7 @@ void add_reader_options(CLI::App& command, const std::string& usual, Arguments& 
   command
       .add_option("--max-tokens", options.max_tokens,
                   "Most tokens a page (default: the reader's own limit)")
-      ->check(CLI::Range(1, 1'000'000).description(""));
+      ->check(CLI::Range(1, limits::kTokens).description(""));
   add_licence_flag(command, console);
 }
 
@@ -328,10 +312,7 @@ TextArguments text_of(const Arguments& arguments) {
   pages.password = arguments.batch.convert.password;
   pages.max_tokens = arguments.batch.convert.max_tokens;
   pages.pictures = kPictureModes.at(arguments.pictures);
-  pages.writes_pages = arguments.formats.empty();
-  for (const std::string& name : arguments.formats) {
-    name == "pdf" ? void(pages.writes_pages = true) : pages.formats.push_back(kFormats.at(name));
-  }
+  jobs::choose_results(arguments.formats, pages);
   if (text.detectors.empty()) text.detectors = {kDefaultDetector};
   return text;
 }
@@ -401,6 +382,14 @@ int run(int argc, char** argv, Console& console) {
   }
   pull->add_flag("-q,--quiet", console.is_quiet, "Show no progress");
 
+  ServeCommand serve(app, console);
+  std::string shell;
+  app.add_subcommand("completion", "Print a script that completes commands in a shell")
+      ->add_option("shell", shell, "The shell that will read it")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  const CLI::App* manual = app.add_subcommand("manual", "Print the man page")->group("");
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -410,7 +399,12 @@ int run(int argc, char** argv, Console& console) {
   }
   if (arguments.models.empty()) arguments.models = {kDefaultReader};
   if (list->parsed()) return run_models_list(console);
+  if (manual->parsed() || !shell.empty()) {
+    console.print(shell.empty() ? manual_page(app) : completion_script(app, shell));
+    return 0;
+  }
   handle_signals();
+  if (serve.is_chosen()) return serve.run();
   if (verify->parsed()) return run_models_verify(arguments.models, arguments.receipt, console);
   if (ocr->parsed())
     return run_ocr(reader_of(arguments, kDefaultTranscriber), ocr_of(arguments), console);

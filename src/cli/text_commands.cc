@@ -6,6 +6,7 @@
 #include "base/platform.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
+#include "jobs/names.h"
 
 namespace hushpage::cli {
 namespace {
@@ -16,44 +17,20 @@ std::string read_option_file(const std::string& path) {
   });
 }
 
-// Never an argument, which other users of the machine could read.
 std::string passphrase_of(const TextArguments& arguments) {
-  if (arguments.passphrase_file.empty()) return environment("HUSHPAGE_PASSPHRASE").value_or("");
-  std::string passphrase = read_option_file(arguments.passphrase_file);
-  while (passphrase.ends_with('\n') || passphrase.ends_with('\r')) passphrase.pop_back();
-  return passphrase;
-}
-
-std::string without_spaces(const std::string& text) {
-  const std::size_t first = std::min(text.find_first_not_of(' '), text.size());
-  return text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
-
-// "NAME=VALUE", or just "NAME".
-std::pair<std::string, std::string> split_at_equals(const std::string& text) {
-  const std::size_t at = std::min(text.find('='), text.size());
-  return {without_spaces(text.substr(0, at)),
-          without_spaces(text.substr(std::min(at + 1, text.size())))};
+  return read_secret(arguments.passphrase_file, "HUSHPAGE_PASSPHRASE");
 }
 
 std::vector<Label> labels_of(const TextArguments& arguments) {
-  std::vector<Label> labels;
-  for (const auto* list : {&arguments.labels, &arguments.described_labels}) {
-    for (const std::string& text : *list) {
-      auto [name, description] = split_at_equals(text);
-      labels.push_back({std::move(name), std::move(description)});
-    }
-  }
-  return labels;
+  std::vector<std::string> texts = arguments.labels;
+  std::ranges::copy(arguments.described_labels, std::back_inserter(texts));
+  return jobs::labels_of(texts);
 }
 
 Redactor redactor_of(const TextArguments& arguments) {
   RedactorOptions options{arguments.detectors, arguments.policy, labels_of(arguments),
                           arguments.threshold};
-  for (const std::string& text : arguments.operators) {
-    const auto [type, action] = split_at_equals(text);
-    options.operators.emplace_back(action.empty() ? "all" : type, action.empty() ? type : action);
-  }
+  options.operators = jobs::by_type(arguments.operators);
   options.passphrase = passphrase_of(arguments);
   options.threads = arguments.threads;
   options.fast = arguments.is_fast;
@@ -119,6 +96,13 @@ void warn_of_flags(const std::vector<TextOutcome>& outcomes, Console& console) {
 
 }  // namespace
 
+std::string read_secret(const std::string& file, const char* variable) {
+  if (file.empty()) return environment(variable).value_or("");
+  std::string secret = read_option_file(file);
+  while (secret.ends_with('\n') || secret.ends_with('\r')) secret.pop_back();
+  return secret;
+}
+
 int run_extract(const TextArguments& arguments, Console& console) {
   if (arguments.detectors.size() != 1) fail(ErrorCode::usage, "extract takes one --detector");
   ExtractOptions options{labels_of(arguments), "", arguments.threshold, arguments.aggregation};
@@ -141,11 +125,7 @@ int run_scan(const TextArguments& arguments, Console& console) {
 
 int run_redact(const TextArguments& arguments, Console& console) {
   TextBatch batch = batch_of(arguments, "replaced", console);
-  for (const std::string& text : arguments.bar_labels) {
-    const auto [type, label] = split_at_equals(text);
-    const bool has_type = text.find('=') != std::string::npos;
-    batch.pages.bar_labels.emplace_back(has_type ? type : "all", has_type ? label : type);
-  }
+  batch.pages.bar_labels = jobs::by_type(arguments.bar_labels);
   const std::vector<TextOutcome> outcomes =
       redactor_of(arguments).redact_files(batch, console.observer());
   // The table never mixes with a printed result.

@@ -1,0 +1,488 @@
+openapi: 3.1.0
+info:
+  title: hushpage
+  version: "1"
+  description: >-
+    The routes of `hushpage serve`. An option has the name and the values of the command line's flag,
+    with "_" for "-", and may be a field of the form or of the query. Later releases may add routes,
+    options, and members to any answer.
+servers:
+  - url: http://127.0.0.1:5001
+security: [{}, { bearer: [] }, { apiKey: [] }]
+
+paths:
+  /api/convert:
+    post:
+      operationId: convert
+      summary: Turn a file's pages into Markdown, HTML, JSON, DocTags or text
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              allOf: [{ $ref: "#/components/schemas/Reading" }]
+              properties:
+                to: { type: array, items: { enum: [md, html, json, doctags, text] } }
+                by_page: { type: boolean, description: Each of `pages` gets the formats too. }
+                pages: { type: string, examples: ["1-3,7,10-"] }
+                prompt: { type: string }
+                raw: { type: boolean }
+                pictures: { enum: [placeholder, embedded] }
+                geometry: { enum: [natural, buckets] }
+      responses:
+        "200":
+          description: Each format that was asked for, as a string under its name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [file, pages]
+                properties:
+                  file: { type: string }
+                  pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+                additionalProperties: { type: string }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/ocr:
+    post:
+      operationId: ocr
+      summary: Turn a line, a crop or a photo into plain text
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              allOf: [{ $ref: "#/components/schemas/Reading" }]
+              properties:
+                geometry: { enum: [buckets, natural] }
+      responses:
+        "200":
+          description: Each page also has the members of `hushpage ocr --json`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [file, text, pages]
+                properties:
+                  file: { type: string }
+                  text: { type: string }
+                  pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/extract:
+    post:
+      operationId: extract
+      summary: Find entities for any labels in the body, which is UTF-8 text
+      parameters:
+        - { name: labels, in: query, schema: { type: string }, description: Parted by commas. }
+        - { name: label, in: query, schema: { type: array, items: { type: string } }, description: NAME=DESCRIPTION }
+        - { name: schema, in: query, schema: { type: string }, description: JSON }
+        - { name: threshold, in: query, schema: { type: number, minimum: 0, maximum: 1 } }
+        - { name: aggregation, in: query, schema: { enum: [simple, first, max, average] } }
+      requestBody:
+        required: true
+        content:
+          text/plain: { schema: { type: string } }
+      responses:
+        "200":
+          description: What `hushpage extract` prints.
+          content:
+            application/json: { schema: { type: object } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/scan:
+    post:
+      operationId: scan
+      summary: Find the personal data in files
+      requestBody:
+        required: true
+        content:
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Searching" } }
+      responses:
+        "200":
+          description: If there are several files, one that fails has an `error`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [files]
+                properties:
+                  files:
+                    type: array
+                    items:
+                      allOf: [{ $ref: "#/components/schemas/Outcome" }]
+                      properties:
+                        findings: { type: object, description: The findings file of a PDF or an image. }
+                        records: { type: array, items: { type: object }, description: The lines that `hushpage scan` prints for a text file. }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/redact:
+    post:
+      operationId: redact
+      summary: Remove the personal data from files
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              allOf: [{ $ref: "#/components/schemas/Searching" }]
+              properties:
+                findings:
+                  description: A reviewed findings file for each file, in the same order.
+                  $ref: "#/components/schemas/Files"
+                to: { type: array, items: { enum: [pdf, md, html, json, doctags, text] } }
+                pictures: { enum: [placeholder, embedded] }
+                bar_label: { type: array, items: { type: string } }
+                dpi: { type: integer, minimum: 72, maximum: 600 }
+      responses:
+        "200":
+          description: If there are several files, one that fails has an `error`.
+          headers:
+            X-Hushpage-Verdict: { description: With a result that comes alone., schema: { type: string } }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [files]
+                properties:
+                  files:
+                    type: array
+                    items:
+                      allOf: [{ $ref: "#/components/schemas/Outcome" }]
+                      required: [verdict, results]
+                      properties:
+                        verdict: { enum: [clean, review, redacted, failed] }
+                        results:
+                          type: array
+                          items:
+                            type: object
+                            required: [name, base64]
+                            properties:
+                              name: { type: string }
+                              base64: { type: string, contentEncoding: base64 }
+            application/octet-stream: { schema: { description: The one result itself. } }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/page:
+    post:
+      operationId: drawPage
+      summary: Draw one page, upright as the boxes of findings have it
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [files]
+              properties:
+                files: { $ref: "#/components/schemas/Files" }
+                page: { type: integer, minimum: 1, default: 1 }
+                password: { type: string }
+      responses:
+        "200": { description: The page., content: { image/jpeg: {} } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/convert/file:
+    post:
+      operationId: doclingConvert
+      summary: "docling-serve: convert files"
+      requestBody: { $ref: "#/components/requestBodies/Docling" }
+      responses:
+        "200": { $ref: "#/components/responses/Docling" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/convert/file/async:
+    post:
+      operationId: doclingSubmit
+      summary: "docling-serve: start a task that converts files"
+      requestBody: { $ref: "#/components/requestBodies/Docling" }
+      responses:
+        "200": { $ref: "#/components/responses/Task" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/status/poll/{id}:
+    get:
+      operationId: doclingPoll
+      summary: "docling-serve: a task's status"
+      parameters:
+        - $ref: "#/components/parameters/Task"
+        - { name: wait, in: query, schema: { type: number }, description: "Seconds to wait for its end, up to 60." }
+      responses:
+        "200": { $ref: "#/components/responses/Task" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/result/{id}:
+    get:
+      operationId: doclingResult
+      summary: "docling-serve: a task's result, until it expires"
+      parameters: [{ $ref: "#/components/parameters/Task" }]
+      responses:
+        "200": { $ref: "#/components/responses/Docling" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /health:
+    get:
+      operationId: health
+      security: []
+      responses:
+        "200":
+          description: The server is up.
+          content:
+            application/json: { schema: { type: object, required: [status], properties: { status: { const: ok } } } }
+
+  /version:
+    get:
+      operationId: version
+      responses:
+        "200":
+          description: The version of hushpage.
+          content:
+            application/json: { schema: { type: object, required: [hushpage] } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /analyze:
+    post:
+      operationId: presidioAnalyze
+      summary: "Presidio: find personal data in text"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: { type: [string, array], items: { type: string } }
+                language: { type: string, description: Not needed. }
+                entities: { type: array, items: { type: string } }
+                score_threshold: { type: number, minimum: 0, maximum: 1 }
+                allow_list: { type: array, items: { type: string } }
+      responses:
+        "200":
+          description: The findings; for a list of texts, a list of those.
+          headers:
+            X-Hushpage-Unsupported: { description: The entities that were not looked for., schema: { type: string } }
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  oneOf:
+                    - $ref: "#/components/schemas/Span"
+                    - { type: array, items: { $ref: "#/components/schemas/Span" } }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /anonymize:
+    post:
+      operationId: presidioAnonymize
+      summary: "Presidio: replace given spans of a text"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text, analyzer_results]
+              properties:
+                text: { type: string }
+                analyzer_results: { type: array, items: { $ref: "#/components/schemas/Span" } }
+                anonymizers:
+                  type: object
+                  description: By entity, or under DEFAULT, with Presidio's parameters.
+                  additionalProperties:
+                    type: object
+                    required: [type]
+                    properties:
+                      type: { enum: [replace, redact, mask, hash, encrypt, keep] }
+      responses:
+        "200":
+          description: The new text, and the replacements in it from the last to the first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [text, items]
+                properties:
+                  text: { type: string }
+                  items:
+                    type: array
+                    items: { allOf: [{ $ref: "#/components/schemas/Span" }], required: [text, operator] }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /supportedentities:
+    get:
+      operationId: presidioEntities
+      summary: "Presidio: the names that /analyze knows"
+      responses:
+        "200":
+          description: The names.
+          content:
+            application/json: { schema: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /v1/chat/completions:
+    post:
+      operationId: openaiComplete
+      summary: "OpenAI: the reader's own output for one inline image"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [messages]
+              properties:
+                messages: { type: array, items: { type: object }, description: "With one `image_url`, which is a data: URL, and the instruction as text." }
+                model: { type: string, description: Only repeated in the answer. }
+                stream: { type: boolean }
+                max_tokens: { type: integer, minimum: 1 }
+                max_completion_tokens: { type: integer, minimum: 1 }
+      responses:
+        "200":
+          description: A chat completion, or its chunks.
+          content:
+            application/json: { schema: { type: object, required: [id, object, created, model, choices] } }
+            text/event-stream: {}
+        default: { $ref: "#/components/responses/OpenaiError" }
+
+  /v1/models:
+    get:
+      operationId: openaiModels
+      summary: "OpenAI: the reader"
+      responses:
+        "200":
+          description: A list of one model.
+          content:
+            application/json: { schema: { type: object, required: [object, data] } }
+        default: { $ref: "#/components/responses/OpenaiError" }
+
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    apiKey: { type: apiKey, in: header, name: X-Api-Key }
+
+  parameters:
+    Task: { name: id, in: path, required: true, schema: { type: string } }
+
+  requestBodies:
+    Docling:
+      required: true
+      content:
+        multipart/form-data:
+          schema:
+            type: object
+            required: [files]
+            properties:
+              files: { $ref: "#/components/schemas/Files" }
+              to_formats: { type: array, items: { enum: [md, json, html, text, doctags] } }
+              page_range: { type: array, items: { type: integer }, minItems: 2, maxItems: 2 }
+              image_export_mode: { enum: [placeholder, embedded, referenced] }
+              md_page_break_placeholder: { type: string }
+              target_type: { enum: [inbody, zip] }
+
+  responses:
+    Docling:
+      description: One document; or for several files or the target zip, an archive.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [document, status, errors, processing_time]
+            properties:
+              document: { type: object, required: [filename, md_content, json_content] }
+              status: { enum: [success, partial_success, failure] }
+              errors: { type: array, items: { type: object, required: [error_message] } }
+        application/zip: {}
+    Task:
+      description: The task. It succeeds even if its document fails.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [task_id, task_type, task_status]
+            properties:
+              task_id: { type: string }
+              task_status: { enum: [pending, started, success, failure] }
+    Error:
+      description: >-
+        400 wrong option; 401 no token; 403 Host or Origin; 404; 413 body too large; 422 unreadable
+        file, or password; 429 queue full; 500 failed verification, or internal; 503 no model.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Error" } }
+    PresidioError:
+      description: With the same statuses.
+      content:
+        application/json: { schema: { type: object, required: [error], properties: { error: { type: string } } } }
+    OpenaiError:
+      description: With the same statuses.
+      content:
+        application/json:
+          schema: { type: object, required: [error], properties: { error: { type: object, required: [message, type] } } }
+
+  schemas:
+    Files: { type: array, items: { type: string, format: binary } }
+    Reading:
+      type: object
+      required: [files]
+      properties:
+        files: { $ref: "#/components/schemas/Files" }
+        reader: { enum: [model, text, tesseract], description: "`model` is the server's --reader." }
+        lang: { type: string }
+        password: { type: string }
+        max_tokens: { type: integer, minimum: 1 }
+    Searching:
+      allOf: [{ $ref: "#/components/schemas/Reading" }]
+      properties:
+        detector: { enum: [none] }
+        policy: { enum: [default, hipaa, us-court] }
+        labels: { type: string }
+        label: { type: array, items: { type: string } }
+        threshold: { type: number, minimum: 0, maximum: 1 }
+        operator: { type: array, items: { type: string } }
+        format: { enum: [text, md, csv, json, jsonl] }
+        encoding: { type: string }
+        field: { type: array, items: { type: string } }
+    Page:
+      type: object
+      required: [page, status, problem, notes]
+      properties:
+        page: { type: integer }
+        status: { type: string, description: Anything but "complete" means that text may be missing. }
+        problem: { type: string }
+        notes: { type: array, items: { type: string } }
+    Outcome:
+      type: object
+      required: [file, values, pages, flags, warnings, incomplete_pages, error]
+      properties:
+        file: { type: string }
+        values: { type: integer }
+        pages: { type: integer }
+        flags: { type: array, items: { type: object, required: [reason, page] } }
+        warnings: { type: array, items: { type: string } }
+        incomplete_pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+        error: { type: [object, "null"], required: [code, message] }
+    Span:
+      type: object
+      required: [entity_type, start, end, score]
+      properties:
+        entity_type: { type: string }
+        start: { type: integer, description: In code points. }
+        end: { type: integer }
+        score: { type: number }
+    Error:
+      type: object
+      required: [detail, code]
+      properties:
+        detail: { type: string }
+        code: { type: integer, description: The command line's exit code. }
+    Line:
+      description: With this type in Accept, lines of progress come first, and last the result or an error.
+      type: object
+      properties:
+        progress: { type: object, required: [stage, done, total] }
+        result: { type: object }
+        error: { $ref: "#/components/schemas/Error" }

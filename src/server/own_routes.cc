@@ -1,0 +1,203 @@
+// The command line's jobs, with its options as the fields of a form.
+
+#include <algorithm>
+
+#include "base/base64.h"
+#include "base/limits.h"
+#include "jobs/names.h"
+#include "server/queue.h"
+#include "server/service.h"
+#include "text/unicode.h"
+
+namespace hushpage::server {
+namespace {
+
+using Job = Service::Job;
+using Work = std::function<Json(const Observer&)>;
+
+constexpr const char* kLines = "application/x-ndjson";
+
+// A line for each change of stage or page, but for the many counts within one only a few a second.
+Observer reporting(Observer observer, const Send& send) {
+  using Clock = std::chrono::steady_clock;
+  observer.on_progress = [&send, stage = Stage::load,
+                          sent = Clock::time_point()](const Progress& progress) mutable {
+    if (std::exchange(stage, progress.stage) == progress.stage &&
+        (stage == Stage::decode || stage == Stage::download) &&
+        Clock::now() - sent < std::chrono::milliseconds(200))
+      return;
+    sent = Clock::now();
+    const Json counts = {
+        {"stage", name_of(stage)}, {"done", progress.done}, {"total", progress.total}};
+    send(jobs::dump({{"progress", counts}}) + "\n");
+  };
+  return observer;
+}
+
+Reply reply_with(Call& call, Work work) {
+  if (call.accept != kLines) {
+    call.ticket->wait_for_turn(call.observer);
+    return {jobs::dump(work(call.observer))};
+  }
+  return {.type = kLines,
+          .stream = [ticket = call.ticket, observer = call.observer,
+                     work = std::move(work)](const Send& send) {
+            try {
+              ticket->wait_for_turn(observer);
+              send(jobs::dump({{"result", work(reporting(observer, send))}}) + "\n");
+            } catch (...) {
+              send(jobs::dump({{"error", describe(Failure::current(), Dialect::own)}}) + "\n");
+            }
+          }};
+}
+
+MemoryFile one_file_of(Call& call) {
+  std::vector<MemoryFile> files = call.take_files("files");
+  if (files.size() > 1) fail(ErrorCode::usage, "this route takes one file");
+  return std::move(files.front());
+}
+
+void add_formats(const Conversion& conversion, const std::vector<Format>& formats, Json& json) {
+  for (const auto& [name, format] : jobs::kFormats) {
+    if (std::ranges::count(formats, format) > 0) json[name] = conversion.to(format);
+  }
+}
+
+Reply convert(Service& service, Call& call) {
+  const bool is_by_page = call.fields.flag("by_page");
+  call.fields.take("by_page");
+  return reply_with(call, [&service, is_by_page, file = one_file_of(call),
+                           options = service.options_for(Job::convert, call.fields)](
+                              const Observer& observer) mutable {
+    const std::vector<Format> formats = jobs::formats_of(options);
+    Json json = {{"file", file.name}};
+    const Conversion conversion = service.session.convert(std::move(file), options, observer);
+    add_formats(conversion, formats, json);
+    json["pages"] = jobs::json_of(conversion.pages());
+    for (Json& page : json["pages"]) {
+      if (is_by_page) add_formats(conversion.page(page["page"]), formats, page);
+    }
+    return json;
+  });
+}
+
+Reply ocr(Service& service, Call& call) {
+  return reply_with(call, [&service, file = one_file_of(call),
+                           options = service.options_for(Job::ocr, call.fields)](
+                              const Observer& observer) mutable {
+    const std::string name = file.name;
+    const std::vector<Transcript> pages = service.session.ocr(std::move(file), options, observer);
+    return Json{{"file", name}, {"text", jobs::text_of(pages)}, {"pages", jobs::json_of(pages)}};
+  });
+}
+
+// The body is the text, and the query has the options.
+Reply extract(Service& service, Call& call) {
+  if (!call.uploads.empty() || (call.body.empty() && call.fields.has("text")))
+    fail(ErrorCode::usage, "send the text itself as the body, and the options in the query");
+  const jobs::Options options = service.options_for(Job::extract, call.fields);
+  call.ticket->wait_for_turn(call.observer);
+  return {service.session.extract(without_byte_order_mark(call.body), options, call.observer).json};
+}
+
+TextBatch batch_of(Call& call) {
+  TextBatch batch{.contents = call.take_files("files")};
+  if (!call.has_files("findings")) return batch;
+  std::vector<MemoryFile> findings = call.take_files("findings");
+  if (findings.size() != batch.contents.size())
+    fail(ErrorCode::usage, "send one findings file for each file, in the same order");
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (findings[i].content.empty()) fail(ErrorCode::usage, "a findings file is empty");
+    batch.contents[i].findings = std::move(findings[i].content);
+  }
+  return batch;
+}
+
+// As on the command line, one file's failure is the job's only if it is the only file.
+std::vector<TextOutcome> unless_failed(std::vector<TextOutcome> outcomes) {
+  if (outcomes.size() == 1 && outcomes[0].error) throw Error(*outcomes[0].error);
+  return outcomes;
+}
+
+Json describe_scan(const TextOutcome& outcome) {
+  Json json = jobs::json_of(outcome);
+  json.erase("verdict");
+  if (outcome.error) return json;
+  const std::string& content = outcome.results.front().content;
+  if (outcome.pages > 0) {
+    json["findings"] = Json::parse(content);
+    return json;
+  }
+  Json& records = json["records"] = Json::array();
+  std::istringstream lines(content);
+  for (std::string line; std::getline(lines, line);) records.push_back(Json::parse(line));
+  return json;
+}
+
+Json describe_redaction(const TextOutcome& outcome) {
+  Json json = jobs::json_of(outcome);
+  Json& results = json["results"] = Json::array();
+  for (const MemoryFile& result : outcome.results)
+    results.push_back({{"name", result.name}, {"base64", encode_base64(result.content)}});
+  return json;
+}
+
+Reply run_on_files(Service& service, Call& call, decltype(&jobs::Session::scan_files) job,
+                   Json (*describe_file)(const TextOutcome&)) {
+  return reply_with(call, [&service, job, describe_file, batch = batch_of(call),
+                           options = service.options_for(Job::redact, call.fields)](
+                              const Observer& observer) mutable {
+    Json files = Json::array();
+    for (const TextOutcome& outcome :
+         unless_failed((service.session.*job)(std::move(batch), options, observer)))
+      files.push_back(describe_file(outcome));
+    return Json{{"files", std::move(files)}};
+  });
+}
+
+Reply download_redacted(Service& service, Call& call) {
+  TextBatch batch = batch_of(call);
+  const jobs::Options options = service.options_for(Job::redact, call.fields);
+  if (batch.contents.size() > 1 || options.list("to").size() > 1)
+    fail(ErrorCode::usage, "several results come only as JSON");
+  call.ticket->wait_for_turn(call.observer);
+  TextOutcome outcome = std::move(
+      unless_failed(service.session.redact_files(std::move(batch), options, call.observer))[0]);
+  MemoryFile& result = outcome.results.front();
+  return {.body = std::move(result.content),
+          .type = call.accept,
+          .headers = {{"X-Hushpage-Verdict", verdict_of(outcome)},
+                      {"Content-Disposition",
+                       "attachment; filename*=UTF-8''" + encode_uri_path(result.name)}}};
+}
+
+Reply draw(Call& call) {
+  call.fields.allow_only("page password");
+  MemoryFile file = one_file_of(call);
+  call.ticket->wait_for_turn(call.observer);
+  return {draw_page(std::move(file.content), file.name,
+                    call.fields.count("page", 1, limits::kPages), call.fields.text("password")),
+          "image/jpeg"};
+}
+
+}  // namespace
+
+std::vector<Route> own_routes(Service& service) {
+  const auto scan = [&](Call& call) {
+    if (call.has_files("findings")) fail(ErrorCode::usage, "findings are for /api/redact");
+    return run_on_files(service, call, &jobs::Session::scan_files, describe_scan);
+  };
+  const auto redact = [&](Call& call) {
+    return call.accept == "application/octet-stream"
+               ? download_redacted(service, call)
+               : run_on_files(service, call, &jobs::Session::redact_files, describe_redaction);
+  };
+  return {{"POST", "/api/convert", Lane::pages, std::bind_front(convert, std::ref(service))},
+          {"POST", "/api/ocr", Lane::pages, std::bind_front(ocr, std::ref(service))},
+          {"POST", "/api/extract", Lane::text, std::bind_front(extract, std::ref(service))},
+          {"POST", "/api/scan", Lane::pages, scan},
+          {"POST", "/api/redact", Lane::pages, redact},
+          {"POST", "/api/page", Lane::text, draw}};
+}
+
+}  // namespace hushpage::server

@@ -1,0 +1,44 @@
+import { askSecret } from "./dom.js";
+
+export const NEEDS_PASSWORD = 4;
+let token = "";
+
+const errorOf = ({ detail, code }) => Object.assign(new Error(detail), { code });
+
+// `fields` are pairs. A file is a File.
+async function post(path, fields, accept, signal) {
+  const body = new FormData();
+  for (const [name, value] of fields) body.append(name, value);
+  for (;;) {
+    const headers = { Accept: accept, ...(token && { Authorization: `Bearer ${token}` }) };
+    const reply = await fetch(path, { method: "POST", body, headers, signal });
+    if (reply.ok) return reply;
+    if (reply.status === 429) {
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+    } else if (reply.status !== 401 || !(token = await askSecret("The server's token"))) {
+      throw errorOf(await reply.json());
+    }
+  }
+}
+
+export async function runJob(job, fields, signal, onProgress) {
+  const reply = await post(`api/${job}`, fields, "application/x-ndjson", signal);
+  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let pending = "", part; !(part = await reader.read()).done; ) {
+    const lines = part.value.split("\n");
+    lines[0] = pending + lines[0];
+    pending = lines.pop();
+    for (const { progress, result, error } of lines.map((line) => JSON.parse(line))) {
+      if (error) throw errorOf(error);
+      if (result) return result;
+      onProgress(progress);
+    }
+  }
+  throw new Error("the server ended the job without a result");
+}
+
+export const fieldsOf = (doc) => [["files", doc.file], ["password", doc.password ?? ""]];
+
+export async function drawPage(doc, page, signal) {
+  return (await post("api/page", [...fieldsOf(doc), ["page", page]], "image/jpeg", signal)).blob();
+}

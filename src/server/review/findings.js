@@ -1,0 +1,126 @@
+// The list beside the pages: flags, and findings by type and by person or value.
+
+import { byId, counted, element, fill, groupBy } from "./dom.js";
+
+const REASONS = {
+  unread_writing: "Writing that could not be read",
+  picture: "A picture or a signature",
+  poor_ocr: "Poor OCR",
+  language: "A language that the detector does not know",
+  covered_text: "Text under an older box",
+  incomplete_page: "An incomplete page",
+  file_name: "Personal data in the file's name",
+};
+
+export const describeReason = (reason) => REASONS[reason] ?? reason;
+const likenessOf = (finding) => JSON.stringify([finding.type, finding.identity]);
+
+function row(text, note, className = "") {
+  const box = element("input", { type: "checkbox" });
+  const parts = [box, element("bdi", {}, text), element("small", {}, note)];
+  return { box, label: element("label", { className }, ...parts) };
+}
+
+export class FindingsList {
+  // `reviews` are those of all the files. `marks` has the shape of each flag, finding and box.
+  constructor(review, reviews, marks, onChange) {
+    Object.assign(this, { review, marks, onChange, boxes: [], rows: new Map() });
+    this.alike = groupBy(reviews.flatMap((one) => one.findings), likenessOf);
+    const flags = review.flags.map((flag) => this.#flagItem(flag));
+    fill(byId("flags"), flags.length ? this.#section("Look here, then tick", flags) : []);
+
+    const types = [...groupBy(review.findings, (finding) => finding.type)];
+    types.sort(([a], [b]) => (b === "person") - (a === "person") || a.localeCompare(b));
+    const sections = types.flatMap(([type, findings]) => this.#typeSection(type, findings));
+    const drawn = review.rectangles.map((rectangle) => this.#boxItem(rectangle));
+    if (drawn.length) sections.push(...this.#section("Boxes", drawn));
+    fill(byId("findings"), sections.length ? sections : [element("p", {}, "Nothing was found.")]);
+    this.refresh();
+  }
+
+  #section(heading, items) {
+    const list = element("ul");
+    fill(list, items);
+    return [element("h2", {}, heading), list];
+  }
+
+  #follow(box, subject) {
+    const mark = this.marks.get(subject);
+    box.onfocus = () => {
+      mark.classList.add("current");
+      mark.scrollIntoView({ block: "nearest" });
+    };
+    box.onblur = () => mark.classList.remove("current");
+  }
+
+  #flagItem(flag) {
+    const { box, label } = row(describeReason(flag.reason), `page ${flag.page}`, "stop");
+    box.checked = Boolean(flag.isSeen);
+    box.onchange = () => {
+      flag.isSeen = box.checked;
+      this.refresh();
+    };
+    this.#follow(box, flag);
+    return element("li", {}, label);
+  }
+
+  #boxItem(rectangle) {
+    const { box, label } = row("Box", `page ${rectangle.page}`, "stop");
+    box.checked = true;
+    box.onchange = () => this.marks.get(rectangle).onkeydown({ key: "Delete" });
+    this.#follow(box, rectangle);
+    return element("li", {}, label);
+  }
+
+  #tick(findings, text, note, className) {
+    const { box, label } = row(text, note, className);
+    box.onchange = () => this.accept(findings, box.checked);
+    this.boxes.push([box, findings]);
+    return { box, label };
+  }
+
+  #typeSection(type, findings) {
+    const groups = [...groupBy(findings, likenessOf)].map(([likeness, here]) => {
+      const all = this.alike.get(likeness);
+      const mentions = here.map((finding) => this.#mention(finding, all));
+      if (all.length === 1) return mentions[0];
+      const fullest = here.reduce((a, b) => (b.text.length > a.text.length ? b : a)).text;
+      const elsewhere = all.length > here.length ? ` + ${all.length - here.length} in other files` : "";
+      const { label } = this.#tick(all, fullest || "All", `${here.length}${elsewhere}`, "group");
+      return element("li", {}, label, this.#section("", mentions)[1]);
+    });
+    return this.#section(this.#tick(findings, type.replaceAll("_", " "), "").label, groups);
+  }
+
+  #mention(finding, alike) {
+    const text = finding.text || "(an area)";
+    const { box, label } = this.#tick([finding], text, `page ${finding.page}`, "stop");
+    box.onkeydown = (event) => {
+      if (event.key === "a" && !event.ctrlKey && !event.metaKey) this.accept(alike, !finding.accept);
+    };
+    this.#follow(box, finding);
+    this.marks.get(finding).onclick = () => {
+      this.accept([finding], !finding.accept);
+      box.focus();
+    };
+    return element("li", {}, label);
+  }
+
+  accept(findings, isAccepted) {
+    for (const finding of findings) finding.accept = isAccepted;
+    this.refresh();
+  }
+
+  refresh() {
+    for (const [box, findings] of this.boxes) {
+      box.checked = findings.every((finding) => finding.accept);
+      box.indeterminate = !box.checked && findings.some((finding) => finding.accept);
+    }
+    const { findings, rectangles, flags } = this.review;
+    for (const finding of findings) this.marks.get(finding).classList.toggle("kept", !finding.accept);
+    const kept = findings.filter((finding) => !finding.accept).length;
+    const open = flags.filter((flag) => !flag.isSeen).length;
+    const look = open ? `, ${counted(open, "place")} to look at` : "";
+    this.onChange(`${findings.length - kept + rectangles.length} to remove, ${kept} kept${look}`);
+  }
+}

@@ -1,0 +1,220 @@
+#include "server/server.h"
+
+#include <csignal>
+#include <future>
+
+#include "base/observe.h"
+#include "base/platform.h"
+#include "server/gate.h"
+#include "server/listener.h"
+#include "server/queue.h"
+#include "server/service.h"
+
+namespace hushpage::server {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using httplib::Request, httplib::Response;
+
+const httplib::Headers kEveryReply = {
+    {"Cache-Control", "no-store"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Referrer-Policy", "same-origin"},
+    {"Content-Security-Policy",
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+};
+
+// A name that a client gives is only ever a name.
+std::string without_folders(const std::string& name) {
+  const std::string last = name.substr(name.find_last_of("/\\") + 1);
+  return last.find_first_not_of('.') == std::string::npos || last == "-" ? "file" : last;
+}
+
+class Server {
+ public:
+  Server(const ServerOptions& options, const Log& log)
+      : log_(log),
+        most_bytes_(static_cast<std::size_t>(options.body_megabytes) * 1'000'000),
+        gate_(options),
+        text_queue_(options.workers, options.queue),
+        page_queue_(options.workers, options.queue),
+        service_(options),
+        // Some are left over to refuse with, and for connections that are idle.
+        listener_(2 * (options.workers + options.queue) + 64) {
+    for (std::vector<Route> routes :
+         {asset_routes(), own_routes(service_), docling_routes(service_), presidio_routes(service_),
+          openai_routes(service_)})
+      std::ranges::move(routes, std::back_inserter(routes_));
+    listener_.set_default_headers(kEveryReply);
+    // The library reads a body by itself, unless it is for a handler that takes a reader.
+    listener_.set_pre_routing_handler([this](const Request& request, Response& response) {
+      if (request.method == "POST" && route_of(request) != nullptr)
+        return Listener::HandlerResponse::Unhandled;
+      answer(request, response, nullptr);
+      return Listener::HandlerResponse::Handled;
+    });
+    listener_.Post(
+        ".*", [this](const Request& request, Response& response,
+                     const httplib::ContentReader& reader) { answer(request, response, &reader); });
+  }
+
+  void run(const Observer& observer) {
+    const ServerOptions& options = service_.options;
+    const int port = listener_.open(options.host, options.port);
+    load_models(observer);
+    auto listening = std::async(std::launch::async, [&] { listener_.listen_after_bind(); });
+    const bool is_ipv6 = options.host.find(':') != std::string::npos;
+    log_(concat("listening on http://", is_ipv6 ? "[" + options.host + "]" : options.host, ':',
+                port));
+    for (int tick = 0;
+         listening.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout;
+         ++tick) {
+      if (is_cancelled(observer)) listener_.shut_down();
+      if (tick % 10 != 0) continue;
+      service_.tasks.expire();
+      if (has_worked_.exchange(false)) trim_heap();
+    }
+    if (!is_cancelled(observer)) fail(ErrorCode::internal, "the server cannot accept connections");
+  }
+
+ private:
+  // A model that was not named is fetched when a request needs it, which may be never.
+  void load_models(const Observer& observer) {
+    const jobs::Options& named = service_.options.models;
+    if (named.has("reader"))
+      service_.session.converter(service_.options_for(Service::Job::convert))->load(observer);
+    jobs::Options redacting;
+    if (!named.has("detector")) redacting.set("detector", "none");
+    service_.session.scan("", service_.options_for(Service::Job::redact, redacting), observer);
+  }
+
+  const Route* route_of(const Request& request) const {
+    const std::string method = request.method == "HEAD" ? "GET" : request.method;
+    const std::string with_id = request.path.substr(0, request.path.rfind('/') + 1) + "{id}";
+    const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
+      return route.method == method && (route.path == request.path || route.path == with_id);
+    });
+    return found == routes_.end() ? nullptr : &*found;
+  }
+
+  [[noreturn]] void refuse_size() const {
+    throw Refusal(413, concat("a request is limited to ", service_.options.body_megabytes, " MB"));
+  }
+
+  void read_body(const Request& request, const httplib::ContentReader& reader, Call& call) const {
+    constexpr std::size_t kMostParts = 1000;
+    std::size_t bytes = 0;
+    std::string* target = &call.body;
+    std::vector<httplib::MultipartFormData> parts;
+    const auto append = [&](const char* data, std::size_t size) {
+      if ((bytes += size) > most_bytes_) refuse_size();
+      target->append(data, size);
+      return true;
+    };
+    const auto begin_part = [&](const httplib::MultipartFormData& header) {
+      if (parts.size() == kMostParts) throw Refusal(413, "a form is limited to 1000 parts");
+      target = &parts.emplace_back(header).content;
+      return true;
+    };
+    if (!(request.is_multipart_form_data() ? reader(begin_part, append) : reader(append)))
+      throw Refusal(400, "the body is cut off, or is not the form that it claims to be");
+    for (httplib::MultipartFormData& part : parts) {
+      if (part.filename.empty()) {
+        call.fields.add(part.name, std::move(part.content));
+      } else {
+        call.uploads.push_back(
+            {part.name, {without_folders(part.filename), std::move(part.content)}});
+      }
+    }
+  }
+
+  Reply dispatch(const Request& request, const Route* route, const httplib::ContentReader* reader) {
+    const auto header = [&](const char* name) { return request.get_header_value(name); };
+    const auto length = request.get_header_value<std::uint64_t>("Content-Length");
+    const bool has_body = length > 0 || request.has_header("Transfer-Encoding");
+    if (!has_body) Listener::keep_connection();
+    gate_.check_source(header("Host"), header("Origin"));
+    if (route == nullptr) throw Refusal(404, "there is no such route. See /openapi.yaml.");
+    if (!route->is_open) gate_.check_token(header("Authorization"), header("X-Api-Key"));
+    if (length > most_bytes_) refuse_size();
+
+    Call call{.id = request.path.substr(request.path.rfind('/') + 1),
+              .accept = header("Accept"),
+              .observer = {.is_cancelled = listener_.is_abandoned()}};
+    // The place comes before the body, so that the queue bounds the memory.
+    if (route->lane != Lane::none)
+      call.ticket = (route->lane == Lane::text ? text_queue_ : page_queue_).admit();
+    for (const auto& [name, value] : request.params) call.fields.add(name, value);
+    if (reader != nullptr && has_body) {
+      read_body(request, *reader, call);
+      Listener::keep_connection();
+    }
+    return route->answer(call);
+  }
+
+  void answer(const Request& request, Response& response, const httplib::ContentReader* reader) {
+    const Route* route = route_of(request);
+    // Nothing that the client chose is logged.
+    const auto log = [this, route, start = Clock::now()](const std::string& end) {
+      has_worked_ = true;
+      log_(concat(route != nullptr ? route->method + " " + route->path : "unknown route", ": ", end,
+                  " in ", (Clock::now() - start) / std::chrono::milliseconds(1), " ms"));
+    };
+    Reply reply;
+    bool is_cancelled = false;
+    try {
+      reply = dispatch(request, route, reader);
+    } catch (...) {
+      const Failure failure = Failure::current();
+      is_cancelled = failure.code == ErrorCode::interrupted;
+      reply = {.body = jobs::dump(describe(failure, route ? route->dialect : Dialect::own)),
+               .status = failure.status};
+      if (failure.status == 429) reply.headers["Retry-After"] = "2";
+      if (failure.status == 401) reply.headers["WWW-Authenticate"] = "Bearer";
+    }
+    response.status = reply.status;
+    for (const auto& [name, value] : reply.headers) response.set_header(name, value);
+    if (!Listener::keeps_connection()) response.set_header("Connection", "close");
+    if (reply.stream) return stream(std::move(reply), log, response);
+    response.set_header("Content-Type", reply.type);
+    response.body = std::move(reply.body);
+    log(is_cancelled ? "cancelled" : concat(reply.status));
+  }
+
+  static void stream(Reply reply, const Log& log, Response& response) {
+    response.set_chunked_content_provider(
+        reply.type, [produce = std::move(reply.stream), log](std::size_t, httplib::DataSink& sink) {
+          try {
+            produce([&](std::string_view part) {
+              if (!sink.write(part.data(), part.size()))
+                fail(ErrorCode::interrupted, "interrupted");
+            });
+          } catch (...) {
+            log(Failure::current().code == ErrorCode::interrupted ? "cancelled" : "failed");
+            return false;
+          }
+          sink.done();
+          log("200");
+          return true;
+        });
+  }
+
+  const Log& log_;
+  const std::size_t most_bytes_;
+  const Gate gate_;
+  Queue text_queue_, page_queue_;
+  Service service_;
+  std::vector<Route> routes_;
+  std::atomic<bool> has_worked_ = false;
+  Listener listener_;
+};
+
+}  // namespace
+
+void serve(const ServerOptions& options, const Observer& observer, const Log& log) {
+  std::signal(SIGPIPE, SIG_IGN);
+  Server(options, log).run(observer);
+}
+
+}  // namespace hushpage::server
