@@ -11,19 +11,28 @@ STAND_IN := build/stand-ins/gliner2
 QWEN_STAND_IN := build/stand-ins/qwen3.5
 CORPUS ?= ../shared/corpus
 FUZZ_SECONDS ?= 60
-SOURCES = $(shell find bench include src tests -name '*.cc' -o -name '*.h')
+TSAN := TSAN_OPTIONS=halt_on_error=1
+SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h')
 
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
 
 .PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
-.PHONY: build-packages test-build
+.PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .NOTPARALLEL:
 
 all: $(PDFIUM)
 	$(call configure,release)
-	cmake --build --preset release --target hushpage_cli
+	cmake --build --preset release
+
+deb: all
+	@tools/install-packages test
+	cpack --config build/release/CPackConfig.cmake -B build/release
+
+wheel: $(PDFIUM)
+	@tools/install-packages python
+	build/venv/pip/bin/pip wheel --no-deps --wheel-dir build/dist .
 
 demo: all
 	$(BIN)/hushpage redact samples/note.txt --detector dslim/bert-base-NER
@@ -35,6 +44,10 @@ test: test-build $(DEV)/.installed
 	$(BIN)/hushpage_tests --gtest_brief=1
 	$(BIN)/hushpage models pull granite-docling bert-ner
 	$(DEV)/pytest
+
+# The installation from git takes the last commit.
+test-wheel: wheel $(DEV)/.installed
+	$(DEV)/pytest -m wheel
 
 lint: test-build $(DEV)/.installed
 	@tools/install-packages lint
@@ -69,7 +82,7 @@ accuracy: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-text bench-redaction bench-ocr bench-pages
+	$(MAKE) --keep-going bench-text bench-redaction bench-serve bench-ocr bench-pages
 
 bench-ocr: all $(QWEN_STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.qwen3_5 $(QWEN_STAND_IN)
@@ -77,6 +90,9 @@ bench-ocr: all $(QWEN_STAND_IN)/model.safetensors
 bench-redaction: all $(PRESIDIO)/.spacy-model
 	@tools/install-packages test
 	$(PRESIDIO)/python -m bench.redaction $(CORPUS)
+
+bench-serve: test-build
+	PYTHONPATH=tests:build/release/site $(DEV)/python -m bench.serve
 
 bench-text: test-build $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.text $(STAND_IN)
@@ -89,7 +105,14 @@ sanitize: $(PDFIUM) $(DEV)/.installed
 	$(call configure,sanitizers)
 	cmake --build --preset sanitizers
 	build/sanitizers/bin/hushpage_tests --gtest_brief=1
-	HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights'
+	HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging --ignore tests/python
+
+sanitize-threads: $(PDFIUM) $(DEV)/.installed
+	@tools/install-packages test
+	$(call configure,threads)
+	cmake --build --preset threads --target hushpage_cli hushpage_tests
+	$(TSAN) build/threads/bin/hushpage_tests --gtest_brief=1 --gtest_filter='*Shared*:Batching.*:ThreadPool.*'
+	$(TSAN) HUSHPAGE_BUILD=build/threads HUSHPAGE_LOAD_SECONDS=120 $(DEV)/pytest tests/server/test_load.py
 
 fuzz: $(PDFIUM)
 	@tools/install-packages fuzz
@@ -99,7 +122,7 @@ fuzz: $(PDFIUM)
 	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -entropic=0 \
 	  -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
 
-fixtures: $(REFERENCE)/.installed
+fixtures: $(REFERENCE)/.installed $(DEV)/.installed
 	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
 	$(REFERENCE)/python -m tools.reference.text_goldens tests/data
 	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in tiny tests/data/tiny-qwen3.5
@@ -109,6 +132,7 @@ fixtures: $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 	$(MAKE) demo
 	$(REFERENCE)/python -m tools.draw_redaction samples/letter.pdf build/demo/letter.redacted.pdf docs/redaction.png
+	PYTHONPATH=tests $(DEV)/python -m tools.draw_review_page docs/review-page.png
 
 clean:
 	rm -rf build/release build/debug build/sanitizers build/fuzz
@@ -116,10 +140,12 @@ clean:
 build-packages:
 	@tools/install-packages build
 
-test-build: $(PDFIUM)
+test-build: $(PDFIUM) $(DEV)/.installed
 	@tools/install-packages test
-	$(call configure,release) -DHUSHPAGE_TESTS=ON
+	$(call configure,release) -DHUSHPAGE_TESTS=ON -DHUSHPAGE_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(DEV))/python
 	cmake --build --preset release
+	for part in program python; do cmake --install build/release --component $$part \
+	  --prefix build/release/site/hushpage >/dev/null || exit; done
 
 $(STAND_IN)/model.safetensors: tools/reference/stand_ins.py $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.stand_ins $(STAND_IN)

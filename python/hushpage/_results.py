@@ -1,0 +1,192 @@
+"""What the jobs give back."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from hushpage._options import Name
+from hushpage.errors import Error, error_of
+from hushpage.lib import _native
+
+if TYPE_CHECKING:
+    from docling_core.types.doc.document import DoclingDocument
+
+Json = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Page:
+    """Any status but "complete" means that text may be missing."""
+
+    number: int
+    status: str
+    problem: str
+    notes: list[str]
+
+
+def page_of(data: Json) -> Page:
+    return Page(data["page"], data["status"], data["problem"], data["notes"])
+
+
+class Document:
+    """A converted file."""
+
+    def __init__(self, conversion: _native.Conversion) -> None:
+        self._conversion = conversion
+        self.pages = [page_of(page) for page in json.loads(conversion.pages())]
+
+    @property
+    def is_complete(self) -> bool:
+        return all(page.status == "complete" for page in self.pages)
+
+    def page(self, number: int) -> "Document":
+        return Document(self._conversion.page(number))
+
+    def to_markdown(self) -> str:
+        return self._conversion.to("md")
+
+    def to_html(self) -> str:
+        return self._conversion.to("html")
+
+    def to_text(self) -> str:
+        return self._conversion.to("text")
+
+    def to_doctags(self) -> str:
+        return self._conversion.to("doctags")
+
+    def to_json(self) -> str:
+        """A DoclingDocument."""
+        return self._conversion.to("json")
+
+    def to_docling(self) -> "DoclingDocument":
+        """Needs docling-core, which `hushpage[docling]` installs."""
+        from docling_core.types.doc.document import DoclingDocument
+
+        return DoclingDocument.model_validate_json(self.to_json())
+
+    def report(self) -> list[dict[str, Any]]:
+        """How each page was read, and what was corrected."""
+        return cast("list[dict[str, Any]]", json.loads(self._conversion.report()))
+
+
+@dataclass(frozen=True)
+class Word:
+    page: int
+    text: str
+    box: tuple[float, float, float, float]
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A form feed parts the pages' texts. Only Tesseract gives words."""
+
+    text: str
+    pages: list[Page]
+    words: list[Word] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Entity:
+    label: str
+    text: str
+    start: int
+    end: int
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """`data` is the whole result, in the shape of the `gliner2` package."""
+
+    entities: list[Entity]
+    data: dict[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """In text it has `start` and `end`, and in a PDF or an image `page` and `text`."""
+
+    type: str
+    score: float
+    start: int | None = None
+    end: int | None = None
+    record: int | None = None
+    field: str | None = None
+    page: int | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A reason for a person to look. Page 0 is the whole file."""
+
+    reason: str
+    page: int
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @property
+    def text(self) -> str:
+        """Of a file in UTF-8."""
+        return self.content.decode()
+
+    def save(self, path: Name = ".", *, overwrite: bool = False) -> Path:
+        """Writes it whole or not at all. In a folder, it keeps its name."""
+        target = Path(path) / self.name if Path(path).is_dir() else Path(path)
+        _native.write_file(target, self.content, overwrite, self._is_private())
+        return target
+
+    def _is_private(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Scan(File):
+    """The findings file. That of a PDF or an image holds all its words."""
+
+    findings: list[Finding]
+    flags: list[Flag]
+
+    def _is_private(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Redaction(File):
+    """The redacted file. `verdict` is "clean", "review", or for a text file "redacted"."""
+
+    verdict: str
+    values: int
+    flags: list[Flag]
+    others: list[File]
+    """The further formats of `to`."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one file of many. `verdict` is also "converted", "partial", "skipped" or "failed"."""
+
+    file: Path
+    verdict: str
+    written: list[Path] = field(default_factory=list)
+    incomplete_pages: list[Page] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    error: Error | None = None
+
+
+def outcome_of(data: Json) -> Outcome:
+    return Outcome(
+        Path(data["file"]),
+        data["verdict"],
+        [Path(path) for path in data.get("written", [])],
+        [page_of(page) for page in data["incomplete_pages"]],
+        [Flag(**flag) for flag in data.get("flags", [])],
+        data["error"] and error_of(**data["error"]),
+    )

@@ -1,0 +1,192 @@
+"""A folder as a Ray Data job. Every machine must see the two folders under the same paths."""
+
+import json
+import logging
+import pickle
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+import ray
+import ray.data
+
+from hushpage._folders import convert_files, files_of
+from hushpage._jobs import READING, REDACTING
+from hushpage._options import ConvertOptions, Name, RedactOptions, call_of, with_environment
+from hushpage._results import Outcome, outcome_of
+from hushpage._session import session
+from hushpage.errors import Error, InputError, PasswordError, UsageError
+from hushpage.lib import _native
+
+__all__ = ["convert_folder", "redact_folder"]
+
+_MOST_ATTEMPTS = 3
+_log = logging.getLogger("hushpage")
+
+_Options = Mapping[str, Any]
+_Values = list[tuple[str, str]]
+
+
+@dataclass
+class _Result:
+    outcomes: list[Outcome] = field(default_factory=list)
+    values: _Values = field(default_factory=list)
+
+
+_Work = Callable[[list[Path]], _Result]
+
+
+def _convert(output: Path, options: _Options, group: list[Path]) -> _Result:
+    return _Result(convert_files(group, output, existing="skip", **options))
+
+
+def _survey(options: _Options, group: list[Path]) -> _Result:
+    """Redacts in memory, for the values alone."""
+    result = _Result()
+    for path in group:
+        files = _native.Files()
+        files.lists_values = True
+        try:
+            files.add(path, None, b"")
+        except InputError as error:
+            result.outcomes.append(Outcome(path, "failed", error=error))
+            continue
+        ((details, _),) = session().redact_files(files, call_of({**options, "to": "text"}, ""))
+        result.outcomes.append(outcome_of(json.loads(details) | {"file": path}))
+        result.values += dict.fromkeys(files.values)
+    return result
+
+
+def _redact(output: Path, options: _Options, known: _Values, group: list[Path]) -> _Result:
+    files = files_of(group, output, "skip")
+    files.know(known)
+    outcomes = session().redact_files(files, call_of(options, ""))
+    return _Result([outcome_of(json.loads(details)) for details, _ in outcomes])
+
+
+class _Attempts:
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def begin(self, index: int) -> int:
+        self._counts[index] += 1
+        return self._counts[index]
+
+
+class _Worker:
+    """An actor. Its process keeps the models that its first file loads."""
+
+    def __init__(self, plan: "ray.ObjectRef[Any]", attempts: Any) -> None:  # noqa: ANN401
+        self._work, self._groups = ray.get(plan)
+        self._attempts = attempts
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        index = int(row["id"])
+        group = self._groups[index]
+        # Ray would start a file that kills its worker again and again.
+        if ray.get(self._attempts.begin.remote(index)) > _MOST_ATTEMPTS:
+            error = Error(f"its worker died {_MOST_ATTEMPTS} times")
+            result = _Result([Outcome(path, "failed", error=error) for path in group])
+        else:
+            result = self._work(group)
+        return {"id": index, "result": pickle.dumps(result)}
+
+
+def _spread(work: _Work, files: Iterable[Path], workers: int | None, threads: int) -> _Result:
+    # Files of one stem go together, since the names of their results depend on each other.
+    by_stem = defaultdict(list)
+    for path in files:
+        by_stem[path.stem].append(path)
+    groups = list(by_stem.values())
+    whole = _Result()
+    if not groups:
+        return whole
+    attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(_Attempts).remote()
+    most = workers or max(int(ray.cluster_resources().get("CPU", 0)) // threads, 1)
+    rows = ray.data.from_items(
+        [{"id": index} for index in range(len(groups))], override_num_blocks=len(groups)
+    ).map(
+        _Worker,
+        fn_constructor_args=(ray.put((work, groups)), attempts),
+        compute=ray.data.ActorPoolStrategy(
+            size=min(most, len(groups)), max_tasks_in_flight_per_actor=1
+        ),
+        num_cpus=threads,
+    )
+    for row in sorted(rows.take_all(), key=lambda row: row["id"]):
+        result = pickle.loads(row["result"])
+        whole.outcomes += result.outcomes
+        whole.values += result.values
+    return whole
+
+
+def _prepare(
+    source: Name, output: Name, options: _Options, from_environment: str
+) -> tuple[Path, Path, dict[str, Any]]:
+    source, output = Path(source).resolve(), Path(output).resolve()
+    if not source.is_dir():
+        raise InputError(f'"{source}" is not a folder')
+    if source == output:
+        raise UsageError("the results need a folder of their own")
+    return source, output, {"threads": 1} | with_environment(options, from_environment)
+
+
+def _reported(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    ordered = sorted(outcomes, key=lambda outcome: outcome.file)
+    for outcome in ordered:
+        if outcome.error:
+            _log.warning("%s was passed over: %s", outcome.file.name, outcome.error)
+        elif outcome.incomplete_pages or outcome.flags:
+            _log.warning("%s: a person should look", outcome.file.name)
+    return ordered
+
+
+def convert_folder(
+    source: Name,
+    output: Name,
+    *,
+    to: str | Sequence[str] | None = None,
+    workers: int | None = None,
+    **options: Unpack[ConvertOptions],
+) -> list[Outcome]:
+    """Converts the files directly in `source` that have no result in `output` yet.
+
+    Each worker takes `threads` CPUs (by default 1), and by default there are as many as fit.
+    """
+    source, output, named = _prepare(source, output, {**options, "to": to}, READING)
+    files_of(source, output, "skip")  # Warns of subfolders.
+    files = sorted(p for p in source.iterdir() if not p.name.startswith(".") and not p.is_dir())
+    work = partial(_convert, output, named)
+    return _reported(_spread(work, files, workers, named["threads"]).outcomes)
+
+
+def redact_folder(
+    source: Name, output: Name, *, workers: int | None = None, **options: Unpack[RedactOptions]
+) -> list[Outcome]:
+    """The same for redacting. Placeholders are hashes keyed by the passphrase.
+
+    Every file is read twice, so that a name which only one file shows goes from all of them.
+    """
+    source, output, named = _prepare(
+        source, output, {**options, "hash_placeholders": True}, REDACTING
+    )
+    if not named["passphrase"]:
+        raise PasswordError("workers agree on placeholders by a passphrase. Pass passphrase=.")
+    spread = partial(_spread, workers=workers, threads=named["threads"])
+    planned = session().plan_redaction(files_of(source, output, "skip"), call_of(named, ""))
+    outcomes = {one.file: one for one in (outcome_of(json.loads(data)) for data, _ in planned)}
+    done = [path for path, outcome in outcomes.items() if outcome.verdict == "skipped"]
+
+    surveyed = spread(partial(_survey, named), sorted(set(outcomes) - set(done)))
+    outcomes |= {outcome.file: outcome for outcome in surveyed.outcomes}
+    stems = {outcome.file.stem for outcome in surveyed.outcomes if not outcome.error}
+    if stems:
+        # The finished files' names must go from the others, with the placeholders that they had.
+        known = sorted({*surveyed.values, *spread(partial(_survey, named), done).values})
+        files = [path for path in outcomes if path.stem in stems]
+        redacted = spread(partial(_redact, output, named, known), files)
+        outcomes |= {outcome.file: outcome for outcome in redacted.outcomes}
+    return _reported(outcomes.values())
