@@ -20,5 +20,6 @@ def _in_own_folder(tmp_path, monkeypatch):
         "HUSHPAGE_DETECTOR",
         "HUSHPAGE_PASSWORD",
         "HUSHPAGE_PASSPHRASE",
+        "HUSHPAGE_TOKEN",
     ):
         monkeypatch.delenv(name, raising=False)

@@ -10,6 +10,7 @@ from PIL import Image
 
 ROOT = Path(__file__).parents[2]
 BIN = ROOT / os.environ.get("HUSHPAGE_BUILD", "build/release") / "bin"
+SITE = BIN.parent / "site"  # Has the Python package.
 TINY = ROOT / "tests/data/tiny-granite-docling"
 # The tiny checkpoint never ends a page, so one without words to fill it in from gives exit code 6.
 QUICK = ("--reader", TINY, "--max-tokens", 5)
@@ -20,11 +21,12 @@ def command(*arguments):
 
 
 def hushpage(*arguments, code=0, stdin=b"", **options):
+    """With no `code`, the result may be whole or partial."""
     run = subprocess.run(
         command(*arguments), input=stdin, capture_output=True, timeout=900, **options
     )
     run.stdout, run.stderr = run.stdout.decode(), run.stderr.decode(errors="replace")
-    assert run.returncode == code, run.stderr
+    assert run.returncode in ((0, 6) if code is None else (code,)), run.stderr
     return run
 
 

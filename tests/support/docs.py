@@ -1,0 +1,64 @@
+"""The examples in the docs, and a folder in which they can run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from support.pages import PROSE, scanned, text_pdf
+from support.program import BIN, ROOT, SITE, TINY
+from support.text import TINY_GLINER2
+
+
+def examples_of(page, language):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def make_example_files():
+    shutil.copytree(ROOT / "samples", "samples")
+    shutil.copytree(ROOT / "samples", ".", dirs_exist_ok=True)
+    text_pdf("paper.pdf", PROSE)
+    for name in ("photo.jpg", "line.png"):
+        scanned(PROSE).save(name)
+    folders = {"case-files": "paper.pdf", "scans": "photo.jpg", "lines": "line.png"}
+    for folder, name in (folders | {"case": "note.txt", "exports": "note.txt"}).items():
+        Path(folder).mkdir()
+        shutil.copy(name, folder)
+    Path("answer.txt").write_text("Ask [PERSON_1].")
+    Path("records.jsonl").write_text('{"text": "Ask Nuria Velt."}\n')
+    Path("schema.json").write_text('{"entities": ["person"]}')
+
+
+def example_environment():
+    """Tiny checkpoints stand in for the default models."""
+    return os.environ | {
+        "PATH": f"{BIN}:{os.environ['PATH']}",
+        "PYTHONPATH": str(SITE),
+        "HUSHPAGE_READER": str(TINY),
+        "HUSHPAGE_DETECTOR": str(TINY_GLINER2),
+        "HUSHPAGE_PASSPHRASE": "a passphrase",
+        "EDITOR": "true",
+    }
+
+
+def run(*words, env=None, **options):
+    done = subprocess.run(
+        list(map(str, words)),
+        capture_output=True,
+        env=env or example_environment(),
+        timeout=3000,
+        **options,
+    )
+    assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")[-4000:]
+    return done.stdout.decode(errors="replace")
+
+
+def run_python(code):
+    return run(sys.executable, "-c", code)
+
+
+def run_shell(code, env=None):
+    return run("bash", "-euo", "pipefail", "-c", code, env=env)
