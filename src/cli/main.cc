@@ -349,6 +349,24 @@ BatchOptions batch_of(const Arguments& arguments) {
   return batch;
 }
 
+void ignore_variables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) option->envname("");
+  for (CLI::App* inner : command.get_subcommands({})) ignore_variables(*inner);
+}
+
+// CLI11 reads the environment for the commands that were not given too. They share their arguments
+// with the one that was, so a variable would override its flag.
+void read_variables_for_chosen_command(CLI::App& parent) {
+  for (CLI::App* command : parent.get_subcommands({})) {
+    command->preparse_callback([&parent, command](std::size_t) {
+      for (CLI::App* other : parent.get_subcommands({})) {
+        if (other != command) ignore_variables(*other);
+      }
+    });
+    read_variables_for_chosen_command(*command);
+  }
+}
+
 int run(int argc, char** argv, Console& console) {
   CLI::App app("Reads documents and removes personal data, on your own device.", "hushpage");
   app.set_version_flag("--version", std::string("hushpage ") + version());
@@ -383,6 +401,7 @@ int run(int argc, char** argv, Console& console) {
   pull->add_flag("-q,--quiet", console.is_quiet, "Show no progress");
 
   ServeCommand serve(app, console);
+  read_variables_for_chosen_command(app);
   std::string shell;
   app.add_subcommand("completion", "Print a script that completes commands in a shell")
       ->add_option("shell", shell, "The shell that will read it")

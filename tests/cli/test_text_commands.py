@@ -111,3 +111,12 @@ def test_scan_names_each_of_several_files():
     ]
     hushpage("scan", "a.txt", *RULES, "-o", "out")
     assert Path("out/a.findings.jsonl").read_text() == '{"findings": []}\n'
+
+
+def test_a_flag_outranks_its_variable(monkeypatch):
+    for name in ("READER", "DETECTOR"):
+        monkeypatch.setenv(f"HUSHPAGE_{name}", "./absent")
+    assert redact("Mail a@example.com") == "Mail [EMAIL_1]"
+    hushpage("convert", ROOT / "samples/letter.pdf", "--reader", "text")
+    assert hushpage("models", "pull", TINY_GLINER2).stdout.strip() == str(TINY_GLINER2)
+    assert "absent" in hushpage("redact", "-", stdin=b"Text.", code=5).stderr
