@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS native.cc)
 target_link_libraries(_native PRIVATE hushpage nlohmann_json::nlohmann_json)
+target_compile_options(nanobind-static PRIVATE -w)
 
 # With the component "program", the prefix is the package: bin/ and lib/ lie as they do anywhere.
 install(TARGETS _native DESTINATION lib COMPONENT python EXCLUDE_FROM_ALL)

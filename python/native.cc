@@ -135,11 +135,6 @@ void bind_files(nb::module_& module) {
             files.batch.contents.back().findings = content_of(findings);
           },
           nb::arg(), nb::arg().none(), nb::arg())
-      .def("add_text",
-           [](Files& files, std::string text) {
-             files.batch.contents.push_back(
-                 {.name = "text.txt", .content = std::move(text), .is_text = true});
-           })
       .def("use_folder",
            [](Files& files, std::vector<Path> inputs, const Path& output,
               const std::string& existing) {

@@ -86,7 +86,6 @@ struct MemoryFile {
   std::string content;
   /// Optional, for an input: the content of its findings file, as for PageOptions::findings.
   std::string findings;
-  bool is_text = false;  ///< Even if it begins as a PDF or an image does.
 };
 
 /// A piece of personal data, and its type.

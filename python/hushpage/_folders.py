@@ -41,7 +41,7 @@ def convert_files(
 ) -> list[Outcome]:
     """Converts files, and those directly in folders, into the folder `output`."""
     files = files_of(inputs, output, existing)
-    files.use_paths("", str(report or ""), "")
+    files.use_paths("", os.fspath(report or ""), "")
     outcomes = session().convert_files(files, call_of({**options, "to": to}, READING))
     return [outcome_of(data) for data in json.loads(outcomes)]
 
@@ -58,6 +58,6 @@ def redact_files(
 ) -> list[Outcome]:
     """Redacts them into the folder `output`. A person has one placeholder in all of them."""
     files = files_of(inputs, output, existing)
-    files.use_paths(str(vault or ""), str(report or ""), str(findings or ""))
+    files.use_paths(os.fspath(vault or ""), os.fspath(report or ""), os.fspath(findings or ""))
     outcomes = session().redact_files(files, call_of(options, REDACTING))
     return [outcome_of(json.loads(details)) for details, _ in outcomes]

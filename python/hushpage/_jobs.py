@@ -1,6 +1,7 @@
 """The jobs on one file or one text."""
 
 import json
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -57,7 +58,7 @@ def _files_of(
     if source is not None and text is None:
         files.add(*open_source(source, name), findings)
     elif source is None and text is not None and not findings:
-        files.add_text(text)
+        files.add(Path("text.txt"), text.encode(), b"")
     else:
         raise UsageError("pass either a file or text=")
     return files
@@ -167,7 +168,7 @@ def _rewrite(
     call: _native.Call,
     vault: Name | None,
 ) -> tuple[Outcome, int, list[File]]:
-    files.use_paths(str(vault or ""), "", "")
+    files.use_paths(os.fspath(vault or ""), "", "")
     return _only_outcome(job(files, call))
 
 

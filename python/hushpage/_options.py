@@ -33,7 +33,7 @@ class OcrOptions(Reading, total=False):
 
 
 class ConvertOptions(OcrOptions, total=False):
-    pages: str | None
+    pages: str | int | Sequence[int] | None
     prompt: str | None
     raw: bool | None
     pictures: Literal["placeholder", "embedded", "referenced"] | None

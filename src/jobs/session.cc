@@ -33,7 +33,8 @@ std::vector<std::string> detectors_of(const Options& options) {
 
 ConvertOptions convert_options_of(const Options& options, ConvertOptions base) {
   options.allow_only(kConvert);
-  base.pages = options.text("pages");
+  for (const std::string& range : options.all("pages"))
+    base.pages += (base.pages.empty() ? "" : ",") + range;
   base.password = options.text("password");
   base.prompt = options.text("prompt", base.prompt);
   base.max_tokens = max_tokens_of(options);

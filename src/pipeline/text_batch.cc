@@ -75,12 +75,11 @@ TextRun::TextRun(const TextBatch& batch, const char* suffix, Result result,
   for (const MemoryFile& input : batch.contents) {
     files_.push_back({.outcome = {fs::path(input.name).filename()},
                       .stream = textfile::Source::of_memory(input.content),
-                      .findings = input.findings,
-                      .is_text = input.is_text});
+                      .findings = input.findings});
   }
   for (File& file : files_) {
     const fs::path& input = file.outcome.input;
-    if (page_extensions && !file.is_text) sniff(file, page_extensions);
+    if (page_extensions) sniff(file, page_extensions);
     if (file.has_pages) continue;
     const std::string own = is_standard_input(input) ? ".txt" : input.extension().string();
     file.outputs.push_back({result == Result::json_lines ? ".jsonl" : own});

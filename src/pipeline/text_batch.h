@@ -66,8 +66,7 @@ class TextRun {
     std::vector<Output> outputs;
     std::optional<textfile::Source> stream;  // What cannot be opened twice.
     bool has_pages = false;
-    std::string_view findings;  // These two are a MemoryFile's.
-    bool is_text = false;
+    std::string_view findings;  // Of one in memory.
   };
   static textfile::Source open(File& file);
   static void sniff(File& file, const PageExtensions& page_extensions);

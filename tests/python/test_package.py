@@ -27,6 +27,7 @@ def test_convert_gives_the_commands_formats_and_a_docling_document():
     assert document.to_docling().export_to_markdown() == document.to_markdown()
     assert document.page(2).to_text().strip() == "The second page."
     assert (document.is_complete, len(document.report())) == (True, 2)
+    assert len(hushpage.convert(path, reader="text", pages=[1, 2]).pages) == 2
 
 
 def test_every_kind_of_source_gives_the_files_result():
@@ -86,9 +87,7 @@ def test_reviewed_findings_are_applied():
     assert ("Velt" in text, "Adeyemi" in text) == (True, False)
 
 
-@pytest.mark.parametrize(
-    "text", [NOTE.read_text(), "", "\ufeffa@example.com\r\n", "%PDF-1.7 a@example.com"]
-)
+@pytest.mark.parametrize("text", [NOTE.read_text(), "", "\ufeffa@example.com\r\n"])
 def test_text_is_redacted_and_restored(text, monkeypatch):
     monkeypatch.setenv("HUSHPAGE_PASSPHRASE", "a passphrase")
     redacted = hushpage.redact(text=text, detector="none", vault="v")
