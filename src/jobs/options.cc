@@ -1,6 +1,5 @@
 #include "jobs/options.h"
 
-#include <charconv>
 #include <set>
 
 #include "text/unicode.h"
@@ -16,10 +15,11 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 template <typename Number>
-std::optional<Number> parse(std::string_view text) {
+std::optional<Number> parse(const std::string& text) {
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
   Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  return in >> number && in.eof() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace

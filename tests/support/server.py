@@ -65,7 +65,10 @@ def serving(*options, env=None):
             with Server(process, log_file) as server:
                 yield server
             process.terminate()
-            assert process.wait(120) == 0, log_file.read_text()[-5000:]
+            assert process.wait(120) == 0
+        except BaseException:
+            print(log_file.read_text()[-8000:])  # Such as a sanitizer's report.
+            raise
         finally:
             process.kill()
 
