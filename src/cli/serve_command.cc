@@ -40,16 +40,16 @@ ServeCommand::ServeCommand(CLI::App& app, Console& console)
 
 void ServeCommand::add_model_options() {
   const auto add = [&](const std::string& name, const char* value, const char* help) {
-    const auto keep = [this, name](const std::vector<std::string>& values) {
-      for (const std::string& given : values) options_.models.add(name, given);
-    };
-    return command_->add_option_function<std::vector<std::string>>("--" + name, keep, help)
-        ->allow_extra_args(false)
-        ->type_name(value);
+    const auto keep = [this, name](const std::string& given) { options_.models.set(name, given); };
+    return command_->add_option_function<std::string>("--" + name, keep, help)->type_name(value);
   };
   add("reader", "NAME", "What converts pages (default: granite-docling)")
       ->envname("HUSHPAGE_READER");
-  add("detector", "NAME", "What finds entities (default: gliner2-pii); may be repeated")
+  command_
+      ->add_option("--detector", detectors_,
+                   "What finds entities (default: gliner2-pii); may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME")
       ->envname("HUSHPAGE_DETECTOR");
   add("policy", "NAME", "default, hipaa, us-court or a policy file");
   add("lang", "TEXT", "Tesseract's languages, such as deu or fas+eng");
@@ -70,6 +70,7 @@ int ServeCommand::run() {
   if (!token_file_.empty() && options_.token.empty())
     fail(ErrorCode::usage, "the token file \"", token_file_, "\" is empty");
   options_.models.set("passphrase", read_secret(passphrase_file_, "HUSHPAGE_PASSPHRASE"));
+  for (const std::string& name : detectors_) options_.models.add("detector", name);
   std::mutex mutex;
   server::serve(options_, console_.observer(), [&](const std::string& line) {
     const std::lock_guard lock(mutex);

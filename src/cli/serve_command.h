@@ -20,6 +20,7 @@ class ServeCommand {
   CLI::App* command_;
   server::ServerOptions options_;
   std::string token_file_, passphrase_file_;
+  std::vector<std::string> detectors_;
 };
 
 }  // namespace hushpage::cli
