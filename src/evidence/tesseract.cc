@@ -27,11 +27,26 @@ const SharedLibrary& library() {
 // A function of Tesseract's C interface, with the type that its header declares.
 #define TESSERACT(name) (static_cast<decltype(&(name))>(library()[#name]))
 
-// Its OpenMP threads spin, and make a page slower than one thread does.
-void keep_to_one_thread() {
-  if (void* symbol = library().find("omp_set_max_active_levels"))
-    reinterpret_cast<void (*)(int)>(symbol)(0);
-}
+// Its OpenMP threads spin, and make a page slower than one thread does. The calling thread gets
+// its setting back, since a host program may use OpenMP itself.
+class OneThread {
+ public:
+  OneThread() {
+    if (set_levels_ == nullptr) return;
+    levels_ = reinterpret_cast<int (*)()>(library().find("omp_get_max_active_levels"))();
+    set_levels_(0);
+  }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+  ~OneThread() {
+    if (set_levels_ != nullptr) set_levels_(levels_);
+  }
+
+ private:
+  using SetLevels = void (*)(int);
+  SetLevels set_levels_ = reinterpret_cast<SetLevels>(library().find("omp_set_max_active_levels"));
+  int levels_ = 0;
+};
 
 std::shared_ptr<TessBaseAPI> new_api() {
   std::shared_ptr<TessBaseAPI> api(TESSERACT(TessBaseAPICreate)(), TESSERACT(TessBaseAPIDelete));
@@ -77,7 +92,7 @@ class Tesseract::Engine {
   std::vector<RecognisedWord> recognise(const Raster<Channels>& image, TessPageSegMode mode,
                                         const Observer& observer) {
     const std::lock_guard lock(mutex_);
-    keep_to_one_thread();
+    const OneThread one_thread;
     const auto width = static_cast<int>(image.width);
     // Grey images come with dark text, so a second try of each line as a negative is wasted.
     TESSERACT(TessBaseAPISetVariable)(api_.get(), "tessedit_do_invert", Channels == 1 ? "0" : "1");

@@ -129,8 +129,8 @@ Json anonymize(const Setting& body) {
     const std::string replacement =
         replacement_for(text.substr(span.start, span.end - span.start), span, rule);
     // Long spans that overlap, or a long replacement for many, would grow with the square.
-    if ((work += span.end - span.start + replacement.size()) > 8 * limits::kValueBytes)
-      fail(ErrorCode::input, "the result would be too large");
+    work += span.end - span.start + replacement.size();
+    if (work > 8 * limits::kValueBytes) fail(ErrorCode::input, "the result would be too large");
     if (span.start > done) result.append(text, done, span.start - done);
     const std::size_t start = result.size();
     result += to_utf32(replacement);

@@ -108,7 +108,8 @@ class Server {
     std::string* target = &call.body;
     std::vector<httplib::MultipartFormData> parts;
     const auto append = [&](const char* data, std::size_t size) {
-      if ((bytes += size) > most_bytes_) refuse_size();
+      bytes += size;
+      if (bytes > most_bytes_) refuse_size();
       target->append(data, size);
       return true;
     };

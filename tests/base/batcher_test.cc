@@ -35,6 +35,7 @@ class Batching : public testing::Test {
     running.reserve(callers.size());
     for (const Caller& caller : callers)
       running.push_back(std::async(std::launch::async, [&] { return call(caller, are_waiting); }));
+    first.get();
     std::vector<int> results;
     results.reserve(running.size());
     for (std::future<int>& result : running) results.push_back(result.get());

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.program import ROOT, TINY, hushpage
-from support.text import RULES, TINY_GLINER2, lines_of, scan
+from support.text import RULES, TINY_GLINER2, lines_of, redact, scan
 
 GLINER2 = ("--detector", TINY_GLINER2)
 

@@ -1,3 +1,4 @@
+import ctypes
 import io
 import json
 import signal
@@ -44,6 +45,13 @@ def test_every_kind_of_source_gives_the_files_result():
     assert PROSE[0] in expected
     assert {hushpage.ocr(source).text for source in sources + images + arrays} == {expected}
     assert hushpage.ocr(image).words[0].text == "The"
+
+
+def test_ocr_leaves_the_programs_openmp_as_it_was():
+    openmp = ctypes.CDLL("libgomp.so.1")
+    openmp.omp_set_max_active_levels(2)
+    hushpage.ocr(scanned(PROSE[:1]))
+    assert openmp.omp_get_max_active_levels() == 2
 
 
 def test_no_frame_of_an_image_is_dropped():
