@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstring>
 #include <mutex>
-#include <numeric>
 #include <string>
 #include <utility>
 
@@ -18,6 +17,7 @@
 #include "ops/cpu/cpu_cache.h"
 #include "ops/cpu/kernels.h"
 #include "ops/cpu/rounded_weights.h"
+#include "ops/integer_operands.h"
 
 namespace hushpage {
 namespace cpu {
@@ -110,18 +110,8 @@ struct Evaluator {
                           norm.gain_offset});
   }
 
-  // The frequency and the angle are rounded to FP32 at the steps where the reference rounds them.
   void operator()(const op::RotaryTable& rotary) const {
-    const std::size_t half = shape.columns / 2;
-    for (std::size_t i = 0; i < half; ++i) {
-      const float frequency =
-          1 / std::pow(rotary.theta, static_cast<float>(i) / static_cast<float>(half));
-      for (std::size_t row = 0; row < shape.rows; ++row) {
-        const float angle = static_cast<float>(integers_of(in[0])[row]) * frequency;
-        out[row * shape.columns + i] = std::cos(angle);
-        out[row * shape.columns + half + i] = std::sin(angle);
-      }
-    }
+    fill_rotary_table(integers_of(in[0]), shape.columns, rotary.theta, out);
   }
 
   void operator()(const op::Rotate& rotate) const {
@@ -147,8 +137,7 @@ struct Evaluator {
                            PositionTables positions = {}) const {
     const std::array whole = {static_cast<std::int32_t>(shape.rows)};
     const std::span<const std::int32_t> texts = lengths ? integers_of(lengths) : whole;
-    if (std::ranges::min(texts) < 1 || std::reduce(texts.begin(), texts.end()) != whole[0])
-      fail(ErrorCode::internal, "attention: the texts' lengths do not add up to its rows");
+    check_lengths(texts, shape.rows);
     const std::span<const std::int32_t> buckets = positions.buckets;
     std::size_t first = 0;
     for (const std::size_t rows : texts) {
@@ -167,10 +156,7 @@ struct Evaluator {
 
   void operator()(const op::DisentangledAttention& attention) const {
     const std::span<const std::int32_t> buckets = integers_of(in[5]);
-    if (!std::ranges::is_sorted(buckets) || buckets.front() < 0 ||
-        static_cast<std::size_t>(buckets.back()) >= in[3].rows()) {
-      fail(ErrorCode::internal, "disentangled_attention: the buckets fall, or leave their table");
-    }
+    check_buckets(buckets, in[3].rows());
     attend_within_texts(attention.heads, in[6], {floats_of(in[3]), floats_of(in[4]), buckets});
   }
 
@@ -272,11 +258,9 @@ struct Evaluator {
   }
 
   void operator()(const op::Gather&) const {
+    check_rows(integers_of(in[1]), in[0].shape());
     float* to = out;
     for (const std::int32_t row : integers_of(in[1])) {
-      if (static_cast<std::size_t>(row) >= in[0].rows()) {
-        fail(ErrorCode::internal, "gather: row ", row, " is outside ", in[0].shape());
-      }
       widen_row(matrix_of(in[0]), row, to);
       to += shape.columns;
     }
@@ -374,14 +358,22 @@ void force_instruction_set(const std::string& name) {
   fail(ErrorCode::usage, "HUSHPAGE_SIMD is \"", name, "\", but this machine has:", known);
 }
 
+void obey_forced_instruction_set() {
+  static std::once_flag forced;
+  if (const auto name = environment("HUSHPAGE_SIMD"))
+    std::call_once(forced, force_instruction_set, *name);
+}
+
 }  // namespace
 }  // namespace cpu
 
+std::string instruction_set() {
+  cpu::obey_forced_instruction_set();
+  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+}
+
 std::unique_ptr<Ops> make_cpu_ops(Compute compute) {
-  static std::once_flag forced;
-  if (const auto name = environment("HUSHPAGE_SIMD")) {
-    std::call_once(forced, cpu::force_instruction_set, *name);
-  }
+  cpu::obey_forced_instruction_set();
   return std::make_unique<cpu::CpuOps>(compute);
 }
 
