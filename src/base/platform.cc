@@ -2,13 +2,20 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#include <malloc/malloc.h>
+#include <sys/resource.h>
+#else
 #include <malloc.h>
 #include <sched.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -46,13 +53,35 @@ std::optional<double> quota_of_group(const fs::path& group) {
   return quota / period;
 }
 
+bool open_pipe(std::array<int, 2>& ends) {
+#ifdef __APPLE__
+  if (pipe(ends.data()) != 0) return false;
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return true;
+#else
+  return pipe2(ends.data(), O_CLOEXEC) == 0;
+#endif
+}
+
+void forbid_core_file() {
+#ifdef __APPLE__
+  const rlimit nothing{0, 0};
+  setrlimit(RLIMIT_CORE, &nothing);
+#else
+  prctl(PR_SET_DUMPABLE, 0);
+#endif
+}
+
 fs::path find_library_file() noexcept {
-  Dl_info ours{}, program{};
+  Dl_info ours{};
   if (dladdr(&kHugePage, &ours) == 0) return program_file();
+#ifndef __APPLE__
   // Of the program, dladdr knows only the name by which it was called.
+  Dl_info program{};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   dladdr(reinterpret_cast<void*>(getauxval(AT_PHDR)), &program);
   if (ours.dli_fbase == program.dli_fbase) return program_file();
+#endif
   std::error_code ignored;
   return fs::canonical(ours.dli_fname, ignored);
 }
@@ -93,11 +122,11 @@ std::optional<double> cpu_quota(const fs::path& root) {
 }
 
 int usable_cpus() {
-  cpu_set_t mask;
-  int cpus = sched_getaffinity(0, sizeof mask, &mask) == 0
-                 ? CPU_COUNT(&mask)
-                 : static_cast<int>(std::thread::hardware_concurrency());
+  int cpus = static_cast<int>(std::thread::hardware_concurrency());
+#ifndef __APPLE__
+  if (cpu_set_t mask; sched_getaffinity(0, sizeof mask, &mask) == 0) cpus = CPU_COUNT(&mask);
   if (const auto quota = cpu_quota("/")) cpus = std::min(cpus, static_cast<int>(std::ceil(*quota)));
+#endif
   return std::max(cpus, 1);
 }
 
@@ -112,7 +141,9 @@ void* map_memory(std::size_t bytes) {
   char* memory = static_cast<char*>(mapped) + lead;
   if (lead > 0) munmap(mapped, lead);
   munmap(memory + size, kHugePage - lead);
+#ifdef MADV_HUGEPAGE
   madvise(memory, size, MADV_HUGEPAGE);
+#endif
   return memory;
 }
 
@@ -121,6 +152,8 @@ void unmap_memory(void* memory, std::size_t bytes) { munmap(memory, whole_huge_p
 void trim_heap() {
 #ifdef __GLIBC__
   malloc_trim(0);
+#elif defined(__APPLE__)
+  malloc_zone_pressure_relief(nullptr, 0);
 #endif
 }
 
@@ -128,9 +161,12 @@ void release_mapped_file(const void* start, std::size_t bytes) {
   madvise(const_cast<void*>(start), bytes, MADV_DONTNEED);
 }
 
-int open_unnamed_file(const fs::path& folder) {
-  if (access("/proc/self/fd", F_OK) != 0) return -1;
-  return open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+int open_unnamed_file([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+  if (access("/proc/self/fd", F_OK) == 0)
+    return open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+#endif
+  return -1;
 }
 
 bool name_unnamed_file(int descriptor, const fs::path& path) {
@@ -138,22 +174,34 @@ bool name_unnamed_file(int descriptor, const fs::path& path) {
   return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+timespec change_time(const struct stat& status) {
+#ifdef __APPLE__
+  return status.st_ctimespec;
+#else
+  return status.st_ctim;
+#endif
+}
+
 bool rename_if_absent(const fs::path& from, const fs::path& to) {
+#ifdef __APPLE__
+  if (renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0) return true;
+#else
   if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+#endif
   // Network file systems reject the flag, but have hard links.
-  return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
+  return (errno == EINVAL || errno == ENOTSUP) && link(from.c_str(), to.c_str()) == 0 &&
+         unlink(from.c_str()) == 0;
 }
 
 std::optional<std::string> run_apart(const std::function<std::string()>& work) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    fail(ErrorCode::internal, "cannot open a pipe: ", last_system_error());
+  if (!open_pipe(ends)) fail(ErrorCode::internal, "cannot open a pipe: ", last_system_error());
   const Descriptor from_child(ends[0]);
   std::optional<Descriptor> to_parent(ends[1]);
   const pid_t child = fork();
   if (child < 0) fail(ErrorCode::internal, "cannot start a process: ", last_system_error());
   if (child == 0) {
-    prctl(PR_SET_DUMPABLE, 0);  // A core file would hold the document.
+    forbid_core_file();  // A core file would hold the document.
     close(STDERR_FILENO);
     close(ends[0]);
     try {
@@ -179,7 +227,11 @@ std::optional<std::string> run_apart(const std::function<std::string()>& work) {
 
 fs::path program_file() {
   std::error_code ignored;
+#ifdef __APPLE__
+  return fs::canonical(_dyld_get_image_name(0), ignored);
+#else
   return fs::read_symlink("/proc/self/exe", ignored);
+#endif
 }
 
 fs::path library_file() { return kLibraryFile; }

@@ -1,6 +1,8 @@
 #pragma once
 
-// Everything that differs between operating systems.
+// Everything that differs between Linux, with Android, and Apple's systems.
+
+#include <sys/stat.h>
 
 #include <array>
 #include <cstddef>
@@ -35,6 +37,9 @@ void release_mapped_file(const void* start, std::size_t bytes);
 /// has no such thing.
 int open_unnamed_file(const std::filesystem::path& folder);
 bool name_unnamed_file(int descriptor, const std::filesystem::path& path);
+
+/// When a file or its attributes last changed.
+timespec change_time(const struct stat& status);
 
 /// Fails with EEXIST rather than replace `to`.
 bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);

@@ -10,6 +10,7 @@
 #include "base/bytes.h"
 #include "base/digest.h"
 #include "base/fail.h"
+#include "base/platform.h"
 #include "text/unicode.h"
 
 namespace hushpage::hub {
@@ -34,8 +35,8 @@ std::string first_line(const fs::path& path) {
 std::string state_of(const fs::path& path) {
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0) return "missing";
-  return concat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".",
-                status.st_ctim.tv_nsec);
+  return concat(status.st_ino, " ", status.st_size, " ", change_time(status).tv_sec, ".",
+                change_time(status).tv_nsec);
 }
 
 void write_small_file(const fs::path& path, std::string_view content) {
