@@ -15,7 +15,7 @@ TSAN := TSAN_OPTIONS=halt_on_error=1
 SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h')
 
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
-configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(CMAKE_FLAGS)
+configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(DEVICE_FLAGS) $(CMAKE_FLAGS)
 
 .PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
@@ -136,6 +136,8 @@ fixtures: $(REFERENCE)/.installed $(DEV)/.installed
 
 clean:
 	rm -rf build/release build/debug build/sanitizers build/fuzz
+
+include devices.mk
 
 build-packages:
 	@tools/install-packages build

@@ -4,17 +4,14 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
 from bench.process import Run, measure
+from tools.ggml_source import FOLDER, LLAMA_CPP, fetch_llama_cpp
 from tools.reference.idefics3 import GRANITE_DOCLING, PAGE_INSTRUCTION
 
-VERSION = "0.3.38"
-FOLDER = Path("build/peers")
-SOURCE = FOLDER / f"llama_cpp_python-{VERSION}/vendor/llama.cpp"
 BUILD = FOLDER / "llama-build"
 PROGRAM = BUILD / "bin/llama-mtmd-cli"
 BENCH = BUILD / "bin/llama-bench"
@@ -27,17 +24,11 @@ def call(*command: object) -> None:
 
 
 def build(program: Path) -> None:
-    if not SOURCE.exists():
-        print(f"Downloading llama-cpp-python {VERSION} into {FOLDER}")
-        package = "llama-cpp-python"
-        download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
-        call(*download, "--no-binary", package, f"{package}=={VERSION}", "--dest", FOLDER)
-        with tarfile.open(FOLDER / f"llama_cpp_python-{VERSION}.tar.gz") as archive:
-            archive.extractall(FOLDER)
+    fetch_llama_cpp()
     if not program.exists():
         unused = [f"-DLLAMA_{part}=OFF" for part in ("BUILD_TESTS", "BUILD_SERVER", "OPENSSL")]
         native = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON"]
-        call("cmake", "-S", SOURCE, "-B", BUILD, *native, *unused)
+        call("cmake", "-S", LLAMA_CPP, "-B", BUILD, *native, *unused)
         call("cmake", "--build", BUILD, "--target", program.name)
 
 
@@ -46,7 +37,7 @@ def prepare() -> None:
     for output, options in ((MODEL, []), (PROJECTOR, ["--mmproj"])):
         if not output.exists():
             staged = output.with_suffix(".partial")
-            convert = [sys.executable, SOURCE / "convert_hf_to_gguf.py", "--outtype", "f16"]
+            convert = [sys.executable, LLAMA_CPP / "convert_hf_to_gguf.py", "--outtype", "f16"]
             call(*convert, *options, "--outfile", staged, snapshot_download(GRANITE_DOCLING))
             staged.rename(output)
 
@@ -67,7 +58,7 @@ def prepare_rates(checkpoint: Path) -> None:
             sys.executable,
             "-m",
             "bench.convert_without_vocabulary",
-            SOURCE / "convert_hf_to_gguf.py",
+            LLAMA_CPP / "convert_hf_to_gguf.py",
         ]
         call(*convert, "--outtype", "bf16", "--no-mtp", "--outfile", staged, checkpoint)
         staged.rename(output)

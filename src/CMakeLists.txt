@@ -6,6 +6,8 @@ endfunction()
 
 # The models, from RGB pixels or text to their output: no PDF, codec or network library.
 hushpage_sources(core_sources base checkpoint core generate image models nn ops text tokenizer)
+hushpage_sources(ggml_sources ops/ggml)
+list(REMOVE_ITEM core_sources ${ggml_sources})
 # Its part of the C API.
 set(core_api capi/boundary.cc capi/models.cc jobs/names.cc jobs/options.cc)
 add_library(hushpage_core STATIC ${core_sources} ${core_api})
@@ -19,9 +21,26 @@ set_source_files_properties(base/version.cc PROPERTIES
 set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc
   ops/cpu/multiply_packed.cc ops/cpu/multiply_rounded.cc PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+# On Arm it also moves their loads ahead until the tile no longer fits the 32 registers.
+set_property(SOURCE ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc ops/cpu/multiply_packed.cc
+  ops/cpu/multiply_rounded.cc ops/cpu/multiply_streamed.cc APPEND PROPERTY
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
 target_compile_definitions(hushpage_core PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+hushpage_ggml_objects(hushpage_ggml ${ggml_sources})
+set_source_files_properties(ops/ggml/back_ends.cc PROPERTIES
+  COMPILE_DEFINITIONS HUSHPAGE_BACK_END="${HUSHPAGE_GPU}")
+if(HUSHPAGE_GPU)
+  target_sources(hushpage_core PRIVATE $<TARGET_OBJECTS:hushpage_ggml>)
+  target_link_libraries(hushpage_core PRIVATE ${HUSHPAGE_GGML_BASE})
+  set_source_files_properties(ops/device.cc PROPERTIES
+    COMPILE_DEFINITIONS HUSHPAGE_GGML COMPILE_OPTIONS "-isystem;${HUSHPAGE_GGML}/source/include")
+endif()
+if(HUSHPAGE_CORE_ONLY)
+  return()
+endif()
 
 hushpage_sources(library_sources codecs document evidence formats hub layout pdf pii pipeline readers
   redaction textfile)

@@ -43,11 +43,12 @@ def judge(golden: dict[str, Any], text: str, exit_code: int, tokens: int) -> str
     return None
 
 
-def check(path: Path, reader: str, threads: int) -> bool:
+def check(path: Path, reader: str, threads: int, device: str) -> bool:
     """On one thread, it also runs without drafts."""
     golden = json.loads(path.read_text())
     command = [str(PROGRAM), "convert", str(path.parent / golden["image"]), "--raw", "--timings"]
     command += ["--to", "doctags", "--prompt", golden["instruction"], "--reader", reader]
+    command += ["--device", device]
     command += ["--threads", str(threads), *(["--no-draft"] if threads == 1 else [])]
     if golden["stop"] != "end":
         command += ["--max-tokens", str(len(golden["tokens"]))]
@@ -73,11 +74,16 @@ def main() -> None:
     parser.add_argument("goldens", type=Path)
     parser.add_argument("--reader", default="granite-docling")
     parser.add_argument("--threads", type=int, nargs="+", default=[2, 1])
+    parser.add_argument("--device", default="cpu")
     arguments = parser.parse_args()
     paths = sorted(arguments.goldens.glob("*.json"))
     if not paths:
         sys.exit(f"There are no goldens in {arguments.goldens}. Pass CORPUS=FOLDER to make.")
-    results = [check(path, arguments.reader, n) for n in arguments.threads for path in paths]
+    results = [
+        check(path, arguments.reader, n, arguments.device)
+        for n in arguments.threads
+        for path in paths
+    ]
     print(f"{sum(results)} passed, {results.count(False)} failed")
     sys.exit(0 if all(results) else 1)
 

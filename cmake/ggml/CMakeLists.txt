@@ -13,10 +13,13 @@ set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_PLATFORM_NO_VERSIONED_SONAME ON)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# A build's own search path ends in an empty entry, which means the current folder. ggml's base
+# library needs none, since it is loaded before any back end.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(GIT_EXE OFF)  # It would take our commit for its own.
 set(BUILD_SHARED_LIBS ON)
 set(GGML_BACKEND_DL ON)
-# The CPU back end serves the tests only, on the machine that built it.
 foreach(unused NATIVE OPENMP BLAS METAL CPU_REPACK CUDA_FA CUDA_NCCL ALL_WARNINGS)
   set(GGML_${unused} OFF)
 endforeach()
@@ -25,5 +28,11 @@ set(GGML_CUDA_GRAPHS ON)
 string(TOUPPER ${GPU} back_end)
 set(GGML_${back_end} ON)
 add_subdirectory(${SOURCE} ggml EXCLUDE_FROM_ALL)
+if(GPU STREQUAL cuda)
+  find_path(NVML_INCLUDE_DIR nvml.h PATH_SUFFIXES nvidia/cu13/include REQUIRED)
+  get_target_property(folder ggml-cuda SOURCE_DIR)
+  set_source_files_properties(${folder}/ggml-cuda.cu TARGET_DIRECTORY ggml-cuda PROPERTIES
+    INCLUDE_DIRECTORIES ${NVML_INCLUDE_DIR})
+endif()
 add_custom_target(back_ends ALL)
 add_dependencies(back_ends ggml-cpu ggml-${GPU})

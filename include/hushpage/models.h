@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "hushpage/device.h"
 #include "hushpage/error.h"
 #include "hushpage/export.h"
 #include "hushpage/progress.h"
@@ -62,13 +63,17 @@ inline const char* name_of(CheckResult result) {
 struct ModelCheck {
   std::string name;
   CheckResult result = CheckResult::failed;
-  std::string problem;  ///< Unless it passed.
+  std::string problem;   ///< Unless it passed.
+  std::string measured;  ///< How far a GPU was from the CPU, where the check compares them.
 };
 
 struct ReceiptOptions {
   std::filesystem::path against;  ///< Optional: a recording of the Python reference.
   std::filesystem::path receipt;  ///< By default, a new file in the cache.
   bool overwrite = false;
+  /// Device::gpu runs the checks there, and compares it with the CPU. If it passes and is not
+  /// software, Device::automatic then uses it for this checkpoint. Anything else is the CPU.
+  Device device = Device::cpu;
 };
 
 struct Receipt {
@@ -77,6 +82,7 @@ struct Receipt {
   /// "failed"; "runs" without a recording; and with one, "parity" or "prefix".
   std::string verdict;
   std::filesystem::path path;  ///< Empty if the cache could not be written.
+  std::string gpu;             ///< The name and description of the one that was checked, if any.
 };
 
 /// As verify_model, and then runs the model on built-in inputs and on a recording's. Writes a JSON

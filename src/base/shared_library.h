@@ -16,6 +16,7 @@ class SharedLibrary {
   SharedLibrary(const std::vector<std::string>& candidates, const std::string& advice) {
     for (const std::string& candidate : candidates) {
       handle_ = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
+      file_ = candidate;
       if (handle_ != nullptr) return;
     }
     fail(ErrorCode::input, advice, " (", dlerror(), ")");
@@ -30,6 +31,9 @@ class SharedLibrary {
     }
   };
 
+  /// The candidate that opened.
+  const std::string& file() const { return file_; }
+
   /// Null if it is absent.
   void* find(const char* name) const { return dlsym(handle_, name); }
 
@@ -41,6 +45,7 @@ class SharedLibrary {
 
  private:
   void* handle_ = nullptr;
+  std::string file_;
 };
 
 }  // namespace hushpage

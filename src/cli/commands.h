@@ -30,6 +30,7 @@ struct TextArguments {
   int threads = 0;
   ReaderOptions reader;
   bool is_fast = false, is_strict = false;
+  Device device = Device::automatic;
 };
 
 /// From `file`, or else from the environment. Never from an argument, which other users of the
@@ -40,6 +41,8 @@ int run_extract(const TextArguments& arguments, Console& console);
 int run_scan(const TextArguments& arguments, Console& console);
 int run_redact(const TextArguments& arguments, Console& console);
 int run_restore(const TextArguments& arguments, Console& console);
+
+int run_info(Console& console);
 
 int run_models_list(Console& console);
 int run_models_pull(const std::vector<std::string>& names, Console& console);

@@ -13,7 +13,7 @@
 namespace hushpage::cli {
 namespace {
 
-using jobs::kAggregations, jobs::kFormats, jobs::kPictureModes, jobs::kTextFormats;
+using jobs::kAggregations, jobs::kDevices, jobs::kFormats, jobs::kPictureModes, jobs::kTextFormats;
 
 struct Arguments {
   ReaderOptions reader{""};
@@ -49,7 +49,17 @@ void add_batch_options(CLI::App& command, ReaderOptions& reader) {
   command.add_flag("!--no-draft", reader.drafts, "Write one token a step; the result is the same");
 }
 
-void add_run_options(CLI::App& command, int& threads, bool& is_fast, Console& console) {
+void add_device_option(CLI::App& command, Device& device, const char* help) {
+  const auto choose = [&device](const std::string& name) { device = kDevices.at(name); };
+  command.add_option_function<std::string>("--device", choose, help)
+      ->transform(CLI::IsMember(kDevices, CLI::ignore_case));
+}
+
+void add_run_options(CLI::App& command, int& threads, bool& is_fast, Device& device,
+                     Console& console) {
+  add_device_option(
+      command, device,
+      "Where the models run (default: auto, a GPU that has passed models verify, or the CPU)");
   command.add_flag("--fast", is_fast,
                    "Integer arithmetic: faster, and may change a token or a score");
   command.add_option("--threads,--num-threads", threads, "Threads (default: every usable CPU)")
@@ -110,7 +120,8 @@ CLI::App* add_ocr(CLI::App& app, Arguments& arguments, Console& console) {
           ->needs(tensor));
   command->add_flag("--json", arguments.as_json, "A line of JSON for each image or page");
   add_batch_options(*command, arguments.reader);
-  add_run_options(*command, arguments.reader.threads, arguments.reader.fast, console);
+  add_run_options(*command, arguments.reader.threads, arguments.reader.fast,
+                  arguments.reader.device, console);
   return command;
 }
 
@@ -151,7 +162,8 @@ CLI::App* add_convert(CLI::App& app, Arguments& arguments, Console& console) {
   command->add_flag("--show-layout", arguments.batch.show_layout,
                     "Also draw each page's blocks, corrections and unread ink, in NAME_layout/");
   add_batch_options(*command, arguments.reader);
-  add_run_options(*command, arguments.reader.threads, arguments.reader.fast, console);
+  add_run_options(*command, arguments.reader.threads, arguments.reader.fast,
+                  arguments.reader.device, console);
   return command;
 }
 
@@ -202,7 +214,7 @@ void add_detector_options(CLI::App& command, TextArguments& text, Console& conso
       .add_option("--threshold", text.threshold,
                   "The least score of a detector's finding (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0).description(""));
-  add_run_options(command, text.threads, text.is_fast, console);
+  add_run_options(command, text.threads, text.is_fast, text.device, console);
 }
 
 CLI::Option* add_vault_options(CLI::App& command, TextArguments& text) {
@@ -375,6 +387,8 @@ int run(int argc, char** argv, Console& console) {
   const CLI::App* convert = add_convert(app, arguments, console);
   const CLI::App* ocr = add_ocr(app, arguments, console);
   const auto text_commands = add_text_commands(app, arguments, console);
+  const CLI::App* info =
+      app.add_subcommand("info", "Show the devices, the instruction set and the libraries found");
   CLI::App* models = app.add_subcommand("models", "List, download and check the checkpoints")
                          ->require_subcommand(1);
   const CLI::App* list =
@@ -391,6 +405,8 @@ int run(int argc, char** argv, Console& console) {
                    "Where to write the receipt (default: in the cache)")
       ->type_name("FILE");
   verify->add_flag("--overwrite", arguments.receipt.overwrite, "Replace an existing receipt");
+  add_device_option(*verify, arguments.receipt.device,
+                    "gpu checks the GPU, and compares it with the CPU (default: cpu)");
   add_licence_flag(*pull, console);
   for (CLI::App* command : {pull, verify}) {
     command
@@ -417,6 +433,7 @@ int run(int argc, char** argv, Console& console) {
     throw Error(ErrorCode::usage, std::string(error.what()) + ". See --help.");
   }
   if (arguments.models.empty()) arguments.models = {kDefaultReader};
+  if (info->parsed()) return run_info(console);
   if (list->parsed()) return run_models_list(console);
   if (manual->parsed() || !shell.empty()) {
     console.print(shell.empty() ? manual_page(app) : completion_script(app, shell));

@@ -42,9 +42,11 @@ int run_models_verify(const std::vector<std::string>& names, const ReceiptOption
       text += concat("  ", file, ": hash matches\n");
     if (receipt.files.hashed_files.empty()) text += "  no hashes are known for these files\n";
     text += "  every tensor has the expected name, shape and type\n";
+    if (!receipt.gpu.empty()) text += concat("  on ", receipt.gpu, "\n");
     for (const ModelCheck& check : receipt.checks) {
-      text += concat("  ", check.name, ": ", name_of(check.result),
-                     check.problem.empty() ? "" : "; ", check.problem, "\n");
+      text +=
+          concat("  ", check.name, ": ", name_of(check.result), check.problem.empty() ? "" : "; ",
+                 check.problem, check.measured.empty() ? "" : "; ", check.measured, "\n");
     }
     console.print(concat(text, "  verdict: ", receipt.verdict, "\n  receipt: ",
                          receipt.path.empty()

@@ -34,6 +34,7 @@ Redactor redactor_of(const TextArguments& arguments) {
   options.passphrase = passphrase_of(arguments);
   options.threads = arguments.threads;
   options.fast = arguments.is_fast;
+  options.device = arguments.device;
   options.reader = arguments.reader.reader;
   options.languages = arguments.reader.languages;
   return Redactor(options);
@@ -111,7 +112,8 @@ int run_extract(const TextArguments& arguments, Console& console) {
     with_context(concat("cannot use the schema \"", arguments.schema_file, "\""),
                  [&] { check_schema(options.schema); });
   }
-  const Extractor extractor(arguments.detectors.front(), arguments.threads, arguments.is_fast);
+  const Extractor extractor(arguments.detectors.front(), arguments.threads, arguments.is_fast,
+                            arguments.device);
   return exit_code(
       extract_files(extractor, options, batch_of(arguments, "found", console), console.observer()));
 }

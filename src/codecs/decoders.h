@@ -17,6 +17,8 @@ PageImage decode_jpeg(const Bytes& file);
 PageImage decode_webp(const Bytes& file, Ground ground);
 std::unique_ptr<PageSource> open_tiff(const Bytes& file);
 std::unique_ptr<PageSource> open_heic(const Bytes& file);
+/// Loads libheif, or throws.
+std::string heif_library_file();
 
 /// Refuses an image past the limits. Call it before taking memory for the pixels.
 void check_image_size(std::uint64_t width, std::uint64_t height);

@@ -96,6 +96,8 @@ class HeicFile final : public PageSource {
 
 }  // namespace
 
+std::string heif_library_file() { return heif().library.file(); }
+
 std::unique_ptr<PageSource> open_heic(const Bytes& file) {
   return std::make_unique<HeicFile>(file);
 }

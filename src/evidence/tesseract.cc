@@ -188,6 +188,8 @@ std::vector<RecognisedWord> Tesseract::read(const GreyImage& image, Segmentation
       observer);
 }
 
+std::string Tesseract::library_file() { return library().file(); }
+
 const std::set<std::string>& Tesseract::installed_languages() {
   static const std::set<std::string> installed = [] {
     const std::shared_ptr<TessBaseAPI> api = new_api();

@@ -33,6 +33,8 @@ class Tesseract {
                                    const Observer& observer) const;
 
   static const std::set<std::string>& installed_languages();
+  /// Loads the library, or throws.
+  static std::string library_file();
 
  private:
   class Engine;

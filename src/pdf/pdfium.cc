@@ -13,7 +13,8 @@ std::mutex& pdfium_mutex() {
 const Pdfium& loaded_pdfium() {
   static const Pdfium pdfium = [] {
     std::vector<std::string> candidates;
-    for (const auto& folder : own_folders()) candidates.push_back(folder / "libpdfium.so");
+    for (const auto& folder : own_folders())
+      candidates.push_back((folder / "libpdfium.so").lexically_normal());
     candidates.emplace_back("libpdfium.so");
     if (const auto chosen = environment("HUSHPAGE_PDFIUM")) candidates = {*chosen};
     Pdfium loaded{{candidates, "reading PDF needs PDFium. Set HUSHPAGE_PDFIUM to a libpdfium.so"}};

@@ -1,6 +1,7 @@
 #include "pipeline/canaries.h"
 
 #include <algorithm>
+#include <iomanip>
 
 #include "base/atomic_file.h"
 #include "base/base64.h"
@@ -10,7 +11,10 @@
 #include "hushpage/extract.h"
 
 #include "models/gliner2/model.h"
+#include "ops/arithmetic_probe.h"
+#include "ops/device.h"
 #include "pii/detector.h"
+#include "pipeline/answers.h"
 #include "pipeline/names.h"
 #include "readers/reader.h"
 
@@ -64,8 +68,8 @@ Image sample_for(const Reader& reader) {
 }
 
 Extraction extract_sample(const Extractor& extractor, const fs::path& folder,
-                          const Observer& observer) {
-  ExtractOptions options;
+                          const Observer& observer, std::optional<float> threshold = {}) {
+  ExtractOptions options{.threshold = threshold};
   if (gliner2::is_gliner2(folder))
     options.labels = {{"person"}, {"email"}, {"phone_number"}, {"address"}, {"city"}};
   return extractor.extract(kSampleText, options, observer);
@@ -103,33 +107,86 @@ std::vector<ModelCheck> run_buckets(const Reader& reader, const Observer& observ
   return checks;
 }
 
+ModelCheck check_difference(std::string name, double difference, double most) {
+  ModelCheck check = check_that(std::move(name), difference <= most, "they are too far apart");
+  check.measured =
+      concat("largest difference ", std::setprecision(2), difference, ", of ", most, " allowed");
+  return check;
+}
+
+// The CPU reads each image alone and a token a step; the GPU reads both at once, with drafts.
+ModelCheck compare_readers(const fs::path& folder, const Observer& observer) {
+  const std::unique_ptr<Reader> cpu = load_reader(folder, {0, false, Device::cpu});
+  const std::unique_ptr<Reader> gpu = load_reader(folder, {0, false, Device::gpu});
+  std::array images = {sample_for(*cpu), sample_for(*cpu)};
+  // The second loses its first word.
+  for (std::size_t y = 0; y < images[1].height; ++y)
+    std::fill_n(images[1].at(0, y), 170 * Image::kChannels, 255);
+  ReadOptions options{.max_tokens = 48, .raw = true, .geometry = Geometry::buckets};
+  const std::vector<Transcript> together = gpu->transcribe_all(images, options, observer);
+  options.drafts = false;
+  std::size_t agreed = 0;
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    const std::vector<TokenId> alone = cpu->transcribe(images[i], options, observer).tokens;
+    agreed += agreed_tokens(together[i].tokens, alone);
+    total += std::max(together[i].tokens.size(), alone.size());
+  }
+  ModelCheck check = check_that("the GPU writes the CPU's tokens", agreed == total, "they differ");
+  check.measured = concat(agreed, " of ", total, " tokens agree");
+  return check;
+}
+
+ModelCheck compare_detectors(const fs::path& folder, const Observer& observer) {
+  const auto answer_on = [&](Device device) {
+    // With no threshold, even random weights give scores to compare.
+    return nlohmann::ordered_json::parse(
+        extract_sample(Extractor(folder, 0, false, device), folder, observer, 0).json);
+  };
+  return check_difference("the GPU gives the CPU's spans and scores",
+                          distance(answer_on(Device::gpu), answer_on(Device::cpu)),
+                          kLargestScoreDifference);
+}
+
 }  // namespace
+
+std::vector<ModelCheck> compare_gpu_with_cpu(const fs::path& folder, const Observer& observer) {
+  // Factors in FP16 pass, and are left to the model's own answers; sums in FP16 do not.
+  constexpr double kLargestDifference = 2e-3;
+  const double difference =
+      arithmetic_difference(*make_ops({0, false, Device::gpu}), *make_ops({0, false, Device::cpu}));
+  return {
+      check_difference("the GPU holds a residual stream of 1.2e5", difference, kLargestDifference),
+      (pii::is_detector(folder) ? compare_detectors : compare_readers)(folder, observer)};
+}
 
 fs::path receipts_folder() { return hub::Settings::from_environment().cache / "hushpage-receipts"; }
 
-ModelCheck check_sample(const fs::path& folder, const Observer& observer) {
+ModelCheck check_sample(const fs::path& folder, Device device, const Observer& observer) {
   const char* name = "the built-in sample is read rightly";
   if (pii::is_detector(folder)) {
-    const std::vector<Entity> found = extract_sample(Extractor(folder), folder, observer).entities;
+    const std::vector<Entity> found =
+        extract_sample(Extractor(folder, 0, false, device), folder, observer).entities;
     return check_that(name, std::ranges::count(found, kSamplePerson, &Entity::text) == 1,
                       "it did not find the name");
   }
-  const std::unique_ptr<Reader> reader = load_reader(folder, 0);
+  const std::unique_ptr<Reader> reader = load_reader(folder, {0, false, device});
   const Transcript transcript = reader->transcribe(
       sample_for(*reader), {.max_tokens = 120, .geometry = Geometry::buckets}, observer);
   return check_that(name, transcript.text.find(kSampleWords) != std::string::npos,
                     "it read other words");
 }
 
-std::vector<ModelCheck> run_canaries(const fs::path& folder, const Observer& observer) {
+std::vector<ModelCheck> run_canaries(const fs::path& folder, Device device,
+                                     const Observer& observer) {
   const char* name = "one input gives the same answer twice";
   if (pii::is_detector(folder)) {
-    const Extractor extractor(folder);
+    const Extractor extractor(folder, 0, false, device);
     const std::string first = extract_sample(extractor, folder, observer).json;
     return {check_that(name, extract_sample(extractor, folder, observer).json == first,
                        "the answer changed")};
   }
-  const std::unique_ptr<Reader> reader = load_reader(folder, 0);
+  const std::unique_ptr<Reader> reader = load_reader(folder, {0, false, device});
   if (reader->has_buckets()) return run_buckets(*reader, observer);
   const auto read = [&] {
     return reader->transcribe(sample_for(*reader), {.max_tokens = 8, .raw = true}, observer).tokens;
@@ -146,7 +203,7 @@ fs::path obtain_model(const std::string& name, const hub::Needs& needs, const Ob
   const fs::path note =
       receipts_folder() / concat("sample-v1-", pin->name, "-", folder.filename().string());
   if (exists(note, ignored)) return folder;
-  if (const ModelCheck check = check_sample(folder, observer);
+  if (const ModelCheck check = check_sample(folder, Device::cpu, observer);
       check.result != CheckResult::passed) {
     fail(ErrorCode::model,
          "it failed the sample that it must read at its first use: ", check.problem,

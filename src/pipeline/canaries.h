@@ -17,10 +17,16 @@ std::filesystem::path obtain_model(const std::string& name, const hub::Needs& ne
                                    const Observer& observer);
 
 /// Reads a plain line of print, or finds a plain name. Only real weights can pass.
-ModelCheck check_sample(const std::filesystem::path& folder, const Observer& observer);
+ModelCheck check_sample(const std::filesystem::path& folder, Device device,
+                        const Observer& observer);
 
 /// What holds for any weights: each shape of input runs, and none changes the answer to the next.
-std::vector<ModelCheck> run_canaries(const std::filesystem::path& folder, const Observer& observer);
+std::vector<ModelCheck> run_canaries(const std::filesystem::path& folder, Device device,
+                                     const Observer& observer);
+
+/// The GPU's arithmetic, and its answers to the sample, beside the CPU's.
+std::vector<ModelCheck> compare_gpu_with_cpu(const std::filesystem::path& folder,
+                                             const Observer& observer);
 
 /// Where receipts and notes of first uses are kept.
 std::filesystem::path receipts_folder();

@@ -5,6 +5,7 @@
 
 #include "base/observe.h"
 #include "pipeline/canaries.h"
+#include "pipeline/gpu_passes.h"
 #include "pipeline/names.h"
 
 namespace hushpage {
@@ -42,7 +43,8 @@ std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std
                   advise_small_detector(name) +
                       "For the rules alone, which miss most names, pass --detector none.",
                   observer, [&](const std::filesystem::path& folder) {
-                    detectors.push_back(pii::load_detector(folder, policy, compute, store));
+                    detectors.push_back(
+                        pii::load_detector(folder, policy, settle_device(compute, folder), store));
                   });
   }
   if (!policy.questions().empty() &&

@@ -6,6 +6,7 @@
 #include "base/observe.h"
 #include "core/entity_reader.h"
 #include "pipeline/detectors.h"
+#include "pipeline/gpu_passes.h"
 #include "pipeline/scan_lines.h"
 #include "text/unicode.h"
 
@@ -52,7 +53,7 @@ class Extractor::Engine {
                   advise_small_detector(name_) +
                       "A token classifier has fixed labels, so leave out --labels.",
                   observer, [&](const std::filesystem::path& folder) {
-                    reader_.emplace(folder, compute_, models_);
+                    reader_.emplace(folder, settle_device(compute_, folder), models_);
                   });
     return *reader_;
   }

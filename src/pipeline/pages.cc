@@ -8,6 +8,7 @@
 #include "models/store.h"
 #include "pdf/pdf_file.h"
 #include "pipeline/canaries.h"
+#include "pipeline/gpu_passes.h"
 #include "pipeline/names.h"
 
 namespace hushpage {
@@ -49,7 +50,7 @@ std::size_t LazyReader::batch_size(const ReadOptions& options) {
 
 std::shared_ptr<const Reader> LazyReader::load_model(const Observer& observer) const {
   const std::filesystem::path folder = obtain_model(options_.reader, reader_needs(), observer);
-  const Compute compute(options_.threads, options_.fast, options_.device);
+  const Compute compute = settle_device({options_.threads, options_.fast, options_.device}, folder);
   return ModelStore::obtain<Reader>(options_.models, folder, compute, [&] {
     std::unique_ptr<Reader> reader = load_reader(folder, compute);
     return options_.models ? share_reader(std::move(reader)) : std::move(reader);

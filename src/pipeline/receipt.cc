@@ -8,6 +8,7 @@
 #include "checkpoint/checkpoint.h"
 #include "hushpage/version.h"
 #include "pipeline/canaries.h"
+#include "pipeline/gpu_passes.h"
 #include "pipeline/names.h"
 #include "pipeline/outputs.h"
 #include "pipeline/recording.h"
@@ -56,32 +57,50 @@ Receipt certify_model(const std::string& name, const ReceiptOptions& options,
     outputs.should_write(options.receipt);
     make_writable_folder(options.receipt.parent_path());
   }
+  const Device device = options.device == Device::gpu ? Device::gpu : Device::cpu;
+  const auto gpu = device == Device::gpu ? std::optional(required_gpu()) : std::nullopt;
   Receipt receipt{verify_model(name)};
   const fs::path& folder = receipt.files.folder;
+  if (gpu) {
+    receipt.gpu = gpu->name + ": " + gpu->description;
+    note_gpu_verdict(folder, *gpu, false);  // An error below must end an earlier pass too.
+  }
   std::map<std::string, std::string> weights;
   with_context(model_context(name), [&] {
     for (const std::string& file : weight_files(folder)) weights[file] = hash_of(folder / file);
-    receipt.checks = run_canaries(folder, observer);
-    if (hub::find_pin(name) != nullptr) receipt.checks.push_back(check_sample(folder, observer));
+    receipt.checks = run_canaries(folder, device, observer);
+    if (hub::find_pin(name) != nullptr)
+      receipt.checks.push_back(check_sample(folder, device, observer));
+    if (gpu)
+      std::ranges::move(compare_gpu_with_cpu(folder, observer), std::back_inserter(receipt.checks));
     if (!recording) return;
-    for (ModelCheck& check : recording->replay(folder, weights, observer))
+    for (ModelCheck& check : recording->replay(folder, weights, device, observer))
       receipt.checks.push_back(std::move(check));
   });
   receipt.verdict = verdict_of(receipt.checks, recording.has_value());
+  if (gpu) note_gpu_verdict(folder, *gpu, receipt.verdict != "failed");
 
-  Json json = {
-      {"format", "hushpage-receipt"},
-      {"version", 1},
-      {"model", valid_utf8(name)},
-      {"verdict", receipt.verdict},
-      {"program", {{"version", version()}, {"sha256", hash_of(program_file())}, {"device", "cpu"}}},
-      {"weights", weights},
-      {"settings", hash_settings(folder)},
-      {"matched_known_hashes", receipt.files.hashed_files},
-      {"recording", recording ? Json(recording->sha256()) : Json()}};
+  Json json = {{"format", "hushpage-receipt"},
+               {"version", 1},
+               {"model", valid_utf8(name)},
+               {"verdict", receipt.verdict},
+               {"program",
+                {{"version", version()},
+                 {"sha256", hash_of(library_file())},
+                 {"device", gpu ? "gpu" : "cpu"}}},
+               {"weights", weights},
+               {"settings", hash_settings(folder)},
+               {"matched_known_hashes", receipt.files.hashed_files},
+               {"recording", recording ? Json(recording->sha256()) : Json()}};
+  if (gpu) {
+    json["program"]["gpu"] = {{"name", gpu->name},
+                              {"description", valid_utf8(gpu->description)},
+                              {"software", gpu->is_software}};
+  }
   for (const ModelCheck& check : receipt.checks) {
     json["checks"].push_back(
         {{"name", check.name}, {"result", name_of(check.result)}, {"problem", check.problem}});
+    if (!check.measured.empty()) json["checks"].back()["measured"] = check.measured;
   }
   // Named by its content, so that it never replaces another.
   const std::string content = json.dump(2) + "\n";

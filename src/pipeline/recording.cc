@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "hushpage/extract.h"
 #include "pii/detector.h"
+#include "pipeline/answers.h"
 #include "pipeline/names.h"
 #include "pipeline/pages.h"
 #include "text/settings_file.h"
@@ -18,24 +19,12 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-bool is_alike(const Json& ours, const Json& theirs) {
-  constexpr double kScoreTolerance = 2e-5;
-  if (ours.is_number() && theirs.is_number())
-    return std::abs(ours.get<double>() - theirs.get<double>()) <= kScoreTolerance;
-  if (!theirs.is_structured() || ours.type() != theirs.type() || ours.size() != theirs.size())
-    return ours == theirs;
-  for (auto our = ours.begin(), their = theirs.begin(); our != ours.end(); ++our, ++their) {
-    if ((ours.is_object() && our.key() != their.key()) || !is_alike(*our, *their)) return false;
-  }
-  return true;
-}
-
 ModelCheck replay_text(const Extractor& extractor, const Json& recorded, const Observer& observer) {
   ExtractOptions options;
   if (recorded.contains("schema")) options.schema = recorded.at("schema").dump();
   const Extraction extraction =
       extractor.extract(recorded.at("text").get<std::string>(), options, observer);
-  if (is_alike(Json::parse(extraction.json), recorded.at("result")))
+  if (distance(Json::parse(extraction.json), recorded.at("result")) <= kLargestScoreDifference)
     return {recorded.at("name"), CheckResult::passed};
   return {recorded.at("name"), CheckResult::failed, "the spans or their scores differ"};
 }
@@ -51,8 +40,7 @@ ModelCheck replay_image(const Reader& reader, const Json& recorded, const Observ
       open_pages(file, "", "")->render(0, reader.rendering(options)).pixels, options, observer);
 
   ModelCheck check{recorded.at("name"), CheckResult::failed};
-  const auto agreed = static_cast<std::size_t>(std::ranges::mismatch(ours.tokens, theirs).in1 -
-                                               ours.tokens.begin());
+  const std::size_t agreed = agreed_tokens(ours.tokens, theirs);
   if (ours.page.status == PageStatus::loop && agreed == ours.tokens.size()) {
     return {check.name, CheckResult::prefix,
             concat("the same up to a loop, at ", agreed, " tokens")};
@@ -85,14 +73,14 @@ Recording::Recording(const fs::path& path) : path_(path) {
 
 std::vector<ModelCheck> Recording::replay(const fs::path& folder,
                                           const std::map<std::string, std::string>& weights,
-                                          const Observer& observer) const try {
+                                          Device device, const Observer& observer) const try {
   const Json recording = Json::parse(content_);
   if (recording.at("weights").get<std::map<std::string, std::string>>() != weights) {
     return {{"recording", CheckResult::failed, "it was made from other weights"}};
   }
-  const Extractor extractor(folder);
+  const Extractor extractor(folder, 0, false, device);
   const std::unique_ptr<Reader> reader =
-      pii::is_detector(folder) ? nullptr : load_reader(folder, 0);
+      pii::is_detector(folder) ? nullptr : load_reader(folder, {0, false, device});
   std::vector<ModelCheck> checks;
   for (const Json& recorded : recording.at("cases")) {
     checks.push_back(reader ? replay_image(*reader, recorded, observer)

@@ -17,7 +17,7 @@ class Recording {
   const std::string& sha256() const { return sha256_; }
   /// `weights` holds the SHA-256 of each weight file; a recording of other weights fails.
   std::vector<ModelCheck> replay(const std::filesystem::path& folder,
-                                 const std::map<std::string, std::string>& weights,
+                                 const std::map<std::string, std::string>& weights, Device device,
                                  const Observer& observer) const;
 
  private:

@@ -6,9 +6,9 @@
 #include "models/gliner2/decode.h"
 #include "models/gliner2/words.h"
 #include "models/token_classifier/entities.h"
-#include "ops/cpu/cpu_ops.h"
 #include "support/deferred_ops.h"
 #include "support/spoilt_ops.h"
+#include "support/tested_ops.h"
 #include "support/text_goldens.h"
 
 namespace hushpage {
@@ -75,8 +75,8 @@ void copy_with(const fs::path& folder, const std::string& tensor, std::size_t in
 
 TEST(Gliner2, ScoresEverySpanAsThePackageDoes) {
   EXPECT_GT(gliner2_goldens()["scores"].back()["tokens"].size(), 600);
-  EXPECT_LT(largest_error({kGliner2, make_cpu_ops(2)}), kScoreTolerance);
-  EXPECT_LT(largest_error({kGliner2, std::make_unique<DeferredOps>(make_cpu_ops(2))}),
+  EXPECT_LT(largest_error({kGliner2, make_tested_ops(2)}), kScoreTolerance);
+  EXPECT_LT(largest_error({kGliner2, std::make_unique<DeferredOps>(make_tested_ops(2))}),
             kScoreTolerance);
 }
 
@@ -109,19 +109,19 @@ TEST(Gliner2, ThatTestFailsWithWrongFarBucketsOrTheWrongGelu) {
 
 TEST(Gliner2, ThreadsChangeNoBit) {
   const Json& golden = gliner2_goldens()["scores"].back();
-  EXPECT_EQ(span_scores({kGliner2, make_cpu_ops(1)}, golden),
-            span_scores({kGliner2, make_cpu_ops(3)}, golden));
+  EXPECT_EQ(span_scores({kGliner2, make_tested_ops(1)}, golden),
+            span_scores({kGliner2, make_tested_ops(3)}, golden));
 }
 
 TEST(Gliner2, ExtractsWhatThePackageDoes) {
-  expect_extractions({kGliner2, make_cpu_ops(2)}, gliner2_goldens()["extractions"]);
+  expect_extractions({kGliner2, make_tested_ops(2)}, gliner2_goldens()["extractions"]);
 }
 
 TEST(Gliner2, FollowsTheCountOfSteps) {
   for (const int count : {0, 1}) {
     const ScratchFolder folder;
     copy_with(folder.path(), "count_pred.2.bias", count, 100);
-    expect_extractions({folder.path(), make_cpu_ops(2)},
+    expect_extractions({folder.path(), make_tested_ops(2)},
                        gliner2_goldens()["count " + std::to_string(count)]);
   }
 }
@@ -129,7 +129,7 @@ TEST(Gliner2, FollowsTheCountOfSteps) {
 TEST(Gliner2, DamagedWeightsAreAnErrorAndNotAnEmptyResult) {
   const ScratchFolder folder;
   copy_with(folder.path(), "span_rep.span_rep_layer.project_end.0.weight", 5, std::nanf(""));
-  const gliner2::Model model(folder.path(), make_cpu_ops(2));
+  const gliner2::Model model(folder.path(), make_tested_ops(2));
   EXPECT_THAT(
       [&] {
         gliner2::extract(model, "Nuria", gliner2::parse_schema(R"({"entities": ["a"]})"), 0.5, {});
@@ -141,7 +141,7 @@ TEST(Gliner2, WindowsOfLongWordsStayBoundedAndLeaveNoWordOut) {
   std::string text;
   for (int i = 0; i < 60; ++i) text += std::string(150, 'q') + " ";
   text += std::string(100'000, 'z');
-  const gliner2::Model model(kGliner2, make_cpu_ops(2));
+  const gliner2::Model model(kGliner2, make_tested_ops(2));
   const gliner2::Schema schema = gliner2::parse_schema(R"({"entities": ["a"]})");
   std::size_t covered = 0;
   model.score(text, schema, model.prompt_for(schema), {}, [&](const gliner2::Window& window) {
@@ -174,7 +174,7 @@ TEST_P(TokenClassifier, TokenizesAndTagsAsThePipelineDoes) {
                                                            {"max", Aggregation::max},
                                                            {"average", Aggregation::average}};
   const fs::path folder = test_data("tiny-" + GetParam());
-  const token_classifier::Model model(folder, std::make_unique<DeferredOps>(make_cpu_ops(2)));
+  const token_classifier::Model model(folder, std::make_unique<DeferredOps>(make_tested_ops(2)));
   std::size_t most_windows = 0;
   for (const Json& golden : read_json(folder / "goldens.json")) {
     const std::string text = golden["text"];

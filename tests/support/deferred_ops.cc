@@ -133,7 +133,7 @@ std::vector<Tensor> DeferredOps::run(const Pass& pass, const Body& body) {
   queue_.emplace_back(
       [this, &graph, cache, promised, workload = pass.workload, inputs = pass.inputs] {
         const std::vector<Tensor> values =
-            device_->run({"replay", workload, unwrap(inputs), cache.get()},
+            device_->run({concat("replay.", &graph), workload, unwrap(inputs), cache.get()},
                          [&](std::span<const Tensor> in) { return replay(graph, in); });
         for (std::size_t i = 0; i < values.size(); ++i) node_of(promised[i]).value = values[i];
       });

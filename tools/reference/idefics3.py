@@ -26,11 +26,15 @@ def open_page(path: Path) -> Any:  # noqa: ANN401
 
 
 class Reference:
-    def __init__(self, checkpoint: str) -> None:
+    def __init__(self, checkpoint: str, device: str = "cpu") -> None:
         self.processor = transformers.AutoProcessor.from_pretrained(checkpoint, backend="pil")
-        self.model = transformers.Idefics3ForConditionalGeneration.from_pretrained(
-            checkpoint, dtype=torch.float32
-        ).eval()
+        self.model = (
+            transformers.Idefics3ForConditionalGeneration.from_pretrained(
+                checkpoint, dtype=torch.float32
+            )
+            .to(device)
+            .eval()
+        )
 
     def prepare(self, image: Image.Image, instruction: str) -> Any:  # noqa: ANN401
         content = [{"type": "image"}, {"type": "text", "text": instruction}]
@@ -42,7 +46,7 @@ class Reference:
     def read(self, path: Path, instruction: str, max_tokens: int) -> dict[str, Any]:
         """A golden. `margins` gives each token's lead over the runner-up."""
         started = time.perf_counter()
-        inputs = self.prepare(open_page(path), instruction)
+        inputs = self.prepare(open_page(path), instruction).to(self.model.device)
         tokenizer = self.processor.tokenizer
         ends = [
             self.model.generation_config.eos_token_id,

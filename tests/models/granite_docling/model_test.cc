@@ -15,6 +15,7 @@
 #include "support/deferred_ops.h"
 #include "support/hostile_drafter.h"
 #include "support/spoilt_ops.h"
+#include "support/tested_ops.h"
 #include "support/tiny_reference.h"
 
 namespace hushpage::granite_docling {
@@ -74,7 +75,7 @@ class TinyModel : public testing::TestWithParam<bool> {
  protected:
   static std::unique_ptr<Ops> make_ops(int threads) {
     return GetParam() ? std::make_unique<DeferredOps>(make_cpu_ops(threads))
-                      : make_cpu_ops(threads);
+                      : make_tested_ops(threads);
   }
 
   Tensor recorded(const std::string& name) {
@@ -202,9 +203,7 @@ TEST_P(TinyModel, NoDraftChangesAToken) {
 }
 
 TEST_P(TinyModel, PagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
-  std::unique_ptr<Ops> device = make_cpu_ops(2);
-  if (GetParam()) device = std::make_unique<DeferredOps>(std::move(device));
-  const Model model(tiny_checkpoint(), std::move(device));
+  const Model model(tiny_checkpoint(), make_ops(2));
   // The last two share all of their prompt with the first, and its first tiles.
   std::array pages = {first_page(), noise_page(tiny_results()["tiling"][1]), first_page(),
                       first_page()};
@@ -229,7 +228,7 @@ TEST_P(TinyModel, PagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EachOps, TinyModel, testing::Bool(), [](const auto& is_deferred) {
-  return is_deferred.param ? "Deferred" : "Cpu";
+  return is_deferred.param ? "Deferred" : "Direct";
 });
 
 TEST(Model, EncodesEqualTilesOnceAndReadsAnEqualPromptOnce) {
@@ -259,7 +258,7 @@ TEST(Model, UsesEveryPositionAndNoMore) {
 }
 
 TEST(Model, MayBeSharedByThreads) {
-  const Model model(tiny_checkpoint(), make_cpu_ops(2));
+  const Model model(tiny_checkpoint(), make_tested_ops(2));
   std::array<Tokens, 3> results;
   {
     std::vector<std::jthread> threads;

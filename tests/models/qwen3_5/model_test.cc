@@ -4,10 +4,10 @@
 
 #include "base/digest.h"
 #include "base/platform.h"
-#include "ops/cpu/cpu_ops.h"
 #include "support/deferred_ops.h"
 #include "support/hostile_drafter.h"
 #include "support/spoilt_ops.h"
+#include "support/tested_ops.h"
 #include "support/text_goldens.h"
 
 namespace hushpage::qwen3_5 {
@@ -91,7 +91,7 @@ TEST(Qwen, PatchesAreThoseOfPillowToTheByte) {
 }
 
 TEST(Qwen, ReadsAsTransformersDoesInEveryBucketAndTheNaturalGeometry) {
-  const Model model(kFolder, make_cpu_ops(2));
+  const Model model(kFolder, make_tested_ops(2));
   ASSERT_EQ(goldens()["readings"].size(), 8);
   for (const Json& golden : goldens()["readings"]) expect_reading(model, golden);
   EXPECT_EQ(
@@ -101,13 +101,13 @@ TEST(Qwen, ReadsAsTransformersDoesInEveryBucketAndTheNaturalGeometry) {
 
 // 1024x512 and 512x1024 have the same shapes throughout, so a replayed pass could mix them up.
 TEST(Qwen, ABucketLeavesNothingBehindForTheNext) {
-  const Model model(kFolder, std::make_unique<DeferredOps>(make_cpu_ops(2)));
+  const Model model(kFolder, std::make_unique<DeferredOps>(make_tested_ops(2)));
   for (const std::size_t index : {2, 5, 2}) expect_reading(model, goldens()["readings"][index]);
 }
 
 TEST(Qwen, ImagesInABatchWithHostileDraftsGetWhatEachGetsAlone) {
   for (const bool is_deferred : {false, true}) {
-    std::unique_ptr<Ops> device = make_cpu_ops(2);
+    std::unique_ptr<Ops> device = make_tested_ops(2);
     if (is_deferred) device = std::make_unique<DeferredOps>(std::move(device));
     const Model model(kFolder, std::move(device));
     const auto patches = [](std::size_t i) {
@@ -138,11 +138,11 @@ TEST(Qwen, StopsAtAnEndToken) {
     create_symlink(absolute(kFolder / name), folder.path() / name);
   folder.write("generation_config.json",
                Json{{"eos_token_id", {2, golden["tokens"].back()}}}.dump());
-  expect_reading({folder.path(), make_cpu_ops(2)}, golden);
+  expect_reading({folder.path(), make_tested_ops(2)}, golden);
 }
 
 TEST(Qwen, ThoseTestsFailWithSwappedAxesOrChannels) {
-  const Model model(kFolder, make_cpu_ops(2));
+  const Model model(kFolder, make_tested_ops(2));
   const Json& golden = goldens()["readings"][0];
   Image image = picture(golden);
   for (std::size_t i = 0; i < image.bytes.size(); i += 3)
@@ -173,12 +173,12 @@ TEST(Qwen, ThoseTestsFailWithSwappedAxesOrChannels) {
 
 TEST(Qwen, ThreadsChangeNoBit) {
   const Patches patches = bucket_patches(picture(goldens()["readings"][1]));
-  EXPECT_EQ(read({kFolder, make_cpu_ops(1)}, patches).logits,
-            read({kFolder, make_cpu_ops(3)}, patches).logits);
+  EXPECT_EQ(read({kFolder, make_tested_ops(1)}, patches).logits,
+            read({kFolder, make_tested_ops(3)}, patches).logits);
 }
 
 TEST(Qwen, ABucketsLimitIsCheckedBeforeAnyWork) {
-  const Model model(kFolder, make_cpu_ops(1));
+  const Model model(kFolder, make_tested_ops(1));
   const Observer none{[](const Progress&) { FAIL(); }};
   EXPECT_THAT(
       [&] {

@@ -11,11 +11,13 @@
 
 #include "ops/cpu/cpu_ops.h"
 #include "support/helpers.h"
+#include "support/tested_ops.h"
 
 namespace hushpage {
 namespace {
 
 constexpr double kRounding = 0x1p-24;
+constexpr const char* kNoFixedOrder = "a GPU's order of summation depends on the number of rows";
 
 struct Matrix {
   Shape shape;
@@ -78,7 +80,7 @@ class Kernels : public testing::TestWithParam<std::int64_t> {
   }
 
   Tensor run(Workload workload, const std::function<Tensor()>& work, KvCache* cache = nullptr) {
-    return ops->run({"test", workload, {}, cache},
+    return ops->run({std::to_string(++passes), workload, {}, cache},
                     [&](std::span<const Tensor>) { return std::vector{work()}; })[0];
   }
 
@@ -107,8 +109,9 @@ class Kernels : public testing::TestWithParam<std::int64_t> {
             random({rows, heads.keys * heads.size}, 2), random({rows, heads.keys * heads.size})};
   }
 
+  std::size_t passes = 0;  // Each has its own name, or a GPU would replay the first.
   std::mt19937 generator{7};
-  std::unique_ptr<Ops> ops = make_cpu_ops(3);
+  std::unique_ptr<Ops> ops = make_tested_ops(3);
 };
 
 // A sum's error grows with the sum of its terms' sizes, and with the root of their number.
@@ -176,6 +179,7 @@ TEST_P(Kernels, Epilogues) {
 }
 
 TEST_P(Kernels, TheKernelForFewRowsGivesTheBitsOfTheOneForMany) {
+  if (tests_a_gpu()) GTEST_SKIP() << kNoFixedOrder;
   const Matrix x = random({500, 1601});
   Matrix weight = random({107, 1601});
   const Tensor bound = bind(weight, ElementType::f32);
@@ -328,11 +332,12 @@ TEST_P(Kernels, SpanSumsAndTranspose) {
 }
 
 TEST_P(Kernels, AProductsBitsDependOnNeitherThreadsNorOtherRows) {
+  if (tests_a_gpu()) GTEST_SKIP() << kNoFixedOrder;
   const Matrix x = random({211, 900});
   Matrix weight = random({101, 900});
   for (const Workload workload : {Workload::bulk, Workload::step}) {
     const auto multiply = [&](int threads, const Matrix& rows) {
-      ops = make_cpu_ops(threads);
+      ops = make_tested_ops(threads);
       const std::array in = {upload(rows), bind(weight, ElementType::bf16)};
       return compute(
           [&] { return ops->linear(in[0], in[1], {}, {.activation = Activation::silu}); },
@@ -448,24 +453,28 @@ TEST_P(Kernels, Attention) {
 TEST_P(Kernels, CachedAttentionIsCausalAndTheSameInAnyPieces) {
   constexpr std::size_t kRows = 530;
   for (const Heads heads : {Heads{6, 2, 12}, Heads{3, 1, 64}}) {
-    ops = make_cpu_ops(1);
+    ops = make_tested_ops(1);
     const auto qkv = random_qkv(kRows, heads);
     const Matrix whole =
         attend_cached(*ops->make_cache({2, heads, 1, kRows}), heads, qkv, 0, kRows);
     expect_attention(whole, qkv, heads, true);
 
     // Each piece follows a rejected draft, which must leave no trace.
-    ops = make_cpu_ops(3);
+    ops = make_tested_ops(3);
     const auto cache = ops->make_cache({2, heads, 1, kRows});
     const auto wrong = random_qkv(kRows, heads);
+    Matrix pieces{whole.shape};
     std::size_t first = 0;
     for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
       attend_cached(*cache, heads, wrong, first, 12);
       cache->roll_back(0, first);
-      ASSERT_EQ(attend_cached(*cache, heads, qkv, first, count).values,
-                whole.rows(first, count).values)
-          << first;
+      std::ranges::copy(attend_cached(*cache, heads, qkv, first, count).values,
+                        std::back_inserter(pieces.values));
       first += count;
+    }
+    expect_attention(pieces, qkv, heads, true);
+    if (!tests_a_gpu()) {
+      EXPECT_EQ(pieces.values, whole.values);
     }
     EXPECT_THAT([&] { attend_cached(*cache, heads, qkv, 5, 1); },
                 fails_with(ErrorCode::internal, "position 5 does not follow"));
@@ -507,6 +516,7 @@ double length_of(const Matrix& matrix, std::size_t row) {
 }
 
 TEST_P(Kernels, AFastProductIsWithinItsRoundingAndNeverOverflows) {
+  if (tests_a_gpu()) GTEST_SKIP() << "only the CPU has --fast";
   ops = make_cpu_ops({3, true});
   for (const auto& [rows, depth, columns] : std::vector<std::array<std::size_t, 3>>{
            {1, 1, 2}, {5, 33, 70}, {13, 769, 200}, {200, 3072, 17}}) {
@@ -562,8 +572,13 @@ TEST_P(Kernels, PackedTextsAttendAsEachDoesAlone) {
     return compute([&] { return ops->attention(in[0], in[1], in[2], heads, in[3]); });
   };
   const Matrix packed = attend(0, {1, 270, 29});
-  EXPECT_EQ(packed.rows(1, 270).values, attend(1, {270}).values);
-  EXPECT_EQ(packed.rows(271, 29).values, attend(271, {29}).values);
+  for (const auto& [first, rows] : {std::pair{1, 270}, {271, 29}}) {
+    expect_attention(packed.rows(first, rows),
+                     {qkv[0].rows(first, rows), qkv[1].rows(first, rows), qkv[2].rows(first, rows)},
+                     heads, false);
+    if (tests_a_gpu()) continue;
+    EXPECT_EQ(packed.rows(first, rows).values, attend(first, {rows}).values);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Unforced, Kernels, testing::Values(0));
