@@ -20,6 +20,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -36,6 +37,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr unsigned kLongestSecondsApart = 120;
 
 std::size_t whole_huge_pages(std::size_t bytes) {
   return (bytes + kHugePage - 1) / kHugePage * kHugePage;
@@ -202,6 +204,8 @@ std::optional<std::string> run_apart(const std::function<std::string()>& work) {
   if (child < 0) fail(ErrorCode::internal, "cannot start a process: ", last_system_error());
   if (child == 0) {
     forbid_core_file();  // A core file would hold the document.
+    std::signal(SIGALRM, SIG_DFL);
+    alarm(kLongestSecondsApart);
     close(STDERR_FILENO);
     close(ends[0]);
     try {

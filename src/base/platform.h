@@ -44,7 +44,7 @@ timespec change_time(const struct stat& status);
 /// Fails with EEXIST rather than replace `to`.
 bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Runs `work` in a copy of this process, for a library that may abort. Nothing if it did.
+/// Runs `work` in a copy of this process, for a library that may abort or hang. Nothing if it did.
 /// `work` must take no lock that another thread could hold.
 std::optional<std::string> run_apart(const std::function<std::string()>& work);
 
