@@ -55,7 +55,7 @@ int Listener::open(const std::string& host, int port) {
 
 void Listener::shut_down() {
   is_stopping_ = true;
-  stop();
+  if (svr_sock_ != INVALID_SOCKET) stop();  // The library asserts that it is stopped only once.
 }
 
 std::function<bool()> Listener::is_abandoned() const {

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 from pathlib import Path
 
 import pytest
@@ -135,8 +136,12 @@ def test_stopping_cancels_the_work():
         task = server.send(long_job(server, "/v1/convert/file/async")).json()["task_id"]
         assert server.get(f"/v1/status/poll/{task}?wait=0.5").json()["task_status"] == "started"
         assert server.get(f"/v1/result/{task}").json()["detail"].startswith("Task result not found")
-        with server.begin(long_job(server, "/api/convert")):
+        request = long_job(server, "/api/convert")
+        with server.begin(request), server.begin(request, 0.5) as stalled:
+            time.sleep(0.5)
             server.process.terminate()
+            time.sleep(1)  # It goes on stopping while a request is being read.
+            stalled.close()
             assert server.process.wait(120) == 0
 
 
