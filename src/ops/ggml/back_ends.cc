@@ -59,7 +59,8 @@ const BackEnds& back_ends() {
     const auto lock = lock_devices();
     ggml_log_set([](ggml_log_level, const char*, void*) {}, nullptr);
     BackEnds found;
-    load(environment("HUSHPAGE_GPU") == "CPU" ? "cpu" : HUSHPAGE_BACK_END, found);
+    const std::string built = HUSHPAGE_BACK_END;
+    load(environment("HUSHPAGE_GPU") == "CPU" ? "cpu" : built, found);
     return found;
   }();
   return all;
