@@ -8,11 +8,13 @@
 
 namespace hushpage {
 
+std::string scratch_folder() { return environment("TMPDIR").value_or("/tmp"); }
+
 void ScratchFile::append(std::string_view bytes) {
   constexpr std::size_t kMostHeld = std::size_t{4} << 20;
   held_ += bytes;
   if (held_.size() < kMostHeld) return;
-  const std::string folder = environment("TMPDIR").value_or("/tmp");
+  const std::string folder = scratch_folder();
   if (!file_) {
     std::string name = folder + "/hushpage-XXXXXX";
     file_ = std::make_unique<Descriptor>(mkstemp(name.data()));

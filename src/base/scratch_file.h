@@ -9,6 +9,9 @@
 
 namespace hushpage {
 
+/// $TMPDIR, or /tmp.
+std::string scratch_folder();
+
 /// Bytes that are written once and read back. Up to a few megabytes they stay in memory; beyond
 /// that they go to a file in $TMPDIR that has no name, and so ends with the process.
 class ScratchFile {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "cli/commands.h"
 #include "cli/grammar_texts.h"
+#include "cli/licence_flag.h"
 #include "cli/serve_command.h"
 #include "hushpage/version.h"
 #include "jobs/names.h"
@@ -67,11 +68,6 @@ void add_run_options(CLI::App& command, int& threads, bool& is_fast, Device& dev
   command.add_flag("-q,--quiet", console.is_quiet, "Show only warnings and errors");
   command.add_flag("--timings", console.prints_timings,
                    "Print a JSON line to standard error as each stage begins");
-}
-
-void add_licence_flag(CLI::App& command, Console& console) {
-  command.add_flag("--accept-license", console.accepts_licence,
-                   "Accept the restrictive licence of bina or surya at its first download");
 }
 
 void add_reader_options(CLI::App& command, const std::string& usual, Arguments& arguments,

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "cli/commands.h"
+#include "cli/licence_flag.h"
 
 namespace hushpage::cli {
 
@@ -33,8 +34,7 @@ ServeCommand::ServeCommand(CLI::App& app, Console& console)
   add_number("--keep-results", options_.result_seconds, 1, 86'400,
              "Seconds for which a task's result is held");
   add_model_options();
-  command_->add_flag("--accept-license", console.accepts_licence,
-                     "Accept the restrictive licence of bina or surya at its first download");
+  add_licence_flag(*command_, console);
   command_->add_flag("-q,--quiet", console.is_quiet, "Log no requests");
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/observe.h"
-#include "base/platform.h"
+#include "base/scratch_file.h"
 #include "codecs/image_file.h"
 #include "pdf/pdf_file.h"
 #include "pipeline/batch_plan.h"
@@ -218,9 +218,8 @@ void TextRun::open_output(Output& output, Access access, bool is_of_pages) const
   }
   // Redacted pages are written by libraries that seek, so in memory too they need a file. It never
   // gets a name.
-  output.file = is_in_memory_ ? std::make_unique<AtomicFile>(
-                                    fs::path(environment("TMPDIR").value_or("/tmp")) / "result",
-                                    Access::owner_only)
+  output.file = is_in_memory_ ? std::make_unique<AtomicFile>(fs::path(scratch_folder()) / "result",
+                                                             Access::owner_only)
                               : std::make_unique<AtomicFile>(output.path, access);
   output.write = [file = output.file.get()](std::string_view bytes) { file->append(bytes); };
 }

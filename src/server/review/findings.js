@@ -24,7 +24,7 @@ function row(text, note, className = "") {
 export class FindingsList {
   // `reviews` are those of all the files. `marks` has the shape of each flag, finding and box.
   constructor(review, reviews, marks, onChange) {
-    Object.assign(this, { review, marks, onChange, boxes: [], rows: new Map() });
+    Object.assign(this, { review, marks, onChange, boxes: [] });
     this.alike = groupBy(reviews.flatMap((one) => one.findings), likenessOf);
     const flags = review.flags.map((flag) => this.#flagItem(flag));
     fill(byId("flags"), flags.length ? this.#section("Look here, then tick", flags) : []);
