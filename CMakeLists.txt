@@ -36,10 +36,11 @@ if(HUSHPAGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+set(pdfium_name libpdfium${CMAKE_SHARED_LIBRARY_SUFFIX})
 # A wheel gets a PDFium of its own: pypdfium2's, shared with other Python code, could not be locked.
 if(SKBUILD)
   execute_process(
-    COMMAND ${Python_EXECUTABLE} -c "import pypdfium2_raw; print(*pypdfium2_raw.__path__, end='/libpdfium.so')"
+    COMMAND ${Python_EXECUTABLE} -c "import pypdfium2_raw; print(*pypdfium2_raw.__path__, end='/${pdfium_name}')"
     OUTPUT_VARIABLE HUSHPAGE_PDFIUM COMMAND_ERROR_IS_FATAL ANY)
 endif()
 
@@ -50,7 +51,7 @@ add_subdirectory(src)
 include(cmake/install.cmake)
 
 if(HUSHPAGE_PDFIUM)
-  configure_file(${HUSHPAGE_PDFIUM} ${PROJECT_BINARY_DIR}/lib/hushpage/libpdfium.so COPYONLY)
+  configure_file(${HUSHPAGE_PDFIUM} ${PROJECT_BINARY_DIR}/lib/hushpage/${pdfium_name} COPYONLY)
 endif()
 if(HUSHPAGE_PYTHON)
   add_subdirectory(python)

@@ -238,6 +238,15 @@ fs::path program_file() {
 #endif
 }
 
+std::string shared_library_name(const std::string& name, const std::string& version) {
+  const std::string numbered = version.empty() ? "" : "." + version;
+#ifdef __APPLE__
+  return concat("lib", name, numbered, ".dylib");
+#else
+  return concat("lib", name, ".so", numbered);
+#endif
+}
+
 fs::path library_file() { return kLibraryFile; }
 
 }  // namespace hushpage

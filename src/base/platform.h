@@ -54,6 +54,9 @@ std::filesystem::path program_file();
 std::filesystem::path library_file();
 inline std::filesystem::path library_folder() { return library_file().parent_path(); }
 
+/// Such as "libheif.so.1", or "libheif.1.dylib". The version may be empty.
+std::string shared_library_name(const std::string& name, const std::string& version = "");
+
 /// Where the libraries that we load may lie: as seen from bin/, and from lib/ or a Python package.
 inline std::array<std::filesystem::path, 2> own_folders() {
   return {library_folder() / "../lib/hushpage", library_folder() / "hushpage"};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "base/platform.h"
 #include "base/shared_library.h"
 #include "codecs/decoders.h"
 
@@ -12,7 +13,8 @@ namespace {
 
 // Loaded at run time, because distributions link libheif to GPL codecs.
 struct Libheif {
-  SharedLibrary library{{"libheif.so.1"}, "reading HEIC needs libheif, Debian's package libheif1"};
+  SharedLibrary library{{shared_library_name("heif", "1")},
+                        "reading HEIC needs libheif, Debian's package libheif1"};
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define HUSHPAGE_HEIF(name) decltype(&heif_##name) name = library["heif_" #name]
   HUSHPAGE_HEIF(context_alloc);

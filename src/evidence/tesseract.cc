@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/observe.h"
+#include "base/platform.h"
 #include "base/shared_library.h"
 #include "text/unicode.h"
 
@@ -15,7 +16,7 @@ namespace {
 const SharedLibrary& library() {
   static const SharedLibrary loaded = [] {
     try {
-      return SharedLibrary({"libtesseract.so.5", "libtesseract.5.dylib"},
+      return SharedLibrary({shared_library_name("tesseract", "5")},
                            "Tesseract 5 is not installed. On Debian: apt install tesseract-ocr");
     } catch (const Error& error) {
       fail(ErrorCode::model, error.what());
