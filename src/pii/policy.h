@@ -53,6 +53,11 @@ class Policy {
   float threshold(TypeId type) const { return (*this)[type].threshold.value_or(threshold_); }
   /// TypeId::none if there is none.
   TypeId find_type(std::string_view name) const;
+  /// For a type that a reviewer has named.
+  TypeId type_or_personal(std::string_view name) const {
+    const TypeId type = find_type(name);
+    return type == TypeId::none ? TypeId::personal : type;
+  }
 
   const std::vector<Question>& questions() const { return questions_; }
   const std::vector<UserPattern>& patterns() const { return patterns_; }

@@ -9,6 +9,7 @@
 #include "pipeline/write_document.h"
 #include "redaction/kept_text.h"
 #include "redaction/page_writer.h"
+#include "redaction/terms.h"
 #include "redaction/verify.h"
 
 namespace hushpage {
@@ -49,10 +50,9 @@ class PageRedaction {
     for (const PageFinding& finding : searched.findings.findings) {
       finding.is_accepted ? by_page_[finding.page - 1].push_back(finding) : void(++log_.rejected);
     }
-    for (const redaction::Term& term : searched.findings.terms) {
-      const pii::Tokens tokens(term.text);
-      terms_.add(tokens, {0, tokens.size()}, type_of(term.type));
-    }
+    for (PageFinding& finding :
+         find_terms(searched.findings.terms, searched.pages, job.policy, job.observer))
+      by_page_[finding.page - 1].push_back(std::move(finding));
   }
 
   RedactionLog run() && {
@@ -65,7 +65,7 @@ class PageRedaction {
     if (file_ != nullptr) writer_ = redaction::page_writer(kind_, *file_);
     for (std::size_t i = 0; i < searched_.pages.size(); ++i) {
       announce(job_.observer, {Stage::render, i, searched_.pages.size()});
-      redact_page(searched_.pages.at(i), std::move(by_page_[i]));
+      redact_page(searched_.pages.at(i), std::exchange(by_page_[i], {}));
       input_.release_pages();
       if ((i + 1) % kPagesPerTrim == 0) trim_heap();
     }
@@ -82,28 +82,8 @@ class PageRedaction {
   }
 
  private:
-  pii::TypeId type_of(const std::string& name) const {
-    const pii::TypeId type = job_.policy.find_type(name);
-    return type == pii::TypeId::none ? pii::TypeId::personal : type;
-  }
-
-  void find_terms(const PageRecord& record, std::vector<PageFinding>& findings) const {
-    if (searched_.findings.terms.empty()) return;
-    const redaction::PageText text = plain_text_of(record);
-    const pii::Tokens tokens(text.passage.text);
-    std::vector<pii::Hit> hits;
-    terms_.find(tokens, pii::Source::user, hits);
-    for (const pii::Hit& hit : hits) {
-      const Range place = tokens.text().to_original(hit.place);
-      findings.push_back({record.page.report.number, job_.policy[hit.type].type,
-                          std::string(place.in(text.passage.text)),
-                          std::string(hit.place.in(tokens.text().lower())), "term", 1,
-                          text.words_in(place)});
-    }
-  }
-
   Removal removal_of(const PageFinding& finding) const {
-    const pii::TypeId type = type_of(finding.type);
+    const pii::TypeId type = job_.policy.type_or_personal(finding.type);
     Removal removal{&finding,
                     job_.replacer.replacement_for({{{}, type}, finding.identity}, finding.text)};
     // What a mask leaves is meant to be read.
@@ -138,7 +118,8 @@ class PageRedaction {
     const std::size_t first = log_.removed.size();
     for (const Removal& removal : removals) {
       const PageFinding& finding = *removal.finding;
-      log_.removed.push_back({page.number, job_.policy[type_of(finding.type)].type, finding.rule});
+      const pii::TypeId type = job_.policy.type_or_personal(finding.type);
+      log_.removed.push_back({page.number, job_.policy[type].type, finding.rule});
       telltales_.add(finding.text);
     }
     for (const redaction::Bar& bar : cover.bars)
@@ -149,8 +130,7 @@ class PageRedaction {
     log_.flags.push_back({"incomplete_page", page.number});
   }
 
-  void redact_page(const PageRecord& record, std::vector<PageFinding> findings) {
-    find_terms(record, findings);
+  void redact_page(const PageRecord& record, const std::vector<PageFinding>& findings) {
     std::vector<Removal> removals;
     removals.reserve(findings.size());
     for (const PageFinding& finding : findings) removals.push_back(removal_of(finding));
@@ -220,7 +200,6 @@ class PageRedaction {
   const AtomicFile* file_;
   std::span<const TextRun::Output> documents_;
   std::vector<std::vector<PageFinding>> by_page_;
-  pii::PhraseSet terms_;
   std::unique_ptr<PageSource> source_;
   std::unique_ptr<redaction::PageWriter> writer_;
 

@@ -233,8 +233,7 @@ SearchedFile PageSearch::load(const Bytes& file, const std::string& context,
   });
   for (std::size_t i = 0; i < result.pages.size(); ++i) on_text(result.pages.json(i));
   const auto remember = [&](const std::string& text, const std::string& type) {
-    const pii::TypeId id = finder_.policy().find_type(type);
-    finder_.remember(text, id == pii::TypeId::none ? pii::TypeId::personal : id, memory_);
+    finder_.remember(text, finder_.policy().type_or_personal(type), memory_);
   };
   for (const PageFinding& finding : result.findings.findings) remember(finding.text, finding.type);
   for (const redaction::Term& term : result.findings.terms) remember(term.text, term.type);

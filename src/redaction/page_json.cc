@@ -1,5 +1,6 @@
 #include "redaction/page_json.h"
 
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
@@ -68,11 +69,16 @@ Json write_blocks(const std::vector<Block>& blocks) {
   return list;
 }
 
+template <typename Read>
+auto read_numbers(const Setting& list, std::size_t count, const char* kind, const Read& read) {
+  std::vector<std::invoke_result_t<Read, const Setting&>> numbers;
+  for (const Setting& item : list.items()) numbers.push_back(std::invoke(read, item));
+  if (numbers.size() != count) list.reject(concat("must hold ", count, ' ', kind));
+  return numbers;
+}
+
 std::vector<std::size_t> read_counts(const Setting& list, std::size_t count) {
-  std::vector<std::size_t> counts;
-  for (const Setting& item : list.items()) counts.push_back(item.count());
-  if (counts.size() != count) list.reject(concat("must hold ", count, " whole numbers"));
-  return counts;
+  return read_numbers(list, count, "whole numbers", &Setting::count);
 }
 
 int read_small(const Setting& value) {
@@ -181,10 +187,7 @@ Json json_of(const Quad& quad) {
 }
 
 std::vector<double> read_lengths(const Setting& list, std::size_t count) {
-  std::vector<double> lengths;
-  for (const Setting& item : list.items()) lengths.push_back(read_length(item));
-  if (lengths.size() != count) list.reject(concat("must hold ", count, " numbers"));
-  return lengths;
+  return read_numbers(list, count, "numbers", read_length);
 }
 
 Box read_box(const Setting& list) {

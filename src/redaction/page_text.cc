@@ -247,10 +247,10 @@ std::vector<std::size_t> reading_order(const PageRecord& record) {
   return order;
 }
 
-PageText plain_text_of(const PageRecord& record) {
+PageText plain_text_of(const PageRecord& record, const std::vector<std::size_t>& words) {
   const Evidence none;
   Typist typist(record, none, {});
-  for (const std::size_t id : reading_order(record)) {
+  for (const std::size_t id : words) {
     typist.add_word(id);
     typist.add(" ");
   }

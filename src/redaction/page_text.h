@@ -29,7 +29,7 @@ PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
 /// All of a record's words, in reading order.
 std::vector<std::size_t> reading_order(const PageRecord& record);
 
-/// The same words with spaces between them.
-PageText plain_text_of(const PageRecord& record);
+/// Some of its words, with a space after each.
+PageText plain_text_of(const PageRecord& record, const std::vector<std::size_t>& words);
 
 }  // namespace hushpage::redaction

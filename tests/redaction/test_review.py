@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.pages import PROSE, ocr_text, poppler_text, scanned, text_pdf
+from support.pages import PROSE, ocr_text, page_furniture, poppler_text, scanned, text_pdf
 from support.program import ROOT, hushpage, noise
 from support.text import RULES
 
@@ -66,6 +66,18 @@ def test_a_reviewer_rejects_and_adds():
     for view in (poppler_text("a.redacted.pdf"), ocr_text("a.redacted.pdf")):
         assert "agreed" in view
         assert [word for word in ("embers", "committee", "frost") if word in view] == []
+
+
+@pytest.mark.parametrize("draw", [None, page_furniture])
+def test_a_term_is_found_across_a_page_break(draw):
+    pages = [*PROSE, "They called it the Blue"], ["Heron plan, and no Heron is Blue.", *PROSE]
+    text_pdf("a.pdf", *pages, draw=draw)
+    apply(scan() | {"terms": ["blue heron"]}, "--to", "pdf,text")
+    text = " ".join(Path("a.redacted.txt").read_text().split())
+    assert "it the [PERSONAL_1]" in text
+    assert "[PERSONAL_1] plan, and no Heron is Blue." in text
+    left = poppler_text("a.redacted.pdf")
+    assert (left.count("Blue"), left.count("Heron")) == (1, 1)
 
 
 @pytest.mark.parametrize("suffix", ["png", "webp", "pdf"])

@@ -1,6 +1,7 @@
 """In headless Chromium."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
-from support.pages import HEIGHT, PROSE, WIDTH, picture_of, poppler_text, text_pdf
+from support.pages import HEIGHT, PROSE, WIDTH, page_furniture, picture_of, poppler_text, text_pdf
 from support.program import noise
 from support.server import TINY_MODELS, serving
 
@@ -111,6 +112,24 @@ def test_a_term_and_a_drawn_box_are_removed(page):
     assert "garden" in text
     assert not any(word in text for word in ("Blue", "Heron", "frost"))
     assert max(picture_of("a.redacted.pdf", dpi=72).getpixel((300, 180))) < 30
+
+
+def test_a_term_is_found_across_a_page_break(page):
+    pages = [*PROSE, "They called it the Blue"], ["Heron plan, and no Heron is Blue.", *PROSE]
+    review(page, text_pdf("a.pdf", *pages, draw=page_furniture))
+    page.fill("#term", "blue heron")
+    expect(page.locator("#matches")).to_have_text("1 match")
+    page.click("#remove-term")
+    text = words_left(page)
+    assert (text.count("Blue"), text.count("Heron")) == (1, 1)
+
+
+def test_a_text_file_loses_the_names_that_the_others_show(page):
+    Path("note.txt").write_text("Velt has left.")
+    Path("bad.pdf").write_text("%PDF-1.7")
+    drop(page, "note.txt", "bad.pdf", text_pdf("a.pdf", LINES))
+    expect(page.locator("#status")).to_contain_text("the other files")
+    assert re.fullmatch(r"\[PERSON_\d\] has left.", download(page).read_text())
 
 
 def test_it_works_by_keyboard_alone(page):

@@ -35,6 +35,11 @@ def text_pdf(path, *pages, draw=None):
     return Path(path)
 
 
+def page_furniture(canvas):
+    write_lines(canvas, ["Minutes of the committee"], top=18, size=8)
+    write_lines(canvas, [f"Page {canvas.getPageNumber()}"], x=190, top=HEIGHT - 14, size=8)
+
+
 def picture_of(path, page=0, dpi=200):
     if Path(path).suffix != ".pdf":
         image = Image.open(path)

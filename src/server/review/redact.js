@@ -95,6 +95,8 @@ function findingsFileOf(review) {
   return new File([JSON.stringify({ ...review, flags })], "findings.json");
 }
 
+const fieldsOfAll = ([first, ...others]) => [...fieldsOf(first), ...others.map((doc) => ["files", doc.file])];
+
 byId("term").oninput = showMatches;
 byId("search").onsubmit = removeTerm;
 byId("add-box").onclick = addBoxInView;
@@ -106,8 +108,9 @@ export const redactView = {
   takesSeveral: true,
 
   async read(docs, run) {
-    const files = docs.slice(1).map((doc) => ["files", doc.file]);
-    return (await run("scan", [...fieldsOf(docs[0]), ...files])).files;
+    const { files } = await run("scan", fieldsOfAll(docs));
+    const readable = docs.filter((_, i) => !files[i].error);
+    return files.map((result, i) => ({ ...result, others: readable.filter((doc) => doc !== docs[i]) }));
   },
 
   show(doc, result, results) {
@@ -115,7 +118,8 @@ export const redactView = {
     byId("side").hidden = !review;
     if (!review) {
       fill(byId("pages"), [element("p", {}, "A text file has no pages to review.")]);
-      return `${counted(result.values, "value")} to replace`;
+      const shared = result.others.length ? ", and any that the other files show" : "";
+      return `${counted(result.values, "value")} to replace${shared}`;
     }
     const reviews = results.map((one) => one.findings).filter(Boolean);
     shown = { review, reviews, overlays: [], marks: new Map() };
@@ -130,9 +134,11 @@ export const redactView = {
     return byId("status").textContent;
   },
 
-  async download(doc, { findings }, run) {
-    const reviewed = findings ? [["findings", findingsFileOf(findings)]] : [];
-    const [{ results, values, flags }] = (await run("redact", [...fieldsOf(doc), ...reviewed])).files;
+  async download(doc, { findings, others }, run) {
+    // A text file has no findings to hold the names that the others show, so those go with it.
+    const fields = findings ? [...fieldsOf(doc), ["findings", findingsFileOf(findings)]] : fieldsOfAll([doc, ...others]);
+    const [{ results, values, flags, error }] = (await run("redact", fields)).files;
+    if (error) throw new Error(error.message);
     const bytes = atob(results[0].base64);
     save(results[0].name, new Uint8Array(bytes.length).map((_, i) => bytes.charCodeAt(i)));
     const reasons = [...new Set(flags.map((flag) => describeReason(flag.reason).toLowerCase()))];

@@ -11,37 +11,42 @@ export const tokensOf = (text) =>
     .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => digit.charCodeAt(0) % 16)
     .match(/\p{Script=Han}|\p{L}+|\p{N}+/gu) ?? [];
 
-function readingOrder(page) {
-  const order = new Set();
-  const visit = (node) => {
-    for (const [, , word] of node.spans ?? []) order.add(word);
-    for (const [key, inner] of Object.entries(node)) {
-      if (key !== "spans" && typeof inner === "object" && inner) visit(inner);
-    }
-  };
-  visit(page.blocks ?? []);
-  page.words.forEach((_, word) => order.add(word));
-  return [...order];
+// The words of each paragraph, cell and field, in reading order.
+function runsOf(node, takesFurniture) {
+  if (typeof node !== "object" || !node || (node.furniture && !takesFurniture)) return [];
+  const { spans, ...parts } = node;
+  const inner = Object.values(parts).flatMap((part) => runsOf(part, takesFurniture));
+  return spans?.length ? [spans.map(([, , word]) => word), ...inner] : inner;
+}
+
+const tokensIn = (page, words) =>
+  [...new Set(words)].flatMap((word) =>
+    tokensOf(page.words[word][0]).map((token) => ({ token, page: page.page, word })),
+  );
+
+// Footnotes, and a header or footer that the layout left in the text, may stand in a sentence's way.
+function seamsOf(first, second) {
+  const RUNS_AT_AN_EDGE = 4;
+  const ends = runsOf(first.blocks, false).slice(-RUNS_AT_AN_EDGE);
+  const starts = runsOf(second.blocks, false).slice(0, RUNS_AT_AN_EDGE);
+  const after = starts.map((start) => tokensIn(second, start));
+  return ends.map((end) => tokensIn(first, end)).flatMap((before) => after.map((rest) => [...before, ...rest]));
 }
 
 const indexes = new WeakMap();
 
 function indexOf(review) {
   if (!indexes.has(review)) {
-    const tokens = review.pages.flatMap((page) =>
-      readingOrder(page).flatMap((word) =>
-        tokensOf(page.words[word][0]).map((token) => ({ token, page: page.page, word })),
-      ),
-    );
-    indexes.set(review, tokens);
+    const { pages } = review;
+    indexes.set(review, {
+      pages: pages.map((page) => tokensIn(page, [...runsOf(page.blocks, true).flat(), ...page.words.keys()])),
+      seams: pages.slice(1).flatMap((page, i) => seamsOf(pages[i], page)),
+    });
   }
   return indexes.get(review);
 }
 
-// Each match is a list of {page, word}. The term may be parted anywhere, as at a line's end.
-export function findTerm(review, term) {
-  const wanted = tokensOf(term).join("");
-  const tokens = indexOf(review);
+function matchesIn(tokens, wanted) {
   const matches = [];
   for (let first = 0; wanted && first < tokens.length; ++first) {
     let [end, length] = [first, 0];
@@ -52,4 +57,13 @@ export function findTerm(review, term) {
     first = end - 1;
   }
   return matches;
+}
+
+// Each match is a list of {page, word}. The term may be parted anywhere, as at a page's end.
+export function findTerm(review, term) {
+  const wanted = tokensOf(term).join("");
+  const { pages, seams } = indexOf(review);
+  const search = (tokens) => matchesIn(tokens, wanted);
+  const parted = seams.flatMap(search).filter((match) => match[0].page !== match.at(-1).page);
+  return [...pages.flatMap(search), ...parted].sort(([a], [b]) => a.page - b.page);
 }
