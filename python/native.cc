@@ -105,6 +105,16 @@ struct Files {
   Pairs values;
 };
 
+struct Known {
+  explicit Known(const Pairs& pairs) {
+    std::vector<Value> list;
+    list.reserve(pairs.size());
+    for (const auto& [type, text] : pairs) list.push_back({type, text});
+    values = std::make_shared<const std::vector<Value>>(std::move(list));
+  }
+  KnownValues values;
+};
+
 using Outcomes = std::vector<std::pair<std::string, std::vector<std::pair<Path, nb::bytes>>>>;
 
 template <auto kJob>
@@ -125,6 +135,7 @@ Outcomes run_on_files(Session& session, Files& files, Call& call) {
 }
 
 void bind_files(nb::module_& module) {
+  nb::class_<Known>(module, "Known").def(nb::init<const Pairs&>());
   nb::class_<Files>(module, "Files")
       .def(nb::init<>())
       .def(
@@ -154,10 +165,7 @@ void bind_files(nb::module_& module) {
              files.batch.pages.findings = findings;
            })
       .def("know",
-           [](Files& files, const Pairs& values) {
-             for (const auto& [type, text] : values)
-               files.batch.known_values.push_back({type, text});
-           })
+           [](Files& files, const Known& known) { files.batch.known_values = known.values; })
       .def_rw("lists_values", &Files::lists_values)
       .def_ro("values", &Files::values);
 }

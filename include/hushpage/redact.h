@@ -74,8 +74,8 @@ struct PageOptions {
 
 /// A reason for a person to look at a redacted file.
 struct ReviewFlag {
-  /// "unread_writing", "picture", "poor_ocr", "language", "covered_text", "incomplete_page" or
-  /// "file_name". Later releases may add to these.
+  /// "unread_writing", "picture", "poor_ocr", "language", "covered_text", "barcode_search",
+  /// "incomplete_page" or "file_name". Later releases may add to these.
   std::string reason;
   int page = 0;  ///< From 1; 0 for the whole file.
 };
@@ -92,6 +92,9 @@ struct MemoryFile {
 struct Value {
   std::string type, text;
 };
+
+/// A Redactor keeps the last list that it was given, so batches that share one prepare it once.
+using KnownValues = std::shared_ptr<const std::vector<Value>>;
 
 struct TextOutcome {
   std::filesystem::path input;
@@ -140,8 +143,8 @@ struct TextBatch {
 
   /// In place of `inputs`. Without an output folder, their results are in their outcomes.
   std::vector<MemoryFile> contents;
-  /// Redacting removes these too, as it does the values that another file of the batch shows.
-  std::vector<Value> known_values;
+  /// Optional; redacting removes these too, as it does what another file of the batch shows.
+  KnownValues known_values;
   /// Optional; redacting calls it with each value that it replaces.
   std::function<void(const Value&)> on_value;
 };

@@ -6,7 +6,7 @@ import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -60,11 +60,22 @@ def _survey(options: _Options, group: list[Path]) -> _Result:
     return result
 
 
-def _redact(output: Path, options: _Options, known: _Values, group: list[Path]) -> _Result:
-    files = files_of(group, output, "skip")
-    files.know(known)
-    outcomes = session().redact_files(files, call_of(options, ""))
-    return _Result([outcome_of(json.loads(details)) for details, _ in outcomes])
+@dataclass
+class _Redacting:
+    output: Path
+    options: _Options
+    values: _Values
+
+    @cached_property
+    def _known(self) -> _native.Known:
+        """Made once in each worker, since there are as many values as all the files hold."""
+        return _native.Known(self.values)
+
+    def __call__(self, group: list[Path]) -> _Result:
+        files = files_of(group, self.output, "skip")
+        files.know(self._known)
+        outcomes = session().redact_files(files, call_of(self.options, ""))
+        return _Result([outcome_of(json.loads(details)) for details, _ in outcomes])
 
 
 class _Attempts:
@@ -187,6 +198,6 @@ def redact_folder(
         # The finished files' names must go from the others, with the placeholders that they had.
         known = sorted({*surveyed.values, *spread(partial(_survey, named), done).values})
         files = [path for path in outcomes if path.stem in stems]
-        redacted = spread(partial(_redact, output, named, known), files)
+        redacted = spread(_Redacting(output, named, known), files)
         outcomes |= {outcome.file: outcome for outcome in redacted.outcomes}
     return _reported(outcomes.values())

@@ -175,6 +175,7 @@ std::vector<Finding> Finder::settle(const Passage& passage, const Tokens& tokens
   std::vector<Hit> repeats;
   memory.people.find(tokens, repeats);
   memory.values.find(tokens, Source::repeat, repeats);
+  if (memory.earlier_values) memory.earlier_values->find(tokens, Source::repeat, repeats);
   // The first reading has judged where its own findings end.
   std::erase_if(repeats, [&](const Hit& repeat) { return lies_within(repeat, hits); });
   grow_names(tokens, repeats);
@@ -201,6 +202,10 @@ bool Finder::knows_language(std::string_view language) const {
 void Finder::remember(std::string_view value, TypeId type, Memory& memory) const {
   const Tokens tokens = tokenize({std::string(value)});
   if (tokens.size() > 0) remember_value(tokens, {0, tokens.size()}, type, memory);
+}
+
+void Finder::remember(std::string_view value, const std::string& type, Memory& memory) const {
+  if (const TypeId id = policy_.find_type(type); id != TypeId::none) remember(value, id, memory);
 }
 
 }  // namespace hushpage::pii

@@ -20,6 +20,12 @@ namespace hushpage::pii {
 struct Memory {
   People people;
   PhraseSet values;
+  std::shared_ptr<const PhraseSet> earlier_values;  ///< Optional.
+
+  /// Starts with what `base` holds, at no cost: many runs may share one.
+  static Memory upon(const std::shared_ptr<const Memory>& base) {
+    return {People({base, &base->people}), {}, {base, &base->values}};
+  }
 };
 
 struct Finding {
@@ -55,6 +61,8 @@ class Finder {
 
   /// Remembers a value that was found elsewhere.
   void remember(std::string_view value, TypeId type, Memory& memory) const;
+  /// The same by the name of its type. One that the policy lacks is passed over.
+  void remember(std::string_view value, const std::string& type, Memory& memory) const;
   /// False if there are detectors, and none of them was trained on it.
   bool knows_language(std::string_view language) const;
   const Policy& policy() const { return policy_; }

@@ -59,40 +59,49 @@ bool can_stand_alone(const Tokens& tokens, std::size_t i) {
 }  // namespace
 
 void People::add(const Name& words) {
-  if (words.empty() || !spelt_.insert(joined(words)).second) return;
+  if (words.empty() || is_spelt(joined(words))) return;
+  spelt_.insert(joined(words));
+  const Name& name = names_.emplace_back(words);
   for (const std::string& word : words) {
     if (is_letter(word) || is_ascii_digit(word.front())) continue;
-    std::vector<std::uint32_t>& bearers = bearers_[hash_of(word)];
-    if (bearers.size() <= kMostBearers)
-      bearers.push_back(static_cast<std::uint32_t>(names_.size()));
+    const Bearers* earlier = bearers_of(hash_of(word));
+    const auto [own, is_new] = bearers_.try_emplace(hash_of(word));
+    if (is_new && earlier != nullptr) own->second = *earlier;
+    if (own->second.size() <= kMostBearers) own->second.push_back(&name);
   }
-  names_.push_back(words);
 }
 
-const std::vector<std::uint32_t>* People::fewest_bearers(const Name& words) const {
-  const std::vector<std::uint32_t>* fewest = nullptr;
+bool People::is_spelt(const std::string& name) const {
+  return spelt_.contains(name) || (base_ && base_->is_spelt(name));
+}
+
+const People::Bearers* People::bearers_of(std::uint64_t word) const {
+  if (const auto found = bearers_.find(word); found != bearers_.end()) return &found->second;
+  return base_ ? base_->bearers_of(word) : nullptr;
+}
+
+const People::Bearers* People::fewest_bearers(const Name& words) const {
+  const Bearers* fewest = nullptr;
   for (const std::string& word : words) {
-    const auto found = bearers_.find(hash_of(word));
-    if (found != bearers_.end() && (fewest == nullptr || found->second.size() < fewest->size())) {
-      fewest = &found->second;
-    }
+    const Bearers* found = bearers_of(hash_of(word));
+    if (found != nullptr && (fewest == nullptr || found->size() < fewest->size())) fewest = found;
   }
   return fewest != nullptr && fewest->size() <= kMostBearers ? fewest : nullptr;
 }
 
 bool People::are_one_name(const Name& words) const {
-  if (spelt_.contains(joined(words))) return true;
-  const std::vector<std::uint32_t>* bearers = fewest_bearers(words);
-  return bearers != nullptr && std::ranges::any_of(*bearers, [&](std::uint32_t i) {
-           return is_short_for(words, names_[i]);
+  if (is_spelt(joined(words))) return true;
+  const Bearers* bearers = fewest_bearers(words);
+  return bearers != nullptr && std::ranges::any_of(*bearers, [&](const Name* name) {
+           return is_short_for(words, *name);
          });
 }
 
 std::string People::identity_of(const Name& words) const {
-  std::vector<const Name*> fuller;
-  if (const std::vector<std::uint32_t>* bearers = fewest_bearers(words)) {
-    for (const std::uint32_t i : *bearers) {
-      if (is_short_for(words, names_[i])) fuller.push_back(&names_[i]);
+  Bearers fuller;
+  if (const Bearers* bearers = fewest_bearers(words)) {
+    for (const Name* name : *bearers) {
+      if (is_short_for(words, *name)) fuller.push_back(name);
     }
   }
   if (fuller.empty()) {  // Such as a German genitive, "Adeyemis".
@@ -111,13 +120,14 @@ std::string People::identity_of(const Name& words) const {
 std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
   if (!tokens[i].is_word()) return 0;
   const std::string_view word = tokens.lower(i);
-  if (tokens.continues_split_word(i + 2) && bearers_.contains(hash_of(word, tokens.lower(i + 2))))
+  const auto is_known = [&](std::uint64_t hash) { return bearers_of(hash) != nullptr; };
+  if (tokens.continues_split_word(i + 2) && is_known(hash_of(word, tokens.lower(i + 2))))
     return i + 3;
-  if (bearers_.contains(hash_of(word))) return i + 1;
+  if (is_known(hash_of(word))) return i + 1;
   constexpr std::size_t kShortestStem = 4;
   const bool has_ending =
       tokens[i].is_capitalised() && word.size() > kShortestStem && word.back() == 's';
-  return has_ending && bearers_.contains(hash_of(word.substr(0, word.size() - 1))) ? i + 1 : 0;
+  return has_ending && is_known(hash_of(word.substr(0, word.size() - 1))) ? i + 1 : 0;
 }
 
 // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
@@ -138,7 +148,7 @@ Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
 }
 
 void People::find(const Tokens& tokens, std::vector<Hit>& hits) const {
-  for (std::size_t i = 0; i < tokens.size() && !bearers_.empty(); ++i) {
+  for (std::size_t i = 0; i < tokens.size() && (base_ || !bearers_.empty()); ++i) {
     const std::size_t end = known_end(tokens, i);
     if (end == 0) continue;
     const Stretch name = whole_mention(tokens, {i, end});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +14,12 @@ namespace hushpage::pii {
 /// The names found so far. It finds their parts again, and says which forms are one person's.
 class People {
  public:
+  People() = default;
+  /// Starts with the names of `base`, which is not copied.
+  explicit People(std::shared_ptr<const People> base) : base_(std::move(base)) {}
+  People(People&&) = default;
+  People& operator=(People&&) = default;
+
   /// `words` as words_of_name gives them.
   void add(const std::vector<std::string>& words);
   void find(const Tokens& tokens, std::vector<Hit>& hits) const;
@@ -22,14 +30,18 @@ class People {
 
  private:
   using Name = std::vector<std::string>;
+  using Bearers = std::vector<const Name*>;
   std::size_t known_end(const Tokens& tokens, std::size_t i) const;
   Stretch whole_mention(const Tokens& tokens, Stretch name) const;
   bool are_one_name(const Name& words) const;
-  const std::vector<std::uint32_t>* fewest_bearers(const Name& words) const;
+  bool is_spelt(const std::string& name) const;
+  const Bearers* bearers_of(std::uint64_t word) const;
+  const Bearers* fewest_bearers(const Name& words) const;
 
-  std::vector<Name> names_;
+  std::shared_ptr<const People> base_;
+  std::list<Name> names_;
   std::unordered_set<std::string> spelt_;
-  std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> bearers_;  // By a word's Spelling.
+  std::unordered_map<std::uint64_t, Bearers> bearers_;  // By a word's Spelling; the base's too.
 };
 
 }  // namespace hushpage::pii

@@ -14,6 +14,7 @@
 #include "redaction/findings_file.h"
 #include "redaction/restore.h"
 #include "redaction/vault.h"
+#include "text/unicode.h"
 #include "textfile/rewriter.h"
 
 namespace hushpage {
@@ -75,6 +76,19 @@ class Redactor::Engine {
     return {needs_detectors ? *finder_ : rules_, options.threads, observer};
   }
 
+  // A worker gives the same long list with every file.
+  pii::Memory memory_with(const KnownValues& values) {
+    const std::lock_guard lock(mutex_);
+    if (last_known_ != values) {
+      const auto memory = std::make_shared<pii::Memory>();
+      for (const Value& value : *values)
+        rules_.remember(valid_utf8(value.text), value.type, *memory);
+      last_known_ = values;
+      last_known_memory_ = memory;
+    }
+    return pii::Memory::upon(last_known_memory_);
+  }
+
   std::vector<std::string> models(bool has_read_pages) const {
     std::set<std::string> names(options.detectors.begin(), options.detectors.end());
     if (has_read_pages) names.insert(options.reader);
@@ -97,6 +111,8 @@ class Redactor::Engine {
   std::mutex mutex_;
   std::optional<pii::Finder> finder_;
   std::optional<std::string> hash_key_;
+  KnownValues last_known_;
+  std::shared_ptr<const pii::Memory> last_known_memory_;
 };
 
 Redactor::Redactor(const RedactorOptions& options) : engine_(std::make_shared<Engine>(options)) {}
@@ -204,9 +220,11 @@ class Redactor::Job {
   // Made only for a file that opens, so that a wrong name costs no download.
   Redaction& redaction() {
     if (!redaction_) {
-      redaction_.emplace(engine_.new_search(observer_, searches()), hash_key_,
-                         vault_ ? &vault_->ledger() : nullptr, observer_);
-      redaction_->share_values(batch_.known_values, batch_.on_value);
+      TextSearch search = engine_.new_search(observer_, searches());
+      if (batch_.known_values) search.memory() = engine_.memory_with(batch_.known_values);
+      redaction_.emplace(std::move(search), hash_key_, vault_ ? &vault_->ledger() : nullptr,
+                         observer_);
+      redaction_->report_values_to(batch_.on_value);
     }
     return *redaction_;
   }

@@ -5,7 +5,6 @@
 #include "base/digest.h"
 #include "pipeline/names.h"
 #include "pipeline/scan_lines.h"
-#include "text/unicode.h"
 #include "textfile/rewriter.h"
 
 namespace hushpage {
@@ -18,17 +17,11 @@ Redaction::Redaction(TextSearch search, std::string hash_key, redaction::Ledger*
       ledger_(ledger),
       observer_(observer) {
   if (ledger == nullptr) return;
-  for (const auto& [name, entry] : ledger->entries) remember(entry.type, entry.original);
+  for (const auto& [name, entry] : ledger->entries)
+    search_.finder().remember(entry.original, entry.type, search_.memory());
 }
 
-void Redaction::remember(const std::string& type, std::string_view text) {
-  const pii::TypeId id = search_.finder().policy().find_type(type);
-  if (id != pii::TypeId::none) search_.remember(text, id);
-}
-
-void Redaction::share_values(std::span<const Value> known,
-                             const std::function<void(const Value&)>& on_value) {
-  for (const Value& value : known) remember(value.type, valid_utf8(value.text));
+void Redaction::report_values_to(const std::function<void(const Value&)>& on_value) {
   if (!on_value) return;
   replacer_.on_replace = [&on_value](const std::string& type, std::string_view text) {
     if (!text.empty()) on_value({type, std::string(text)});

@@ -16,8 +16,7 @@ class Redaction {
   Redaction& operator=(const Redaction&) = delete;
 
   /// See TextBatch. `on_value` must outlive this.
-  void share_values(std::span<const Value> known,
-                    const std::function<void(const Value&)>& on_value);
+  void report_values_to(const std::function<void(const Value&)>& on_value);
 
   TextSearch::Notes search(const textfile::TextFile& file);
   void rewrite(const textfile::TextFile& file, TextSearch::Notes notes, const Write& write,
@@ -33,8 +32,6 @@ class Redaction {
   std::string safe_name(const std::string& name) const { return pages_.safe_name(name); }
 
  private:
-  void remember(const std::string& type, std::string_view text);
-
   TextSearch search_;
   PageSearch pages_;
   redaction::Replacer replacer_;

@@ -21,9 +21,6 @@ class TextSearch {
   TextSearch(const pii::Finder& finder, int threads, const Observer& observer)
       : finder_(finder), is_threaded_(threads != 1), observer_(observer) {}
 
-  void remember(std::string_view value, pii::TypeId type) {
-    finder_.remember(value, type, memory_);
-  }
   const pii::Finder& finder() const { return finder_; }
   pii::Memory& memory() { return memory_; }
 

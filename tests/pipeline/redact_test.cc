@@ -147,6 +147,29 @@ TEST(Redactor, RefusesAFileThatChangesBetweenItsReadings) {
   EXPECT_FALSE(exists(folder.path() / "a.redacted.txt"));
 }
 
+TEST(Redactor, KnownValuesActAsAnotherFileOfTheBatchWould) {
+  const Redactor redactor = rules_alone();
+  const MemoryFile other{"other.txt", "Dear Ms. Nuria Velt, your passport is K4471920."};
+  const MemoryFile own{"own.txt", "Velt has K4471920. Ask Mr. Oren Adler. Adler and N. Velt left."};
+  std::vector<Value> values;
+  redactor.redact_files(
+      {.contents = {other}, .on_value = [&](const Value& value) { values.push_back(value); }});
+  const auto alone = [&](const KnownValues& known, const MemoryFile& file) {
+    return redactor.redact_files({.contents = {file}, .known_values = known})[0].results[0].content;
+  };
+  const KnownValues known = std::make_shared<std::vector<Value>>(values);
+  EXPECT_EQ(alone(known, own),
+            "[PERSON_1] has [PASSPORT_1]. Ask Mr. [PERSON_2]. [PERSON_2] and [PERSON_1] left.");
+  // A second Velt makes the bare name nobody's.
+  EXPECT_EQ(alone(known, {"two.txt", "Ask Mr. Oren Velt. Nuria Velt left. Velt stays."}),
+            "Ask Mr. [PERSON_1]. [PERSON_2] left. [PERSON_3] stays.");
+  // What a batch found is not added to the list, and a list does not outlast its batches.
+  const MemoryFile later{"later.txt", "Then Adler and Velt left."};
+  EXPECT_EQ(alone(known, later), "Then Adler and [PERSON_1] left.");
+  EXPECT_EQ(alone(std::make_shared<std::vector<Value>>(), later), later.content);
+  EXPECT_EQ(alone(nullptr, later), later.content);
+}
+
 TEST(Redactor, CancellingLeavesNoResult) {
   const ScratchFolder folder;
   folder.write("a.txt", make_sample(1, 9000).text);
