@@ -19,6 +19,7 @@ std::string in_words(const std::string& reason) {
       {"poor_ocr", "poor OCR"},
       {"language", "a language that the detector does not know"},
       {"covered_text", "text under an older box"},
+      {"barcode_search", "a barcode may have been missed"},
       {"incomplete_page", "an incomplete page"},
       {"file_name", "personal data in its name"},
   };

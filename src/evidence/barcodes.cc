@@ -47,23 +47,27 @@ std::string describe_codes(const GreyImage& pixels, Format format) {
 }
 
 // zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
-std::string describe_apart(const GreyImage& pixels, Format format) {
+std::string describe_apart(const GreyImage& pixels, Format format, bool& is_complete) {
   std::optional<std::string> lines = run_apart([&] { return describe_codes(pixels, format); });
-  if (lines || format != Format::MatrixCodes) return lines.value_or("");
+  if (lines) return std::move(*lines);
+  if (format != Format::MatrixCodes) {
+    is_complete = false;
+    return "";
+  }
   std::string found;
   for (const Format kind :
        {Format::QRCode, Format::MicroQRCode, Format::PDF417, Format::Aztec, Format::DataMatrix})
-    found += describe_apart(pixels, kind);
+    found += describe_apart(pixels, kind, is_complete);
   return found;
 }
 
-std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
+Barcodes decode(const PageImage& page, bool may_hold_matrix) {
   const GreyImage luma = luma_of(page.pixels);
-  const std::string lines = describe_apart(luma, Format::LinearCodes) +
-                            (may_hold_matrix ? describe_apart(luma, Format::MatrixCodes) : "");
+  Barcodes codes;
+  std::string lines = describe_apart(luma, Format::LinearCodes, codes.is_complete);
+  if (may_hold_matrix) lines += describe_apart(luma, Format::MatrixCodes, codes.is_complete);
   const std::vector<Box> marks =
       lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
-  std::vector<Barcode> codes;
   std::istringstream in(lines);
   for (Quad corners; in >> std::ws && !in.eof();) {
     for (Point& corner : corners) in >> corner.x >> corner.y;
@@ -71,16 +75,16 @@ std::vector<Barcode> decode(const PageImage& page, bool may_hold_matrix) {
     in >> content;
     const Box box = with_touching_marks(bounds_of(corners).padded(1, 1), marks);
     const double margin = 2 + 0.02 * std::min(box.width(), box.height());
-    codes.push_back({page.to_pixels().inverse()(corners_of(box.padded(margin, margin))),
-                     skeleton_of(valid_utf8(decode_base64(content.substr(1))))});
+    codes.found.push_back({page.to_pixels().inverse()(corners_of(box.padded(margin, margin))),
+                           skeleton_of(valid_utf8(decode_base64(content.substr(1))))});
   }
   return codes;
 }
 
 }  // namespace
 
-std::vector<Barcode> find_barcodes(PageSource& source, int index, const PageImage& page,
-                                   const Evidence& evidence) {
+Barcodes find_barcodes(PageSource& source, int index, const PageImage& page,
+                       const Evidence& evidence) {
   constexpr std::size_t kFewestBars = 15;
   // Where all ink was read as words, there can only be a bar code that is set in a font.
   if (evidence.unread.empty() && evidence.rules.size() < kFewestBars &&

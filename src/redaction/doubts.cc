@@ -129,10 +129,12 @@ bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
 }  // namespace
 
 Doubts doubts_about(const PageRecord& record, const Evidence& evidence,
-                    const std::vector<evidence::Barcode>& barcodes,
-                    const std::vector<FormField>& fields, const pii::Finder& finder) {
+                    const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                    const pii::Finder& finder) {
   Doubter doubter(record, evidence, finder.policy());
-  for (const evidence::Barcode& code : barcodes) doubter.cover_barcode(code);
+  for (const evidence::Barcode& code : barcodes.found) doubter.cover_barcode(code);
+  if (!barcodes.is_complete && !finder.policy().keeps(finder.policy().find_type(kBarcodeType)))
+    doubter.flag("barcode_search", std::nullopt);
   for (const Blot& blot : evidence.unread) doubter.cover_blot(blot);
   for (const FormField& field : fields) doubter.cover_if_garbled(field);
   doubter.flag_poor_reading();

@@ -18,7 +18,7 @@ struct Doubts {
 };
 
 Doubts doubts_about(const PageRecord& record, const evidence::Evidence& evidence,
-                    const std::vector<evidence::Barcode>& barcodes,
-                    const std::vector<FormField>& fields, const pii::Finder& finder);
+                    const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                    const pii::Finder& finder);
 
 }  // namespace hushpage::redaction

@@ -71,7 +71,8 @@ class Reader {
 
   Flag flag(const Setting& json) const {
     json.allow_only({"page", "reason", "box"});
-    json["reason"].one_of({"unread_writing", "picture", "poor_ocr", "language", "covered_text"});
+    json["reason"].one_of(
+        {"unread_writing", "picture", "poor_ocr", "language", "covered_text", "barcode_search"});
     return {json["reason"].text(), page_of(json),
             json["box"] ? std::optional(read_box(json["box"])) : std::nullopt};
   }

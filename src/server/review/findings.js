@@ -8,6 +8,7 @@ const REASONS = {
   poor_ocr: "Poor OCR",
   language: "A language that the detector does not know",
   covered_text: "Text under an older box",
+  barcode_search: "A barcode may have been missed",
   incomplete_page: "An incomplete page",
   file_name: "Personal data in the file's name",
 };

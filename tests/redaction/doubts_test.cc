@@ -1,0 +1,22 @@
+#include "redaction/doubts.h"
+
+#include <gtest/gtest.h>
+
+namespace hushpage::redaction {
+namespace {
+
+TEST(Doubts, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
+  pii::Policy policy = pii::Policy::parse(R"({"version": 1})");
+  const auto flags = [&](bool is_complete) {
+    const pii::Finder finder(policy, {});
+    return doubts_about({}, {}, {.is_complete = is_complete}, {}, finder).flags;
+  };
+  EXPECT_TRUE(flags(true).empty());
+  ASSERT_EQ(flags(false).size(), 1);
+  EXPECT_EQ(flags(false)[0].reason, "barcode_search");
+  policy.set_operator("barcode", "keep");
+  EXPECT_TRUE(flags(false).empty());
+}
+
+}  // namespace
+}  // namespace hushpage::redaction
