@@ -257,10 +257,14 @@ paths:
               required: [text]
               properties:
                 text: { type: [string, array], items: { type: string } }
-                language: { type: string, description: Not needed. }
+                language: { type: string, description: Only chooses among the ad hoc recognizers. }
                 entities: { type: array, items: { type: string } }
                 score_threshold: { type: number, minimum: 0, maximum: 1 }
                 allow_list: { type: array, items: { type: string } }
+                allow_list_match: { enum: [exact, regex] }
+                regex_flags: { type: integer, description: "Python's, for the allow list." }
+                context: { type: array, items: { type: string } }
+                ad_hoc_recognizers: { type: array, items: { $ref: "#/components/schemas/Recognizer" } }
       responses:
         "200":
           description: The findings; for a list of texts, a list of those.
@@ -465,6 +469,25 @@ components:
         warnings: { type: array, items: { type: string } }
         incomplete_pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
         error: { type: [object, "null"], required: [code, message] }
+    Recognizer:
+      type: object
+      required: [supported_entity]
+      properties:
+        name: { type: string }
+        supported_entity: { type: string }
+        supported_language: { type: string }
+        patterns:
+          type: array
+          items:
+            type: object
+            required: [regex, score]
+            properties:
+              regex: { type: string }
+              score: { type: number, minimum: 0, maximum: 1 }
+        deny_list: { type: array, items: { type: string } }
+        deny_list_score: { type: number, minimum: 0, maximum: 1 }
+        context: { type: array, items: { type: string } }
+        global_regex_flags: { type: integer, description: "Python's." }
     Span:
       type: object
       required: [entity_type, start, end, score]

@@ -64,4 +64,4 @@ set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::review_files ${CMAKE_CURRENT_SOURCE_DIR}/server/review *)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.yaml)
 target_link_libraries(hushpage_cli PRIVATE
-  hushpage CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)
+  hushpage CLI11::CLI11 ICU::uc ICU::i18n nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)

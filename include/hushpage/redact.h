@@ -160,6 +160,8 @@ class Redactor {
   /// `text` is UTF-8. The findings are in order, and do not overlap.
   std::vector<Finding> scan(std::string_view text, const Observer& observer = {}) const;
   std::string redact(std::string_view text, const Observer& observer = {}) const;
+  /// Those that the policy removes, its own among them.
+  std::vector<std::string> types() const;
 
   /// Writes NAME.findings.jsonl: a line for the file, or for each record, which is judged alone.
   /// A PDF or an image gets NAME.findings.json, which holds all its words.

@@ -45,11 +45,11 @@ class Session {
                                          const Observer& observer);
 
   std::shared_ptr<const Converter> converter(const Options& options);
+  std::shared_ptr<const Redactor> redactor(const Options& options);
 
  private:
   ReaderOptions reader_of(const Options& options, const char* usual) const;
   std::shared_ptr<const Extractor> extractor(const Options& options);
-  std::shared_ptr<const Redactor> redactor(const Options& options);
 
   SharedModels models_ = share_models();
   Recent<Converter> converters_;

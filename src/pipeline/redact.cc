@@ -140,6 +140,14 @@ std::string Redactor::redact(std::string_view text, const Observer& observer) co
   return result;
 }
 
+std::vector<std::string> Redactor::types() const {
+  std::vector<std::string> names;
+  for (const pii::Treatment& treatment : engine_->policy.treatments()) {
+    if (treatment.action != pii::Operator::keep) names.push_back(treatment.type);
+  }
+  return names;
+}
+
 std::vector<TextOutcome> Redactor::scan_files(const TextBatch& batch,
                                               const Observer& observer) const {
   TextRun run(batch, ".findings", TextRun::Result::json_lines, observer,

@@ -5,6 +5,7 @@
 
 #include "server/json_body.h"
 #include "server/presidio_anonymizer.h"
+#include "server/presidio_recognizers.h"
 #include "server/queue.h"
 #include "server/service.h"
 #include "text/unicode.h"
@@ -44,23 +45,54 @@ const std::map<std::string, Names> kNames = {
       "IT_FISCAL_CODE", "ID"}},
 };
 
-std::set<std::string> supported_names() {
+// Presidio reports these, which our default policy keeps.
+const Names kUsuallyReported = {"location", "date", "url"};
+const Names kReportedIfAsked = {"organization", "age", "age_over_89"};
+
+jobs::Options reporting(const Names& types) {
+  jobs::Options options;
+  for (const std::string& type : types) options.add("operator", type + "=placeholder");
+  return options;
+}
+
+// A policy's own type keeps its name, in capitals.
+Names names_of(std::string type) {
+  if (const auto known = kNames.find(type); known != kNames.end()) return known->second;
+  std::ranges::transform(type, type.begin(), [](unsigned char c) { return std::toupper(c); });
+  return {type};
+}
+
+std::set<std::string> supported_names(Service& service) {
+  const jobs::Options options =
+      service.options_for(Service::Job::redact, reporting(kUsuallyReported));
+  Names types = service.session.redactor(options)->types();
+  for (const char* only_on_pages : {"barcode", "unread"}) std::erase(types, only_on_pages);
+  types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
   std::set<std::string> all;
-  for (const auto& [type, names] : kNames) all.insert(names.begin(), names.end());
+  for (const std::string& type : types) {
+    for (std::string& name : names_of(type)) all.insert(std::move(name));
+  }
   return all;
+}
+
+Json json_of(const Recognized& result) {
+  Json metadata = {{"recognizer_name", result.recognizer}};
+  if (result.own_type) metadata["hushpage_type"] = *result.own_type;
+  return {{"entity_type", result.entity},
+          {"start", result.start},
+          {"end", result.end},
+          {"score", result.score},
+          {"analysis_explanation", nullptr},
+          {"recognition_metadata", std::move(metadata)}};
 }
 
 class Analysis {
  public:
-  explicit Analysis(const Setting& body)
-      : asked_(body["entities"].texts()),
-        allowed_(body["allow_list"].texts()),
-        least_score_(body["score_threshold"] ? body["score_threshold"].fraction() : 0) {
-    // To pass over these would be to miss what the client relies on.
-    if (!body["ad_hoc_recognizers"].items().empty())
-      body["ad_hoc_recognizers"].reject("are not supported. Put them in the server's --policy.");
-    if (body["allow_list_match"]) body["allow_list_match"].one_of({"exact"});
-    const std::set<std::string> supported = supported_names();
+  Analysis(const Setting& body, std::set<std::string> supported, const Observer& observer)
+      : asked_(body["entities"].texts()), recognizers_(body), time_(observer) {
+    if (body["score_threshold"]) least_score_ = score_of(body["score_threshold"]);
+    read_allow_list(body);
+    supported.merge(recognizers_.entities());
     for (const std::string& name : asked_) {
       if (!supported.contains(name))
         unsupported_ += (unsupported_.empty() ? "" : ",") + encode_uri_path(name);
@@ -73,55 +105,70 @@ class Analysis {
 
   const std::string& unsupported() const { return unsupported_; }
 
-  // Presidio reports what our default policy keeps.
   jobs::Options options() const {
-    jobs::Options options;
-    for (const std::string type :
-         {"location", "date", "url", "organization", "age", "age_over_89"}) {
-      const bool is_usual = type == "location" || type == "date" || type == "url";
-      if (asked_.empty() ? is_usual : !name_of(type).empty())
-        options.add("operator", type + "=placeholder");
-    }
-    return options;
+    if (asked_.empty()) return reporting(kUsuallyReported);
+    Names types = kUsuallyReported;
+    types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
+    std::erase_if(types, [&](const std::string& type) { return name_of(type).empty(); });
+    return reporting(types);
   }
 
-  Json describe(const std::string& utf8, const std::vector<Finding>& findings) const {
+  Json describe(const std::string& utf8, const std::vector<Finding>& findings) {
+    std::vector<Recognized> all;
+    for (const Finding& finding : findings) {
+      if (std::string name = name_of(finding.type); !name.empty()) {
+        all.push_back({std::move(name), finding.start, finding.end, jobs::json_of(finding)["score"],
+                       "hushpage", finding.type});
+      }
+    }
+    recognizers_.find(utf8, time_, all);
     const std::u32string text = to_utf32(utf8);
     Json results = Json::array();
-    for (const Finding& finding : findings) {
-      const std::string name = name_of(finding.type);
-      const std::string value = to_utf8(text.substr(finding.start, finding.end - finding.start));
-      if (name.empty() || finding.score < least_score_ || std::ranges::count(allowed_, value) > 0)
-        continue;
-      results.push_back({{"entity_type", name},
-                         {"start", finding.start},
-                         {"end", finding.end},
-                         {"score", jobs::json_of(finding)["score"]},
-                         {"analysis_explanation", nullptr},
-                         {"recognition_metadata",
-                          {{"recognizer_name", "hushpage"}, {"hushpage_type", finding.type}}}});
+    for (const Recognized& result : without_duplicates(std::move(all))) {
+      if (result.score >= least_score_ &&
+          !is_allowed(to_utf8(text.substr(result.start, result.end - result.start))))
+        results.push_back(json_of(result));
     }
     return results;
   }
 
  private:
-  // Empty if it was not asked for. A policy's own type keeps its name.
-  std::string name_of(std::string type) const {
-    const auto known = kNames.find(type);
-    std::ranges::transform(type, type.begin(), [](unsigned char c) { return std::toupper(c); });
-    const Names names = known == kNames.end() ? Names{type} : known->second;
+  void read_allow_list(const Setting& body) {
+    const Names terms = body["allow_list"].texts();
+    if (!body["allow_list_match"] || body["allow_list_match"].one_of({"exact", "regex"}) == 0)
+      return allowed_.insert(terms.begin(), terms.end());
+    std::string choices;
+    for (const std::string& term : terms)
+      choices += (choices.empty() || term.empty() ? "" : "|") + term;
+    allowed_pattern_.emplace(choices, body["regex_flags"], body["allow_list"]);
+  }
+
+  bool is_allowed(const std::string& value) {
+    bool is_found = allowed_.contains(value);
+    if (allowed_pattern_)
+      allowed_pattern_->find(value, time_, [&](std::size_t, std::size_t) { is_found = true; });
+    return is_found;
+  }
+
+  // Empty if it was not asked for.
+  std::string name_of(const std::string& type) const {
+    const Names names = names_of(type);
     const auto name = asked_.empty() ? names.begin() : std::ranges::find_first_of(names, asked_);
     return name == names.end() ? "" : *name;
   }
 
-  Names asked_, allowed_;
-  float least_score_;
+  Names asked_;
+  AdHocRecognizers recognizers_;
+  SearchTime time_;
+  std::set<std::string> allowed_;
+  std::optional<ClientPattern> allowed_pattern_;
+  double least_score_ = 0;
   std::string unsupported_;
 };
 
 Reply analyze(Service& service, Call& call) {
   const Setting body = json_body_of(call);
-  const Analysis analysis(body);
+  Analysis analysis(body, supported_names(service), call.observer);
   const jobs::Options options = service.options_for(Service::Job::redact, analysis.options());
   if (!body["text"]) body["text"].reject("");
   call.ticket->wait_for_turn(call.observer);
@@ -146,7 +193,7 @@ std::vector<Route> presidio_routes(Service& service) {
            Dialect::presidio},
           {"POST", "/anonymize", Lane::text, replace, Dialect::presidio},
           {"GET", "/supportedentities", Lane::none,
-           [](Call&) { return Reply{jobs::dump(supported_names())}; }, Dialect::presidio}};
+           [&](Call&) { return Reply{jobs::dump(supported_names(service))}; }, Dialect::presidio}};
 }
 
 }  // namespace hushpage::server

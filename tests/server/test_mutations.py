@@ -24,11 +24,15 @@ def test_json_bodies(server):
     mask = {"type": "mask", "masking_char": "*", "chars_to_mask": 2, "from_end": True}
     rules = {"A": mask, "DEFAULT": {"type": "encrypt", "key": "k" * 16}}
     spans = [span, span | {"entity_type": "B", "end": 6, "start": 2}]
+    patterns = [{"regex": "b.", "score": 0.5}]
+    own = {"supported_entity": "A", "patterns": patterns, "deny_list": ["de"], "context": ["a"]}
     bodies = {
         "/analyze": {
             "text": ["a@b.de"],
-            "entities": ["URL"],
+            "entities": ["URL", "A"],
             "allow_list": ["a"],
+            "allow_list_match": "regex",
+            "ad_hoc_recognizers": [own],
             "score_threshold": 0,
         },
         "/anonymize": {"text": "Núria Velt", "analyzer_results": spans, "anonymizers": rules},

@@ -29,6 +29,15 @@ def analyze(server, text, **more):
     return [(one["entity_type"], text[one["start"] : one["end"]]) for one in reply.json()]
 
 
+def recognizer(regex, score=0.5, **more):
+    patterns = [{"name": "p", "regex": regex, "score": score}]
+    return {"supported_entity": "OWN", "patterns": patterns, **more}
+
+
+def bringing(one, text="a"):
+    return {"text": text, "language": "en", "ad_hoc_recognizers": [one]}
+
+
 def reference(request):
     request = json.loads(json.dumps(request))
     result = AnonymizerEngine().anonymize(
@@ -70,12 +79,59 @@ def test_a_request_chooses_what_is_reported(rules_server):
     assert (reply.json(), reply.headers["X-Hushpage-Unsupported"]) == ([[], []], "CRYPTO")
 
 
+def test_the_servers_policy_decides_what_can_be_asked_for(tmp_path):
+    policy = {"types": {"email": "keep"}, "patterns": [{"type": "badge", "regex": r"B\d{5}"}]}
+    (file := tmp_path / "policy.json").write_text(json.dumps(policy))
+    with serving("--reader", "text", "--detector", "none", "--policy", file) as server:
+        assert "BADGE" in server.get("/supportedentities").json()
+        text = "B12345, a@example.com"
+        assert analyze(server, text, entities=["BADGE"]) == [("BADGE", "B12345")]
+        reply = server.post("/analyze", json={"text": text, "entities": ["BADGE", "EMAIL_ADDRESS"]})
+        assert reply.headers["X-Hushpage-Unsupported"] == "EMAIL_ADDRESS"
+
+
+# The results are those of presidio-analyzer 2.2.366. The first request is from its documentation.
+ZIP = recognizer(r"(\b\d{5}(?:\-\d{4})?\b)", 0.01, context=["zip", "code"])
+TITLES = {"supported_entity": "OWN", "deny_list": ["Mr", "Mr.", "a\\E+", ""]}
+NESTED = [{"name": "p", "regex": regex, "score": 0.5} for regex in ("ab", "b", "bc")]
+
+
+@pytest.mark.parametrize(
+    ("own", "text", "more", "expected"),
+    [
+        (ZIP, "John Smith's zip code is 12345", {}, [("12345", 0.4)]),
+        (ZIP, "🙂 12345-6789 or ۱۲۳۴۵", {}, [("12345-6789", 0.01), ("۱۲۳۴۵", 0.01)]),
+        (ZIP, "It is 12345", {"context": ["Postcode"]}, [("12345", 0.4)]),
+        (ZIP, "It is 12345", {"score_threshold": 0.01}, [("12345", 0.01)]),
+        (ZIP, "It is 12345", {"score_threshold": 0.02}, []),
+        (
+            ZIP,
+            "12345 54321",
+            {"allow_list": ["^5"], "allow_list_match": "regex"},
+            [("12345", 0.01)],
+        ),
+        (ZIP | {"supported_language": "de"}, "It is 12345", {}, []),
+        (TITLES, "mr. X, Mrs Y, A\\E+ Z", {}, [("mr", 1), ("A\\E+", 1)]),
+        (recognizer(r"(?<=no\. )k\d+"), "No. K12, k13", {}, [("K12", 0.5)]),
+        (recognizer("k", global_regex_flags=8), "K k", {}, [("k", 0.5)]),
+        (recognizer("", patterns=NESTED), "abc", {}, [("ab", 0.5), ("bc", 0.5)]),
+    ],
+)
+def test_a_request_brings_its_own_recognizers(rules_server, own, text, more, expected):
+    body = bringing(own, text) | {"entities": ["OWN", "URL"]} | more
+    results = rules_server.post("/analyze", json=body).json()
+    assert [(text[one["start"] : one["end"]], one["score"]) for one in results] == expected
+
+
 @pytest.mark.parametrize(
     ("route", "body", "words"),
     [
         ("/analyze", {}, "text"),
         ("/analyze", {"text": "a", "entities": ["CRYPTO"]}, "supportedentities"),
-        ("/analyze", {"text": "a", "ad_hoc_recognizers": [{"name": "zip"}]}, "not supported"),
+        ("/analyze", bringing({"supported_entity": "A"}), "needs patterns or a deny_list"),
+        ("/analyze", bringing(recognizer("(a")), "ad_hoc_recognizers.0.patterns.0.regex"),
+        ("/analyze", bringing(recognizer("(a+)+b"), "a" * 64), "took too long"),
+        ("/analyze", bringing(recognizer("."), "a" * 200_001), "200000 matches"),
         ("/anonymize", {"text": "a"}, "analyzer_results"),
         (
             "/anonymize",
