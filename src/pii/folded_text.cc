@@ -143,13 +143,13 @@ void FoldedText::append_ascii(std::string_view run, std::size_t origin) {
   std::iota(origins_.begin() + start, origins_.end(), static_cast<std::uint32_t>(origin));
 }
 
+std::size_t FoldedText::character_end(std::size_t end) const {
+  while (end > 0 && end < cased_.size() && origins_[end] == origins_[end - 1]) ++end;
+  return end;
+}
+
 Range FoldedText::to_original(Range folded) const {
-  // A range that ends within one character's folding takes the whole character.
-  while (folded.end > 0 && folded.end < cased_.size() &&
-         origins_[folded.end] == origins_[folded.end - 1]) {
-    ++folded.end;
-  }
-  return {origins_[folded.begin], origins_[folded.end]};
+  return {origins_[folded.begin], origins_[character_end(folded.end)]};
 }
 
 Range FoldedText::from_original(Range original) const {

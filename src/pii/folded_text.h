@@ -19,6 +19,8 @@ class FoldedText {
   /// Byte for byte beside `cased`.
   std::string_view lower() const { return lower_; }
 
+  /// Moves an end that lies within one character's folding, such as the "1⁄2" of "½", past it.
+  std::size_t character_end(std::size_t end) const;
   /// Includes what was dropped after the range, such as a last letter's accent.
   Range to_original(Range folded) const;
   Range from_original(Range original) const;

@@ -103,7 +103,10 @@ std::vector<Hit> resolve(const Tokens& tokens, const Policy& policy, std::vector
     const Stretch words = spared.empty() ? Stretch() : tokens.trimmed(tokens.covering(hit.place));
     return policy.keeps(hit.type) || (!words.empty() && lies_within({tokens.place(words)}, spared));
   });
-  return joined(split_at_cells(tokens, hits));
+  hits = split_at_cells(tokens, hits);
+  // Two hits that share a character overlap in the original text.
+  for (Hit& hit : hits) hit.place.end = tokens.text().character_end(hit.place.end);
+  return joined(std::move(hits));
 }
 
 }  // namespace hushpage::pii

@@ -38,8 +38,10 @@ TEST(Parsers, SurviveRandomPersonalData) {
   std::mt19937 random(3);
   for (int round = 0; round < 6000; ++round) {
     std::string input;
-    for (auto count = random() % 24; count > 0; --count)
-      input += words[random() % words.size()] + (random() % 2 == 0 ? " " : "");
+    for (auto count = random() % 24; count > 0; --count) {
+      input += words[random() % words.size()];
+      if (random() % 2 == 0) input += ' ';
+    }
     ASSERT_NO_THROW(exercise_text_parsers(input)) << testing::PrintToString(input);
   }
 }

@@ -73,6 +73,11 @@ TEST(Rules, EachLanguageDoesAsItsExamplesSay) {
   }
 }
 
+TEST(Rules, FindingsThatShareACharacterAreJoined) {
+  // Folded, the address ends with the fraction's 1, and the e-mail address begins with its 2.
+  EXPECT_EQ(found_by_all_rules("rue Lepic ½a@b.co"), "«rue Lepic ½a@b.co»");
+}
+
 TEST(Rules, TheTypesThatCodeNamesComeFirst) {
   const std::vector<std::pair<TypeId, std::string>> named = {{TypeId::person, "person"},
                                                              {TypeId::address, "address"},
