@@ -198,7 +198,13 @@ def test_threads_get_what_each_gets_alone():
 
 def test_ctrl_c_ends_a_job():
     text_pdf("long.pdf", *[PROSE] * 5000)
-    script = "import hushpage; print(flush=True); hushpage.convert('long.pdf')"
+    script = """
+import hushpage, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits "ignore".
+signal.alarm(90)  # Ends a job that Ctrl-C did not.
+print(flush=True)
+hushpage.convert('long.pdf')
+"""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
         [sys.executable, "-c", script], env=example_environment(), **pipes
