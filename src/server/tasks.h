@@ -33,7 +33,7 @@ class Tasks {
   /// Waits up to `patience` for its end. Nothing if there is no such task, or no longer.
   std::optional<Status> find(const std::string& id, std::chrono::duration<double> patience = {},
                              const Observer& observer = {});
-  /// Drops the old results, and cancels the tasks that nobody has asked about for as long.
+  /// Drops the old results, and cancels the tasks that nobody has asked about for far longer.
   void expire();
 
  private:
