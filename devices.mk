@@ -6,6 +6,8 @@ VULKAN_HEADERS := $(abspath $(GGML)/vulkan-headers)
 NVML_HEADERS := $(abspath $(GGML)/nvml)
 LAVAPIPE := $(abspath $(GGML)/lavapipe)
 ARM_PACKAGES := build/arm-packages
+ARM_SYSTEM := build/arm-program-packages
+ARM_PROGRAM := build/aarch64-program
 
 ifneq ($(filter test-gpu parity-gpu bench-gpu,$(MAKECMDGOALS)),)
 GPU ?= vulkan
@@ -23,11 +25,14 @@ test_gpu = HUSHPAGE_TEST_DEVICE=gpu $(1) $(BIN)/hushpage_tests --gtest_brief=1 -
   HUSHPAGE_TEST_DEVICE=gpu $(1) $(DEV)/pytest tests/cli/test_devices.py $(2)
 # qemu computes 200 times as slowly, so the longest inputs and the second runs are left out.
 ARM_TESTS ?= -Model.UsesEveryPosition*:*WindowsOfLongWords*:Qwen.ImagesInABatch*:*/Deferred:Unforced/*
+# The program's run leaves the networks to test-arm.
+ARM_PROGRAM_SKIPPED := Model.*:Qwen.*:Gliner2.*:*/TinyModel.*:*/Kernels.*:*/Shared*
+ARM_PROGRAM_TESTS ?= tests/codecs tests/pdf tests/formats tests/pii tests/textfile tests/redaction/test_review.py
 # ggml lists a software device only if asked, and we use it only if it is named.
 ON_LAVAPIPE = $(addprefix VK_DRIVER_FILES=,$(wildcard $(LAVAPIPE)/share/vulkan/icd.d/lvp_icd.*.json)) \
   GGML_VK_VISIBLE_DEVICES=0 HUSHPAGE_GPU=Vulkan0
 
-.PHONY: ggml test-gpu parity-gpu bench-gpu test-arm clean-arm
+.PHONY: ggml test-gpu parity-gpu bench-gpu test-arm test-arm-program clean-arm
 
 clean: clean-arm
 all test-build: $(if $(GPU),ggml)
@@ -61,8 +66,20 @@ test-arm: $(ARM_PACKAGES)/.unpacked
 	cmake --build --preset aarch64
 	GTEST_FILTER='$(ARM_TESTS)' ctest --test-dir build/aarch64 --verbose
 
+test-arm-program: $(ARM_SYSTEM)/.unpacked $(ARM_SYSTEM)/pdfium $(DEV)/.installed
+	@tools/install-packages arm && tools/install-packages test
+	cmake --preset aarch64-program --log-level=WARNING $(CMAKE_FLAGS) \
+	  -DHUSHPAGE_PDFIUM=$(abspath $(ARM_SYSTEM))/pdfium/pypdfium2_raw/libpdfium.so
+	cmake --build --preset aarch64-program --target hushpage_cli hushpage_render hushpage_replay hushpage_tests
+	GTEST_FILTER='-$(ARM_PROGRAM_SKIPPED)' ctest --test-dir $(ARM_PROGRAM) --verbose
+	mkdir -p $(ARM_PROGRAM)/emulated/bin
+	for name in hushpage hushpage_render hushpage_replay; do \
+	  printf '#!/bin/sh\nexec qemu-aarch64 -L %s -cpu cortex-a76 %s "$$@"\n' $(abspath $(ARM_SYSTEM))/root \
+	    $(abspath $(ARM_PROGRAM))/bin/$$name | install /dev/stdin $(ARM_PROGRAM)/emulated/bin/$$name; done
+	HUSHPAGE_BUILD=$(ARM_PROGRAM)/emulated $(DEV)/pytest -m 'not real_weights' $(ARM_PROGRAM_TESTS)
+
 clean-arm:
-	rm -rf build/aarch64
+	rm -rf build/aarch64 $(ARM_PROGRAM)
 
 $(GGML_SOURCE): tools/ggml_source.py | $(PDFIUM)
 	build/venv/pip/bin/python -m tools.ggml_source $(@D)
@@ -97,5 +114,14 @@ $(NVML_HEADERS): | $(PDFIUM)
 	build/venv/pip/bin/pip install --quiet --no-deps --target $@ nvidia-nvml-dev==13.0.87
 
 $(ARM_PACKAGES)/.unpacked: tools/unpack-arm-packages
-	tools/unpack-arm-packages $(@D)
+	tools/unpack-arm-packages $(@D) core
+	@touch $@
+
+$(ARM_SYSTEM)/.unpacked: tools/unpack-arm-packages tools/install-packages
+	tools/unpack-arm-packages $(@D) program
+	@touch $@
+
+$(ARM_SYSTEM)/pdfium: tools/requirements/pdfium.txt | $(PDFIUM)
+	build/venv/pip/bin/pip install --quiet --upgrade --no-deps --only-binary :all: \
+	  --platform manylinux2014_aarch64 --target $@ -r $<
 	@touch $@
