@@ -114,6 +114,19 @@ def measure_rules(folder: Path, targets: Targets) -> None:
         targets.at_most("times as long for ten times the text", seconds[1] / seconds[0], 12)
 
 
+def measure_repeats(folder: Path, targets: Targets) -> None:
+    """A rule that walks a run from each of its words shows here, and in no ordinary text."""
+    path = folder / "repeats.txt"
+    for unit in ("A-", "Aa-", "Aa ", "Mr. ", "name: ", "a.", "1 ", "1(", "rue-"):
+        seconds = []
+        for size in (10_000, 100_000):
+            path.write_text(unit * (size // len(unit)))
+            seconds.append(measure([HUSHPAGE, "scan", path, "--detector", "none"]).seconds)
+        targets.at_most(
+            f"times as long for ten times as many {unit!r}", seconds[1] / seconds[0], 12
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
@@ -123,6 +136,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         measure_process(checkpoint, Path(folder), targets)
         measure_rules(Path(folder), targets)
+        measure_repeats(Path(folder), targets)
     targets.exit()
 
 

@@ -10,6 +10,8 @@ namespace {
 constexpr std::uint32_t kNoName =
     kFunction | kTitle | kRole | kGreeting | kClosing | kCompany | kNumbered | kNothing;
 constexpr std::size_t kMostWords = 5;
+// A chain such as "A-B-C" is walked from each of its parts, so an endless one would be quadratic.
+constexpr std::size_t kMostJoins = 16;
 
 bool starts_field(const Tokens& tokens, std::size_t i) {
   const std::size_t end = i + tokens[i].label_length;
@@ -47,12 +49,12 @@ bool joins(const Tokens& tokens, std::size_t mark) {
 std::size_t word_end(const Tokens& tokens, std::size_t i) {
   if (is_initial(tokens, i) && tokens[i + 1].mark == '.')
     return tokens[i + 2].mark == '-' ? i + 3 : i + 2;
-  while (joins(tokens, i + 1)) i += 2;
+  for (std::size_t count = 0; count < kMostJoins && joins(tokens, i + 1); ++count) i += 2;
   return i + 1;
 }
 
 std::size_t word_start(const Tokens& tokens, std::size_t i) {
-  while (joins(tokens, i - 1)) i -= 2;
+  for (std::size_t count = 0; count < kMostJoins && joins(tokens, i - 1); ++count) i -= 2;
   return i;
 }
 
