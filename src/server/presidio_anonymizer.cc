@@ -54,6 +54,11 @@ std::vector<Span> join_overlaps_of_one_type(const std::vector<Span>& spans) {
   return joined;
 }
 
+bool are_parted_by_spaces(const Span& first, const Span& second, std::u32string_view text) {
+  return first.end < second.start &&
+         text.substr(0, second.start).find_first_not_of(U' ', first.end) == std::u32string::npos;
+}
+
 // What is left rises in both its starts and its ends.
 std::vector<Span> settle(std::vector<Span> spans, const std::u32string& text) {
   std::ranges::sort(spans, [](const Span& a, const Span& b) {
@@ -62,8 +67,8 @@ std::vector<Span> settle(std::vector<Span> spans, const std::u32string& text) {
   std::vector<Span> kept;
   for (Span& span : spans) {
     if (!kept.empty() && span.end <= kept.back().end) continue;
-    if (!kept.empty() && kept.back().type == span.type && kept.back().end < span.start &&
-        text.find_first_not_of(U' ', kept.back().end) >= span.start) {
+    if (!kept.empty() && kept.back().type == span.type &&
+        are_parted_by_spaces(kept.back(), span, text)) {
       span.start = kept.back().start;
       kept.pop_back();
     }
