@@ -290,7 +290,10 @@ void PageSearch::settle(SearchedFile& file) const {
 
 bool PageSearch::repeats_a_value(const std::string& name) const {
   const Passage passage{with_spaces(valid_utf8(name)), {0, valid_utf8(name).size()}};
-  return !finder_.settle(passage, finder_.tokenize(passage), {}, memory_).empty();
+  const pii::Tokens tokens = finder_.tokenize(passage);
+  std::vector<pii::Hit> terms;
+  finder_.policy().always().find(tokens, pii::Source::user, terms);
+  return !finder_.settle(passage, tokens, std::move(terms), memory_).empty();
 }
 
 std::string PageSearch::safe_name(const std::string& name) const {
