@@ -445,6 +445,7 @@ components:
         policy: { enum: [default, hipaa, us-court] }
         labels: { type: string }
         label: { type: array, items: { type: string } }
+        term: { type: array, items: { type: string } }
         threshold: { type: number, minimum: 0, maximum: 1 }
         operator: { type: array, items: { type: string } }
         format: { enum: [text, md, csv, json, jsonl] }

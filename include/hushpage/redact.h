@@ -40,6 +40,8 @@ struct RedactorOptions {
   SharedModels models;  ///< Optional.
   /// The operator "hash" stands in for "placeholder", so that separate runs agree.
   bool hashes_placeholders = false;
+  /// Phrases that go wherever they stand, as a policy's "always" do, and with a findings file too.
+  std::vector<std::string> terms;
 };
 
 struct Finding {

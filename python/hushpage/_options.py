@@ -64,6 +64,7 @@ class RestoreOptions(Common, TextFile, total=False):
 class ScanOptions(Detecting, Reading, RestoreOptions, total=False):
     policy: Name | None
     operator: ByType | None
+    term: str | Sequence[str] | None
 
 
 class RedactOptions(ScanOptions, total=False):

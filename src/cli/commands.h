@@ -22,7 +22,7 @@ int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console);
 /// Each text command has a part of these.
 struct TextArguments {
   TextBatch batch;
-  std::vector<std::string> detectors, labels, described_labels, operators, bar_labels;
+  std::vector<std::string> detectors, labels, described_labels, operators, terms, bar_labels;
   std::string policy = "default";
   std::string schema_file, passphrase_file;
   std::optional<float> threshold;

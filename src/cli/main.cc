@@ -285,6 +285,9 @@ std::map<const CLI::App*, TextCommand> add_text_commands(CLI::App& app, Argument
         ->allow_extra_args(false)
         ->delimiter(',')
         ->type_name("[TYPE=]NAME");
+    command->add_option("--term", text.terms, "A phrase that goes wherever it stands")
+        ->allow_extra_args(false)
+        ->type_name("TEXT");
     add_reader_options(*command, "text", arguments, console);
     command->add_flag("--strict", text.is_strict, "Exit with 8 if a person should look at a file");
   }

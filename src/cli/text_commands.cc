@@ -31,6 +31,7 @@ Redactor redactor_of(const TextArguments& arguments) {
   RedactorOptions options{arguments.detectors, arguments.policy, labels_of(arguments),
                           arguments.threshold};
   options.operators = jobs::by_type(arguments.operators);
+  options.terms = arguments.terms;
   options.passphrase = passphrase_of(arguments);
   options.threads = arguments.threads;
   options.fast = arguments.is_fast;

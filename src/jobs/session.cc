@@ -11,7 +11,7 @@ namespace {
 const std::string kCompute = "threads fast device ";
 const std::string kReader = kCompute + "reader lang batch ";
 const std::string kRedactor =
-    kReader + "detector policy labels label threshold operator passphrase hash_placeholders ";
+    kReader + "detector policy labels label term threshold operator passphrase hash_placeholders ";
 const std::string kConvert = kReader + "to pages password prompt max_tokens raw pictures geometry";
 const std::string kExtract = kCompute + "detector labels label schema threshold aggregation ";
 const std::string kText = "format encoding field ";
@@ -122,7 +122,8 @@ std::shared_ptr<const Redactor> Session::redactor(const Options& options) {
                      .fast = reader.fast,
                      .device = reader.device,
                      .models = models_,
-                     .hashes_placeholders = options.flag("hash_placeholders")});
+                     .hashes_placeholders = options.flag("hash_placeholders"),
+                     .terms = options.all("term")});
   });
 }
 

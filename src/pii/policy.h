@@ -39,6 +39,7 @@ class Policy {
   static Policy parse(std::string_view json);
 
   void add_question(const std::string& label, const std::string& description);
+  void add_term(const std::string& term);
   /// The type "all" stands for every type that is not kept.
   void set_operator(const std::string& type, const std::string& name);
   void hash_placeholders();

@@ -23,6 +23,7 @@ namespace {
 pii::Policy policy_of(const RedactorOptions& options) {
   pii::Policy policy = pii::Policy::load(options.policy);
   for (const Label& label : options.labels) policy.add_question(label.name, label.description);
+  for (const std::string& term : options.terms) policy.add_term(term);
   if (options.threshold) policy.set_threshold(checked_threshold(*options.threshold));
   for (const auto& [type, action] : options.operators) policy.set_operator(type, action);
   if (options.hashes_placeholders) policy.hash_placeholders();
@@ -244,6 +245,10 @@ class Redactor::Job {
         searched_[i] = redaction().search_pages(file, run_.outcome(i).input, run_.findings(i),
                                                 batch_.pages, engine_.reader);
         reported_[i].sha256 = searched_[i]->findings.sha256;
+        // A search has found them already.
+        if (batch_.pages.findings.empty() && run_.findings(i).empty()) return;
+        for (const std::string& term : engine_.options.terms)
+          searched_[i]->findings.terms.push_back({term});
       });
     }
     run_.attempt(i, [&](const textfile::TextFile& file) {

@@ -74,6 +74,15 @@ def test_lists_and_patterns():
     )
 
 
+def test_terms_are_not_parted_at_commas_and_need_a_letter():
+    terms = "--term", "Heron, Blue", "--term", "wren"
+    assert redact("HERON blue, a heron, a Wren.", *terms) == (
+        "[PERSONAL_1], a heron, a [PERSONAL_2]."
+    )
+    Path("a.txt").write_text("?")
+    assert "no letter or digit" in hushpage("redact", "a.txt", "--term", "?", code=2).stderr
+
+
 def test_labels_and_thresholds_reach_gliner2():
     text, detector = "the committee asked for a shorter report", ("--detector", TINY_GLINER2)
     options = policy(

@@ -80,6 +80,19 @@ def test_a_term_is_found_across_a_page_break(draw):
     assert (left.count("Blue"), left.count("Heron")) == (1, 1)
 
 
+@pytest.mark.parametrize("draw", [None, page_furniture])
+@pytest.mark.parametrize("is_reviewed", [False, True])
+def test_a_term_on_the_command_line_goes_with_or_without_findings(is_reviewed, draw):
+    pages = [*PROSE, "They called it the Blue"], ["Heron plan, and no Heron is Blue.", *PROSE]
+    text_pdf("blue_heron.pdf", *pages, draw=draw)
+    hushpage("scan", "blue_heron.pdf", *RULES, "-o", "found")
+    options = ("--findings", "found") if is_reviewed else RULES
+    run = hushpage("redact", "blue_heron.pdf", *options, "--term", "blue heron", "-o", ".")
+    left = poppler_text("blue_heron.redacted.pdf")
+    assert (left.count("Blue"), left.count("Heron")) == (1, 1)
+    assert "personal data in its name" in run.stdout
+
+
 @pytest.mark.parametrize("suffix", ["png", "webp", "pdf"])
 @pytest.mark.parametrize("is_grainy", [False, True])
 def test_pixels_inside_fixed_regions_do_not_reach_the_output(suffix, is_grainy):

@@ -132,6 +132,21 @@ def test_a_text_file_loses_the_names_that_the_others_show(page):
     assert re.fullmatch(r"\[PERSON_\d\] has left.", download(page).read_text())
 
 
+def test_a_term_goes_from_text_files_and_later_files_until_it_is_taken_back(page):
+    Path("note.txt").write_text("The blue-heron plan.")
+    review(page, text_pdf("a.pdf", LINES), "note.txt")
+    for term in ("Blue Heron", "plan"):
+        page.fill("#term", term)
+        page.click("#remove-term")
+    page.locator("#findings .stop", has_text="plan").locator("input").uncheck()
+    drop(page, text_pdf("b.pdf", ["Blue Heron is the plan."]))
+    expect(page.locator("#status")).to_have_text("1 to remove, 0 kept")
+    assert words_left(page).split() == ["is", "the", "plan."]
+    page.select_option("#file", "note.txt")
+    expect(page.locator("#status")).to_contain_text("1 term")
+    assert download(page).read_text() == "The [PERSONAL_1] plan."
+
+
 def test_it_works_by_keyboard_alone(page):
     def press(*keys):
         for key in keys:

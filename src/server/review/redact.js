@@ -4,9 +4,11 @@ import { fieldsOf } from "./api.js";
 import { byId, counted, element, fill, groupBy, save } from "./dom.js";
 import { describeReason, FindingsList } from "./findings.js";
 import { Overlay } from "./overlay.js";
-import { findTerm, tokensOf } from "./search.js";
+import { findTerm } from "./search.js";
 import { showPages } from "./sheets.js";
+import { RemovedTerms } from "./terms.js";
 
+const terms = new RemovedTerms();
 let shown = null;
 
 function listFindings() {
@@ -57,17 +59,7 @@ function showMatches() {
 
 function removeTerm(event) {
   event.preventDefault();
-  const term = byId("term").value.trim();
-  const common = { accept: true, type: "personal", text: term, identity: tokensOf(term).join("") };
-  for (const review of shown.reviews) {
-    for (const match of findTerm(review, term)) {
-      for (const [page, tokens] of groupBy(match, (token) => token.page)) {
-        const words = [...new Set(tokens.map(({ word }) => word))];
-        const twin = review.findings.find((one) => one.page === page && `${one.words}` === `${words}`);
-        twin ? (twin.accept = true) : review.findings.push({ ...common, page, words });
-      }
-    }
-  }
+  terms.add(byId("term").value.trim(), shown.reviews);
   byId("term").value = "";
   showMatches();
   listFindings();
@@ -109,6 +101,7 @@ export const redactView = {
 
   async read(docs, run) {
     const { files } = await run("scan", fieldsOfAll(docs));
+    for (const { findings } of files) if (findings) terms.applyTo(findings);
     const readable = docs.filter((_, i) => !files[i].error);
     return files.map((result, i) => ({ ...result, others: readable.filter((doc) => doc !== docs[i]) }));
   },
@@ -118,8 +111,10 @@ export const redactView = {
     byId("side").hidden = !review;
     if (!review) {
       fill(byId("pages"), [element("p", {}, "A text file has no pages to review.")]);
+      const count = terms.standing().length;
+      const removed = count ? `, ${counted(count, "term")}` : "";
       const shared = result.others.length ? ", and any that the other files show" : "";
-      return `${counted(result.values, "value")} to replace${shared}`;
+      return `${counted(result.values, "value")} to replace${removed}${shared}`;
     }
     const reviews = results.map((one) => one.findings).filter(Boolean);
     shown = { review, reviews, overlays: [], marks: new Map() };
@@ -135,8 +130,10 @@ export const redactView = {
   },
 
   async download(doc, { findings, others }, run) {
-    // A text file has no findings to hold the names that the others show, so those go with it.
-    const fields = findings ? [...fieldsOf(doc), ["findings", findingsFileOf(findings)]] : fieldsOfAll([doc, ...others]);
+    // A text file has no findings to hold the terms, or the names that the others show, so those go with it.
+    const fields = findings
+      ? [...fieldsOf(doc), ["findings", findingsFileOf(findings)]]
+      : [...fieldsOfAll([doc, ...others]), ...terms.standing().map((term) => ["term", term])];
     const [{ results, values, flags, error }] = (await run("redact", fields)).files;
     if (error) throw new Error(error.message);
     const bytes = atob(results[0].base64);
