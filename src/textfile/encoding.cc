@@ -40,10 +40,10 @@ std::string first_foreign_chunk(const Source& source) {
   return "";
 }
 
-[[noreturn]] void refuse_binary() {
-  fail(ErrorCode::input,
-       "it is not a text file. Text, Markdown, CSV, JSON and JSON Lines are read, and by `scan` "
-       "and `redact` also PDFs and images");
+[[noreturn]] void refuse_binary(const char* reason = "") {
+  fail(ErrorCode::input, "it is not a text file", reason,
+       ". Text, Markdown, CSV, JSON and JSON Lines are read, and by `scan` and `redact` also PDFs "
+       "and images");
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ bool Decoder::append_to(std::string& text) {
   offset_ += bytes.size();
   has_ended_ = bytes.size() < kChunk;
   const std::string decoded = forth_.convert(bytes, has_ended_);
-  if (decoded.find('\0') != std::string::npos) refuse_binary();
+  if (decoded.find('\0') != std::string::npos) refuse_binary(", since it holds a NUL character");
   if (encoding_ != kUtf8) {
     const std::string again = back_.convert(decoded, has_ended_);
     unmatched_ += bytes;
