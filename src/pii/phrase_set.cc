@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "pii/spelling.h"
 
 namespace hushpage::pii {
@@ -22,16 +23,26 @@ void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
   longest_ = std::max(longest_, spelling.size);
 }
 
+void PhraseSet::add_term(const std::string& term, TypeId type) {
+  constexpr std::size_t kMostTokens = 1000;
+  const Tokens tokens(term);
+  if (tokens.size() > kMostTokens)
+    fail(ErrorCode::usage, "a term is limited to ", kMostTokens, " words and marks");
+  add(tokens, {0, tokens.size()}, type);
+  // The text may have a mark after each word.
+  most_tokens_ = std::max(most_tokens_, 2 * tokens.size());
+}
+
 Hit PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Source source) const {
   // A shorter number with marks in it is more likely an amount than the same value.
   constexpr std::size_t kShortestParted = 7;
-  constexpr std::size_t kMostTokens = 64;
   Spelling spelling;
   std::uint32_t lengths = ~0U;
   bool has_word = false;
   Hit longest;
-  for (std::size_t i = first; lengths >= length_bit(spelling.size + 1) && i < first + kMostTokens &&
-                              spelling.size < longest_ && tokens[i].kind <= Kind::mark;
+  for (std::size_t i = first;
+       lengths >= length_bit(spelling.size + 1) && i < first + most_tokens_ &&
+       spelling.size < longest_ && tokens[i].kind <= Kind::mark;
        ++i) {
     if (tokens[i].kind == Kind::mark) continue;
     for (const char byte : tokens.lower(i)) {

@@ -13,6 +13,8 @@ namespace hushpage::pii {
 class PhraseSet {
  public:
   void add(const Tokens& tokens, Stretch phrase, TypeId type);
+  /// One that a user gave. It is refused if it could never be found.
+  void add_term(const std::string& term, TypeId type);
   /// The longest at each place.
   void find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const;
 
@@ -29,6 +31,7 @@ class PhraseSet {
   HashTable<TypeId> types_;  // By Spelling.
   std::vector<std::uint32_t> lengths_by_opening_;
   std::size_t longest_ = 0;
+  std::size_t most_tokens_ = 64;
 };
 
 }  // namespace hushpage::pii

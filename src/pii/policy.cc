@@ -33,15 +33,10 @@ std::optional<std::string_view> find_preset(const std::string& name) {
 
 constexpr const char* kPresets = "default, hipaa or us-court";
 
-void add_phrase(const std::string& term, TypeId type, PhraseSet& set) {
-  const Tokens tokens(term);
-  set.add(tokens, {0, tokens.size()}, type);
-}
-
 void add_terms(const Setting& list, TypeId type, PhraseSet& set) {
   for (const std::string& term : list.texts()) {
     if (!has_letter_or_digit(term)) list.reject("has a term without a letter or a digit");
-    add_phrase(term, type, set);
+    set.add_term(term, type);
   }
 }
 
@@ -183,7 +178,7 @@ void Policy::add_question(const std::string& label, const std::string& descripti
 void Policy::add_term(const std::string& term) {
   if (valid_utf8(term) != term) fail(ErrorCode::usage, "a term is not UTF-8");
   if (!has_letter_or_digit(term)) fail(ErrorCode::usage, "a term has no letter or digit");
-  add_phrase(term, TypeId::personal, always_);
+  always_.add_term(term, TypeId::personal);
 }
 
 }  // namespace hushpage::pii

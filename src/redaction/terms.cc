@@ -31,10 +31,7 @@ std::vector<Run> runs_of_body(const PageRecord& record) {
 class TermSearch {
  public:
   TermSearch(std::span<const Term> terms, const pii::Policy& policy) : policy_(policy) {
-    for (const Term& term : terms) {
-      const pii::Tokens tokens(term.text);
-      phrases_.add(tokens, {0, tokens.size()}, policy.type_or_personal(term.type));
-    }
+    for (const Term& term : terms) phrases_.add_term(term.text, policy.type_or_personal(term.type));
   }
 
   void search_page(const PageRecord& record) {

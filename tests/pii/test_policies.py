@@ -83,6 +83,15 @@ def test_terms_are_not_parted_at_commas_and_need_a_letter():
     assert "no letter or digit" in hushpage("redact", "a.txt", "--term", "?", code=2).stderr
 
 
+def test_a_term_as_long_as_a_clause_is_found_and_a_longer_one_refused():
+    words = [first + second for first in "bdfg" for second in "abcdefghijklmnopqrstuvwxyz"]
+    options = policy(always=[" ".join(words)])
+    assert redact(f"See {', '.join(words)} here.", *options) == "See [PERSONAL_1] here."
+    Path("a.txt").write_text("text")
+    run = hushpage("redact", "a.txt", *policy(always=[" ".join(10 * words)]), code=2)
+    assert "limited to 1000 words" in run.stderr
+
+
 def test_labels_and_thresholds_reach_gliner2():
     text, detector = "the committee asked for a shorter report", ("--detector", TINY_GLINER2)
     options = policy(
