@@ -86,10 +86,20 @@ Json json_of(const Recognized& result) {
           {"recognition_metadata", std::move(metadata)}};
 }
 
+// Those that we do not know go back in a header, and clients limit its size.
+Names entities_of(const Setting& body) {
+  constexpr std::size_t kMostBytes = 8000;
+  Names names = body["entities"].texts();
+  std::size_t bytes = 0;
+  for (const std::string& name : names) bytes += name.size() + 1;
+  if (bytes > kMostBytes) body["entities"].reject(concat("are limited to ", kMostBytes, " bytes"));
+  return names;
+}
+
 class Analysis {
  public:
   Analysis(const Setting& body, std::set<std::string> supported, const Observer& observer)
-      : asked_(body["entities"].texts()), recognizers_(body), time_(observer) {
+      : asked_(entities_of(body)), recognizers_(body), time_(observer) {
     if (body["score_threshold"]) least_score_ = score_of(body["score_threshold"]);
     read_allow_list(body);
     supported.merge(recognizers_.entities());

@@ -128,6 +128,7 @@ def test_a_request_brings_its_own_recognizers(rules_server, own, text, more, exp
     [
         ("/analyze", {}, "text"),
         ("/analyze", {"text": "a", "entities": ["CRYPTO"]}, "supportedentities"),
+        ("/analyze", {"text": "a", "entities": ["URL", "A" * 8000]}, "8000 bytes"),
         ("/analyze", bringing({"supported_entity": "A"}), "needs patterns or a deny_list"),
         ("/analyze", bringing(recognizer("(a")), "ad_hoc_recognizers.0.patterns.0.regex"),
         ("/analyze", bringing(recognizer("(a+)+b"), "a" * 64), "took too long"),
