@@ -2,6 +2,7 @@
 
 import argparse
 import http.client
+import json
 import statistics
 import subprocess
 import tempfile
@@ -79,6 +80,29 @@ def measure_overheads(targets: Targets) -> None:
         print(f"16 clients at once: {1000 * seconds / (16 * 20):.1f} ms a request")
 
 
+def measure_growth(targets: Targets) -> None:
+    def spans(count: int) -> dict[str, object]:
+        names = [f"TYPE_{i}" for i in range(count)]
+        return {
+            "text": " " * 20 * count,
+            "anonymizers": {name: {"type": "redact"} for name in names},
+            "analyzer_results": [
+                {"entity_type": names[i // 2], "start": 2 * i, "end": 2 * i + 1, "score": 1}
+                for i in range(count)
+            ],
+        }
+
+    with serving("--detector", "none", "-q") as server:
+
+        def anonymize(count: int) -> float:
+            body = json.dumps(spans(count))
+            return timed(lambda: server.post("/anonymize", content=body).raise_for_status())
+
+        few, many = (min(anonymize(count) for _ in range(3)) for count in (10_000, 100_000))
+    # Sorting and caches make it more than 10. A square would make it 100.
+    targets.at_most("times as long for ten times the spans and operators", many / few, 20)
+
+
 def measure_load(reader: str, seconds: int, targets: Targets) -> None:
     with tempfile.TemporaryDirectory() as folder:
         cases = make_cases(Path(folder), reader, DETECTOR, "PER", 12)
@@ -106,6 +130,7 @@ def main() -> None:
     arguments = parser.parse_args()
     targets = Targets()
     measure_overheads(targets)
+    measure_growth(targets)
     measure_load(arguments.reader, arguments.seconds, targets)
     targets.exit()
 

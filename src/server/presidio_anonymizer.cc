@@ -125,12 +125,13 @@ Json anonymize(const Setting& body) {
   const std::u32string text = to_utf32(body["text"].text());
   const std::vector<Span> spans =
       settle(join_overlaps_of_one_type(spans_of(body["analyzer_results"], text.size())), text);
+  std::map<std::string, Setting> rules;
+  for (const Setting& rule : body["anonymizers"].members()) rules[rule.key()] = rule;
   std::u32string result;
   std::vector<Json> items;
   std::size_t done = 0, work = 0;
   for (const Span& span : spans) {
-    const Setting own = body["anonymizers"][span.type];
-    const Setting rule = own ? own : body["anonymizers"]["DEFAULT"];
+    const Setting& rule = rules[span.type] ? rules[span.type] : rules["DEFAULT"];
     const std::string replacement =
         replacement_for(text.substr(span.start, span.end - span.start), span, rule);
     // Long spans that overlap, or a long replacement for many, would grow with the square.

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "base/limits.h"
+#include "text/ordered_json.h"
 
 namespace hushpage {
 namespace {
@@ -21,29 +21,16 @@ std::string listed(std::initializer_list<std::string_view> words) {
 
 Setting Setting::parse(std::string_view json, const std::string& streamed,
                        const std::function<void(const Setting&)>& take) {
-  bool is_streaming = false;
   std::size_t taken = 0;
-  const auto watch = [&](int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth > static_cast<int>(limits::kNesting))
-      fail(ErrorCode::usage, "it is nested too deeply");
-    if (depth == 1 && event == Json::parse_event_t::key) is_streaming = take && parsed == streamed;
-    if (!is_streaming || depth != 2 || event != Json::parse_event_t::object_end) return true;
+  const auto take_item = [&](Json object) {
     Setting item;
-    item.value_ = std::make_shared<Json>(std::move(parsed));
+    item.value_ = std::make_shared<Json>(std::move(object));
     item.path_ = concat(streamed, ".", taken++);
     take(item);
-    return false;
   };
   Setting root;
-  try {
-    root.value_ = std::make_shared<Json>(Json::parse(json, watch, true, true));
-  } catch (const Json::parse_error& error) {
-    // The parser's own message quotes the file, whose lists may hold names.
-    const auto line = std::ranges::count(json.substr(0, error.byte - 1), '\n') + 1;
-    fail(ErrorCode::usage, "it is not valid JSON, at line ", line);
-  } catch (const Json::out_of_range&) {
-    fail(ErrorCode::usage, "it holds a number that is too large");
-  }
+  root.value_ = std::make_shared<Json>(take ? parse_ordered_json(json, streamed, take_item)
+                                            : parse_ordered_json(json));
   return root;
 }
 

@@ -1,9 +1,12 @@
+#include <nlohmann/json.hpp>
+
 #include "fuzz/exercise_parsers.h"
 #include "hushpage/redact.h"
 #include "models/gliner2/schema.h"
 #include "models/gliner2/words.h"
 #include "pii/finder.h"
 #include "redaction/ledger.h"
+#include "text/ordered_json.h"
 #include "text/unicode.h"
 #include "textfile/rewriter.h"
 #include "textfile/text_file.h"
@@ -67,6 +70,11 @@ void exercise_text_parsers(std::string_view bytes) {
   const std::string text = valid_utf8(bytes);
   for (const Range word : gliner2::split_words(text))
     require(word.size() > 0 && word.end <= text.size(), "words lie in their text");
+  allow_refusal([&] {
+    const nlohmann::ordered_json own = parse_ordered_json(bytes);
+    require(own == nlohmann::ordered_json::parse(bytes, nullptr, true, true),
+            "JSON is built as the library builds it");
+  });
   allow_refusal([&] { gliner2::parse_schema(bytes); });
   allow_refusal([&] { pii::Policy::parse(bytes); });
   allow_refusal([&] { redaction::parse_ledger(bytes); });
