@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, TypedDict, TypeGuard
 
 from hushpage.lib import _native
 
@@ -74,15 +74,20 @@ class RedactOptions(ScanOptions, total=False):
     dpi: int | None
 
 
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | bytearray | Mapping)
+
+
 def _spell(name: str, value: object) -> Iterator[tuple[str, str]]:
     if name == "labels" and not isinstance(value, str):
         name = "label"  # Which is not parted at commas.
-    if isinstance(value, Mapping):
-        if name == "schema":
-            yield name, json.dumps(value)
-        else:
-            yield from ((name, f"{key}={item}") for key, item in value.items())
-    elif isinstance(value, list | tuple | set | frozenset | range):
+    if isinstance(value, Mapping) and name == "schema":
+        yield name, json.dumps(value)
+    elif isinstance(value, Mapping) and name in ("label", "operator", "bar_label"):
+        yield from ((name, f"{key}={item}") for key, item in value.items())
+    elif isinstance(value, Mapping | bytes | bytearray):
+        raise TypeError(f"{name} cannot be of the type {type(value).__name__}")
+    elif _is_list(value):
         for item in value:
             yield from _spell(name, item)
     elif value is not None:
@@ -92,7 +97,12 @@ def _spell(name: str, value: object) -> Iterator[tuple[str, str]]:
 def with_environment(options: Mapping[str, Any], names: str) -> dict[str, Any]:
     """`names` come from HUSHPAGE_READER and so on, unless they are given."""
     found = {name: os.environ.get(f"HUSHPAGE_{name.upper()}") for name in names.split()}
-    return found | {name: value for name, value in options.items() if value is not None}
+    # A generator would be spent on the first of several calls.
+    return found | {
+        name: list(value) if _is_list(value) else value
+        for name, value in options.items()
+        if value is not None
+    }
 
 
 def call_of(options: Mapping[str, Any], from_environment: str) -> _native.Call:

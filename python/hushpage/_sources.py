@@ -30,6 +30,8 @@ def _encode(source: "Image | Array") -> tuple[str, bytes]:
         raise UsageError(f"an array must be rows of 8-bit grey, RGB or RGBA: {error}") from None
     if image.mode in ("F", "I"):
         raise UsageError("an image's values must be unsigned, of 8 or 16 bits")
+    if 0 in image.size:
+        raise UsageError("the image has no pixels")
     place, frames = image.tell(), []
     for frame in ImageSequence.Iterator(image):
         upright = ImageOps.exif_transpose(frame)

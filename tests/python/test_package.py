@@ -128,6 +128,12 @@ def test_folders_go_on_past_a_bad_file_and_resume():
     assert sorted(path.name for path in Path("out").iterdir()) == ["a.md", "a.redacted.pdf"]
 
 
+@pytest.mark.parametrize("kind", [list, set, iter, np.array, lambda a: dict.fromkeys(a).keys()])
+def test_a_repeated_option_takes_any_iterable(kind):
+    redacted = hushpage.redact(text="wren or heron", detector="none", term=kind(["heron", "wren"]))
+    assert redacted == "[PERSONAL_1] or [PERSONAL_2]"
+
+
 def test_errors_name_the_cause_and_quote_no_text():
     with pytest.raises(hushpage.InputError, match=r"absent\.pdf.*No such file"):
         hushpage.convert("absent.pdf")
@@ -138,6 +144,11 @@ def test_errors_name_the_cause_and_quote_no_text():
         hushpage.convert(LETTER, page=1)
     with pytest.raises(hushpage.UsageError, match="8"):
         hushpage.ocr(np.zeros((9, 9), dtype=float))
+    with pytest.raises(hushpage.UsageError, match="no pixels"):
+        hushpage.ocr(np.zeros((0, 9), dtype=np.uint8))
+    for term in (b"wren", {"wren": "bird"}):
+        with pytest.raises(TypeError, match="term cannot be"):
+            hushpage.redact(text="wren", term=term)
     with pytest.raises(hushpage.ModelError):
         hushpage.extract(text="a", detector=Path.cwd())
     with pytest.raises(TypeError, match="int"):
