@@ -18,7 +18,7 @@ constexpr std::size_t kMostParts = 8;
 
 class Block {
  public:
-  Block(const AddressParts& reader, const Part& head) : reader_(reader), tokens_(reader.tokens()) {
+  Block(const AddressParts& reader, const Part& head) : tokens_(reader.tokens()) {
     parts_.push_back(head);
     for (std::size_t next = reader.next_start(head); next != 0 && parts_.size() < kMostParts;) {
       const Part part = reader.read(next);
@@ -118,7 +118,6 @@ class Block {
            (count([](const Part& p) { return p.street > 1; }) > 1 ? 1 : 0);
   }
 
-  const AddressParts& reader_;
   const Tokens& tokens_;
   std::vector<Part> parts_;
 };

@@ -67,6 +67,15 @@ def test_the_cpp_examples_build_with_find_package(prefix):
     assert libraries_of("out/embedded") <= system | {"hushpage-core"}
 
 
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_each_header_compiles_alone(prefix, compiler):
+    headers = sorted((prefix / "include/hushpage").iterdir())
+    for header in headers:
+        Path(f"{header.stem}.cc").write_text(f"#include <hushpage/{header.name}>\n")
+    flags = ["-std=c++20", "-Wall", "-pedantic", "-Werror", "-fsyntax-only", f"-I{prefix}/include"]
+    assert run(compiler, *flags, *(f"{header.stem}.cc" for header in headers)) == ""
+
+
 def test_the_libraries_export_the_headers_and_nothing_of_src(prefix):
     names = run("nm", "-DC", "--defined-only", prefix / "lib/libhushpage.so")
     declared = re.findall(

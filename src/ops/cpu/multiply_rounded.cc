@@ -224,7 +224,8 @@ void pack_rows(const std::int16_t* rows, std::size_t depth, T* panel) {
 }  // namespace
 
 RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits bits) {
-  const auto [columns, real_depth] = weight.shape;
+  const std::size_t columns = weight.shape.rows;
+  const std::size_t real_depth = weight.shape.columns;
   const std::size_t depth = padded_depth(real_depth);
   const std::size_t panels = divide_up(columns, kPanelWidth);
   const std::size_t panel_bytes = kPanelWidth * depth * (bits == Bits::eight ? 1 : 2);
