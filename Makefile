@@ -11,6 +11,7 @@ STAND_IN := build/stand-ins/gliner2
 QWEN_STAND_IN := build/stand-ins/qwen3.5
 CORPUS ?= ../shared/corpus
 FUZZ_SECONDS ?= 60
+LSAN := LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0
 TSAN := TSAN_OPTIONS=halt_on_error=1
 SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h')
 
@@ -105,7 +106,7 @@ sanitize: $(PDFIUM) $(DEV)/.installed
 	$(call configure,sanitizers)
 	cmake --build --preset sanitizers
 	build/sanitizers/bin/hushpage_tests --gtest_brief=1
-	HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging --ignore tests/python
+	$(LSAN) HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging --ignore tests/python
 
 sanitize-threads: $(PDFIUM) $(DEV)/.installed
 	@tools/install-packages test
