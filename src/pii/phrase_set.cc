@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/fail.h"
 #include "pii/spelling.h"
 
 namespace hushpage::pii {
@@ -24,10 +23,7 @@ void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
 }
 
 void PhraseSet::add_term(const std::string& term, TypeId type) {
-  constexpr std::size_t kMostTokens = 1000;
   const Tokens tokens(term);
-  if (tokens.size() > kMostTokens)
-    fail(ErrorCode::usage, "a term is limited to ", kMostTokens, " words and marks");
   add(tokens, {0, tokens.size()}, type);
   // The text may have a mark after each word.
   most_tokens_ = std::max(most_tokens_, 2 * tokens.size());

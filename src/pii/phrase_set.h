@@ -13,7 +13,7 @@ namespace hushpage::pii {
 class PhraseSet {
  public:
   void add(const Tokens& tokens, Stretch phrase, TypeId type);
-  /// One that a user gave. It is refused if it could never be found.
+  /// One that a user gave. It is found however long it is.
   void add_term(const std::string& term, TypeId type);
   /// The longest at each place.
   void find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const;

@@ -176,6 +176,9 @@ void Policy::add_question(const std::string& label, const std::string& descripti
 }
 
 void Policy::add_term(const std::string& term) {
+  constexpr std::size_t kMostBytes = 5000;
+  if (term.size() > kMostBytes)
+    fail(ErrorCode::usage, "a term is limited to ", kMostBytes, " bytes");
   if (valid_utf8(term) != term) fail(ErrorCode::usage, "a term is not UTF-8");
   if (!has_letter_or_digit(term)) fail(ErrorCode::usage, "a term has no letter or digit");
   always_.add_term(term, TypeId::personal);

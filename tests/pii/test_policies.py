@@ -80,16 +80,14 @@ def test_terms_are_not_parted_at_commas_and_need_a_letter():
         "[PERSONAL_1], a heron, a [PERSONAL_2]."
     )
     Path("a.txt").write_text("?")
-    assert "no letter or digit" in hushpage("redact", "a.txt", "--term", "?", code=2).stderr
+    for term, words in (("?", "no letter or digit"), ("a" * 5001, "5000 bytes")):
+        assert words in hushpage("redact", "a.txt", "--term", term, code=2).stderr
 
 
-def test_a_term_as_long_as_a_clause_is_found_and_a_longer_one_refused():
-    words = [first + second for first in "bdfg" for second in "abcdefghijklmnopqrstuvwxyz"]
+def test_a_term_as_long_as_a_clause_is_found():
+    words = 20 * [first + second for first in "bdfg" for second in "abcdefghijklmnopqrstuvwxyz"]
     options = policy(always=[" ".join(words)])
     assert redact(f"See {', '.join(words)} here.", *options) == "See [PERSONAL_1] here."
-    Path("a.txt").write_text("text")
-    run = hushpage("redact", "a.txt", *policy(always=[" ".join(10 * words)]), code=2)
-    assert "limited to 1000 words" in run.stderr
 
 
 def test_labels_and_thresholds_reach_gliner2():
