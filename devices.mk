@@ -27,7 +27,7 @@ test_gpu = HUSHPAGE_TEST_DEVICE=gpu $(1) $(BIN)/hushpage_tests --gtest_brief=1 -
 ARM_TESTS ?= -Model.UsesEveryPosition*:*WindowsOfLongWords*:Qwen.ImagesInABatch*:*/Deferred:Unforced/*
 # The program's run leaves the networks to test-arm.
 ARM_PROGRAM_SKIPPED := Model.*:Qwen.*:Gliner2.*:*/TinyModel.*:*/Kernels.*:*/Shared*
-ARM_PROGRAM_TESTS ?= tests/codecs tests/pdf tests/formats tests/pii tests/textfile tests/redaction/test_review.py
+ARM_PROGRAM_TESTS ?= tests/codecs tests/pdf tests/formats tests/pii tests/sources tests/redaction/test_review.py
 # ggml lists a software device only if asked, and we use it only if it is named.
 ON_LAVAPIPE = $(addprefix VK_DRIVER_FILES=,$(wildcard $(LAVAPIPE)/share/vulkan/icd.d/lvp_icd.*.json)) \
   GGML_VK_VISIBLE_DEVICES=0 HUSHPAGE_GPU=Vulkan0

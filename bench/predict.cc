@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "catalog/pages.h"
 #include "hushpage/models.h"
 #include "models/granite_docling/model.h"
 #include "ops/cpu/cpu_ops.h"
-#include "pipeline/pages.h"
 
 int main(int argc, char** argv) try {
   using namespace hushpage;

@@ -42,9 +42,11 @@ if(HUSHPAGE_CORE_ONLY)
   return()
 endif()
 
-hushpage_sources(library_sources codecs document evidence formats hub layout pdf pii pipeline readers
-  redaction textfile)
-add_library(hushpage STATIC ${library_sources} capi/session.cc jobs/results.cc jobs/session.cc)
+hushpage_sources(library_sources catalog codecs document evidence formats hub jobs layout pdf pii
+  readers redaction sources)
+list(TRANSFORM core_api PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(REMOVE_ITEM library_sources ${core_api})
+add_library(hushpage STATIC ${library_sources} capi/session.cc)
 hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})

@@ -8,10 +8,12 @@ from support.program import ROOT
 ROWS = [
     {"base"},
     {"ops", "checkpoint", "document", "image", "text"},
-    {"generate", "nn", "tokenizer", "pdf", "codecs", "hub", "textfile"},
+    {"generate", "nn", "tokenizer", "pdf", "codecs", "hub"},
     {"models", "formats"},
-    {"core", "evidence", "layout", "readers", "pii", "redaction"},
-    {"pipeline"},
+    {"core", "evidence", "layout", "readers", "pii"},
+    {"sources"},
+    {"redaction"},
+    {"catalog"},
     {"jobs"},
     {"capi", "cli", "server"},
 ]
@@ -41,5 +43,5 @@ def test_networks_know_no_device_file_format_or_network():
 
 
 def test_the_front_ends_run_jobs_only_through_the_public_interface():
-    for folder in ("capi", "cli", "jobs", "server"):
+    for folder in ("capi", "cli", "server"):
         assert uses(folder) <= {"base", "text", "jobs", "server"}, folder

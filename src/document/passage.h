@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -7,25 +8,31 @@
 
 namespace hushpage {
 
-// In a passage, these end a cell and a row. No finding runs across either.
+// A source may put these between its values. No finding or cue reaches across either.
 inline constexpr char kCellEnd = '\x1F';
 inline constexpr char kRowEnd = '\x1E';
 
-/// A stretch of a file's text that is searched for personal data in one go.
+/// Decoded text that is searched for personal data in one go, with the structure that its source
+/// knows. The search does not guess structure: what is not stated here is prose.
 struct Passage {
-  /// A value whose heading its format gives, such as a JSON member.
-  struct Headed {
-    Range value;
-    std::string heading;
+  /// A cell, a JSON value, an attribute, a parameter or a form's box. No finding leaves its field.
+  struct Field {
+    Range place;
+    /// What the source calls it, such as its column's heading or its key; may be empty.
+    std::string label;
+    /// It names other fields, as a heading or a key does, so a guess does not apply to it.
+    bool is_label = false;
+    /// The same for the values of one column of one table; 0 outside a table.
+    std::uint32_t column = 0;
   };
 
   std::string text;
   /// The rest is context, which belongs to the passages before and after.
   Range body;
-  /// If so, only kCellEnd and kRowEnd shape the table; otherwise tables are found by their look.
+  /// If so, only kCellEnd and kRowEnd part cells; otherwise tabs, bars and wide gaps do too.
   bool is_table = false;
-  std::vector<Headed> headed;
-  std::vector<Range> keys;   ///< In order. Names of members are words, not people, to a detector.
+  /// In order of their starts. One may lie within another, as JSON does within a string.
+  std::vector<Field> fields;
   bool is_from_ocr = false;  ///< If so, a value counts by its shape even where its checksum fails.
 };
 

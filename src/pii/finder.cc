@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "pii/addresses.h"
-#include "pii/dates.h"
-#include "pii/garbled.h"
 #include "pii/hit_lists.h"
-#include "pii/names.h"
-#include "pii/phones.h"
+#include "pii/recognizers/addresses.h"
+#include "pii/recognizers/dates.h"
+#include "pii/recognizers/garbled.h"
+#include "pii/recognizers/names.h"
+#include "pii/recognizers/phones.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
 
@@ -23,13 +23,13 @@ void remember_value(const Tokens& tokens, Stretch value, TypeId type, Memory& me
     memory.values.add(tokens, value, type);
 }
 
-std::string identity_of(const Tokens& tokens, const Hit& hit, const Memory& memory) {
-  const Stretch value = tokens.covering(hit.place);
-  if (hit.type == TypeId::person) return memory.people.identity_of(words_of_name(tokens, value));
-  const Shape shape = Rules::built_in().shape_of(hit.type);
-  if (hit.type == TypeId::secret) return std::string(hit.place.in(tokens.text().cased()));
-  if (shape == Shape::word || hit.source == Source::user)
-    return std::string(hit.place.in(tokens.text().lower()));
+std::string identity_of(const Tokens& tokens, const Claim& claim, const Memory& memory) {
+  const Stretch value = tokens.covering(claim.place);
+  if (claim.type == TypeId::person) return memory.people.identity_of(words_of_name(tokens, value));
+  const Shape shape = Rules::built_in().shape_of(claim.type);
+  if (claim.type == TypeId::secret) return std::string(claim.place.in(tokens.text().cased()));
+  if (shape == Shape::word || claim.basis == Basis::user)
+    return std::string(claim.place.in(tokens.text().lower()));
   std::string identity;
   for (std::size_t i = value.first; i < value.end; ++i) {
     if (!tokens[i].is_alphanumeric()) continue;
@@ -40,57 +40,59 @@ std::string identity_of(const Tokens& tokens, const Hit& hit, const Memory& memo
 }
 
 // A model that knows no tables takes headings and keys for names.
-bool is_heading(const Tokens& tokens, const Passage& passage, Stretch hit) {
-  const Token& first = tokens[hit.first];
-  if (first.label != TypeId::none && hit.first + first.label_length >= hit.end &&
+bool is_heading(const Tokens& tokens, const Passage& passage, Stretch claim) {
+  const Token& first = tokens[claim.first];
+  if (first.label != TypeId::none && claim.first + first.label_length >= claim.end &&
       !first.is(kOrdinary))
     return true;
-  const Range place = tokens.text().to_original(tokens.place(hit));
-  const auto key = std::ranges::upper_bound(passage.keys, place.begin, {}, &Range::end);
-  return key != passage.keys.end() && key->overlaps(place) &&
-         key->in(passage.text).find(' ') == std::string_view::npos;
+  const Range place = tokens.text().to_original(tokens.place(claim));
+  const auto key = std::ranges::upper_bound(
+      passage.fields, place.begin, {}, [](const Passage::Field& field) { return field.place.end; });
+  return key != passage.fields.end() && key->is_label && key->place.overlaps(place) &&
+         key->place.in(passage.text).find(' ') == std::string_view::npos;
 }
 
 void add_detections(const Passage& passage, const Tokens& tokens, Detections found,
-                    std::vector<Hit>& hits) {
-  for (Hit& hit : found) hit.place = tokens.text().from_original(hit.place);
-  for (Hit hit : split_at_cells(tokens, found)) {
-    Stretch words = tokens.trimmed(tokens.covering(hit.place));
+                    std::vector<Claim>& claims) {
+  for (Claim& claim : found) claim.place = tokens.text().from_original(claim.place);
+  for (Claim claim : split_at_cells(tokens, found)) {
+    Stretch words = tokens.trimmed(tokens.covering(claim.place));
     if (words.empty() || is_heading(tokens, passage, words)) continue;
-    if (hit.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
+    if (claim.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
       continue;
     while (tokens.continues_chunk(words.first)) --words.first;
     words.end = tokens.chunk_end(words.end - 1);
     // A model's span has at most eight words, and a number may have more.
-    if (hit.type == TypeId::phone) words.end = std::max(words.end, phone_end(tokens, words.first));
-    if (hit.type == TypeId::phone && tokens[words.first - 1].is_one_of("+(")) --words.first;
-    if (Rules::built_in().shape_of(hit.type) == Shape::date)
+    if (claim.type == TypeId::phone)
+      words.end = std::max(words.end, phone_end(tokens, words.first));
+    if (claim.type == TypeId::phone && tokens[words.first - 1].is_one_of("+(")) --words.first;
+    if (Rules::built_in().shape_of(claim.type) == Shape::date)
       words.end = std::max(words.end, date_end(tokens, words.first));
-    hit.place = tokens.place(words);
-    hits.push_back(hit);
+    claim.place = tokens.place(words);
+    claims.push_back(claim);
   }
 }
 
-void grow_names(const Tokens& tokens, std::vector<Hit>& hits) {
-  for (Hit& hit : hits) {
-    if (hit.type != TypeId::person || hit.source > Source::repeat) continue;
-    const Stretch name = whole_name(tokens, tokens.covering(hit.place), hit.source);
-    hit.place = name.empty() ? Range() : tokens.place(name);
+void grow_names(const Tokens& tokens, std::vector<Claim>& claims) {
+  for (Claim& claim : claims) {
+    if (claim.type != TypeId::person || claim.basis > Basis::repeat) continue;
+    const Stretch name = whole_name(tokens, tokens.covering(claim.place), claim.basis);
+    claim.place = name.empty() ? Range() : tokens.place(name);
   }
-  std::erase_if(hits, [](const Hit& hit) { return hit.place.size() == 0; });
+  std::erase_if(claims, [](const Claim& claim) { return claim.place.size() == 0; });
 }
 
 // A town stays, unless it is the field beside a street or a postcode.
-void join_towns_to_addresses(std::vector<Hit>& hits) {
+void join_towns_to_addresses(std::vector<Claim>& claims) {
   constexpr std::size_t kReach = 24;
-  sort_hits(hits);
-  for (std::size_t i = 0; i < hits.size(); ++i) {
-    if (hits[i].type != TypeId::location || hits[i].source != Source::label) continue;
-    for (std::size_t j = i - std::min<std::size_t>(i, 4); j < std::min(i + 4, hits.size()); ++j) {
-      const Range near{hits[j].place.begin - std::min(hits[j].place.begin, kReach),
-                       hits[j].place.end + kReach};
-      if (hits[j].type == TypeId::address && near.overlaps(hits[i].place))
-        hits[i].type = TypeId::address;
+  sort_hits(claims);
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    if (claims[i].type != TypeId::location || claims[i].basis != Basis::label) continue;
+    for (std::size_t j = i - std::min<std::size_t>(i, 4); j < std::min(i + 4, claims.size()); ++j) {
+      const Range near{claims[j].place.begin - std::min(claims[j].place.begin, kReach),
+                       claims[j].place.end + kReach};
+      if (claims[j].type == TypeId::address && near.overlaps(claims[i].place))
+        claims[i].type = TypeId::address;
     }
   }
 }
@@ -132,62 +134,62 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
   return all;
 }
 
-std::vector<Hit> Finder::search(const Passage& passage, const Tokens& tokens, Detections detections,
-                                OpenTable& table, Memory& memory) const {
-  std::vector<Hit> hits;
-  hits.reserve(tokens.size() / 4);
-  add_detections(passage, tokens, std::move(detections), hits);
-  Rules::built_in().patterns().find(tokens, hits);
-  if (passage.is_from_ocr) find_garbled(tokens, policy_, hits);
-  find_phones(tokens, policy_.phone_regions(), hits);
-  find_labelled(tokens, hits);
-  find_in_tables(tokens, passage, table, hits);
-  for (const Passage::Headed& headed : passage.headed) {
-    if (const Heading heading = read_heading(headed.heading)) {
-      find_headed(tokens, tokens.covering(tokens.text().from_original(headed.value)), heading,
-                  hits);
+std::vector<Claim> Finder::search(const Passage& passage, const Tokens& tokens,
+                                  Detections detections, OpenTable& table, Memory& memory) const {
+  std::vector<Claim> claims;
+  claims.reserve(tokens.size() / 4);
+  add_detections(passage, tokens, std::move(detections), claims);
+  Rules::built_in().patterns().find(tokens, claims);
+  if (passage.is_from_ocr) find_garbled(tokens, policy_, claims);
+  find_phones(tokens, policy_.phone_regions(), claims);
+  find_labelled(tokens, claims);
+  find_in_tables(tokens, passage, table, claims);
+  for (const Passage::Field& field : passage.fields) {
+    if (const Heading heading = read_heading(field.label)) {
+      find_headed(tokens, tokens.covering(tokens.text().from_original(field.place)), heading,
+                  claims);
     }
   }
-  find_names(tokens, hits);
-  if (!detectors_.empty()) find_in_name_columns(tokens, passage.is_table, hits);
-  if (!policy_.keeps(TypeId::date)) find_dates(tokens, hits);
-  drop_masked(tokens, hits);
-  grow_names(tokens, hits);
-  drop_guesses_within(TypeId::reference, hits);
-  find_addresses(tokens, hits);
-  join_towns_to_addresses(hits);
-  policy_.always().find(tokens, Source::user, hits);
+  find_names(tokens, claims);
+  if (!detectors_.empty()) find_in_name_columns(tokens, passage.is_table, claims);
+  if (!policy_.keeps(TypeId::date)) find_dates(tokens, claims);
+  drop_masked(tokens, claims);
+  grow_names(tokens, claims);
+  drop_guesses_within(TypeId::reference, claims);
+  find_addresses(tokens, claims);
+  join_towns_to_addresses(claims);
+  policy_.always().find(tokens, Basis::user, claims);
   for (const UserPattern& pattern : policy_.patterns())
-    pattern.find(passage.text, tokens.text(), hits);
+    pattern.find(passage.text, tokens.text(), claims);
 
-  hits = resolve(tokens, policy_, std::move(hits));
+  claims = resolve(tokens, policy_, std::move(claims));
   const Range body = tokens.text().from_original(passage.body);
-  std::erase_if(hits, [&](const Hit& hit) { return !hit.place.overlaps(body); });
-  for (const Hit& hit : hits) {
-    const bool is_known_anyway = hit.source == Source::user && hit.type != TypeId::person;
-    if (!is_known_anyway) remember_value(tokens, tokens.covering(hit.place), hit.type, memory);
+  std::erase_if(claims, [&](const Claim& claim) { return !claim.place.overlaps(body); });
+  for (const Claim& claim : claims) {
+    const bool is_known_anyway = claim.basis == Basis::user && claim.type != TypeId::person;
+    if (!is_known_anyway) remember_value(tokens, tokens.covering(claim.place), claim.type, memory);
   }
-  return hits;
+  return claims;
 }
 
-std::vector<Finding> Finder::settle(const Passage& passage, const Tokens& tokens,
-                                    std::vector<Hit> hits, const Memory& memory) const {
-  std::vector<Hit> repeats;
+std::vector<Finding> Finder::decide(const Passage& passage, const Tokens& tokens,
+                                    std::vector<Claim> claims, const Memory& memory) const {
+  std::vector<Claim> repeats;
   memory.people.find(tokens, repeats);
-  memory.values.find(tokens, Source::repeat, repeats);
-  if (memory.earlier_values) memory.earlier_values->find(tokens, Source::repeat, repeats);
+  memory.values.find(tokens, Basis::repeat, repeats);
+  if (memory.earlier_values) memory.earlier_values->find(tokens, Basis::repeat, repeats);
   // The first reading has judged where its own findings end.
-  std::erase_if(repeats, [&](const Hit& repeat) { return lies_within(repeat, hits); });
+  std::erase_if(repeats, [&](const Claim& repeat) { return lies_within(repeat, claims); });
   grow_names(tokens, repeats);
-  hits.insert(hits.end(), repeats.begin(), repeats.end());
+  claims.insert(claims.end(), repeats.begin(), repeats.end());
 
   std::vector<Finding> findings;
-  findings.reserve(hits.size());
-  for (const Hit& hit : resolve(tokens, policy_, std::move(hits))) {
-    Finding finding{hit};
-    finding.hit.place = tokens.text().to_original(hit.place);
-    if (!finding.hit.place.overlaps(passage.body)) continue;
-    finding.identity = identity_of(tokens, hit, memory);
+  findings.reserve(claims.size());
+  for (const Claim& claim : resolve(tokens, policy_, std::move(claims))) {
+    Finding finding{claim};
+    finding.claim.place = tokens.text().to_original(claim.place);
+    if (!finding.claim.place.overlaps(passage.body)) continue;
+    finding.identity = identity_of(tokens, claim, memory);
     findings.push_back(std::move(finding));
   }
   return findings;

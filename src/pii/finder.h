@@ -10,7 +10,7 @@
 
 #include "document/passage.h"
 #include "models/text_batches.h"
-#include "pii/detector.h"
+#include "pii/detectors/detector.h"
 #include "pii/people.h"
 #include "pii/tables.h"
 
@@ -29,13 +29,13 @@ struct Memory {
 };
 
 struct Finding {
-  Hit hit;  ///< In bytes of the passage's text.
+  Claim claim;  ///< In bytes of the passage's text.
   /// Equal for two spellings of one value, and for the forms of one person's name.
   std::string identity;
 };
 
 /// In bytes of a passage's text.
-using Detections = std::vector<Hit>;
+using Detections = std::vector<Claim>;
 
 /// Immutable: threads may share one.
 class Finder {
@@ -48,16 +48,16 @@ class Finder {
   std::vector<Detections> detect(std::span<const Passage* const> passages,
                                  const Observer& observer) const;
   bool has_detectors() const { return !detectors_.empty(); }
-  /// The first reading. Its hits mean something only to `settle`, with the same passage.
-  std::vector<Hit> search(const Passage& passage, const Tokens& tokens, Detections detections,
-                          OpenTable& table, Memory& memory) const;
-  std::vector<Hit> search(const Passage& passage, const Tokens& tokens, OpenTable& table,
-                          Memory& memory, const Observer& observer) const {
+  /// The first reading. Its claims mean something only to `settle`, with the same passage.
+  std::vector<Claim> search(const Passage& passage, const Tokens& tokens, Detections detections,
+                            OpenTable& table, Memory& memory) const;
+  std::vector<Claim> search(const Passage& passage, const Tokens& tokens, OpenTable& table,
+                            Memory& memory, const Observer& observer) const {
     return search(passage, tokens, detect(std::array{&passage}, observer).front(), table, memory);
   }
   /// The second. The findings are in order, do not overlap, and touch the passage's body.
-  std::vector<Finding> settle(const Passage& passage, const Tokens& tokens, std::vector<Hit> hits,
-                              const Memory& memory) const;
+  std::vector<Finding> decide(const Passage& passage, const Tokens& tokens,
+                              std::vector<Claim> claims, const Memory& memory) const;
 
   /// Remembers a value that was found elsewhere.
   void remember(std::string_view value, TypeId type, Memory& memory) const;

@@ -12,22 +12,22 @@ namespace hushpage::pii {
 inline constexpr char kMaskCharacter = 'X';
 
 /// By start, the longer first.
-void sort_hits(std::vector<Hit>& hits);
+void sort_hits(std::vector<Claim>& claims);
 
 /// `sorted` must be in order, without overlaps.
-bool lies_within(const Hit& hit, const std::vector<Hit>& sorted);
+bool lies_within(const Claim& claim, const std::vector<Claim>& sorted);
 
-/// Cuts hits at the ends of cells and at placeholders.
-std::vector<Hit> split_at_cells(const Tokens& tokens, const std::vector<Hit>& hits);
+/// Cuts claims at the ends of cells and at placeholders.
+std::vector<Claim> split_at_cells(const Tokens& tokens, const std::vector<Claim>& claims);
 
 /// What an earlier mask left is no value, and must not grow over its neighbours.
-void drop_masked(const Tokens& tokens, std::vector<Hit>& hits);
+void drop_masked(const Tokens& tokens, std::vector<Claim>& claims);
 
 /// An invoice's number is no phone number, and a cited case no person.
-void drop_guesses_within(TypeId type, std::vector<Hit>& hits);
+void drop_guesses_within(TypeId type, std::vector<Claim>& claims);
 
-/// Drops what the policy keeps, and joins hits that overlap: nothing that one of them covered is
+/// Drops what the policy keeps, and joins claims that overlap: nothing that one of them covered is
 /// lost, and the longest, then the most trusted, names the type. The result is in order.
-std::vector<Hit> resolve(const Tokens& tokens, const Policy& policy, std::vector<Hit> hits);
+std::vector<Claim> resolve(const Tokens& tokens, const Policy& policy, std::vector<Claim> claims);
 
 }  // namespace hushpage::pii

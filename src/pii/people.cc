@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pii/names.h"
+#include "pii/recognizers/names.h"
 #include "pii/spelling.h"
 #include "text/unicode.h"
 
@@ -147,13 +147,13 @@ Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
   return name;
 }
 
-void People::find(const Tokens& tokens, std::vector<Hit>& hits) const {
+void People::find(const Tokens& tokens, std::vector<Claim>& claims) const {
   for (std::size_t i = 0; i < tokens.size() && (base_ || !bearers_.empty()); ++i) {
     const std::size_t end = known_end(tokens, i);
     if (end == 0) continue;
     const Stretch name = whole_mention(tokens, {i, end});
     if (name.end == i + 1 && !can_stand_alone(tokens, i)) continue;
-    hits.push_back(tokens.hit(name, TypeId::person, Source::repeat));
+    claims.push_back(tokens.claim(name, TypeId::person, Basis::repeat));
     i = name.end - 1;
   }
 }

@@ -22,7 +22,7 @@ class People {
 
   /// `words` as words_of_name gives them.
   void add(const std::vector<std::string>& words);
-  void find(const Tokens& tokens, std::vector<Hit>& hits) const;
+  void find(const Tokens& tokens, std::vector<Claim>& claims) const;
 
   /// The words of the fullest name that this form can only be short for, or else its own. With two
   /// Adeyemis, "Adeyemi" alone is neither: a guess could give one's deeds to the other.

@@ -29,13 +29,13 @@ void PhraseSet::add_term(const std::string& term, TypeId type) {
   most_tokens_ = std::max(most_tokens_, 2 * tokens.size());
 }
 
-Hit PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Source source) const {
+Claim PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Basis basis) const {
   // A shorter number with marks in it is more likely an amount than the same value.
   constexpr std::size_t kShortestParted = 7;
   Spelling spelling;
   std::uint32_t lengths = ~0U;
   bool has_word = false;
-  Hit longest;
+  Claim longest;
   for (std::size_t i = first;
        lengths >= length_bit(spelling.size + 1) && i < first + most_tokens_ &&
        spelling.size < longest_ && tokens[i].kind <= Kind::mark;
@@ -47,19 +47,18 @@ Hit PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Source source
     }
     has_word = has_word || tokens[i].is_word();
     if ((lengths & length_bit(spelling.size)) == 0 || tokens.continues_chunk(i + 1)) continue;
-    if (i > first && !has_word && spelling.size < kShortestParted && source != Source::user)
-      continue;
+    if (i > first && !has_word && spelling.size < kShortestParted && basis != Basis::user) continue;
     if (const TypeId* type = types_.find(spelling.hash))
-      longest = tokens.hit({first, i + 1}, *type, source);
+      longest = tokens.claim({first, i + 1}, *type, basis);
   }
   return longest;
 }
 
-void PhraseSet::find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const {
+void PhraseSet::find(const Tokens& tokens, Basis basis, std::vector<Claim>& claims) const {
   for (std::size_t i = 0; i < tokens.size() && !types_.empty(); ++i) {
     if (!tokens[i].is_alphanumeric() || tokens.continues_chunk(i)) continue;
-    if (const Hit hit = longest_at(tokens, i, source); hit.type != TypeId::none)
-      hits.push_back(hit);
+    if (const Claim claim = longest_at(tokens, i, basis); claim.type != TypeId::none)
+      claims.push_back(claim);
   }
 }
 

@@ -16,10 +16,10 @@ class PhraseSet {
   /// One that a user gave. It is found however long it is.
   void add_term(const std::string& term, TypeId type);
   /// The longest at each place.
-  void find(const Tokens& tokens, Source source, std::vector<Hit>& hits) const;
+  void find(const Tokens& tokens, Basis basis, std::vector<Claim>& claims) const;
 
  private:
-  Hit longest_at(const Tokens& tokens, std::size_t first, Source source) const;
+  Claim longest_at(const Tokens& tokens, std::size_t first, Basis basis) const;
 
   // Most places are turned down by their first few bytes, and most others by their length.
   static constexpr std::size_t kOpeningBytes = 4;

@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "base/fail.h"
 #include "base/limits.h"
-#include "pii/phones.h"
+#include "pii/recognizers/phones.h"
 #include "pii/rules.h"
 #include "text/settings_file.h"
 #include "text/unicode.h"

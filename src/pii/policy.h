@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pii/patterns.h"
 #include "pii/phrase_set.h"
+#include "pii/recognizers/patterns.h"
 
 namespace hushpage {
 class Setting;

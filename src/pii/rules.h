@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pii/lexicon.h"
-#include "pii/patterns.h"
+#include "pii/lexicon/lexicon.h"
+#include "pii/recognizers/patterns.h"
 
 namespace hushpage::pii {
 

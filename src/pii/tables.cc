@@ -62,8 +62,8 @@ bool looks_like_name(const Tokens& tokens, Stretch cell) {
 
 class TableReader {
  public:
-  TableReader(const Tokens& tokens, bool is_table, OpenTable table, std::vector<Hit>& hits)
-      : tokens_(tokens), is_table_(is_table), table_(std::move(table)), hits_(hits) {}
+  TableReader(const Tokens& tokens, bool is_table, OpenTable table, std::vector<Claim>& claims)
+      : tokens_(tokens), is_table_(is_table), table_(std::move(table)), claims_(claims) {}
 
   const OpenTable& table() const { return table_; }
 
@@ -87,7 +87,7 @@ class TableReader {
       const Heading above = heading_above(row, i);
       const bool is_beside_label = !above && i > 0 && headings[i - 1] && !headings[i] &&
                                    (table_.columns.empty() || headings[i - 1].reach != Reach::role);
-      find_headed(tokens_, row.cells[i], is_beside_label ? headings[i - 1] : above, hits_);
+      find_headed(tokens_, row.cells[i], is_beside_label ? headings[i - 1] : above, claims_);
     }
   }
 
@@ -194,15 +194,15 @@ class TableReader {
   bool is_table_;
   bool is_form_ = false;  // An earlier row of this block began with a label.
   OpenTable table_;
-  std::vector<Hit>& hits_;
+  std::vector<Claim>& claims_;
 };
 
 }  // namespace
 
-void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>& hits) {
+void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Claim>& claims) {
   std::vector<bool> is_in_name(tokens.size());
-  for (const Hit& hit : hits) {
-    const Stretch name = hit.type == TypeId::person ? tokens.covering(hit.place) : Stretch();
+  for (const Claim& claim : claims) {
+    const Stretch name = claim.type == TypeId::person ? tokens.covering(claim.place) : Stretch();
     for (std::size_t i = name.first; i < name.end; ++i) is_in_name[i] = true;
   }
   std::vector<std::vector<Stretch>> columns;
@@ -212,7 +212,7 @@ void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>&
           cells, [&](Stretch cell) { return is_in_name[cell.first] && is_in_name[cell.end - 1]; }));
       for (const Stretch cell : cells) {
         if (names >= 2 && 2 * names >= cells.size() && looks_like_name(tokens, cell))
-          find_headed(tokens, cell, {TypeId::person, Reach::heading}, hits);
+          find_headed(tokens, cell, {TypeId::person, Reach::heading}, claims);
       }
     }
   };
@@ -231,8 +231,8 @@ void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>&
 }
 
 void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
-                    std::vector<Hit>& hits) {
-  TableReader reader(tokens, passage.is_table, table, hits);
+                    std::vector<Claim>& claims) {
+  TableReader reader(tokens, passage.is_table, table, claims);
   const std::size_t body_end = tokens.covering(tokens.text().from_original(passage.body)).end;
   for (std::size_t next = 0; next < body_end;) {
     const Row row = read_row(tokens, next, passage.is_table);

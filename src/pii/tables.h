@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "document/passage.h"
-#include "pii/labels.h"
+#include "pii/recognizers/labels.h"
 
 namespace hushpage::pii {
 
@@ -20,9 +20,9 @@ struct OpenTable {
 /// Values under a column's heading, or beside a label in the cell before: in CSV, and in prose in
 /// tables of bars, tabs or aligned spaces.
 void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
-                    std::vector<Hit>& hits);
+                    std::vector<Claim>& claims);
 
-/// Where `hits` make names of most of a column, its other cells of that look are names too.
-void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Hit>& hits);
+/// Where `claims` make names of most of a column, its other cells of that look are names too.
+void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Claim>& claims);
 
 }  // namespace hushpage::pii

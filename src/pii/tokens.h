@@ -126,8 +126,8 @@ class Tokens {
   }
   /// The tokens that overlap a range of the folded text.
   Stretch covering(Range folded) const;
-  Hit hit(Stretch tokens, TypeId type, Source source) const {
-    return {place(tokens), type, source, score_of(source)};
+  Claim claim(Stretch tokens, TypeId type, Basis basis) const {
+    return {place(tokens), type, basis, score_of(basis)};
   }
 
   /// The end of the word or phrase of a class that starts here; 0 if there is none.

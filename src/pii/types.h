@@ -26,24 +26,24 @@ enum class TypeId : std::uint16_t {
 /// What a value of a type looks like after its label.
 enum class Shape { text, name, address, date, code, phone, word };
 
-/// How far a hit is trusted, least first. The first two give way to a kept reference or citation.
-enum class Source : std::uint8_t { guess, detector, repeat, pattern, label, user };
+/// How far a claim is trusted, least first. The first two give way to a kept reference or citation.
+enum class Basis : std::uint8_t { guess, detector, repeat, pattern, label, user };
 
 /// A claim that some bytes are a value of a type.
-struct Hit {
+struct Claim {
   Range place;
   TypeId type = TypeId::none;
-  Source source = Source::guess;
+  Basis basis = Basis::guess;
   float score = 0;
 };
 
 /// Rules have no probabilities; these rank them among a detector's.
-constexpr float score_of(Source source) {
-  switch (source) {
-    case Source::guess: return 0.6F;
-    case Source::repeat: return 0.8F;
-    case Source::label: return 0.9F;
-    case Source::pattern: return 0.95F;
+constexpr float score_of(Basis basis) {
+  switch (basis) {
+    case Basis::guess: return 0.6F;
+    case Basis::repeat: return 0.8F;
+    case Basis::label: return 0.9F;
+    case Basis::pattern: return 0.95F;
     default: return 1;
   }
 }

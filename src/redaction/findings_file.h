@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "redaction/page_json.h"
+#include "sources/pages/page_json.h"
 
 namespace hushpage::redaction {
 

@@ -3,12 +3,12 @@
 #include <simdjson.h>
 
 #include "base/fail.h"
-#include "textfile/rewriter.h"
+#include "sources/text/rewriter.h"
 
 namespace hushpage::redaction {
 namespace {
 
-std::string in_quotes(std::string_view text) { return '"' + textfile::escape_json(text) + '"'; }
+std::string in_quotes(std::string_view text) { return '"' + sources::escape_json(text) + '"'; }
 
 // Closes a list or an object whose items each end in a comma.
 void close(std::string& json, char bracket) {

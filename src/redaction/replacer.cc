@@ -104,11 +104,11 @@ std::string Replacer::name_for(const pii::Treatment& treatment, const pii::Findi
 }
 
 std::string Replacer::replacement_for(const pii::Finding& finding, std::string_view original) {
-  const pii::Treatment& treatment = policy_[finding.hit.type];
+  const pii::Treatment& treatment = policy_[finding.claim.type];
   if (on_replace) on_replace(treatment.type, original);
   if (treatment.action == Operator::remove) return "";
   if (treatment.action == Operator::mask)
-    return masked(original, treatment, finding.hit.type == pii::TypeId::secret);
+    return masked(original, treatment, finding.claim.type == pii::TypeId::secret);
   const std::string name = name_for(treatment, finding);
   if (ledger_ != nullptr) {
     Ledger::Entry& entry =
@@ -120,8 +120,8 @@ std::string Replacer::replacement_for(const pii::Finding& finding, std::string_v
           std::ranges::count_if(form, [](char c) { return is_ascii_letter(c) || (c & 0x80) != 0; }),
           form.find_first_of(",\n") == std::string_view::npos);
     };
-    if (entry.original.empty() ||
-        (finding.hit.type == pii::TypeId::person && rank_of(original) > rank_of(entry.original))) {
+    if (entry.original.empty() || (finding.claim.type == pii::TypeId::person &&
+                                   rank_of(original) > rank_of(entry.original))) {
       entry.original = original;
     }
   }

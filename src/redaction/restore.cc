@@ -3,24 +3,24 @@
 #include "base/digest.h"
 #include "base/observe.h"
 #include "pii/placeholder.h"
+#include "sources/text/rewriter.h"
 #include "text/unicode.h"
-#include "textfile/rewriter.h"
 
 namespace hushpage::redaction {
 namespace {
 
 using Write = std::function<void(std::string_view)>;
 
-std::string hash_of(const textfile::TextFile& file) {
+std::string hash_of(const sources::TextFile& file) {
   Digest digest;
-  textfile::Decoder decoder = file.decoder();
+  sources::Decoder decoder = file.decoder();
   for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
   return digest.finish();
 }
 
-void reverse(const textfile::TextFile& file, const std::vector<Ledger::Reversal>& reversals,
+void reverse(const sources::TextFile& file, const std::vector<Ledger::Reversal>& reversals,
              const Write& write) {
-  textfile::Decoder decoder = file.decoder();
+  sources::Decoder decoder = file.decoder();
   auto next = reversals.begin();
   std::size_t at = 0;
   std::size_t start = 0;  // Of `text`, in the file.
@@ -37,11 +37,11 @@ void reverse(const textfile::TextFile& file, const std::vector<Ledger::Reversal>
 }
 
 // A writer that quotes a placeholder may drop its brackets, or escape it for Markdown.
-std::vector<textfile::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
-                                              Restoration& count) {
+std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
+                                             Restoration& count) {
   const std::string_view text = passage.text;
   const auto is_part = [](char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_'; };
-  std::vector<textfile::Edit> edits;
+  std::vector<sources::Edit> edits;
   for (Range word; word.begin < text.size(); word.begin = word.end + 1) {
     for (word.end = word.begin;
          word.end < text.size() && (is_part(text[word.end]) || text.substr(word.end, 2) == "\\_");)
@@ -68,9 +68,9 @@ std::vector<textfile::Edit> find_placeholders(const Passage& passage, const Ledg
 
 }  // namespace
 
-Restoration restore(const textfile::TextFile& file, const Ledger& ledger, const Observer& observer,
+Restoration restore(const sources::TextFile& file, const Ledger& ledger, const Observer& observer,
                     const Write& write) {
-  textfile::Transcoder encoder = file.encoder();
+  sources::Transcoder encoder = file.encoder();
   const Write encode = [&](std::string_view text) {
     stop_if_cancelled(observer);
     write(encoder.convert(text, false));
@@ -80,9 +80,9 @@ Restoration restore(const textfile::TextFile& file, const Ledger& ledger, const 
     reverse(file, known->second, encode);
     count.restored = known->second.size();
   } else {
-    textfile::Rewriter rewriter;
+    sources::Rewriter rewriter;
     const auto reader = file.pieces();
-    for (textfile::Piece piece; reader->read(piece);) {
+    for (sources::Piece piece; reader->read(piece);) {
       encode(rewriter.rewrite(piece, find_placeholders(piece.passage, ledger, count)));
     }
   }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "redaction/ledger.h"
-#include "textfile/text_file.h"
+#include "sources/text/text_file.h"
 
 namespace hushpage::redaction {
 
@@ -16,7 +16,7 @@ struct Restoration {
 
 /// A file as it was redacted gets its exact original back. In any other text, each placeholder
 /// becomes its value's fullest form. `write` takes the file's own encoding.
-Restoration restore(const textfile::TextFile& file, const Ledger& ledger, const Observer& observer,
+Restoration restore(const sources::TextFile& file, const Ledger& ledger, const Observer& observer,
                     const std::function<void(std::string_view)>& write);
 
 }  // namespace hushpage::redaction

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/fail.h"
-#include "redaction/bars.h"
+#include "sources/pages/bars.h"
 
 namespace hushpage::redaction {
 

@@ -6,41 +6,41 @@
 #include "models/gliner2/words.h"
 #include "pii/finder.h"
 #include "redaction/ledger.h"
+#include "sources/text/rewriter.h"
+#include "sources/text/text_file.h"
 #include "text/ordered_json.h"
 #include "text/unicode.h"
-#include "textfile/rewriter.h"
-#include "textfile/text_file.h"
 #include "tokenizer/unigram.h"
 #include "tokenizer/word_piece.h"
 
 namespace hushpage {
 namespace {
 
-std::size_t count_values(const textfile::TextFile& file) {
+std::size_t count_values(const sources::TextFile& file) {
   std::size_t count = 0;
   const auto reader = file.pieces();
-  for (textfile::Piece piece; reader->read(piece);) count += piece.values.size();
+  for (sources::Piece piece; reader->read(piece);) count += piece.values.size();
   return count;
 }
 
 void exercise_file(std::string_view bytes, const TextOptions& options) {
   static const pii::Policy policy = pii::Policy::load("hipaa");
   const pii::Finder finder(policy, {});
-  const textfile::TextFile file(textfile::Source::of_memory(bytes), "", options);
-  textfile::Rewriter copier;
-  textfile::Rewriter redactor;
+  const sources::TextFile file(sources::Input::of_memory(bytes), "", options);
+  sources::Rewriter copier;
+  sources::Rewriter redactor;
   std::string copy;
   std::string redacted;
   const auto reader = file.pieces();
   pii::OpenTable table;
   pii::Memory memory;
-  for (textfile::Piece piece; reader->read(piece);) {
-    std::vector<textfile::Edit> edits;
+  for (sources::Piece piece; reader->read(piece);) {
+    std::vector<sources::Edit> edits;
     const pii::Tokens tokens = finder.tokenize(piece.passage);
     for (const pii::Finding& finding :
-         finder.settle(piece.passage, tokens,
+         finder.decide(piece.passage, tokens,
                        finder.search(piece.passage, tokens, table, memory, {}), memory)) {
-      const Range place = finding.hit.place;
+      const Range place = finding.claim.place;
       require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),
               "findings are in order and apart");
       require(place.end <= piece.value_at(place.begin).text.end, "no finding leaves its cell");
@@ -52,9 +52,8 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   require(copy == bytes, "without edits, every byte comes back");
   require(valid_utf8(redacted) == redacted, "no edit cuts a character");
   if (file.format == TextFormat::json) {
-    require(
-        count_values({textfile::Source::of_memory(redacted), "", options}) == count_values(file),
-        "JSON keeps its structure");
+    require(count_values({sources::Input::of_memory(redacted), "", options}) == count_values(file),
+            "JSON keeps its structure");
   }
 }
 

@@ -1,4 +1,4 @@
-#include "pii/garbled.h"
+#include "pii/recognizers/garbled.h"
 
 #include <gmock/gmock.h>
 
@@ -6,11 +6,11 @@ namespace hushpage::pii {
 namespace {
 
 std::vector<std::string> garbled_in(const std::string& text) {
-  std::vector<Hit> hits;
-  find_garbled(Tokens(text), Policy::load("default"), hits);
+  std::vector<Claim> claims;
+  find_garbled(Tokens(text), Policy::load("default"), claims);
   std::vector<std::string> values;
-  values.reserve(hits.size());
-  for (const Hit& hit : hits) values.emplace_back(hit.place.in(text));
+  values.reserve(claims.size());
+  for (const Claim& claim : claims) values.emplace_back(claim.place.in(text));
   return values;
 }
 

@@ -14,22 +14,22 @@ std::string without_marks(const std::string& example) {
   return replace_all(replace_all(example, "«", ""), "»", "");
 }
 
-std::string marked(std::string text, const std::vector<Hit>& hits) {
-  for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit)
-    text.insert(hit->place.end, "»").insert(hit->place.begin, "«");
+std::string marked(std::string text, const std::vector<Claim>& claims) {
+  for (auto claim = claims.rbegin(); claim != claims.rend(); ++claim)
+    text.insert(claim->place.end, "»").insert(claim->place.begin, "«");
   return text;
 }
 
 std::string found_by_patterns(const std::string& text, const std::string& type) {
   const Tokens tokens(text);
-  std::vector<Hit> hits;
-  Rules::built_in().patterns().find(tokens, hits);
-  std::vector<Hit> own;
-  for (Hit hit : hits) {
-    hit.place = tokens.text().to_original(hit.place);
-    const bool is_new = own.empty() || own.back().place.end < hit.place.end;
-    if (is_new && Rules::built_in().types()[static_cast<std::size_t>(hit.type)].name == type)
-      own.push_back(hit);
+  std::vector<Claim> claims;
+  Rules::built_in().patterns().find(tokens, claims);
+  std::vector<Claim> own;
+  for (Claim claim : claims) {
+    claim.place = tokens.text().to_original(claim.place);
+    const bool is_new = own.empty() || own.back().place.end < claim.place.end;
+    if (is_new && Rules::built_in().types()[static_cast<std::size_t>(claim.type)].name == type)
+      own.push_back(claim);
   }
   return marked(text, own);
 }
@@ -40,12 +40,12 @@ std::string found_by_all_rules(const std::string& text) {
   const Passage passage{text, {0, text.size()}};
   OpenTable table;
   Memory memory;
-  std::vector<Hit> hits;
+  std::vector<Claim> claims;
   const Tokens tokens = finder.tokenize(passage);
   for (const Finding& finding :
-       finder.settle(passage, tokens, finder.search(passage, tokens, table, memory, {}), memory))
-    hits.push_back(finding.hit);
-  return marked(text, hits);
+       finder.decide(passage, tokens, finder.search(passage, tokens, table, memory, {}), memory))
+    claims.push_back(finding.claim);
+  return marked(text, claims);
 }
 
 void expect_examples(const Setting& rule,

@@ -1,4 +1,4 @@
-#include "redaction/doubts.h"
+#include "sources/pages/doubts.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "image/paint.h"
-#include "redaction/anchors.h"
-#include "redaction/kept_text.h"
+#include "sources/pages/anchors.h"
+#include "sources/pages/kept_text.h"
 
 namespace hushpage::redaction {
 namespace {

@@ -6,11 +6,11 @@
 #include <iostream>
 #include <span>
 
+#include "catalog/pages.h"
 #include "evidence/gather.h"
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
-#include "pipeline/pages.h"
 #include "readers/checked_reading.h"
 
 namespace hushpage {

@@ -1,0 +1,164 @@
+#include "hushpage/convert.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/observe.h"
+#include "base/platform.h"
+#include "catalog/names.h"
+#include "catalog/page_reader.h"
+#include "catalog/pictures.h"
+#include "codecs/encoders.h"
+#include "formats/check_report.h"
+#include "formats/docling_json.h"
+#include "formats/doctags.h"
+#include "jobs/layout_picture.h"
+#include "jobs/page_selection.h"
+#include "jobs/write_document.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+
+struct Conversion::State {
+  Document document;
+  std::string remaining_pages;
+};
+
+std::string Conversion::to(Format format) const { return write_document(state_->document, format); }
+
+std::vector<PageReport> Conversion::pages() const {
+  std::vector<PageReport> reports;
+  for (const Page& page : state_->document.pages) reports.push_back(page.report);
+  return reports;
+}
+
+Conversion Conversion::page(int number) const {
+  const std::vector<Page>& pages = state_->document.pages;
+  const auto found =
+      std::ranges::find(pages, number, [](const Page& one) { return one.report.number; });
+  if (found == pages.end()) fail(ErrorCode::usage, "the document has no page ", number);
+  return Conversion(std::make_shared<State>(State{{state_->document.name, {*found}}}));
+}
+
+std::string Conversion::report() const { return write_check_report(state_->document); }
+
+const std::string& Conversion::remaining_pages() const { return state_->remaining_pages; }
+
+namespace {
+
+// A result of an earlier conversion, which needs no model.
+Document read_markup(std::string_view content, const PageSelection& selection,
+                     const ConvertOptions& options) {
+  if (content.size() > limits::kMarkupBytes) {
+    fail(ErrorCode::input, "JSON and DocTags are limited to ", limits::kMarkupBytes >> 20, " MiB");
+  }
+  Document document = is_doctags(content) ? parse_doctags(content) : parse_docling_json(content);
+  if (!options.pages.empty()) {
+    const std::vector<int> chosen =
+        selection.pages_of(std::min(document.pages.back().report.number, limits::kPages));
+    std::erase_if(document.pages, [&](const Page& page) {
+      return !std::ranges::binary_search(chosen, page.report.number);
+    });
+  }
+  for (Page& page : document.pages) convert_pictures(page, options);
+  return document;
+}
+
+}  // namespace
+
+class Converter::Engine {
+ public:
+  explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
+
+  void load(const Observer& observer) { reader_.load(observer); }
+
+  Conversion convert(const std::filesystem::path& path, const std::function<Bytes()>& content,
+                     const ConvertOptions& options, const Observer& observer) {
+    const PageSelection selection(options.pages);
+    reader_.check(options);
+    if (options.pictures == PictureMode::referenced && !options.save_picture) {
+      fail(ErrorCode::usage, "referenced pictures need save_picture");
+    }
+    auto state = std::make_shared<Conversion::State>();
+    try {
+      const Bytes file = content();
+      if (is_doctags(file.view()) || is_json_object(file.view())) {
+        state->document = read_markup(file.view(), selection, options);
+      } else {
+        const auto source =
+            open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
+        read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
+      }
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
+      fail(error.code(), "cannot convert ", describe_input(path), ": ", error.what());
+    } catch (const std::bad_alloc&) {
+      fail(ErrorCode::input, "cannot convert ", describe_input(path),
+           ": there is not enough memory");
+    }
+    if (state->document.name.empty()) state->document.name = valid_utf8(stem_of(path));
+    return Conversion(std::move(state));
+  }
+
+ private:
+  void read_pages(PageSource& source, const std::vector<int>& numbers,
+                  const ConvertOptions& options, const Observer& observer,
+                  Conversion::State& state) {
+    std::vector<Page>& pages = state.document.pages;
+    try {
+      notify(observer, {Stage::page_done, 0, numbers.size()});
+      reader_.read_all(source, numbers, options, observer, [&](ReadPage read) {
+        if (options.show_layout && !read.image.pixels.bytes.empty())
+          options.show_layout(read.page.report.number, draw_layout(read.page, read.image));
+        pages.push_back(std::move(read.page));
+        read = {};
+        trim_heap();
+        notify(observer, {Stage::page_done, pages.size(), numbers.size()});
+      });
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::interrupted || pages.empty()) throw;
+      state.remaining_pages = spell_pages(std::span(numbers).subspan(pages.size()));
+      return;
+    }
+    if (std::ranges::all_of(
+            pages, [](const Page& page) { return page.report.status == PageStatus::failed; })) {
+      const PageReport& first = pages.front().report;
+      fail(ErrorCode::input, source.page_count() > 1 ? concat("page ", first.number, ": ") : "",
+           first.problem);
+    }
+  }
+
+  PageReader reader_;
+};
+
+Converter::Converter(ReaderOptions options)
+    : engine_(std::make_unique<Engine>(std::move(options))) {}
+Converter::~Converter() = default;
+Converter::Converter(Converter&&) noexcept = default;
+Converter& Converter::operator=(Converter&&) noexcept = default;
+
+void Converter::load(const Observer& observer) const { engine_->load(observer); }
+
+Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
+                                   const Observer& observer) const {
+  return engine_->convert(
+      path, [&] { return read_input(path); }, options, observer);
+}
+
+Conversion Converter::convert_bytes(std::string content, const std::string& name,
+                                    const ConvertOptions& options, const Observer& observer) const {
+  return engine_->convert(
+      name, [&] { return take_input(std::move(content)); }, options, observer);
+}
+
+std::string draw_page(std::string content, const std::string& name, int number,
+                      const std::string& password) {
+  return with_context(concat("cannot draw ", describe_input(name)), [&] {
+    const auto source = open_pages(take_input(std::move(content)), password, "");
+    if (number < 1 || number > source->page_count())
+      fail(ErrorCode::usage, "its pages are 1 to ", source->page_count());
+    return codecs::write_jpeg(source->render(number - 1).pixels, 90, 0);
+  });
+}
+
+}  // namespace hushpage

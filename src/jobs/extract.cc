@@ -1,0 +1,99 @@
+#include "hushpage/extract.h"
+
+#include <mutex>
+#include "base/bytes.h"
+#include "base/limits.h"
+#include "base/observe.h"
+#include "catalog/detectors.h"
+#include "catalog/gpu_passes.h"
+#include "core/entity_reader.h"
+#include "jobs/scan_lines.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace {
+
+std::string whole_text_of(const sources::TextFile& file) {
+  std::string text;
+  for (sources::Decoder decoder = file.decoder(); decoder.append_to(text);) {
+    Bytes::check_size(text.size(), ErrorCode::input, limits::kValueBytes);
+  }
+  return std::string(without_byte_order_mark(text));
+}
+
+// The text of each record's field, or else the file's.
+void for_each_text(const sources::TextFile& file, TextOutcome& outcome,
+                   const std::function<void(std::string_view)>& use) {
+  if (file.fields.empty()) return use(whole_text_of(file));
+  MissingFields missing;
+  const auto reader = file.pieces();
+  for (sources::Piece piece; reader->read(piece);) {
+    missing.note(piece);
+    if (piece.values.size() > 1)
+      fail(ErrorCode::input, "a record has several values in that field; extract takes one");
+    if (piece.ends_record)
+      use(piece.values.empty() ? "" : piece.values.front().text.in(piece.passage.text));
+  }
+  missing.report(file, outcome);
+}
+
+}  // namespace
+
+class Extractor::Engine {
+ public:
+  Engine(std::string name, Compute compute, SharedModels models)
+      : name_(std::move(name)), compute_(compute), models_(std::move(models)) {}
+
+  const EntityReader& reader(const Observer& observer) {
+    const std::lock_guard lock(mutex_);
+    if (reader_) return *reader_;
+    if (name_ == kNoDetector)
+      fail(ErrorCode::usage, "extract needs a detector; scan runs the rules alone");
+    open_detector(name_,
+                  advise_small_detector(name_) +
+                      "A token classifier has fixed labels, so leave out --labels.",
+                  observer, [&](const std::filesystem::path& folder) {
+                    reader_.emplace(folder, settle_device(compute_, folder), models_);
+                  });
+    return *reader_;
+  }
+
+ private:
+  std::string name_;
+  Compute compute_;
+  SharedModels models_;
+  std::mutex mutex_;
+  std::optional<EntityReader> reader_;
+};
+
+Extractor::Extractor(std::string detector, int threads, bool fast, Device device,
+                     SharedModels models)
+    : engine_(std::make_shared<Engine>(std::move(detector), Compute(threads, fast, device),
+                                       std::move(models))) {}
+
+Extraction Extractor::extract(std::string_view text, const ExtractOptions& options,
+                              const Observer& observer) const {
+  const EntityQuery query(text, options);  // A wrong one costs no download.
+  return engine_->reader(observer).extract(query, observer);
+}
+
+std::vector<TextOutcome> extract_files(const Extractor& extractor, const ExtractOptions& options,
+                                       const TextBatch& batch, const Observer& observer) {
+  TextRun run(batch, ".entities", TextRun::Result::json_lines, observer);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    TextOutcome& outcome = run.outcome(i);
+    run.produce(i, [&](const sources::TextFile& file, const Write& write) {
+      for_each_text(file, outcome, [&](std::string_view text) {
+        const Extraction extraction = extractor.extract(text, options, observer);
+        outcome.values += extraction.entities.size();
+        write(
+            (run.names_files() ? with_file_name(extraction.json, outcome.input) : extraction.json) +
+            "\n");
+      });
+    });
+    run.commit();
+  }
+  return run.finish();
+}
+
+}  // namespace hushpage

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "hub/resolve.h"
+#include "hushpage/models.h"
+#include "ops/compute.h"
+#include "pii/policy.h"
+
+namespace hushpage::pii {
+
+/// A model that finds personal data, in a policy's types. Immutable: threads may share one.
+class Detector {
+ public:
+  virtual ~Detector() = default;
+  /// For each text, whose bytes their places are. Hits may overlap, and include kept types, which
+  /// serve as evidence.
+  virtual std::vector<std::vector<Claim>> detect(std::span<const std::string> texts,
+                                                 const Observer& observer) const = 0;
+  /// Whether it is asked a policy's further labels.
+  virtual bool takes_labels() const = 0;
+  /// Whether it was trained on a language, given by its ISO 639-2/T code.
+  virtual bool knows_language(std::string_view language) const = 0;
+};
+
+/// By its config.json alone.
+bool is_detector(const std::filesystem::path& checkpoint);
+/// What the hub must supply for a detector.
+hub::Needs detector_needs();
+
+/// `policy` must outlive the detector.
+std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
+                                        const Policy& policy, Compute compute,
+                                        const SharedModels& store = {});
+std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store);
+std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
+                                                const Policy& policy, Compute compute,
+                                                const SharedModels& store);
+
+}  // namespace hushpage::pii

@@ -1,0 +1,79 @@
+#include "pii/recognizers/dates.h"
+
+#include <algorithm>
+
+namespace hushpage::pii {
+namespace {
+
+bool is_day(const Tokens& tokens, std::size_t i) {
+  return tokens[i].is_number() &&
+         (tokens[i].size() == 1 || (tokens[i].size() == 2 && tokens.lower(i) <= "31"));
+}
+
+bool is_any_year(const Token& token) {
+  return token.is_number() && (token.size() == 2 || token.size() == 4);
+}
+
+// 4.3.1980, 1980-03-04, 03/04/80, 4. 3. 1980
+std::size_t numeric_date_end(const Tokens& tokens, std::size_t i) {
+  const Token& separator = tokens[i + 1];
+  if (!separator.is_one_of("./-") || tokens[i + 3].mark != separator.mark || !is_day(tokens, i + 2))
+    return 0;
+  const bool is_date = (is_day(tokens, i) && is_any_year(tokens[i + 4])) ||
+                       (is_any_year(tokens[i]) && is_day(tokens, i + 4));
+  const bool is_cut_out = (tokens[i + 5].mark == separator.mark && tokens[i + 6].is_number() &&
+                           tokens[i + 6].gap == Gap::none && separator.mark != '/') ||
+                          (tokens[i - 1].mark == separator.mark && tokens[i].gap == Gap::none &&
+                           tokens[i - 2].is_number());
+  return is_date && !is_cut_out && tokens[i + 2].is_close() && tokens[i + 4].is_close() ? i + 5 : 0;
+}
+
+// "4", "4th", "1er" or "fourth".
+std::size_t day_end(const Tokens& tokens, std::size_t i) {
+  if (!is_day(tokens, i)) return tokens.phrase_end(i, kOrdinal);
+  const bool has_suffix =
+      tokens[i + 1].gap == Gap::none && tokens[i + 1].is_word() && tokens[i + 1].size() <= 2;
+  return i + (has_suffix ? 2 : 1);
+}
+
+// Past what stands between the parts of a date: marks, "of", "de".
+std::size_t next_part(const Tokens& tokens, std::size_t i) {
+  const std::size_t last = i + 2;
+  while (i < last && (tokens[i].is_one_of(".,-/'") || tokens[i].is(kLink))) ++i;
+  return tokens[i].gap == Gap::paragraph || tokens[i].gap == Gap::wide ? tokens.size() : i;
+}
+
+}  // namespace
+
+std::size_t date_end(const Tokens& tokens, std::size_t first) {
+  if (!tokens[first].is_alphanumeric()) return 0;
+  if (const std::size_t end = numeric_date_end(tokens, first)) return end;
+
+  const bool year_leads = tokens[first].is_number() && tokens[first].size() == 4;
+  const std::size_t lead_end = year_leads ? first + 1 : day_end(tokens, first);
+  const std::size_t month = lead_end != 0 ? next_part(tokens, lead_end) : first;
+  if (!tokens[month].is(kMonth)) return 0;
+  std::size_t end = month + 1;
+  const std::size_t trailing_day =
+      lead_end == 0 || year_leads ? day_end(tokens, next_part(tokens, end)) : 0;
+  end = std::max(end, trailing_day);
+  const std::size_t year = next_part(tokens, end);
+  const bool has_day = trailing_day != 0 || (lead_end != 0 && !year_leads);
+  const bool year_trails =
+      !year_leads && is_any_year(tokens[year]) && (has_day || tokens[year].size() == 4);
+  if (year_trails) return year + 1;
+  // "2 may be" and "second may" are no dates.
+  return has_day && !(tokens[month].is_lower() && tokens[month].is(kFunction | kOrdinary)) ? end
+                                                                                           : 0;
+}
+
+void find_dates(const Tokens& tokens, std::vector<Claim>& claims) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::size_t end = tokens.continues_chunk(i) ? 0 : date_end(tokens, i);
+    if (end == 0) continue;
+    claims.push_back(tokens.claim({i, end}, TypeId::date, Basis::guess));
+    i = end - 1;
+  }
+}
+
+}  // namespace hushpage::pii

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pii/recognizers/checks.h"
+#include "pii/tokens.h"
+
+namespace hushpage::pii {
+
+/// An entry of rules/patterns.json.
+struct PatternRule {
+  TypeId type = TypeId::none;
+  std::string regex;
+  Check check = nullptr;
+  std::vector<std::string> near, not_after;  ///< Folded, in lower case.
+  bool is_guess = false;
+};
+
+/// Tries all our patterns at once wherever a word starts, so a match that fails its check hides no
+/// other.
+class PatternSet {
+ public:
+  explicit PatternSet(std::vector<PatternRule> rules);
+  void find(const Tokens& tokens, std::vector<Claim>& claims) const;
+
+ private:
+  class Compiled;
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+/// A policy's own RE2 pattern. Its first group, if it has one, is the value.
+class UserPattern {
+ public:
+  UserPattern(const std::string& regex, TypeId type);
+  /// Searches the original and the folded text.
+  void find(std::string_view original, const FoldedText& folded, std::vector<Claim>& claims) const;
+
+ private:
+  struct Compiled;
+  std::shared_ptr<const Compiled> compiled_;
+  TypeId type_;
+};
+
+}  // namespace hushpage::pii

@@ -1,0 +1,201 @@
+#include "pii/recognizers/phones.h"
+
+#include <phonenumbers/phonenumber.pb.h>
+#include <phonenumbers/phonenumberutil.h>
+
+#include <algorithm>
+
+#include "pii/recognizers/dates.h"
+
+namespace hushpage::pii {
+namespace {
+
+using i18n::phonenumbers::PhoneNumber;
+using i18n::phonenumbers::PhoneNumberUtil;
+
+constexpr std::size_t kFewestDigits = 7;
+constexpr std::size_t kMostDigits = 18;  // E.164's 15, a dialling prefix and a "(0)".
+
+const PhoneNumberUtil& library() { return *PhoneNumberUtil::GetInstance(); }
+
+// Where a number that starts at `first` could end, longest first.
+std::vector<std::size_t> group_ends(const Tokens& tokens, std::size_t first) {
+  std::vector<std::size_t> ends;
+  std::size_t digits = 0;
+  std::size_t marks = 0;
+  for (std::size_t i = first; marks <= 2; ++i) {
+    const Token& token = tokens[i];
+    // It goes on in the next line only if it cannot be complete, and never into a new sentence.
+    const bool wraps = token.gap == Gap::line && token.is_number() &&
+                       (digits < kFewestDigits + 2 || tokens[first].mark == '+');
+    if (i > first && !token.is_close() && !wraps) break;
+    if (i > first && token.gap != Gap::none && tokens[i - 1].mark == '.') break;
+    if (token.is_number()) {
+      marks = 0;
+      digits += token.size();
+      if (digits > kMostDigits ||
+          (token.gap != Gap::none && i > first && token.size() != 2 && date_end(tokens, i) != 0))
+        break;
+      ends.insert(ends.begin(), i + 1);
+    } else if (token.is_one_of("()-./") || (token.mark == '+' && digits == 0)) {
+      ++marks;
+    } else {
+      break;
+    }
+  }
+  return ends;
+}
+
+std::size_t with_extension(const Tokens& tokens, std::size_t end) {
+  const std::size_t word = tokens[end].mark == ',' ? end + 1 : end;
+  if (!tokens[word].is_word() || !tokens[word].is_close()) return end;
+  const std::string_view name = tokens.lower(word);
+  const std::size_t number = tokens[word + 1].is_one_of(".:") ? word + 2 : word + 1;
+  const bool is_extension = name == "x" || name == "ext" || name == "extension";
+  return is_extension && tokens[number].is_number() && tokens[number].is_close() ? number + 1 : end;
+}
+
+class Candidate {
+ public:
+  Candidate(const Tokens& tokens, Stretch number) {
+    for (std::size_t i = number.first; i < number.end; ++i) {
+      has_plus_ = has_plus_ || tokens[i].mark == '+';
+      if (tokens[i].kind == Kind::mark) marks_ += tokens[i].mark;
+      if (!tokens[i].is_number()) continue;
+      const bool is_trunk_zero =
+          !digits_.empty() && tokens.lower(i) == "0" && tokens[i - 1].mark == '(';
+      if (!is_trunk_zero) digits_ += tokens.lower(i);
+      groups_ += static_cast<char>('0' + std::min<std::size_t>(tokens[i].size(), 9));
+    }
+  }
+
+  std::size_t digits() const { return digits_.size(); }
+  bool is_decimal() const { return marks_.ends_with('.') && groups_.size() == 2; }
+  bool is_international() const {
+    return has_plus_ || (digits_.starts_with("00") && groups_.size() > 1);
+  }
+
+  // Possible rather than valid: the library's list of ranges is always out of date. Its own parser
+  // would take ten times as long as all other rules together.
+  bool is_possible_abroad() const {
+    constexpr std::size_t kLongestCode = 3;
+    const std::string_view digits = std::string_view(digits_).substr(has_plus_ ? 0 : 2);
+    PhoneNumber number;
+    for (std::size_t size = 1; size <= kLongestCode && digits.front() != '0'; ++size) {
+      number.set_country_code(number.country_code() * 10 + digits[size - 1] - '0');
+      number.set_national_number(std::stoull(std::string(digits.substr(size))));
+      if (library().IsPossibleNumber(number)) return true;
+    }
+    return false;
+  }
+
+  // Bare digits, and groups parted only by spaces, are as likely a count or an amount.
+  bool is_national(const std::vector<std::string>& regions) const {
+    if ((groups_ == "334" || groups_ == "1334") && !marks_.empty()) return true;
+    const bool has_trunk = digits_.starts_with('0');
+    const bool is_dressed =
+        marks_.find('(') != std::string::npos || marks_.size() >= 2 || groups_ == "334";
+    if (!(has_trunk || is_dressed) || digits_.size() < (has_trunk ? 10 : 9) || digits_.size() > 13)
+      return false;
+    if (groups_.size() > 5 || (groups_.size() == 1 && !has_trunk)) return false;
+    PhoneNumber number;
+    number.set_national_number(std::stoull(digits_));
+    return std::ranges::any_of(regions, [&](const std::string& region) {
+      std::string trunk;
+      library().GetNddPrefixForRegion(region, true, &trunk);
+      if (trunk == "0" && !has_trunk) return false;
+      number.set_country_code(library().GetCountryCodeForRegion(region));
+      number.set_italian_leading_zero(has_trunk && trunk != "0");
+      return library().IsValidNumber(number);
+    });
+  }
+
+ private:
+  std::string digits_, marks_, groups_;
+  bool has_plus_ = false;
+};
+
+bool has_cue(const Tokens& tokens, Stretch number) {
+  constexpr std::size_t kReach = 7;
+  for (std::size_t i = number.first; i + kReach > number.first && !tokens[i - 1].is_boundary();
+       --i) {
+    const Token& before = tokens[i - 1];
+    if (before.is(kPhoneCue) || before.label == TypeId::phone) return true;
+    if (before.is_one_of("$") || before.starts_line() ||
+        (before.is_one_of(".!") && tokens[i].is_capitalised()))
+      break;
+  }
+  // "555 0147 (mobile)"
+  const std::size_t after = tokens[number.end].is_one_of("(-") ? number.end + 1 : number.end;
+  return tokens[after].is_close() && !tokens[after + 1].is_one_of(":") &&
+         (tokens[after].label == TypeId::phone ||
+          (tokens[after].is(kQualifier) && !tokens[after + 1].is_lower()));
+}
+
+bool may_start(const Tokens& tokens, std::size_t i) {
+  const Token& token = tokens[i];
+  const Token& before = tokens[i - 1];
+  if (token.mark == '+')
+    return tokens[i + 1].is_close() && !(before.is_number() && token.gap == Gap::none);
+  if (token.mark == '(')
+    return tokens[i + 1].mark == '+' || (tokens[i + 1].is_number() && tokens[i + 2].mark == ')');
+  const bool is_within_code =
+      token.gap == Gap::none && before.is_one_of(".,-/_") && before.gap == Gap::none &&
+      (tokens[i - 2].is_number() || (before.is_one_of("-/_") && tokens[i - 2].is_word()));
+  return token.is_number() && !tokens.continues_chunk(i) && !is_within_code;
+}
+
+std::size_t accepted_end(const Tokens& tokens, std::size_t first,
+                         const std::vector<std::string>& regions, Basis& basis) {
+  // In the midst of other numbers, only a country code marks a start.
+  const bool follows_number = tokens[first - 1].is_number() && tokens[first].is_close();
+  if (follows_number && tokens[first].is_number() && !tokens[first + 1].is_one_of("-.")) return 0;
+  for (const std::size_t end : group_ends(tokens, first)) {
+    if (tokens.count_digits({first, end}) < kFewestDigits) break;
+    const bool is_cut = tokens[end].is_one_of(".,-/:") && tokens[end].gap == Gap::none &&
+                        tokens[end + 1].is_number() && tokens[end + 1].gap == Gap::none &&
+                        tokens[end + 1].size() < kFewestDigits;
+    const Candidate candidate(tokens, {first, end});
+    if (is_cut || candidate.is_decimal() || tokens.continues_chunk(with_extension(tokens, end)))
+      continue;
+    basis = candidate.is_international() ? Basis::pattern : Basis::guess;
+    if (candidate.is_international() && candidate.is_possible_abroad()) return end;
+    const bool is_span_of_years =
+        end == first + 3 && tokens.is_year(first) && tokens.is_year(first + 2);
+    if (date_end(tokens, first) != 0 || is_span_of_years) return 0;
+    basis = Basis::guess;
+    if (has_cue(tokens, {first, with_extension(tokens, end)})) return end;
+    const bool is_among_numbers =
+        tokens[end].is_number() && tokens[end].is_close() && !tokens[end - 2].is_one_of("-.");
+    if (!is_among_numbers && candidate.is_national(regions)) return end;
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool is_phone_region(const std::string& region) {
+  std::set<std::string> regions;
+  library().GetSupportedRegions(&regions);
+  return regions.contains(region);
+}
+
+std::size_t phone_end(const Tokens& tokens, std::size_t first) {
+  constexpr std::size_t kFewestLabelled = 5;
+  const std::vector<std::size_t> ends = group_ends(tokens, first);
+  if (ends.empty() || tokens.count_digits({first, ends.front()}) < kFewestLabelled) return 0;
+  return with_extension(tokens, ends.front());
+}
+
+void find_phones(const Tokens& tokens, const std::vector<std::string>& regions,
+                 std::vector<Claim>& claims) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    Basis basis = Basis::guess;
+    const std::size_t end = may_start(tokens, i) ? accepted_end(tokens, i, regions, basis) : 0;
+    if (end == 0) continue;
+    claims.push_back(tokens.claim({i, with_extension(tokens, end)}, TypeId::phone, basis));
+    i = end - 1;
+  }
+}
+
+}  // namespace hushpage::pii

@@ -1,0 +1,24 @@
+#pragma once
+
+// What is covered without having been read, and what a person should look at.
+
+#include "evidence/barcodes.h"
+#include "pii/finder.h"
+#include "sources/pages/form_fields.h"
+#include "sources/pages/page_findings.h"
+
+namespace hushpage::redaction {
+
+inline constexpr const char* kBarcodeType = "barcode";
+inline constexpr const char* kUnreadType = "unread";
+
+struct Doubts {
+  std::vector<PageFinding> findings;
+  std::vector<Flag> flags;
+};
+
+Doubts doubts_about(const PageRecord& record, const evidence::Evidence& evidence,
+                    const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                    const pii::Finder& finder);
+
+}  // namespace hushpage::redaction

@@ -1,0 +1,77 @@
+#include "sources/pages/page_writer.h"
+
+#include "base/fail.h"
+#include "codecs/encoders.h"
+#include "image/palette.h"
+#include "text/unicode.h"
+
+namespace hushpage::redaction {
+namespace {
+
+using Words = std::vector<pdf::InvisibleWord>;
+
+class PdfWriter final : public PageWriter {
+ public:
+  explicit PdfWriter(const AtomicFile& file) : file_(file) {}
+  void add(PageImage page, const Words& words) override { pdf_.add_page(std::move(page), words); }
+  void finish() override {
+    pdf_.write([&](std::string_view bytes) { file_.append(bytes); });
+  }
+
+ private:
+  const AtomicFile& file_;
+  pdf::SearchablePdf pdf_;
+};
+
+class TiffWriter final : public PageWriter {
+ public:
+  explicit TiffWriter(const AtomicFile& file) : file_(file) {}
+  void add(PageImage page, const Words&) override {
+    with_context(concat("cannot write ", file_.path()), [&] {
+      if (!tiff_) tiff_.emplace(file_.descriptor());
+      tiff_->add(page.pixels, page.dpi);
+    });
+  }
+
+ private:
+  const AtomicFile& file_;
+  std::optional<codecs::TiffWriter> tiff_;
+};
+
+class PictureWriter final : public PageWriter {
+ public:
+  PictureWriter(ImageKind kind, const AtomicFile& file) : kind_(kind), file_(file) {}
+  void add(PageImage page, const Words&) override {
+    constexpr int kJpegQuality = 90;
+    if (page_count_++ > 0) fail(ErrorCode::input, "it holds several images; save each alone");
+    if (kind_ == ImageKind::png) return file_.append(codecs::write_png(page.pixels, page.dpi));
+    file_.append(kind_ == ImageKind::webp
+                     ? codecs::write_webp(page.pixels, is_flat(page.pixels))
+                     : codecs::write_jpeg(page.pixels, kJpegQuality, page.dpi));
+  }
+
+ private:
+  ImageKind kind_;
+  const AtomicFile& file_;
+  int page_count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<PageWriter> page_writer(std::optional<ImageKind> kind, const AtomicFile& file) {
+  if (!kind) return std::make_unique<PdfWriter>(file);
+  if (kind == ImageKind::tiff) return std::make_unique<TiffWriter>(file);
+  return std::make_unique<PictureWriter>(*kind, file);
+}
+
+std::string extension_for(std::optional<ImageKind> kind, const std::filesystem::path& input) {
+  std::vector<std::string> fitting = {".jpg", ".jpeg"};
+  if (!kind) return ".pdf";
+  if (kind == ImageKind::png) fitting = {".png"};
+  if (kind == ImageKind::webp) fitting = {".webp"};
+  if (kind == ImageKind::tiff) fitting = {".tif", ".tiff"};
+  const std::string own = input.extension();
+  return std::ranges::count(fitting, lower_case(own)) > 0 ? own : fitting[0];
+}
+
+}  // namespace hushpage::redaction

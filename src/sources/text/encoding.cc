@@ -1,0 +1,144 @@
+#include "sources/text/encoding.h"
+
+#include <simdjson.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+
+#include <array>
+
+#include "base/fail.h"
+#include "text/code_points.h"
+
+namespace hushpage::sources {
+namespace {
+
+constexpr std::size_t kChunk = std::size_t{1} << 16;
+
+icu::LocalUConverterPointer open_converter(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  if (U_FAILURE(status) != 0) fail(ErrorCode::usage, "ICU knows no encoding \"", name, "\"");
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+  return converter;
+}
+
+// The first chunk that is not UTF-8 text; empty if there is none. ICU's detector sees only a
+// sample, and calls a sample of ASCII Latin-1 whatever follows it.
+std::string first_foreign_chunk(const Input& source) {
+  for (std::uint64_t offset = 0; offset < source.size;) {
+    std::string chunk = source.read(offset, kChunk + 3);
+    std::size_t size = std::min(chunk.size(), kChunk);
+    while (size < chunk.size() && is_continuation_byte(chunk[size])) ++size;
+    chunk.resize(size);
+    if (chunk.empty() || !simdjson::validate_utf8(chunk) || chunk.find('\0') != std::string::npos)
+      return chunk;
+    offset += size;
+  }
+  return "";
+}
+
+[[noreturn]] void refuse_binary(const char* reason = "") {
+  fail(ErrorCode::input, "it is not a text file", reason,
+       ". Text, Markdown, CSV, JSON and JSON Lines are read, and by `scan` and `redact` also PDFs "
+       "and images");
+}
+
+}  // namespace
+
+void check_encoding(const std::string& name) {
+  if (!name.empty()) open_converter(name);
+}
+
+std::string choose_encoding(const Input& source, const std::string& wanted) {
+  // These can be all ASCII, but hide their text from a search.
+  const std::string start = source.read(0, 5);
+  if (start == "%PDF-" || start == "{\\rtf") refuse_binary();
+
+  UErrorCode status = U_ZERO_ERROR;
+  if (!wanted.empty()) {
+    std::string name = ucnv_getName(open_converter(wanted).getAlias(), &status);
+    if (name != "UTF-16" && name != "UTF-32") return name;
+    // Those two converters would swallow the mark that says which byte order to write back.
+    return name + (start.starts_with("\xFE") || start.starts_with('\0') ? "BE" : "LE");
+  }
+  const std::string sample = first_foreign_chunk(source);
+  if (sample.empty()) return kUtf8;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
+                 &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  if (match == nullptr)
+    fail(ErrorCode::input, "its encoding is unclear. If it is text, name that with --encoding");
+  return ucsdet_getName(match, &status);
+}
+
+struct Transcoder::State {
+  std::string from_name, to_name;
+  icu::LocalUConverterPointer from, to;
+  std::array<UChar, 4096> pivot{};
+  UChar* pivot_read = pivot.data();
+  UChar* pivot_written = pivot.data();
+  std::uint64_t consumed = 0;
+};
+
+Transcoder::Transcoder(const std::string& from, const std::string& to)
+    : state_(new State{from, to, open_converter(from), open_converter(to)}) {}
+
+std::string Transcoder::convert(std::string_view part, bool is_last) {
+  State& state = *state_;
+  constexpr std::size_t kMostGrowth = 4;
+  std::string result(kMostGrowth * part.size() + 64, '\0');
+  char* written = result.data();
+  const char* const start = part.empty() ? "" : part.data();
+  const char* read = start;
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_convertEx(state.to.getAlias(), state.from.getAlias(), &written,
+                 result.data() + result.size(), &read, start + part.size(), state.pivot.data(),
+                 &state.pivot_read, &state.pivot_written, state.pivot.data() + state.pivot.size(),
+                 0, is_last ? 1 : 0, &status);
+  state.consumed += read - start;
+  if (U_FAILURE(status) != 0 && state.from_name == kUtf8 && state.to_name != kUtf8) {
+    fail(ErrorCode::input, "a character cannot be written in its encoding, ", state.to_name,
+         ". Save it as UTF-8");
+  }
+  if (U_FAILURE(status) != 0) {
+    fail(ErrorCode::input, "it is not ", state.from_name, " text near byte ", state.consumed,
+         ". If it is text, name its encoding with --encoding");
+  }
+  result.resize(written - result.data());
+  return result;
+}
+
+Decoder::Decoder(Input source, const std::string& encoding)
+    : source_(std::move(source)),
+      encoding_(encoding),
+      forth_(encoding, kUtf8),
+      back_(kUtf8, encoding) {}
+
+bool Decoder::append_to(std::string& text) {
+  if (has_ended_) return false;
+  // A file that grows meanwhile is read as far as it reached when it was opened.
+  const std::string bytes =
+      source_.read(offset_, std::min<std::uint64_t>(kChunk, source_.size - offset_));
+  offset_ += bytes.size();
+  has_ended_ = bytes.size() < kChunk;
+  const std::string decoded = forth_.convert(bytes, has_ended_);
+  if (decoded.find('\0') != std::string::npos) refuse_binary(", since it holds a NUL character");
+  if (encoding_ != kUtf8) {
+    const std::string again = back_.convert(decoded, has_ended_);
+    unmatched_ += bytes;
+    if (!unmatched_.starts_with(again) || (has_ended_ && unmatched_ != again)) {
+      fail(ErrorCode::input, "read as ", encoding_,
+           ", its bytes would not be written back unchanged. ",
+           "Name its encoding with --encoding, or save it as UTF-8");
+    }
+    unmatched_.erase(0, again.size());
+  }
+  text += decoded;
+  return true;
+}
+
+}  // namespace hushpage::sources

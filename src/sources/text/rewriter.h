@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sources/text/piece.h"
+
+namespace hushpage::sources {
+
+/// New text for a part of a passage, which lies within one value.
+struct Edit {
+  Range place;
+  std::string text;
+};
+
+/// As the inside of a JSON string.
+std::string escape_json(std::string_view text);
+
+/// Writes a file's pieces again, with edits. Every other byte stays, and the new text is quoted as
+/// its place requires.
+class Rewriter {
+ public:
+  /// Told of each change: the edit's index, the file's old text, and the new text's place in the
+  /// output.
+  using OnChange = std::function<void(std::size_t edit, std::string_view old_raw, Range written)>;
+
+  /// `edits` are in order, and may reach into the piece's context. Returns UTF-8.
+  std::string rewrite(const Piece& piece, const std::vector<Edit>& edits,
+                      const OnChange& on_change = {});
+
+ private:
+  std::size_t written_ = 0;
+  std::size_t overhang_ = 0;  // What the last edit has already taken from the next body.
+};
+
+}  // namespace hushpage::sources
