@@ -14,6 +14,7 @@ void Piece::clear() {
   passage.fields.clear();
   values.clear();
   raw_places.clear();
+  misfit_rows.clear();
   ends_record = false;
   record_start.reset();
 }

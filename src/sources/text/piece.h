@@ -33,6 +33,10 @@ struct Piece {
   /// For each byte of the passage, its place in `raw`; empty if they are the same.
   std::vector<std::uint32_t> raw_places;
 
+  /// The rows that do not fit their table's header, counted from 1: the file's rows in CSV, and its
+  /// lines in other formats.
+  std::vector<std::uint64_t> misfit_rows;
+
   /// Where fields were asked for, and in JSON Lines, a record ends with its piece.
   bool ends_record = false;
   /// Where the record's line starts in `raw`, if it does so in this piece.
