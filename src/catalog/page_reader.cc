@@ -63,7 +63,7 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
                         Prepared& prepared) const {
   auto& [page, image, evidence] = prepared.read;
   announce(observer, {Stage::check});
-  evidence = evidence::gather(source, page.report.number - 1, image, scanner_, observer);
+  evidence = evidence::gather(source, page.report.number - 1, image, ocr_, observer);
   image.layer = {};
   if (evidence.frame.angle != 0 && (has_model() || options.pictures != PictureMode::placeholder))
     prepared.turned = turn_level(image.pixels, evidence.frame.angle);
@@ -78,9 +78,9 @@ Page PageReader::guess(PageSource& source, int number, const Observer& observer)
   Page expected;
   unless_failed(expected, [&] {
     const PageImage image = source.render(number - 1, {.reads_text = true});
-    expected = layout_of(evidence::gather(source, number - 1, image, scanner_, observer,
-                                          evidence::Ocr::if_much_text),
-                         number);
+    expected = layout_of(
+        evidence::gather(source, number - 1, image, ocr_, observer, evidence::Ocr::if_much_text),
+        number);
   });
   return expected;
 }

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "catalog/pages.h"
-#include "evidence/scanner.h"
+#include "evidence/page_ocr.h"
 
 namespace hushpage {
 
@@ -18,7 +18,7 @@ struct ReadPage {
 class PageReader {
  public:
   explicit PageReader(ReaderOptions options)
-      : options_(options), scanner_(options.languages), reader_(std::move(options)) {}
+      : options_(options), ocr_(options.languages), reader_(std::move(options)) {}
 
   ReadPage read(PageSource& source, int number, const ConvertOptions& options,
                 const Observer& observer);
@@ -48,7 +48,7 @@ class PageReader {
   ReadPage finish(Prepared prepared, const ConvertOptions& options, const Observer& observer);
 
   ReaderOptions options_;
-  evidence::Scanner scanner_;
+  evidence::PageOcr ocr_;
   LazyReader reader_;
 };
 

@@ -56,8 +56,8 @@ struct Survey {
   bool is_text_page;
 };
 
-void scan(const PageImage& page, const LayerWords& layer, bool is_text_page, const Scanner& scanner,
-          const Observer& observer, Evidence& evidence) {
+void read_by_ocr(const PageImage& page, const LayerWords& layer, bool is_text_page,
+                 const PageOcr& page_ocr, const Observer& observer, Evidence& evidence) {
   Image pixels;
   if (std::ranges::any_of(layer.words, needs_ocr)) pixels = without_layer(page);
   for (const PageWord& word : layer.words) {
@@ -66,8 +66,8 @@ void scan(const PageImage& page, const LayerWords& layer, bool is_text_page, con
   }
   const GreyImage levelled = level_paper(pixels.bytes.empty() ? without_layer(page) : pixels);
   pixels = {};
-  scanner.read(levelled, letter_on(levelled, page, layer, is_text_page),
-               is_text_page ? std::optional(layer.angle) : std::nullopt, observer, evidence);
+  page_ocr.read(levelled, letter_on(levelled, page, layer, is_text_page),
+                is_text_page ? std::optional(layer.angle) : std::nullopt, observer, evidence);
 }
 
 // A doubtful word gives way to what OCR made of the same ink.
@@ -93,7 +93,7 @@ void add_layer(LayerWords layer, Evidence& evidence) {
 
 }  // namespace
 
-Evidence gather(PageSource& source, int index, const PageImage& page, const Scanner& scanner,
+Evidence gather(PageSource& source, int index, const PageImage& page, const PageOcr& page_ocr,
                 const Observer& observer, Ocr ocr) {
   LayerWords layer = words_of_layer(page.layer.glyphs);
   Evidence evidence{page.width, page.height, {page.width, page.height, layer.angle}};
@@ -109,10 +109,10 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Scan
       is_scanned = seen->sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
     try {
       if (is_scanned && source.is_scalable()) {
-        scan(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}), layer,
-             is_text_page, scanner, observer, evidence);
+        read_by_ocr(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}),
+                    layer, is_text_page, page_ocr, observer, evidence);
       } else if (is_scanned) {
-        scan(page, layer, is_text_page, scanner, observer, evidence);
+        read_by_ocr(page, layer, is_text_page, page_ocr, observer, evidence);
       }
     } catch (const Error& error) {
       if (error.code() != ErrorCode::model) throw;

@@ -15,9 +15,9 @@
 namespace hushpage {
 namespace {
 
-using redaction::PageFinding;
-using redaction::PageRecord;
-using redaction::Removal;
+using pages::PageFinding;
+using pages::PageRecord;
+using pages::Removal;
 
 constexpr const char* kPlaceholderLabel = "placeholder";
 
@@ -62,7 +62,7 @@ class PageRedaction {
     outcome_.pages = source_->page_count();
     if (searched_.pages.size() != static_cast<std::size_t>(outcome_.pages))
       fail(ErrorCode::usage, "its findings do not list each of its pages");
-    if (file_ != nullptr) writer_ = redaction::page_writer(kind_, *file_);
+    if (file_ != nullptr) writer_ = pages::page_writer(kind_, *file_);
     for (std::size_t i = 0; i < searched_.pages.size(); ++i) {
       announce(job_.observer, {Stage::render, i, searched_.pages.size()});
       redact_page(searched_.pages.at(i), std::exchange(by_page_[i], {}));
@@ -71,7 +71,7 @@ class PageRedaction {
     }
     source_.reset();
     for (const redaction::ExpectedPage& page : expected_)
-      telltales_.excuse_those_in(page.kept_text);
+      removed_values_.excuse_those_in(page.kept_text);
     if (writer_) {
       std::exchange(writer_, nullptr)->finish();
       verify_pages();
@@ -113,16 +113,15 @@ class PageRedaction {
     return image;
   }
 
-  void log(const PageReport& page, std::span<const Removal> removals,
-           const redaction::Cover& cover) {
+  void log(const PageReport& page, std::span<const Removal> removals, const pages::Cover& cover) {
     const std::size_t first = log_.removed.size();
     for (const Removal& removal : removals) {
       const PageFinding& finding = *removal.finding;
       const pii::TypeId type = job_.policy.type_or_personal(finding.type);
       log_.removed.push_back({page.number, job_.policy[type].type, finding.rule});
-      telltales_.add(finding.text);
+      removed_values_.add(finding.text);
     }
-    for (const redaction::Bar& bar : cover.bars)
+    for (const pages::Bar& bar : cover.bars)
       log_.removed[first + bar.removal].bars.push_back(bounds_of(bar.outline));
     outcome_.values += removals.size();
     if (!is_incomplete(page)) return;
@@ -134,7 +133,7 @@ class PageRedaction {
     std::vector<Removal> removals;
     removals.reserve(findings.size());
     for (const PageFinding& finding : findings) removals.push_back(removal_of(finding));
-    const redaction::Cover cover = cover_of(record, removals);
+    const pages::Cover cover = cover_of(record, removals);
     log(record.page.report, removals, cover);
 
     const bool has_document = std::ranges::any_of(documents_, &TextRun::Output::is_wanted);
@@ -165,7 +164,7 @@ class PageRedaction {
         verify_page(pages->render(i, {.dpi = dpi, .reads_text = true}), expected_[i], i + 1);
         saved.release_pages();
       }
-      const auto check = [&](std::string_view bytes) { telltales_.verify_absent_from(bytes); };
+      const auto check = [&](std::string_view bytes) { removed_values_.verify_absent_from(bytes); };
       kind_ ? check(saved.view()) : pdf::for_each_object(saved.view(), [&](std::string_view bytes) {
         check(bytes);
         saved.release_pages();
@@ -183,7 +182,7 @@ class PageRedaction {
     for (const Format format : formats_of(job_.options)) {
       if (result->is_wanted) {
         const std::string content = write_document(document_, format);
-        telltales_.verify_absent_from(content);
+        removed_values_.verify_absent_from(content);
         result->write(content);
         if (result->file && result->file->read_back().view() != content)
           redaction::reject("it does not read as it was written");
@@ -201,12 +200,12 @@ class PageRedaction {
   std::span<const TextRun::Output> documents_;
   std::vector<std::vector<PageFinding>> by_page_;
   std::unique_ptr<PageSource> source_;
-  std::unique_ptr<redaction::PageWriter> writer_;
+  std::unique_ptr<pages::PageWriter> writer_;
 
   RedactionLog log_;
   Document document_;
   std::vector<redaction::ExpectedPage> expected_;
-  redaction::Telltales telltales_;
+  redaction::RemovedValues removed_values_;
 };
 
 }  // namespace
@@ -228,8 +227,7 @@ void check_page_options(const PageOptions& options, const pii::Policy& policy) {
 std::vector<std::string> result_extensions(const PageOptions& options, std::string_view head,
                                            const std::filesystem::path& input) {
   std::vector<std::string> extensions;
-  if (options.writes_pages)
-    extensions.push_back(redaction::extension_for(image_kind_of(head), input));
+  if (options.writes_pages) extensions.push_back(pages::extension_for(image_kind_of(head), input));
   for (const Format format : formats_of(options)) extensions.emplace_back(extension_of(format));
   return extensions;
 }

@@ -17,7 +17,7 @@ struct RedactionLog {
   };
   std::vector<Entry> removed;
   std::size_t rejected = 0;
-  std::vector<redaction::Flag> flags;
+  std::vector<pages::Flag> flags;
 };
 
 /// Refuses options that could not work for any file.

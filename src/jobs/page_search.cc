@@ -13,17 +13,16 @@
 #include "pii/placeholder.h"
 #include "redaction/findings_file.h"
 #include "sources/pages/anchors.h"
-#include "sources/pages/doubts.h"
+#include "sources/pages/page_flags.h"
 #include "text/unicode.h"
 
 namespace hushpage {
 namespace {
 
 namespace fs = std::filesystem;
-using redaction::PageFinding;
-using redaction::PageText;
+using pages::PageFinding;
+using pages::PageText;
 
-constexpr std::size_t kContextBytes = 400;
 // By pii::Basis.
 constexpr const char* kRules[] = {"guess", "detector", "repeat", "pattern", "label", "policy"};
 
@@ -43,26 +42,6 @@ Items unpack(std::string_view& bytes) {
   if (count > 0) std::memcpy(items.data(), &bytes[sizeof count], count * sizeof(items[0]));
   bytes.remove_prefix(sizeof count + count * sizeof(items[0]));
   return items;
-}
-
-std::string_view last_lines(std::string_view text) {
-  if (text.size() <= kContextBytes) return text;
-  return text.substr(std::min(text.find('\n', text.size() - kContextBytes), text.size()));
-}
-
-std::string_view first_lines(std::string_view text) {
-  return trim(text.size() <= kContextBytes
-                  ? text
-                  : text.substr(0, text.find_first_of(" \n", kContextBytes)));
-}
-
-// A value may start on one page and end on the next.
-PageText with_neighbours(PageText text, std::string_view before, std::string_view after) {
-  const std::size_t shift = before.size() + 1;
-  text.passage.text = concat(before, '\n', text.passage.text, '\n', after);
-  text.passage.body = {shift, shift + text.passage.body.end};
-  for (WordSpan& word : text.words) word.place = {word.place.begin + shift, word.place.end + shift};
-  return text;
 }
 
 std::string on_one_line(std::string_view value) {
@@ -129,13 +108,13 @@ std::string sha256_of(const Bytes& file) {
 }
 
 struct PageSearch::Pending {
-  redaction::PageTexts texts;
+  pages::PageTexts texts;
   std::vector<std::size_t> doubtful;  // Words, in order.
 };
 
 PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
                                           const PageOptions& options, PageReader& reader,
-                                          SearchedFile& file) const {
+                                          pages::PageTextReader& texts, SearchedFile& file) const {
   ReadPage read = reader.read(source, number, {.max_tokens = options.max_tokens}, observer_);
   if (is_incomplete(read.page.report)) file.incomplete_pages.push_back(read.page.report);
   if (read.page.report.status == PageStatus::failed) {
@@ -146,18 +125,19 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
   // A page that was not checked may say more than the model has read.
   if (!evidence.ocr_problem.empty()) fail(ErrorCode::model, evidence.ocr_problem);
   const bool has_model = read.page.check.reader != kTextReader;
-  const redaction::PageRecord record = redaction::anchor_page(std::move(read.page), evidence);
+  const pages::PageRecord record = pages::anchor_page(std::move(read.page), evidence);
   const std::vector<Block> own_layout =
       has_model ? layout::lay_out_page(evidence, number) : std::vector<Block>();
-  const redaction::Form form = redaction::find_form(evidence);
-  redaction::Doubts doubts = redaction::doubts_about(
-      record, evidence, find_barcodes(source, number - 1, read.image, evidence), form.fields,
-      finder_);
+  const pages::Form form = pages::find_form(evidence);
+  pages::PageFlags doubts =
+      pages::flags_of(record, evidence, find_barcodes(source, number - 1, read.image, evidence),
+                      form.fields, finder_);
   std::ranges::move(doubts.findings, std::back_inserter(file.findings.findings));
   std::ranges::move(doubts.flags, std::back_inserter(file.findings.flags));
   file.pages.add(record);
 
-  Pending pending{texts_of(record, evidence, has_model ? own_layout : record.page.blocks, form)};
+  Pending pending{
+      texts.texts_of(record, evidence, has_model ? own_layout : record.page.blocks, form)};
   for (std::size_t id = 0; id < evidence.words.size(); ++id) {
     if (!evidence.words[id].is_sound() && !is_ascii_lower(evidence.words[id].text[0]))
       pending.doubtful.push_back(id);
@@ -184,30 +164,32 @@ Range PageSearch::search_text(const PageText& text, const std::vector<std::size_
 
 SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, PageReader& reader,
                                 const OnText& on_text) {
-  SearchedFile result{redaction::PageStore(scratch_), {sha256_of(file)}};
+  SearchedFile result{pages::PageStore(scratch_), {sha256_of(file)}};
   const std::unique_ptr<PageSource> source = open_pages(file, options.password, "");
   const int count = source->page_count();
   notify(observer_, {Stage::page_done, 0, static_cast<std::uint64_t>(count)});
   pii::OpenTable table;
-  std::string before;
-  Pending page = read_page(*source, 1, options, reader, result);
+  pages::PageTextReader texts;
+  Passage before;
+  Pending page = read_page(*source, 1, options, reader, texts, result);
   for (int number = 1; number <= count; ++number) {
     Pending next =
-        number < count ? read_page(*source, number + 1, options, reader, result) : Pending();
-    const auto& [body, aside] = page.texts;
+        number < count ? read_page(*source, number + 1, options, reader, texts, result) : Pending();
+    const auto& [body, views] = page.texts;
     on_text(body.passage.text);
-    on_text(aside.passage.text);
-    result.notes.push_back(
-        search_text(with_neighbours(body, before, first_lines(next.texts.body.passage.text)),
-                    page.doubtful, table));
-    pii::OpenTable no_table;
-    result.notes.push_back(search_text(aside, page.doubtful, no_table));
-    before = last_lines(body.passage.text);
+    std::vector<Range>& notes = result.notes.emplace_back();
+    notes.push_back(
+        search_text(with_neighbours(body, before, next.texts.body.passage), page.doubtful, table));
+    for (const PageText& view : views) {
+      on_text(view.passage.text);
+      pii::OpenTable no_table;
+      notes.push_back(search_text(view, page.doubtful, no_table));
+    }
+    before = body.passage;
     page = std::move(next);
     file.release_pages();
     if (number % kPagesPerTrim == 0) trim_heap();
-    notify(observer_,
-           {Stage::page_done, result.notes.size() / 2, static_cast<std::uint64_t>(count)});
+    notify(observer_, {Stage::page_done, result.notes.size(), static_cast<std::uint64_t>(count)});
   }
   if (std::ranges::count(result.incomplete_pages, PageStatus::failed, &PageReport::status) == count)
     fail(ErrorCode::input, count > 1 ? "page 1: " : "", result.incomplete_pages[0].problem);
@@ -225,7 +207,7 @@ SearchedFile PageSearch::load_file(const Bytes& file, const fs::path& input,
 
 SearchedFile PageSearch::load(const Bytes& file, const std::string& context,
                               std::string_view findings, const OnText& on_text) {
-  SearchedFile result{redaction::PageStore(scratch_)};
+  SearchedFile result{pages::PageStore(scratch_)};
   with_context(context, [&] {
     result.findings = redaction::read_findings_file(findings, result.pages);
     if (result.findings.sha256 != sha256_of(file))
@@ -236,7 +218,7 @@ SearchedFile PageSearch::load(const Bytes& file, const std::string& context,
     finder_.remember(text, finder_.policy().type_or_personal(type), memory_);
   };
   for (const PageFinding& finding : result.findings.findings) remember(finding.text, finding.type);
-  for (const redaction::Term& term : result.findings.terms) remember(term.text, term.type);
+  for (const pages::Term& term : result.findings.terms) remember(term.text, term.type);
   return result;
 }
 
@@ -278,8 +260,7 @@ void PageSearch::settle(SearchedFile& file) const {
     stop_if_cancelled(observer_);
     const int page = static_cast<int>(i) + 1;
     std::vector<PageFinding> findings;
-    settle_text(file.notes[2 * i], page, findings);
-    settle_text(file.notes[2 * i + 1], page, findings);
+    for (const Range note : file.notes[i]) settle_text(note, page, findings);
     for (; doubt != doubts.end() && doubt->page == page; ++doubt)
       findings.push_back(std::move(*doubt));
     std::ranges::move(without_overlaps(std::move(findings)),
@@ -307,8 +288,8 @@ std::string PageSearch::safe_name(const std::string& name) const {
     const std::vector<pii::Finding> findings = finder_.decide(
         passage, tokens, finder_.search(passage, tokens, table, unused, observer_), memory_);
     for (auto finding = findings.rbegin(); finding != findings.rend(); ++finding) {
-      safe.replace(finding->hit.place.begin, finding->hit.place.size(),
-                   concat('[', finder_.policy()[finding->hit.type].type, ']'));
+      safe.replace(finding->claim.place.begin, finding->claim.place.size(),
+                   concat('[', finder_.policy()[finding->claim.type].type, ']'));
     }
   }
   return safe;

@@ -21,10 +21,11 @@ inline bool is_incomplete(const PageReport& page) {
 }
 
 struct SearchedFile {
-  redaction::PageStore pages;
-  redaction::FileFindings findings;
+  pages::PageStore pages;
+  pages::FileFindings findings;
   std::vector<PageReport> incomplete_pages;
-  std::vector<Range> notes;  ///< What the first reading left for the second: two for each page.
+  /// What the first reading left for the second, by page and passage.
+  std::vector<std::vector<Range>> notes;
 };
 
 class PageSearch {
@@ -53,10 +54,10 @@ class PageSearch {
  private:
   struct Pending;
   Pending read_page(PageSource& source, int number, const PageOptions& options, PageReader& reader,
-                    SearchedFile& file) const;
-  Range search_text(const redaction::PageText& text, const std::vector<std::size_t>& doubtful,
+                    pages::PageTextReader& texts, SearchedFile& file) const;
+  Range search_text(const pages::PageText& text, const std::vector<std::size_t>& doubtful,
                     pii::OpenTable& table);
-  void settle_text(Range note, int page, std::vector<redaction::PageFinding>& findings) const;
+  void settle_text(Range note, int page, std::vector<pages::PageFinding>& findings) const;
 
   const pii::Finder& finder_;
   pii::Memory& memory_;

@@ -42,14 +42,14 @@ void describe_log(const RedactionLog& log, Json& json) {
   for (const RedactionLog::Entry& entry : log.removed) {
     json["counts"][entry.type] = json["counts"].value(entry.type, 0) + 1;
     Json bars = Json::array();
-    for (const Box& bar : entry.bars) bars.push_back(redaction::json_of(bar));
+    for (const Box& bar : entry.bars) bars.push_back(pages::json_of(bar));
     json["removed"].push_back(
         {{"page", entry.page}, {"type", entry.type}, {"rule", entry.rule}, {"boxes", bars}});
   }
-  for (const redaction::Flag& flag : log.flags) {
+  for (const pages::Flag& flag : log.flags) {
     Json& entry = json["flags"].emplace_back(Json{{"reason", flag.reason}});
     if (flag.page > 0) entry["page"] = flag.page;
-    if (flag.box) entry["box"] = redaction::json_of(*flag.box);
+    if (flag.box) entry["box"] = pages::json_of(*flag.box);
   }
 }
 

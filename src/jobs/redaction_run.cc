@@ -89,9 +89,9 @@ RedactionLog Redaction::rewrite_pages(const Bytes& file, SearchedFile searched,
   return log;
 }
 
-std::vector<ReviewFlag> summarise(const std::vector<redaction::Flag>& flags) {
+std::vector<ReviewFlag> summarise(const std::vector<pages::Flag>& flags) {
   std::set<std::pair<int, std::string>> distinct;
-  for (const redaction::Flag& flag : flags) distinct.emplace(flag.page, flag.reason);
+  for (const pages::Flag& flag : flags) distinct.emplace(flag.page, flag.reason);
   std::vector<ReviewFlag> summary;
   summary.reserve(distinct.size());
   for (const auto& [page, reason] : distinct) summary.push_back({reason, page});

@@ -40,6 +40,6 @@ class Redaction {
 };
 
 /// Each reason once for each page.
-std::vector<ReviewFlag> summarise(const std::vector<redaction::Flag>& flags);
+std::vector<ReviewFlag> summarise(const std::vector<pages::Flag>& flags);
 
 }  // namespace hushpage

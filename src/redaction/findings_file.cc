@@ -17,7 +17,7 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json json_of_finding(const PageFinding& finding) {
+Json json_of_finding(const pages::PageFinding& finding) {
   Json json = {{"accept", finding.is_accepted},
                {"page", finding.page},
                {"type", finding.type},
@@ -26,7 +26,7 @@ Json json_of_finding(const PageFinding& finding) {
                {"rule", finding.rule},
                {"score", std::round(finding.score * 1000.0) / 1000}};
   if (!finding.words.empty()) json["words"] = finding.words;
-  for (const Quad& region : finding.regions) json["regions"].push_back(json_of(region));
+  for (const Quad& region : finding.regions) json["regions"].push_back(pages::json_of(region));
   return json;
 }
 
@@ -39,11 +39,11 @@ class Reader {
  public:
   explicit Reader(std::vector<PageOutline> pages) : pages_(std::move(pages)) {}
 
-  PageFinding finding(const Setting& json) const {
+  pages::PageFinding finding(const Setting& json) const {
     json.allow_only(
         {"accept", "page", "type", "text", "identity", "rule", "score", "words", "regions"});
-    PageFinding finding{page_of(json), type_of(json), text_or(json["text"], ""), "",
-                        json["rule"] ? rule_of(json["rule"]) : "reviewer"};
+    pages::PageFinding finding{page_of(json), type_of(json), text_or(json["text"], ""), "",
+                               json["rule"] ? rule_of(json["rule"]) : "reviewer"};
     finding.identity = text_or(json["identity"], skeleton_of(finding.text));
     if (json["score"]) finding.score = json["score"].fraction();
     if (json["accept"]) finding.is_accepted = json["accept"].flag();
@@ -53,7 +53,7 @@ class Reader {
       finding.words.push_back(word.count());
     }
     for (const Setting& region : json["regions"].items()) {
-      const std::vector<double> n = read_lengths(region, 8);
+      const std::vector<double> n = pages::read_lengths(region, 8);
       finding.regions.push_back({{{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}}});
       check_area(region, bounds_of(finding.regions.back()), page);
     }
@@ -61,25 +61,25 @@ class Reader {
     return finding;
   }
 
-  PageFinding rectangle(const Setting& json) const {
+  pages::PageFinding rectangle(const Setting& json) const {
     json.allow_only({"page", "box", "type"});
     const int page = page_of(json);
-    const Box box = read_box(json["box"]);
+    const Box box = pages::read_box(json["box"]);
     check_area(json["box"], box, pages_[page - 1]);
     return {page, type_of(json), "", "", "rectangle", 1, {}, {corners_of(box)}};
   }
 
-  Flag flag(const Setting& json) const {
+  pages::Flag flag(const Setting& json) const {
     json.allow_only({"page", "reason", "box"});
     json["reason"].one_of(
         {"unread_writing", "picture", "poor_ocr", "language", "covered_text", "barcode_search"});
     return {json["reason"].text(), page_of(json),
-            json["box"] ? std::optional(read_box(json["box"])) : std::nullopt};
+            json["box"] ? std::optional(pages::read_box(json["box"])) : std::nullopt};
   }
 
-  static Term term(const Setting& json) {
+  static pages::Term term(const Setting& json) {
     if (!json.is_text()) json.allow_only({"text", "type"});
-    Term term{(json.is_text() ? json : json["text"]).text(), type_of(json)};
+    pages::Term term{(json.is_text() ? json : json["text"]).text(), type_of(json)};
     if (!has_letter_or_digit(term.text)) json.reject("must have a letter or a digit");
     return term;
   }
@@ -114,8 +114,8 @@ class Reader {
 
 }  // namespace
 
-void write_findings_file(const std::string& name, const FileFindings& findings,
-                         const PageStore& pages, bool is_one_line,
+void write_findings_file(const std::string& name, const pages::FileFindings& findings,
+                         const pages::PageStore& pages, bool is_one_line,
                          const std::function<void(std::string_view)>& write) {
   const std::string line = is_one_line ? " " : "\n ";
   const auto write_list = [&](const char* key, std::size_t count, const auto& item) {
@@ -129,22 +129,22 @@ void write_findings_file(const std::string& name, const FileFindings& findings,
   write_list("findings", findings.findings.size(),
              [&](std::size_t i) { return dump(json_of_finding(findings.findings[i])); });
   write_list("flags", findings.flags.size(), [&](std::size_t i) {
-    const Flag& flag = findings.flags[i];
+    const pages::Flag& flag = findings.flags[i];
     Json json = {{"page", flag.page}, {"reason", flag.reason}};
-    if (flag.box) json["box"] = json_of(*flag.box);
+    if (flag.box) json["box"] = pages::json_of(*flag.box);
     return dump(json);
   });
   write_list("pages", pages.size(), [&](std::size_t i) { return pages.json(i); });
   write("}\n");
 }
 
-FileFindings read_findings_file(std::string_view json, PageStore& pages) {
+FileFindings read_findings_file(std::string_view json, pages::PageStore& pages) {
   std::vector<PageOutline> outlines;
   // Another version's pages may differ, and then the version is the cause to name.
   std::optional<Error> fault;
   const auto take_page = [&](const Setting& page) {
     try {
-      const PageRecord record = read_record(page);
+      const pages::PageRecord record = pages::read_record(page);
       if (static_cast<std::size_t>(record.page.report.number) != outlines.size() + 1)
         page["page"].reject("is out of order");
       outlines.push_back({{0, 0, record.page.width, record.page.height}, record.words.size()});
@@ -165,7 +165,7 @@ FileFindings read_findings_file(std::string_view json, PageStore& pages) {
   if (!file["findings"]) file["findings"].reject("");
 
   const Reader reader(std::move(outlines));
-  FileFindings result{file["sha256"].text()};
+  pages::FileFindings result{file["sha256"].text()};
   for (const Setting& item : file["findings"].items())
     result.findings.push_back(reader.finding(item));
   for (const Setting& item : file["rectangles"].items())

@@ -47,7 +47,7 @@ void verify_text(const PageImage& saved, const ExpectedPage& expected, int numbe
     const std::u32string letters = to_utf32(skeleton_of(to_utf8(glyph.text)));
     if (std::ranges::any_of(letters, [&](char32_t letter) { return --left[letter] < 0; }))
       reject("page ", number, " has text that was not to be kept");
-    const auto lies_over = [&](const Bar& bar) {
+    const auto lies_over = [&](const pages::Bar& bar) {
       return level_box(bar.outline)
           .contains(Affine::turn(-angle_of(bar.outline))(glyph.ink.centre()));
     };
@@ -65,14 +65,14 @@ void verify_page(const PageImage& saved, const ExpectedPage& expected, int numbe
   verify_text(saved, expected, number);
   if (expected.bars.empty()) return;
   PageImage burnt{saved.pixels, expected.width, expected.height};
-  burn(expected.bars, burnt);
-  for (const Bar& bar : expected.bars) {
+  pages::burn(expected.bars, burnt);
+  for (const pages::Bar& bar : expected.bars) {
     if (!matches(saved.pixels, burnt.pixels, burnt.to_pixels()(bar.outline)))
       reject("page ", number, " shows something under a bar");
   }
 }
 
-void Telltales::add(std::string_view value) {
+void RemovedValues::add(std::string_view value) {
   if (value.size() < kOpeningBytes || value.find_first_of(" @0123456789") == std::string_view::npos)
     return;
   const auto insert = [&](const std::string& form) {
@@ -89,7 +89,7 @@ void Telltales::add(std::string_view value) {
 }
 
 template <typename Visit>
-void Telltales::find(std::string_view bytes, const Visit& visit) const {
+void RemovedValues::find(std::string_view bytes, const Visit& visit) const {
   for (std::size_t at = 0; at + kOpeningBytes <= bytes.size() && !by_opening_.empty(); ++at) {
     const auto [first, end] = by_opening_.equal_range(opening_of(&bytes[at]));
     const auto found = std::find_if(
@@ -98,14 +98,14 @@ void Telltales::find(std::string_view bytes, const Visit& visit) const {
   }
 }
 
-void Telltales::excuse_those_in(std::string_view kept_text) {
+void RemovedValues::excuse_those_in(std::string_view kept_text) {
   find(kept_text, [&](auto entry) {
     by_opening_.erase(entry);
     return true;  // Another may start at the same place.
   });
 }
 
-void Telltales::verify_absent_from(std::string_view bytes) const {
+void RemovedValues::verify_absent_from(std::string_view bytes) const {
   find(bytes, [](auto) -> bool { reject("its bytes hold a value that was to be removed"); });
 }
 

@@ -18,7 +18,7 @@ template <typename... Parts>
 /// What a saved page must be.
 struct ExpectedPage {
   double width = 0, height = 0;
-  std::vector<Bar> bars;
+  std::vector<pages::Bar> bars;
   std::string kept_text;
 };
 
@@ -26,7 +26,7 @@ struct ExpectedPage {
 void verify_page(const PageImage& saved, const ExpectedPage& expected, int number);
 
 /// The removed values that no output could hold by chance, or as part of its own syntax.
-class Telltales {
+class RemovedValues {
  public:
   void add(std::string_view value);
   /// A reviewer may keep one mention of a value, and remove another.

@@ -42,16 +42,16 @@ void exercise_doctags(std::string_view bytes) {
 
 void exercise_findings(std::string_view bytes) {
   ScratchFile scratch;
-  redaction::PageStore pages(scratch);
-  const redaction::FileFindings file = redaction::read_findings_file(bytes, pages);
+  pages::PageStore pages(scratch);
+  const pages::FileFindings file = redaction::read_findings_file(bytes, pages);
   for (std::size_t i = 0; i < pages.size(); ++i) {
-    const redaction::PageRecord record = pages.at(i);
-    std::vector<redaction::Removal> removals;
-    for (const redaction::PageFinding& finding : file.findings) {
+    const pages::PageRecord record = pages.at(i);
+    std::vector<pages::Removal> removals;
+    for (const pages::PageFinding& finding : file.findings) {
       if (finding.page == record.page.report.number) removals.push_back({&finding, "[GONE]"});
     }
-    const redaction::Cover cover = cover_of(record, removals);
-    for (const redaction::Removal& removal : removals) {
+    const pages::Cover cover = cover_of(record, removals);
+    for (const pages::Removal& removal : removals) {
       for (const std::size_t word : removal.finding->words)
         require(cover.takers[word].has_value(), "each word of a finding goes");
     }

@@ -9,6 +9,7 @@
 namespace hushpage::redaction {
 namespace {
 
+using namespace pages;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -51,9 +52,9 @@ TEST_F(Saved, FailsWithMoreTextThanWasKept) {
   EXPECT_THAT(check(), ThrowsMessage<Error>(HasSubstr("not to be kept")));
 }
 
-TEST(Telltales, AreFoundInEachEncodingUnlessAMentionWasKept) {
+TEST(RemovedValues, AreFoundInEachEncodingUnlessAMentionWasKept) {
   using namespace std::string_view_literals;
-  Telltales values;
+  RemovedValues values;
   for (const char* value : {"Edda Quill", "Nuria Velt", "Contents"}) values.add(value);
   values.excuse_those_in("said Nuria Velt.");
   EXPECT_NO_THROW(values.verify_absent_from("/Contents (Nuria Velt)"));

@@ -48,7 +48,7 @@ int main(int argc, char** argv) try {
   Page page{{std::stoi(argv[2])}};
   const int index = page.report.number - 1;
   const PageImage image = source->render(index, {.reads_text = true});
-  const auto evidence = evidence::gather(*source, index, image, evidence::Scanner(""), {});
+  const auto evidence = evidence::gather(*source, index, image, evidence::PageOcr(""), {});
   const Replay replay({argv + 4, argv + argc});
   page.width = evidence.frame.width;
   page.height = evidence.frame.height;

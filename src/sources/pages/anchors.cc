@@ -4,7 +4,7 @@
 
 #include "text/unicode.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using evidence::Evidence;
@@ -125,4 +125,4 @@ PageRecord anchor_page(Page page, const Evidence& evidence) {
   return record;
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

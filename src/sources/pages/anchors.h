@@ -3,7 +3,7 @@
 #include "evidence/evidence.h"
 #include "sources/pages/page_findings.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// Ties all of a page's text to places. The evidence's words keep their ids. Each word that only a
 /// model read is added, over the stretch between its trusted neighbours, else their lines, else
@@ -18,4 +18,4 @@ void for_each_text(OneBlock& block, const Visit& visit) {
   for (auto& field : block.fields) visit(field.text, field.words);
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

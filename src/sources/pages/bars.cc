@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "evidence/lettering.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 // In ems. The least takes in a scan's blur; the rest gives way to neighbours.
@@ -164,4 +164,4 @@ void burn(std::span<const Bar> bars, PageImage& page) {
   }
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

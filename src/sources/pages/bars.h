@@ -7,7 +7,7 @@
 #include "image/page_source.h"
 #include "sources/pages/page_findings.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// An accepted finding, and what takes its place.
 struct Removal {
@@ -35,4 +35,4 @@ Cover cover_of(const PageRecord& record, std::span<const Removal> removals);
 /// The pixels that result depend on none of those under the bars.
 void burn(std::span<const Bar> bars, PageImage& page);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -7,7 +7,7 @@
 #include "pii/rules.h"
 #include "text/unicode.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using layout::Fragment;
@@ -218,4 +218,4 @@ class FormReader {
 
 Form find_form(const evidence::Evidence& page) { return FormReader(page).read(); }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -3,7 +3,7 @@
 #include "layout/fragments.h"
 #include "pii/recognizers/labels.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// A label that announces personal data, and the words that stand where its value would.
 struct FormField {
@@ -24,4 +24,4 @@ struct Form {
 /// By place and type style alone, however the page's blocks were told apart.
 Form find_form(const evidence::Evidence& page);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -4,7 +4,7 @@
 #include "sources/pages/page_text.h"
 #include "text/bidi.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 // A word goes whole, but for the punctuation of the sentence around it.
@@ -84,4 +84,4 @@ std::vector<pdf::InvisibleWord> kept_words(const PageRecord& record, const Cover
   return words;
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

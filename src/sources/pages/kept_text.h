@@ -5,7 +5,7 @@
 #include "pdf/searchable_pdf.h"
 #include "sources/pages/bars.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// The page with a replacement for each run of words that one removal takes.
 Page clean_page(const PageRecord& record, const Cover& cover, std::span<const Removal> removals);
@@ -13,4 +13,4 @@ Page clean_page(const PageRecord& record, const Cover& cover, std::span<const Re
 /// The printed words that no removal takes, as a PDF's searchable layer wants them.
 std::vector<pdf::InvisibleWord> kept_words(const PageRecord& record, const Cover& cover);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

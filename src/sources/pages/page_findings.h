@@ -7,7 +7,7 @@
 
 #include "document/document.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// A word and its place on the page as displayed.
 struct PlacedWord {
@@ -62,4 +62,4 @@ struct FileFindings {
   std::vector<Term> terms;  ///< Added by a reviewer, and still to be looked for.
 };
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "formats/labels.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -231,4 +231,4 @@ void PageStore::add(const PageRecord& record) {
   places_.push_back({begin, file_->size()});
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

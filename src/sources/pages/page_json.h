@@ -9,7 +9,7 @@
 #include "sources/pages/page_findings.h"
 #include "text/settings_file.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// On one line.
 std::string write_record(const PageRecord& record);
@@ -39,4 +39,4 @@ class PageStore {
   std::vector<Range> places_;
 };
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -3,14 +3,28 @@
 #include <unicode/uchar.h>
 #include <set>
 
+#include "base/fail.h"
 #include "pii/recognizers/garbled.h"
 #include "sources/pages/anchors.h"
 #include "text/unicode.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using evidence::Evidence;
+
+constexpr std::size_t kContextBytes = 400;
+
+std::string_view last_lines(std::string_view text) {
+  if (text.size() <= kContextBytes) return text;
+  return text.substr(std::min(text.find('\n', text.size() - kContextBytes), text.size()));
+}
+
+std::string_view first_lines(std::string_view text) {
+  return trim(text.size() <= kContextBytes
+                  ? text
+                  : text.substr(0, text.find_first_of(" \n", kContextBytes)));
+}
 
 bool may_hold_name(const Cell& cell) {
   const auto is_capitalised = [&](const WordSpan& word) {
@@ -33,9 +47,9 @@ bool may_be_furniture(const Block& block, const Evidence& evidence, double em) {
          first.height() < 0.95 * em && block.kind != BlockKind::list_item;
 }
 
-class Typist {
+class PassageBuilder {
  public:
-  Typist(const PageRecord& record, const Evidence& evidence, const Form& form)
+  PassageBuilder(const PageRecord& record, const Evidence& evidence, const Form& form)
       : record_(record), evidence_(evidence) {
     for (const layout::WordIds& caption : form.captions) {
       caption_starts_.insert(caption.front());
@@ -191,14 +205,14 @@ std::vector<std::size_t> PageText::words_in(Range place) const {
   return ids;
 }
 
-PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
-                   const std::vector<Block>& blocks, const Form& form) {
+PageTexts PageTextReader::texts_of(const PageRecord& record, const Evidence& evidence,
+                                   const std::vector<Block>& blocks, const Form& form) {
   std::vector<double> sizes;
   sizes.reserve(evidence.words.size());
   for (const evidence::PageWord& word : evidence.words) sizes.push_back(word.box.height());
   const double em = median_of(sizes);
-  Typist body(record, evidence, form);
-  Typist aside(record, evidence, form);
+  PassageBuilder body(record, evidence, form);
+  PassageBuilder aside(record, evidence, form);
   for_each_block(blocks, [&](const Block& block) {
     const bool is_outermost = &block == &blocks.front() || &block == &blocks.back();
     const bool is_aside =
@@ -208,7 +222,7 @@ PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
   for_each_block(blocks, [&](const Block& block) { aside.add_cells(block.table); });
   // The layout may have parted the lines of an address, or taken two addresses for a table.
   for (const std::vector<layout::WordIds>& stack : form.stacks) {
-    Typist alone(record, evidence, {});
+    PassageBuilder alone(record, evidence, {});
     alone.add_lines(stack);
     if (body.text().find(alone.text().substr(1)) != std::string_view::npos) continue;
     aside.add({&kRowEnd, 1});
@@ -219,8 +233,8 @@ PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
     if (has_model_word(block, record)) aside.add_block(block);
   });
   std::vector<bool> is_typed(record.words.size());
-  for (const Typist* typist : {&body, &aside}) {
-    for (const WordSpan& span : typist->words()) is_typed[span.word] = true;
+  for (const PassageBuilder* builder : {&body, &aside}) {
+    for (const WordSpan& span : builder->words()) is_typed[span.word] = true;
   }
   for (std::size_t id = 0; id < is_typed.size(); ++id) {
     if (!is_typed[id]) aside.add_loose(id);
@@ -228,7 +242,20 @@ PageTexts texts_of(const PageRecord& record, const Evidence& evidence,
   for (const FormField& field : form.fields) {
     if (!field.is_plain) aside.add_field(field);
   }
-  return {std::move(body).finish(), std::move(aside).finish()};
+  return {std::move(body).finish(), {std::move(aside).finish()}};
+}
+
+PageText with_neighbours(PageText body, const Passage& before, const Passage& after) {
+  Passage& passage = body.passage;
+  const std::string_view lead = last_lines(before.text);
+  const auto shift = [by = lead.size() + 1](Range& place) {
+    place = {place.begin + by, place.end + by};
+  };
+  passage.text = concat(lead, '\n', passage.text, '\n', first_lines(after.text));
+  shift(passage.body);
+  for (Passage::Field& field : passage.fields) shift(field.place);
+  for (WordSpan& word : body.words) shift(word.place);
+  return body;
 }
 
 std::vector<std::size_t> reading_order(const PageRecord& record) {
@@ -249,12 +276,12 @@ std::vector<std::size_t> reading_order(const PageRecord& record) {
 
 PageText plain_text_of(const PageRecord& record, const std::vector<std::size_t>& words) {
   const Evidence none;
-  Typist typist(record, none, {});
+  PassageBuilder builder(record, none, {});
   for (const std::size_t id : words) {
-    typist.add_word(id);
-    typist.add(" ");
+    builder.add_word(id);
+    builder.add(" ");
   }
-  return std::move(typist).finish();
+  return std::move(builder).finish();
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

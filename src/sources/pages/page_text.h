@@ -6,7 +6,7 @@
 #include "sources/pages/form_fields.h"
 #include "sources/pages/page_findings.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 struct PageText {
   Passage passage;
@@ -18,13 +18,21 @@ struct PageText {
 
 struct PageTexts {
   PageText body;  ///< What goes on from page to page.
-  /// Running headers, the values of forms, tables by column, and a model's own reading.
-  PageText aside;
+  /// Running headers, and other readings of the same words where the layout is unsure.
+  std::vector<PageText> views;
 };
 
-/// Each word of the record is in at least one of them. `blocks` are the evidence's own layout.
-PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
-                   const std::vector<Block>& blocks, const Form& form);
+/// Makes the passages of one file's pages, which it must get in order.
+class PageTextReader {
+ public:
+  /// Each word of the record is in at least one of them. `blocks` are the evidence's own layout.
+  PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
+                     const std::vector<Block>& blocks, const Form& form);
+};
+
+/// A body between the end of the body before it and the start of the one after it, since a value
+/// may cross a page break. Either neighbour may be empty.
+PageText with_neighbours(PageText body, const Passage& before, const Passage& after);
 
 /// All of a record's words, in reading order.
 std::vector<std::size_t> reading_order(const PageRecord& record);
@@ -32,4 +40,4 @@ std::vector<std::size_t> reading_order(const PageRecord& record);
 /// Some of its words, with a space after each.
 PageText plain_text_of(const PageRecord& record, const std::vector<std::size_t>& words);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

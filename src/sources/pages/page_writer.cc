@@ -5,7 +5,7 @@
 #include "image/palette.h"
 #include "text/unicode.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using Words = std::vector<pdf::InvisibleWord>;
@@ -74,4 +74,4 @@ std::string extension_for(std::optional<ImageKind> kind, const std::filesystem::
   return std::ranges::count(fitting, lower_case(own)) > 0 ? own : fitting[0];
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

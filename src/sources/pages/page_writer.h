@@ -6,7 +6,7 @@
 #include "codecs/image_file.h"
 #include "pdf/searchable_pdf.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// Writes a new file from pixels and words. It never sees the source.
 class PageWriter {
@@ -22,4 +22,4 @@ std::unique_ptr<PageWriter> page_writer(std::optional<ImageKind> kind, const Ato
 /// For such a file, with its dot. It is the input's own, if that fits.
 std::string extension_for(std::optional<ImageKind> kind, const std::filesystem::path& input);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

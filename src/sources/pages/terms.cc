@@ -7,7 +7,7 @@
 #include "sources/pages/anchors.h"
 #include "sources/pages/page_text.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using Run = std::vector<std::size_t>;
@@ -102,4 +102,4 @@ std::vector<PageFinding> find_terms(std::span<const Term> terms, const PageStore
   return std::move(search).finish();
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -8,10 +8,10 @@
 #include "pii/policy.h"
 #include "sources/pages/page_json.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 /// A term that begins on one page and ends on the next gives a finding for each.
 std::vector<PageFinding> find_terms(std::span<const Term> terms, const PageStore& pages,
                                     const pii::Policy& policy, const Observer& observer);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

@@ -1,4 +1,4 @@
-#include "evidence/scanner.h"
+#include "evidence/page_ocr.h"
 
 #include <re2/re2.h>
 
@@ -44,19 +44,19 @@ bool is_code(const Reading& reading) {
 
 }  // namespace
 
-const Tesseract& Scanner::engine(const std::string& languages) const {
+const Tesseract& PageOcr::engine(const std::string& languages) const {
   const std::lock_guard lock(mutex_);
   return engines_.try_emplace(languages, languages).first->second;
 }
 
-std::vector<std::string> Scanner::candidates() const {
+std::vector<std::string> PageOcr::candidates() const {
   if (!languages_.empty()) return {languages_};
   if (Tesseract::installed_languages().contains("fas")) return {"eng", "fas"};
   return {"eng"};
 }
 
 // Reading a few lines each way is quicker than Tesseract's own detection, and needs less text.
-Scanner::Trial Scanner::best_trial(const Sheet& sheet, bool may_turn,
+PageOcr::Trial PageOcr::best_trial(const Sheet& sheet, bool may_turn,
                                    const Observer& observer) const {
   std::vector<GreyImage> lines;
   for (Box line : widest_lines(sheet.ink.marks, sheet.letter, kTrialLines)) {
@@ -85,14 +85,14 @@ Scanner::Trial Scanner::best_trial(const Sheet& sheet, bool may_turn,
   return best;
 }
 
-Reading Scanner::read_part(const Sheet& sheet, const Box& part, const std::string& languages,
+Reading PageOcr::read_part(const Sheet& sheet, const Box& part, const std::string& languages,
                            Segmentation segmentation, const Observer& observer) const {
   Affine onto;
   const GreyImage crop = sheet.cut_out(part, onto);
   return {engine(languages).read(crop, segmentation, observer), onto.inverse()};
 }
 
-void Scanner::transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
+void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
                          Evidence& evidence) const {
   Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
   const std::string other = languages == "eng" ? candidates().back() : candidates().front();
@@ -128,7 +128,7 @@ void Scanner::transcribe(const Sheet& sheet, std::string languages, const Observ
   sheet.describe(shapes_of(transcription.unread(), sheet.letter, 2), evidence);
 }
 
-void Scanner::read(const GreyImage& levelled, double letter, std::optional<double> text_angle,
+void PageOcr::read(const GreyImage& levelled, double letter, std::optional<double> text_angle,
                    const Observer& observer, Evidence& evidence) const {
   const auto sheet_at = [&](double angle) {
     return Sheet(levelled, letter, {0, 0, evidence.width, evidence.height},

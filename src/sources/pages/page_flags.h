@@ -7,18 +7,18 @@
 #include "sources/pages/form_fields.h"
 #include "sources/pages/page_findings.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 
 inline constexpr const char* kBarcodeType = "barcode";
 inline constexpr const char* kUnreadType = "unread";
 
-struct Doubts {
+struct PageFlags {
   std::vector<PageFinding> findings;
   std::vector<Flag> flags;
 };
 
-Doubts doubts_about(const PageRecord& record, const evidence::Evidence& evidence,
-                    const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
-                    const pii::Finder& finder);
+PageFlags flags_of(const PageRecord& record, const evidence::Evidence& evidence,
+                   const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                   const pii::Finder& finder);
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

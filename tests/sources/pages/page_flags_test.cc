@@ -1,15 +1,15 @@
-#include "sources/pages/doubts.h"
+#include "sources/pages/page_flags.h"
 
 #include <gtest/gtest.h>
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
-TEST(Doubts, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
+TEST(PageFlags, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
   pii::Policy policy = pii::Policy::parse(R"({"version": 1})");
   const auto flags = [&](bool is_complete) {
     const pii::Finder finder(policy, {});
-    return doubts_about({}, {}, {.is_complete = is_complete}, {}, finder).flags;
+    return flags_of({}, {}, {.is_complete = is_complete}, {}, finder).flags;
   };
   EXPECT_TRUE(flags(true).empty());
   ASSERT_EQ(flags(false).size(), 1);
@@ -19,4 +19,4 @@ TEST(Doubts, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
 }
 
 }  // namespace
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages

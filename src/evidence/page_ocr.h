@@ -9,10 +9,10 @@
 namespace hushpage::evidence {
 
 /// Reads pixels with Tesseract, whichever way up they are. Threads may share one.
-class Scanner {
+class PageOcr {
  public:
   /// Such as "deu+eng"; empty to find each page's language among those installed.
-  explicit Scanner(std::string languages) : languages_(std::move(languages)) {}
+  explicit PageOcr(std::string languages) : languages_(std::move(languages)) {}
 
   /// Adds words, rules and unread ink to `evidence`, which comes with its size, and sets its frame.
   /// `letter` is in pixels. A known `text_angle` is not searched for.

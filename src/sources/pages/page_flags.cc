@@ -1,19 +1,19 @@
-#include "sources/pages/doubts.h"
+#include "sources/pages/page_flags.h"
 
 #include "base/fail.h"
 #include "text/language.h"
 #include "text/unicode.h"
 
-namespace hushpage::redaction {
+namespace hushpage::pages {
 namespace {
 
 using evidence::Blot;
 using evidence::Evidence;
 using evidence::PageWord;
 
-class Doubter {
+class FlagCollector {
  public:
-  Doubter(const PageRecord& record, const Evidence& evidence, const pii::Policy& policy)
+  FlagCollector(const PageRecord& record, const Evidence& evidence, const pii::Policy& policy)
       : record_(record), evidence_(evidence), policy_(policy) {}
 
   // The line that is printed beside a code says the same.
@@ -85,11 +85,11 @@ class Doubter {
   }
 
   void flag(const char* reason, std::optional<Quad> place) {
-    doubts_.flags.push_back({reason, record_.page.report.number,
+    result_.flags.push_back({reason, record_.page.report.number,
                              place ? std::optional(bounds_of(*place)) : std::nullopt});
   }
 
-  Doubts finish() && { return std::move(doubts_); }
+  PageFlags finish() && { return std::move(result_); }
 
  private:
   PageFinding finding_of(std::string type, const char* rule) const {
@@ -98,14 +98,14 @@ class Doubter {
 
   void add(PageFinding finding) {
     if (!policy_.keeps(policy_.find_type(finding.type)))
-      doubts_.findings.push_back(std::move(finding));
+      result_.findings.push_back(std::move(finding));
   }
 
   const PageRecord& record_;
   const Evidence& evidence_;
   const pii::Policy& policy_;
   std::vector<Box> codes_;
-  Doubts doubts_;
+  PageFlags result_;
 };
 
 // Each script on the page counts, since a letter in one may name people in another.
@@ -128,21 +128,21 @@ bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
 
 }  // namespace
 
-Doubts doubts_about(const PageRecord& record, const Evidence& evidence,
-                    const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
-                    const pii::Finder& finder) {
-  Doubter doubter(record, evidence, finder.policy());
-  for (const evidence::Barcode& code : barcodes.found) doubter.cover_barcode(code);
+PageFlags flags_of(const PageRecord& record, const Evidence& evidence,
+                   const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                   const pii::Finder& finder) {
+  FlagCollector collector(record, evidence, finder.policy());
+  for (const evidence::Barcode& code : barcodes.found) collector.cover_barcode(code);
   if (!barcodes.is_complete && !finder.policy().keeps(finder.policy().find_type(kBarcodeType)))
-    doubter.flag("barcode_search", std::nullopt);
-  for (const Blot& blot : evidence.unread) doubter.cover_blot(blot);
-  for (const FormField& field : fields) doubter.cover_if_garbled(field);
-  doubter.flag_poor_reading();
+    collector.flag("barcode_search", std::nullopt);
+  for (const Blot& blot : evidence.unread) collector.cover_blot(blot);
+  for (const FormField& field : fields) collector.cover_if_garbled(field);
+  collector.flag_poor_reading();
   for (const evidence::Hidden& hidden : evidence.hidden) {
-    if (hidden.is_boxed) doubter.flag("covered_text", hidden.outline);
+    if (hidden.is_boxed) collector.flag("covered_text", hidden.outline);
   }
-  if (!is_known_language(evidence, finder)) doubter.flag("language", std::nullopt);
-  return std::move(doubter).finish();
+  if (!is_known_language(evidence, finder)) collector.flag("language", std::nullopt);
+  return std::move(collector).finish();
 }
 
-}  // namespace hushpage::redaction
+}  // namespace hushpage::pages
