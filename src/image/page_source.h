@@ -34,6 +34,8 @@ class PageSource {
   virtual int page_count() const = 0;
   /// False for an image, which has the same pixels at every resolution.
   virtual bool is_scalable() const { return false; }
+  /// The names of the files that it carries besides its pages, which are not read.
+  virtual std::vector<std::string> attachments() const { return {}; }
   /// Counts from 0. A page that fails leaves the others readable.
   PageImage render(int index, const Rendering& rendering = {}) { return draw(index, rendering); }
 

@@ -7,7 +7,7 @@
 #include "catalog/pictures.h"
 #include "jobs/batch_plan.h"
 #include "jobs/write_document.h"
-#include "redaction/verify.h"
+#include "redaction/verify_pages.h"
 #include "sources/pages/kept_text.h"
 #include "sources/pages/page_writer.h"
 #include "sources/pages/terms.h"
@@ -25,14 +25,6 @@ std::set<Format> formats_of(const PageOptions& options) {
   return {options.formats.begin(), options.formats.end()};
 }
 
-// It keeps the place of a page that could not be drawn.
-PageImage blank_page(const Page& page, bool is_pdf) {
-  const bool has_size = page.width >= 1 && page.height >= 1;
-  const double width = has_size && is_pdf ? page.width : 612;
-  const double height = has_size && is_pdf ? page.height : 792;
-  return {Image(612, 792, 255), width, height};
-}
-
 class PageRedaction {
  public:
   PageRedaction(const PageJob& job, const Bytes& input, const SearchedFile& searched,
@@ -45,10 +37,13 @@ class PageRedaction {
         file_(job.options.writes_pages ? results[0].file.get() : nullptr),
         documents_(results.subspan(job.options.writes_pages ? 1 : 0)),
         by_page_(searched.pages.size()),
+        rejected_(searched.pages.size()),
         log_{.flags = searched.findings.flags},
-        document_{job.document_name} {
+        document_{job.document_name},
+        verifier_(job.policy, job.observer) {
     for (const PageFinding& finding : searched.findings.findings) {
-      finding.is_accepted ? by_page_[finding.page - 1].push_back(finding) : void(++log_.rejected);
+      (finding.is_accepted ? by_page_ : rejected_)[finding.page - 1].push_back(finding);
+      log_.rejected += finding.is_accepted ? 0 : 1;
     }
     for (PageFinding& finding :
          find_terms(searched.findings.terms, searched.pages, job.policy, job.observer))
@@ -70,11 +65,9 @@ class PageRedaction {
       if ((i + 1) % kPagesPerTrim == 0) trim_heap();
     }
     source_.reset();
-    for (const redaction::ExpectedPage& page : expected_)
-      removed_values_.excuse_those_in(page.kept_text);
     if (writer_) {
       std::exchange(writer_, nullptr)->finish();
-      verify_pages();
+      verifier_.verify_pages(file_->read_back(), input_, job_.options.password, job_.options.dpi);
     }
     write_documents();
     outcome_.is_verified = !outcome_.skipped;
@@ -100,26 +93,12 @@ class PageRedaction {
     return removal;
   }
 
-  PageImage render(const PageRecord& record) const {
-    const Page& page = record.page;
-    if (page.report.status == PageStatus::failed) return blank_page(page, !kind_);
-    // Reading the text wipes the faint traces of what is hidden.
-    PageImage image = source_->render(
-        page.report.number - 1,
-        {.dpi = static_cast<double>(job_.options.dpi), .reads_text = record.has_hidden_text});
-    if (std::abs(image.width - page.width) + std::abs(image.height - page.height) > 0.01)
-      fail(ErrorCode::usage, "its findings give page ", page.report.number, " another size");
-    image.layer = {};
-    return image;
-  }
-
   void log(const PageReport& page, std::span<const Removal> removals, const pages::Cover& cover) {
     const std::size_t first = log_.removed.size();
     for (const Removal& removal : removals) {
       const PageFinding& finding = *removal.finding;
       const pii::TypeId type = job_.policy.type_or_personal(finding.type);
       log_.removed.push_back({page.number, job_.policy[type].type, finding.rule});
-      removed_values_.add(finding.text);
     }
     for (const pages::Bar& bar : cover.bars)
       log_.removed[first + bar.removal].bars.push_back(bounds_of(bar.outline));
@@ -138,43 +117,16 @@ class PageRedaction {
 
     const bool has_document = std::ranges::any_of(documents_, &TextRun::Output::is_wanted);
     const bool has_pictures = has_document && job_.options.pictures == PictureMode::embedded;
-    PageImage image = writer_ || has_pictures ? render(record) : PageImage();
-    if (writer_ || has_pictures) burn(cover.bars, image);
+    PageImage image = writer_ || has_pictures
+                          ? draw_redacted(*source_, record, cover.bars, job_.options.dpi)
+                          : PageImage();
     if (has_document) {
       document_.pages.push_back(clean_page(record, cover, removals));
       if (has_pictures)
         attach_pictures(document_.pages.back(), image.pixels, {.pictures = PictureMode::embedded});
     }
-    expected_.push_back({image.width, image.height, cover.bars});
-    for (const std::size_t id : reading_order(record)) {
-      if (!cover.takers[id]) expected_.back().kept_text.append(record.words[id].text).append(" ");
-    }
+    verifier_.expect(record, removals, cover, rejected_[record.page.report.number - 1]);
     if (writer_) writer_->add(std::move(image), kept_words(record, cover));
-  }
-
-  void verify_pages() const {
-    try {
-      const Bytes saved = file_->read_back();
-      const std::unique_ptr<PageSource> pages = open_pages(saved, "", "");
-      if (pages->page_count() != outcome_.pages) fail(ErrorCode::input, "a page is missing");
-      for (int i = 0; i < outcome_.pages; ++i) {
-        announce(job_.observer, {Stage::verify, static_cast<std::uint64_t>(i), expected_.size()});
-        // A page without bars need only show that it can be drawn.
-        const double dpi = expected_[i].bars.empty() ? 9 : job_.options.dpi;
-        verify_page(pages->render(i, {.dpi = dpi, .reads_text = true}), expected_[i], i + 1);
-        saved.release_pages();
-      }
-      const auto check = [&](std::string_view bytes) { removed_values_.verify_absent_from(bytes); };
-      kind_ ? check(saved.view()) : pdf::for_each_object(saved.view(), [&](std::string_view bytes) {
-        check(bytes);
-        saved.release_pages();
-      });
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::interrupted || error.code() == ErrorCode::verification) throw;
-      redaction::reject("it cannot be read again: ", error.what());
-    } catch (const std::runtime_error&) {
-      redaction::reject("its structure is damaged");
-    }
   }
 
   void write_documents() const {
@@ -182,7 +134,7 @@ class PageRedaction {
     for (const Format format : formats_of(job_.options)) {
       if (result->is_wanted) {
         const std::string content = write_document(document_, format);
-        removed_values_.verify_absent_from(content);
+        verifier_.verify_document(content);
         result->write(content);
         if (result->file && result->file->read_back().view() != content)
           redaction::reject("it does not read as it was written");
@@ -198,14 +150,13 @@ class PageRedaction {
   std::optional<ImageKind> kind_;
   const AtomicFile* file_;
   std::span<const TextRun::Output> documents_;
-  std::vector<std::vector<PageFinding>> by_page_;
+  std::vector<std::vector<PageFinding>> by_page_, rejected_;
   std::unique_ptr<PageSource> source_;
   std::unique_ptr<pages::PageWriter> writer_;
 
   RedactionLog log_;
   Document document_;
-  std::vector<redaction::ExpectedPage> expected_;
-  redaction::RemovedValues removed_values_;
+  redaction::PageVerifier verifier_;
 };
 
 }  // namespace

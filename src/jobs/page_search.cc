@@ -237,6 +237,7 @@ void PageSearch::settle_text(Range note, int page, std::vector<PageFinding>& fin
     findings.push_back({page, policy[hit.type].type, on_one_line(hit.place.in(text.passage.text)),
                         identity, kRules[static_cast<int>(hit.basis)], hit.score,
                         text.words_in(hit.place)});
+    findings.back().is_sure = hit.basis >= pii::Basis::pattern;
   }
   for (const WordSpan& word : text.words) {
     if (!std::ranges::binary_search(doubtful, word.word)) continue;

@@ -9,6 +9,11 @@
 #include "pdf/visibility.h"
 
 namespace hushpage {
+
+// PDFium looks for the header in the first kilobyte. A web server's notices may be longer.
+constexpr std::size_t kUsualPreamble = 1024;
+constexpr std::size_t kLatestHeader = 65'536;
+
 namespace pdf {
 namespace {
 
@@ -72,10 +77,13 @@ class PdfFile final : public PageSource {
            "it is a dynamic XFA form, whose content only Adobe's viewers can draw. ",
            "Print it to a new PDF there.");
     }
+    if (std::string copy = structure_->without_inheritance(); !copy.empty())
+      file_ = Bytes(std::move(copy));
   }
 
   int page_count() const override { return page_count_; }
   bool is_scalable() const override { return true; }
+  std::vector<std::string> attachments() const override { return structure_->attachments(); }
 
   PageImage draw(int index, const Rendering& rendering) override {
     PageImage page = open_and_draw(index, rendering);
@@ -157,13 +165,19 @@ class PdfFile final : public PageSource {
 }  // namespace
 }  // namespace pdf
 
-// Viewers accept a header anywhere in the first kilobyte.
 bool is_pdf(std::string_view content) {
-  return content.substr(0, 1029).find("%PDF-") != std::string_view::npos;
+  const std::size_t header = content.substr(0, kLatestHeader).find("%PDF-");
+  if (header <= kUsualPreamble || header == std::string_view::npos) return header <= kUsualPreamble;
+  // So late, it could be the header of a PDF within an archive or a mail.
+  return content.substr(0, header).find('\0') == std::string_view::npos &&
+         content.substr(content.size() - kUsualPreamble).find("%%EOF") != std::string_view::npos;
 }
 
 std::unique_ptr<PageSource> open_pdf(const Bytes& file, const std::string& password) {
-  return std::make_unique<pdf::PdfFile>(file, password);
+  const std::size_t header = file.view().substr(0, kLatestHeader).find("%PDF-");
+  const bool is_late = header > kUsualPreamble && header != std::string_view::npos;
+  return std::make_unique<pdf::PdfFile>(
+      is_late ? Bytes(std::string(file.view().substr(header))) : file, password);
 }
 
 }  // namespace hushpage

@@ -9,6 +9,7 @@
 
 namespace hushpage {
 
+/// Other bytes may precede the header. Past the first kilobyte, it counts only in a whole file.
 bool is_pdf(std::string_view content);
 
 /// Pages are drawn as a viewer shows them: cropped, rotated, with annotations and filled forms.

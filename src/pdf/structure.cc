@@ -3,9 +3,12 @@
 #define POINTERHOLDER_TRANSITION 4  // qpdf 11: std::shared_ptr only.
 #include <qpdf/Pl_Discard.hh>
 #include <qpdf/QPDF.hh>
+#include <qpdf/QPDFEmbeddedFileDocumentHelper.hh>
 #include <qpdf/QPDFPageObjectHelper.hh>
+#include <qpdf/QPDFWriter.hh>
 
 #include <algorithm>
+#include <set>
 
 namespace hushpage::pdf {
 namespace {
@@ -18,10 +21,19 @@ bool is_broken(QPDFObjectHandle stream) {
   return !stream.pipeStreamData(&discard, &was_filtered, 0, qpdf_dl_all, true);
 }
 
+bool inherits_and_has_typed_text(const QPDFObjectHandle& dictionary) {
+  QPDFPageObjectHelper page(dictionary);
+  const auto is_inherited = [&](const char* key) {
+    return !page.getObjectHandle().hasKey(key) && !page.getAttribute(key, false).isNull();
+  };
+  return (is_inherited("/MediaBox") || is_inherited("/CropBox") || is_inherited("/Resources")) &&
+         !(page.getAnnotations("/Widget").empty() && page.getAnnotations("/FreeText").empty());
+}
+
 }  // namespace
 
 Structure::Structure(const Bytes& file, const std::string& password)
-    : pdf_(std::make_shared<QPDF>()) {
+    : file_(file), pdf_(std::make_shared<QPDF>()) {
   try {
     pdf_->setSuppressWarnings(true);
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
@@ -54,6 +66,40 @@ double Structure::user_unit(int page) const {
     return unit.isNumber() && unit.getNumericValue() > 0
                ? std::min(unit.getNumericValue(), kLargest)
                : 1.0;
+  });
+}
+
+std::vector<std::string> Structure::attachments() const {
+  std::set<std::string> names;
+  const auto add = [&](QPDFObjectHandle file) {
+    const std::string name =
+        file.isDictionary() ? QPDFFileSpecObjectHelper(file).getFilename() : "";
+    names.insert(name.empty() ? "unnamed" : name);
+  };
+  read_page(0, false, [&](const QPDFObjectHandle&) {
+    for (const auto& entry : QPDFEmbeddedFileDocumentHelper(*pdf_).getEmbeddedFiles())
+      add(entry.second->getObjectHandle());
+    for (const QPDFObjectHandle& page : pdf_->getAllPages()) {
+      for (auto& annotation : QPDFPageObjectHelper(page).getAnnotations("/FileAttachment"))
+        add(annotation.getObjectHandle().getKey("/FS"));
+    }
+    return true;
+  });
+  return {names.begin(), names.end()};
+}
+
+std::string Structure::without_inheritance() {
+  return read_page(0, std::string(), [&](const QPDFObjectHandle&) {
+    const std::vector<QPDFObjectHandle>& pages = pdf_->getAllPages();
+    if (std::none_of(pages.begin(), pages.end(), inherits_and_has_typed_text)) return std::string();
+    pdf_->pushInheritedAttributesToPage();
+    QPDFWriter writer(*pdf_);
+    writer.setOutputMemory();
+    writer.setPreserveEncryption(false);
+    writer.setStreamDataMode(qpdf_s_preserve);
+    writer.write();
+    const std::shared_ptr<Buffer> bytes = writer.getBufferSharedPointer();
+    return std::string(reinterpret_cast<const char*>(bytes->getBuffer()), bytes->getSize());
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/bytes.h"
 
@@ -19,6 +20,12 @@ class Structure {
   bool needs_rendering() const;
   /// The size of the page's unit, in points.
   double user_unit(int page) const;
+  /// The names of the embedded files, a portfolio's too, and of those pinned to a page.
+  std::vector<std::string> attachments() const;
+  /// Flattening a page's annotations makes PDFium forget the size and the fonts that the page
+  /// inherits. If a page is at risk, this is an unencrypted copy of the file in which no page
+  /// inherits anything; otherwise it is empty.
+  std::string without_inheritance();
 
   /// PDFium draws what it can of a broken stream, or nothing, and reports no error.
   bool has_broken_content(int page) const;
@@ -28,6 +35,7 @@ class Structure {
   template <typename Result, typename Read>
   Result read_page(int page, Result fallback, const Read& read) const;
 
+  Bytes file_;  // qpdf reads it on demand.
   std::shared_ptr<QPDF> pdf_;
 };
 

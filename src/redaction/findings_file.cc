@@ -45,6 +45,8 @@ class Reader {
     pages::PageFinding finding{page_of(json), type_of(json), text_or(json["text"], ""), "",
                                json["rule"] ? rule_of(json["rule"]) : "reviewer"};
     finding.identity = text_or(json["identity"], skeleton_of(finding.text));
+    finding.is_sure =
+        finding.rule == "pattern" || finding.rule == "label" || finding.rule == "policy";
     if (json["score"]) finding.score = json["score"].fraction();
     if (json["accept"]) finding.is_accepted = json["accept"].flag();
     const PageOutline& page = pages_[finding.page - 1];

@@ -1,112 +1,67 @@
 #include "redaction/verify.h"
 
-#include <cstring>
-#include <map>
+#include <algorithm>
 
-#include "base/fail.h"
-#include "image/paint.h"
-#include "image/warp.h"
+#include "text/code_points.h"
 #include "text/unicode.h"
 
 namespace hushpage::redaction {
 namespace {
 
-constexpr std::size_t kOpeningBytes = sizeof(std::uint64_t);
+constexpr std::size_t kOpeningBytes = 6;
+constexpr std::size_t kShortestNumber = 8;
 
-std::uint64_t opening_of(const char* bytes) {
+bool is_blank(char byte) { return static_cast<unsigned char>(byte) <= ' '; }
+bool is_in_word(char byte) { return is_ascii_letter(byte) || is_ascii_digit(byte); }
+char folded(char byte) { return is_ascii_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; }
+
+std::uint64_t opening_of(std::string_view text) {
   std::uint64_t opening = 0;
-  std::memcpy(&opening, bytes, kOpeningBytes);
+  for (std::size_t at = 0, taken = 0; at < text.size() && taken < kOpeningBytes; ++at) {
+    if (is_blank(text[at])) continue;
+    opening = opening << 8U | static_cast<unsigned char>(folded(text[at]));
+    ++taken;
+  }
   return opening;
 }
 
-Box level_box(const Quad& quad) { return bounds_of(Affine::turn(-angle_of(quad))(quad)); }
-
-// JPEG rings around a label and along a bar's edge, but by far less than ink stands out.
-bool matches(const Image& saved, const Image& burnt, const Quad& bar) {
-  constexpr int kMostDifference = 100;
-  constexpr int kMostMeanDifference = 12;
-  const Quad inside = Affine::turn(angle_of(bar))(corners_of(level_box(bar).padded(-1, -1)));
-  const PixelBox rows(bounds_of(inside), saved);
-  std::int64_t sum = 0;
-  std::int64_t count = 0;
-  for (std::size_t y = rows.top; y < rows.bottom; ++y) {
-    const auto [first, end] = touched_in_row(inside, y, saved.width);
-    for (std::size_t i = first * Image::kChannels; i < end * Image::kChannels; ++i, ++count) {
-      const int difference = std::abs(saved.at(0, y)[i] - burnt.at(0, y)[i]);
-      if (difference > kMostDifference) return false;
-      sum += difference;
-    }
+// `value` has no white space.
+bool starts_with_value(std::string_view text, std::string_view value) {
+  std::size_t at = 0;
+  for (const char byte : value) {
+    while (at < text.size() && is_blank(text[at])) ++at;
+    if (at == text.size() || folded(text[at++]) != folded(byte)) return false;
   }
-  return sum <= kMostMeanDifference * count;
-}
-
-void verify_text(const PageImage& saved, const ExpectedPage& expected, int number) {
-  std::map<char32_t, int> left;
-  for (const char32_t letter : to_utf32(skeleton_of(expected.kept_text))) ++left[letter];
-  for (const Glyph& glyph : saved.layer.glyphs) {
-    const std::u32string letters = to_utf32(skeleton_of(to_utf8(glyph.text)));
-    if (std::ranges::any_of(letters, [&](char32_t letter) { return --left[letter] < 0; }))
-      reject("page ", number, " has text that was not to be kept");
-    const auto lies_over = [&](const pages::Bar& bar) {
-      return level_box(bar.outline)
-          .contains(Affine::turn(-angle_of(bar.outline))(glyph.ink.centre()));
-    };
-    if (!letters.empty() && std::ranges::any_of(expected.bars, lies_over))
-      reject("page ", number, " has text under a bar");
-  }
+  // "Mark Price" is a name, and "mark price" is not.
+  if (is_ascii_upper(value[0]) && value[0] != text[0] &&
+      value.find_first_of("@0123456789") == std::string_view::npos)
+    return false;
+  // A digit after a letter may be a footnote mark.
+  return at == text.size() || !is_in_word(text[at]) ||
+         (is_ascii_letter(value.back()) && is_ascii_digit(text[at]));
 }
 
 }  // namespace
 
-void verify_page(const PageImage& saved, const ExpectedPage& expected, int number) {
-  if (std::abs(saved.width / expected.width - 1) > 1e-4 ||
-      std::abs(saved.height / expected.height - 1) > 1e-4 || !saved.damage.empty())
-    reject("page ", number, " is damaged, or has another size");
-  verify_text(saved, expected, number);
-  if (expected.bars.empty()) return;
-  PageImage burnt{saved.pixels, expected.width, expected.height};
-  pages::burn(expected.bars, burnt);
-  for (const pages::Bar& bar : expected.bars) {
-    if (!matches(saved.pixels, burnt.pixels, burnt.to_pixels()(bar.outline)))
-      reject("page ", number, " shows something under a bar");
-  }
-}
-
 void RemovedValues::add(std::string_view value) {
-  if (value.size() < kOpeningBytes || value.find_first_of(" @0123456789") == std::string_view::npos)
-    return;
-  const auto insert = [&](const std::string& form) {
-    const auto [first, end] = by_opening_.equal_range(opening_of(form.data()));
-    if (std::none_of(first, end, [&](const auto& entry) { return entry.second == form; }))
-      by_opening_.emplace(opening_of(form.data()), form);
-  };
-  insert(std::string(value));
-  // Without its first byte, Latin text in UTF-16 reads the same in both orders.
-  std::string wide;
-  for (const char32_t character : to_utf32(value))
-    wide.append({static_cast<char>(character >> 8), static_cast<char>(character)});
-  if (wide.size() > kOpeningBytes) insert(wide.substr(1));
+  std::string compact(value);
+  std::erase_if(compact, is_blank);
+  if (trim(value).find_first_of(" @0123456789") != std::string_view::npos &&
+      count_code_points(compact) >= (has_letter(compact) ? kOpeningBytes : kShortestNumber))
+    by_opening_[opening_of(compact)].insert(compact);
 }
 
-template <typename Visit>
-void RemovedValues::find(std::string_view bytes, const Visit& visit) const {
-  for (std::size_t at = 0; at + kOpeningBytes <= bytes.size() && !by_opening_.empty(); ++at) {
-    const auto [first, end] = by_opening_.equal_range(opening_of(&bytes[at]));
-    const auto found = std::find_if(
-        first, end, [&](const auto& entry) { return bytes.substr(at).starts_with(entry.second); });
-    if (found != end && visit(found)) --at;
+std::multiset<std::string> RemovedValues::mentions_in(std::string_view text) const {
+  std::multiset<std::string> mentions;
+  for (std::size_t at = 0; at < text.size() && !by_opening_.empty(); ++at) {
+    if (is_blank(text[at]) || (at > 0 && is_in_word(text[at - 1]))) continue;
+    const auto candidates = by_opening_.find(opening_of(text.substr(at)));
+    if (candidates == by_opening_.end()) continue;
+    for (const std::string& value : candidates->second) {
+      if (starts_with_value(text.substr(at), value)) mentions.insert(value);
+    }
   }
-}
-
-void RemovedValues::excuse_those_in(std::string_view kept_text) {
-  find(kept_text, [&](auto entry) {
-    by_opening_.erase(entry);
-    return true;  // Another may start at the same place.
-  });
-}
-
-void RemovedValues::verify_absent_from(std::string_view bytes) const {
-  find(bytes, [](auto) -> bool { reject("its bytes hold a value that was to be removed"); });
+  return mentions;
 }
 
 }  // namespace hushpage::redaction

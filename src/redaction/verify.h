@@ -1,11 +1,13 @@
 #pragma once
 
-// Reading a redacted file again. Each check throws ErrorCode::verification, and quotes nothing.
+// Checks on a saved result. Each throws ErrorCode::verification, and quotes nothing.
 
+#include <cstdint>
+#include <set>
+#include <string>
 #include <unordered_map>
 
 #include "base/fail.h"
-#include "sources/pages/bars.h"
 
 namespace hushpage::redaction {
 
@@ -15,30 +17,18 @@ template <typename... Parts>
        "its redacted copy failed verification and was not saved: ", parts...);
 }
 
-/// What a saved page must be.
-struct ExpectedPage {
-  double width = 0, height = 0;
-  std::vector<pages::Bar> bars;
-  std::string kept_text;
-};
-
-/// Its size, the pixels under each bar, and that its text is of kept words and clear of the bars.
-void verify_page(const PageImage& saved, const ExpectedPage& expected, int number);
-
-/// The removed values that no output could hold by chance, or as part of its own syntax.
+/// Removed values, to be looked for in a result. The search shares no code with the one that found
+/// them. It ignores white space, NUL bytes (so Latin UTF-16 matches) and most letter case.
 class RemovedValues {
  public:
+  /// Passes over what a result may hold by right or by chance: a single word ("Parkinson" is also a
+  /// disease), fewer than six characters, or fewer than eight without a letter.
   void add(std::string_view value);
-  /// A reviewer may keep one mention of a value, and remove another.
-  void excuse_those_in(std::string_view kept_text);
-  /// In UTF-8, and in UTF-16 of either byte order.
-  void verify_absent_from(std::string_view bytes) const;
+  /// The values that stand in `text` as whole words, once for each mention.
+  std::multiset<std::string> mentions_in(std::string_view text) const;
 
  private:
-  template <typename Visit>
-  void find(std::string_view bytes, const Visit& visit) const;
-
-  std::unordered_multimap<std::uint64_t, std::string> by_opening_;
+  std::unordered_map<std::uint64_t, std::set<std::string>> by_opening_;
 };
 
 }  // namespace hushpage::redaction

@@ -2,11 +2,12 @@
 
 #include "base/fail.h"
 #include "evidence/lettering.h"
+#include "layout/box_index.h"
 
 namespace hushpage::pages {
 namespace {
 
-// In ems. The least takes in a scan's blur; the rest gives way to neighbours.
+// In ems. The least padding covers a scan's blur. The rest shrinks where a kept word is close.
 constexpr double kLeastPadding = 0.07;
 constexpr double kPaddingAcross = 0.18;
 constexpr double kPaddingDown = 0.1;
@@ -49,7 +50,8 @@ void give_way(const Box& neighbour, const Box& core, Box& bar) {
   }
 }
 
-// A word's middle is what its place in the searchable layer is judged by.
+// The strip through a word's middle. A word goes if a bar touches it, so that the searchable layer
+// has no text under a bar.
 Quad middle_of(const PlacedWord& word) {
   if (word.is_from_model) return word.ink();
   const double inset = 0.4 * word.width / static_cast<double>(word.text.size());
@@ -65,10 +67,18 @@ std::pair<double, double> covered_area(const Quad& bar, const Quad& quad) {
   return {bounds_of(level(bar)).shared_area(box), box.area()};
 }
 
-class Coverer {
+std::vector<Box> boxes_of(const std::vector<PlacedWord>& words) {
+  std::vector<Box> boxes;
+  boxes.reserve(words.size());
+  for (const PlacedWord& word : words)
+    boxes.push_back(bounds_of(word.ink()).joined(bounds_of(word.band())));
+  return boxes;
+}
+
+class BarPlanner {
  public:
-  Coverer(const PageRecord& record, std::span<const Removal> removals)
-      : record_(record), removals_(removals) {
+  BarPlanner(const PageRecord& record, std::span<const Removal> removals)
+      : record_(record), removals_(removals), index_(boxes_of(record.words)) {
     cover_.takers.resize(record.words.size());
   }
 
@@ -83,7 +93,7 @@ class Coverer {
     }
     for (std::size_t i = 0; i < removals_.size(); ++i) add_words(words[i], i);
     for (const Bar& bar : cover_.bars) {
-      for (std::size_t id = 0; id < record_.words.size(); ++id) {
+      for (const std::size_t id : index_.touching(bounds_of(bar.outline))) {
         if (!cover_.takers[id] && covered_area(bar.outline, middle_of(record_.words[id])).first > 0)
           take(id, bar.removal);
       }
@@ -110,7 +120,7 @@ class Coverer {
     const Box page{0, 0, record_.page.width, record_.page.height};
     const double margin = std::min(page.right, page.bottom) / 600;
     add_bar(corners_of(bounds_of(region).padded(margin, margin)), removal);
-    for (std::size_t id = 0; id < record_.words.size(); ++id) {
+    for (const std::size_t id : index_.touching(bounds_of(region))) {
       const PlacedWord& word = record_.words[id];
       if (cover_.takers[id] || covered_area(region, word.ink()).first <= 0) continue;
       take(id, removal);
@@ -130,7 +140,8 @@ class Coverer {
       const double em = stroke.size;
       const Box core = stroke.ink.padded(kLeastPadding * em, kLeastPadding * em);
       Box bar = stroke.ink.joined(stroke.band).padded(kPaddingAcross * em, kPaddingDown * em);
-      for (std::size_t id = 0; id < record_.words.size(); ++id) {
+      for (const std::size_t id :
+           index_.touching(Affine::turn(stroke.angle).bounds(bar.padded(em, em)))) {
         if (!cover_.takers[id] && !record_.words[id].is_from_model)
           give_way(stroke.level(record_.words[id].ink()).padded(kClearance * em, em / 10), core,
                    bar);
@@ -141,13 +152,14 @@ class Coverer {
 
   const PageRecord& record_;
   std::span<const Removal> removals_;
+  layout::BoxIndex index_;  // Of the words.
   Cover cover_;
 };
 
 }  // namespace
 
 Cover cover_of(const PageRecord& record, std::span<const Removal> removals) {
-  return Coverer(record, removals).run();
+  return BarPlanner(record, removals).run();
 }
 
 void burn(std::span<const Bar> bars, PageImage& page) {

@@ -42,6 +42,7 @@ struct PageFinding {
   std::vector<std::size_t> words;
   std::vector<Quad> regions;
   bool is_accepted = true;
+  bool is_sure = false;  ///< If so, no other mention of its text may stay.
 };
 
 /// The public ReviewFlag, with its place.

@@ -58,6 +58,23 @@ class PictureWriter final : public PageWriter {
 
 }  // namespace
 
+PageImage draw_redacted(PageSource& source, const PageRecord& record, std::span<const Bar> bars,
+                        double dpi) {
+  const Page& page = record.page;
+  if (page.report.status == PageStatus::failed) {
+    const bool has_size = source.is_scalable() && page.width >= 1 && page.height >= 1;
+    return {Image(612, 792, 255), has_size ? page.width : 612, has_size ? page.height : 792};
+  }
+  // Reading the text wipes the faint traces of what is hidden.
+  PageImage image =
+      source.render(page.report.number - 1, {.dpi = dpi, .reads_text = record.has_hidden_text});
+  if (std::abs(image.width - page.width) + std::abs(image.height - page.height) > 0.01)
+    fail(ErrorCode::usage, "its findings give page ", page.report.number, " another size");
+  image.layer = {};
+  burn(bars, image);
+  return image;
+}
+
 std::unique_ptr<PageWriter> page_writer(std::optional<ImageKind> kind, const AtomicFile& file) {
   if (!kind) return std::make_unique<PdfWriter>(file);
   if (kind == ImageKind::tiff) return std::make_unique<TiffWriter>(file);

@@ -5,8 +5,13 @@
 #include "base/atomic_file.h"
 #include "codecs/image_file.h"
 #include "pdf/searchable_pdf.h"
+#include "sources/pages/bars.h"
 
 namespace hushpage::pages {
+
+/// A page with its bars. One that could not be drawn is blank, to keep its place.
+PageImage draw_redacted(PageSource& source, const PageRecord& record, std::span<const Bar> bars,
+                        double dpi);
 
 /// Writes a new file from pixels and words. It never sees the source.
 class PageWriter {

@@ -1,0 +1,18 @@
+#pragma once
+
+// Checks on the pixels of a saved page.
+
+#include "sources/pages/bars.h"
+
+namespace hushpage::redaction {
+
+/// Whether each bar's pixels are the bar's own: black, but for its label.
+bool are_bars_opaque(const PageImage& saved, std::span<const pages::Bar> bars);
+
+/// Whether the ink of the removed `words` is gone. It does not look at the bars. Nor does it trust
+/// a word's place: it takes the letters that `original` shows there, and follows their strokes
+/// wherever they lead. The labels of `saved` must have been painted over.
+bool is_ink_gone(const PageImage& original, const PageImage& saved,
+                 std::span<const pages::PlacedWord> words);
+
+}  // namespace hushpage::redaction
