@@ -140,7 +140,7 @@ void write_findings_file(const std::string& name, const pages::FileFindings& fin
   write("}\n");
 }
 
-FileFindings read_findings_file(std::string_view json, pages::PageStore& pages) {
+pages::FileFindings read_findings_file(std::string_view json, pages::PageStore& pages) {
   std::vector<PageOutline> outlines;
   // Another version's pages may differ, and then the version is the cause to name.
   std::optional<Error> fault;

@@ -16,6 +16,6 @@ void write_findings_file(const std::string& name, const pages::FileFindings& fin
                          const std::function<void(std::string_view)>& write);
 
 /// Rectangles come back as findings. A mistake is a usage error that names its key.
-FileFindings read_findings_file(std::string_view json, pages::PageStore& pages);
+pages::FileFindings read_findings_file(std::string_view json, pages::PageStore& pages);
 
 }  // namespace hushpage::redaction
