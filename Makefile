@@ -18,7 +18,7 @@ SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(DEVICE_FLAGS) $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint format parity accuracy bench sanitize fuzz fixtures clean
+.PHONY: all demo test lint format options parity accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .NOTPARALLEL:
@@ -62,6 +62,10 @@ format: $(DEV)/.installed
 	@tools/install-packages lint
 	clang-format -i $(SOURCES)
 	$(DEV)/ruff format
+
+# Writes the option table into the files that spell it out.
+options: all
+	python3 -m tools.option_texts $(BIN)/hushpage
 
 parity: parity-text parity-ocr parity-pages
 

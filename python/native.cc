@@ -9,6 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/atomic_file.h"
@@ -23,6 +24,7 @@ namespace {
 namespace nb = nanobind;
 using Path = std::filesystem::path;
 using Pairs = std::vector<std::pair<std::string, std::string>>;
+using RawPairs = std::vector<std::pair<std::string, nb::bytes>>;
 using jobs::Session;
 
 std::string content_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
@@ -36,11 +38,16 @@ jobs::Input input_of(const Path& name, const std::optional<nb::bytes>& content) 
 // see a signal. An exception from either cancels the job, and is raised when that has ended.
 class Call {
  public:
-  Call(const Pairs& options, nb::object on_progress, nb::object on_text, bool accepts_licence)
-      : on_progress_(std::move(on_progress)), on_text_(std::move(on_text)) {
-    for (const auto& [name, value] : options) options_.add(name, value);
+  Call(const std::string& job_name, const std::string& front_end, const RawPairs& options,
+       nb::object on_progress, nb::object on_text)
+      : job(jobs::kJobs.at(job_name)),
+        on_progress_(std::move(on_progress)),
+        on_text_(std::move(on_text)) {
+    jobs::Options given;
+    for (const auto& [name, value] : options) given.add(name, content_of(value));
+    settings = jobs::settings_of(job, jobs::accept(job, jobs::kFrontEnds.at(front_end), given));
     observer_.is_cancelled = [this] { return is_cancelled(); };
-    observer_.accepts_licence = [accepts_licence](std::string_view) { return accepts_licence; };
+    observer_.accepts_licence = [this](std::string_view) { return settings.accepts_licence; };
     if (!on_progress_.is_none()) {
       observer_.on_progress = [this](const Progress& progress) {
         in_python([&] { on_progress_(name_of(progress.stage), progress.done, progress.total); });
@@ -53,19 +60,22 @@ class Call {
     }
   }
 
-  template <typename Job, typename Subject>
-  auto run(Session& session, Job job, Subject subject) {
-    std::optional<decltype(std::invoke(job, session, std::move(subject), options_, observer_))>
-        result;
+  template <typename Work>
+  auto run(const Work& work) {
+    std::optional<decltype(work(observer_))> result;
     try {
       const nb::gil_scoped_release release;
-      result = std::invoke(job, session, std::move(subject), options_, observer_);
+      result = work(observer_);
     } catch (...) {
       if (!raised_) throw;
     }
     if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
     return std::move(*result);
   }
+
+  const jobs::Job job;
+  jobs::Settings settings;
+  Pairs values;  // Those that redacting has replaced, if they were asked for.
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -92,17 +102,9 @@ class Call {
   }
 
   nb::object on_progress_, on_text_;
-  jobs::Options options_;
   Observer observer_;
   Clock::time_point asked_ = Clock::now();
   std::exception_ptr raised_;
-};
-
-// A TextBatch, with the values that redacting has replaced.
-struct Files {
-  TextBatch batch;
-  bool lists_values = false;
-  Pairs values;
 };
 
 struct Known {
@@ -117,98 +119,105 @@ struct Known {
 
 using Outcomes = std::vector<std::pair<std::string, std::vector<std::pair<Path, nb::bytes>>>>;
 
-template <auto kJob>
-Outcomes run_on_files(Session& session, Files& files, Call& call) {
-  if (files.lists_values) {
-    files.batch.on_value = [&](const Value& value) {
-      files.values.emplace_back(value.type, value.text);
-    };
-  }
-  Outcomes outcomes;
-  for (const TextOutcome& outcome : call.run(session, kJob, std::move(files.batch))) {
-    auto& [json, results] = outcomes.emplace_back();
+Outcomes for_python(const std::vector<TextOutcome>& outcomes) {
+  Outcomes all;
+  for (const TextOutcome& outcome : outcomes) {
+    auto& [json, results] = all.emplace_back();
     json = jobs::dump(jobs::json_of(outcome));
     for (const MemoryFile& result : outcome.results)
       results.emplace_back(result.name, bytes_of(result.content));
   }
-  return outcomes;
+  return all;
 }
 
-void bind_files(nb::module_& module) {
+void bind_call(nb::module_& module) {
   nb::class_<Known>(module, "Known").def(nb::init<const Pairs&>());
-  nb::class_<Files>(module, "Files")
-      .def(nb::init<>())
+  nb::class_<Call>(module, "Call")
+      .def(nb::init<const std::string&, const std::string&, const RawPairs&, nb::object,
+                    nb::object>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none())
       .def(
-          "add",
-          [](Files& files, const Path& name, const std::optional<nb::bytes>& content,
+          "add_file",
+          [](Call& call, const Path& name, const std::optional<nb::bytes>& content,
              const nb::bytes& findings) {
-            files.batch.contents.push_back(jobs::in_memory(input_of(name, content)));
-            files.batch.contents.back().findings = content_of(findings);
+            call.settings.batch.contents.push_back(jobs::in_memory(input_of(name, content)));
+            call.settings.batch.contents.back().findings = content_of(findings);
           },
           nb::arg(), nb::arg().none(), nb::arg())
-      .def("use_folder",
-           [](Files& files, std::vector<Path> inputs, const Path& output,
-              const std::string& existing) {
-             files.batch.inputs = std::move(inputs);
-             files.batch.output_folder = output;
-             files.batch.existing =
-                 jobs::Options::choose<ExistingOutput>("existing", existing,
-                                                       {{"refuse", ExistingOutput::refuse},
-                                                        {"overwrite", ExistingOutput::overwrite},
-                                                        {"skip", ExistingOutput::skip}});
-           })
-      .def("use_paths",
-           [](Files& files, const std::string& vault, const std::string& report,
-              const std::string& findings) {
-             files.batch.vault = vault;
-             files.batch.report = report;
-             files.batch.pages.findings = findings;
+      .def("use_inputs",
+           [](Call& call, const std::vector<Path>& inputs) {
+             call.settings.batch.inputs = call.settings.convert.inputs = inputs;
            })
       .def("know",
-           [](Files& files, const Known& known) { files.batch.known_values = known.values; })
-      .def_rw("lists_values", &Files::lists_values)
-      .def_ro("values", &Files::values);
+           [](Call& call, const Known& known) { call.settings.batch.known_values = known.values; })
+      .def("list_values",
+           [](Call& call) {
+             call.settings.batch.on_value = [&call](const Value& value) {
+               call.values.emplace_back(value.type, value.text);
+             };
+           })
+      .def_ro("values", &Call::values);
 }
 
-void bind_session(nb::module_& module) {
-  const auto convert = [](Session& session, jobs::Input input, const jobs::Options& options,
-                          const Observer& observer) {
-    return session.convert(std::move(input), options, observer);
-  };
-  nb::class_<Session>(module, "Session")
-      .def(nb::init<>())
-      .def(
-          "convert",
-          [convert](Session& session, const Path& name, const std::optional<nb::bytes>& content,
-                    Call& call) { return call.run(session, convert, input_of(name, content)); },
-          nb::arg(), nb::arg().none(), nb::arg())
-      .def(
-          "ocr",
-          [](Session& session, const Path& name, const std::optional<nb::bytes>& content,
-             Call& call) {
-            const auto pages = call.run(session, &Session::ocr, input_of(name, content));
-            return jobs::dump({{"text", jobs::text_of(pages)}, {"pages", jobs::json_of(pages)}});
-          },
-          nb::arg(), nb::arg().none(), nb::arg())
-      .def("extract", [](Session& session, std::string_view text,
-                         Call& call) { return call.run(session, &Session::extract, text).json; })
-      .def("scan",
-           [](Session& session, std::string_view text, Call& call) {
-             return jobs::dump(jobs::json_of(call.run(session, &Session::scan, text)));
-           })
-      .def("convert_files",
-           [](Session& session, const Files& files, Call& call) {
-             const BatchOptions batch{.inputs = files.batch.inputs,
-                                      .output_folder = files.batch.output_folder,
-                                      .existing = files.batch.existing,
-                                      .report = files.batch.report};
-             return jobs::dump(jobs::json_of(call.run(session, &Session::convert_files, batch)));
-           })
-      .def("extract_files", run_on_files<&Session::extract_files>)
-      .def("scan_files", run_on_files<&Session::scan_files>)
-      .def("plan_redaction", run_on_files<&Session::plan_redaction>)
-      .def("redact_files", run_on_files<&Session::redact_files>)
-      .def("restore_files", run_on_files<&Session::restore_files>);
+Conversion convert(Session& session, Call& call, const Path& name,
+                   const std::optional<nb::bytes>& content) {
+  jobs::Input input = input_of(name, content);
+  return call.run([&](const Observer& observer) {
+    return session.convert(std::move(input), call.settings, observer);
+  });
+}
+
+std::string ocr(Session& session, Call& call, const Path& name,
+                const std::optional<nb::bytes>& content) {
+  jobs::Input input = input_of(name, content);
+  const std::vector<Transcript> pages = call.run([&](const Observer& observer) {
+    return session.ocr(std::move(input), call.settings, observer);
+  });
+  return jobs::dump({{"text", jobs::text_of(pages)}, {"pages", jobs::json_of(pages)}});
+}
+
+std::string extract(Session& session, Call& call, std::string_view text) {
+  return call.run([&](const Observer& observer) {
+    return session.extractor(call.settings)->extract(text, call.settings.extract, observer).json;
+  });
+}
+
+std::string scan(Session& session, Call& call, std::string_view text) {
+  return call.run([&](const Observer& observer) {
+    return jobs::dump(jobs::json_of(session.scan(text, call.settings, observer)));
+  });
+}
+
+std::string convert_inputs(Session& session, Call& call) {
+  return call.run([&](const Observer& observer) {
+    return jobs::dump(jobs::json_of(
+        convert_files(*session.converter(call.settings), call.settings.convert, observer)));
+  });
+}
+
+Outcomes run(Session& session, Call& call) {
+  return for_python(call.run(
+      [&](const Observer& observer) { return session.run(call.job, call.settings, observer); }));
+}
+
+Outcomes plan(Session& session, Call& call) {
+  return for_python(call.run([&](const Observer&) {
+    session.redactor(call.settings);  // A wrong policy is refused now.
+    return plan_redaction(call.settings.batch);
+  }));
+}
+
+// What the environment says of the options that are not among `given`, under any of their names.
+Pairs from_environment(const std::string& job_name, const std::vector<std::string>& given) {
+  const jobs::Job job = jobs::kJobs.at(job_name);
+  const jobs::Options found = jobs::from_environment(job);
+  Pairs pairs;
+  for (const jobs::OptionSpec* option : jobs::options_of(job, jobs::kOneFile)) {
+    const auto& names = option->names;
+    if (found.has(option->name()) && std::ranges::find_first_of(names, given) == names.end())
+      pairs.emplace_back(option->name(), found.text(option->name()));
+  }
+  return pairs;
 }
 
 void raise_in_python(const std::exception_ptr& exception, void*) {
@@ -233,9 +242,7 @@ void bind(nb::module_& module) {
                file.append({content.c_str(), content.size()});
                file.commit(overwrites ? IfExists::replace : IfExists::refuse);
              });
-  nb::class_<Call>(module, "Call")
-      .def(nb::init<const Pairs&, nb::object, nb::object, bool>(), nb::arg(), nb::arg().none(),
-           nb::arg().none(), nb::arg());
+  module.def("from_environment", from_environment);
   nb::class_<Conversion>(module, "Conversion")
       .def(
           "to",
@@ -249,8 +256,16 @@ void bind(nb::module_& module) {
            })
       .def("page", &Conversion::page)
       .def("report", &Conversion::report);
-  bind_files(module);
-  bind_session(module);
+  bind_call(module);
+  nb::class_<Session>(module, "Session")
+      .def(nb::init<>())
+      .def("convert", convert, nb::arg(), nb::arg(), nb::arg().none())
+      .def("ocr", ocr, nb::arg(), nb::arg(), nb::arg().none())
+      .def("extract", extract)
+      .def("scan", scan)
+      .def("convert_inputs", convert_inputs)
+      .def("run", run)
+      .def("plan_redaction", plan);
 }
 
 }  // namespace

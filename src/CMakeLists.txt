@@ -9,7 +9,7 @@ hushpage_sources(core_sources base checkpoint core generate image models nn ops 
 hushpage_sources(ggml_sources ops/ggml)
 list(REMOVE_ITEM core_sources ${ggml_sources})
 # Its part of the C API.
-set(core_api capi/boundary.cc capi/models.cc jobs/names.cc jobs/options.cc)
+set(core_api capi/boundary.cc capi/models.cc jobs/option_table.cc jobs/options.cc)
 add_library(hushpage_core STATIC ${core_sources} ${core_api})
 target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hushpage_core

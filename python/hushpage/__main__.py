@@ -1,14 +1,11 @@
 """The `hushpage` command is the native program."""
 
 import os
-import signal
 import sys
 from pathlib import Path
 
 
 def main() -> None:
-    # Python ignores it, and the program would inherit that.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(Path(__file__).parent / "bin/hushpage", ["hushpage", *sys.argv[1:]])
 
 

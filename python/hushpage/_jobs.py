@@ -1,13 +1,12 @@
 """The jobs on one file or one text."""
 
 import json
-import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack, overload
 
-from hushpage._options import (
+from hushpage._option_types import (
     ConvertOptions,
     ExtractOptions,
     Name,
@@ -15,8 +14,8 @@ from hushpage._options import (
     RedactOptions,
     RestoreOptions,
     ScanOptions,
-    call_of,
 )
+from hushpage._options import call_of
 from hushpage._results import (
     Document,
     Entity,
@@ -35,11 +34,6 @@ from hushpage._results import (
 from hushpage._session import session
 from hushpage._sources import Source, open_source
 from hushpage.errors import IncompleteWarning, ReviewWarning, UsageError
-from hushpage.lib import _native
-
-READING = "reader password"
-REDACTING = "reader password detector passphrase"
-_UTF8 = {"encoding": "UTF-8"}
 
 Findings = Scan | Name | Mapping[str, Any]
 
@@ -51,23 +45,23 @@ def _warn_of_pages(name: Path, pages: Sequence[Page]) -> None:
             warnings.warn(message, IncompleteWarning, stacklevel=3)
 
 
-def _files_of(
-    source: "Source | None", text: str | None, name: str | None, findings: bytes = b""
-) -> _native.Files:
-    files = _native.Files()
+def _run(
+    job: str,
+    options: Mapping[str, Any],
+    source: "Source | None",
+    text: str | None,
+    name: str | None = None,
+    findings: bytes = b"",
+) -> tuple[Outcome, int, list[File]]:
     if source is not None and text is None:
-        files.add(*open_source(source, name), findings)
+        call = call_of(job, options)
+        call.add_file(*open_source(source, name), findings)
     elif source is None and text is not None and not findings:
-        files.add(Path("text.txt"), text.encode(), b"")
+        call = call_of(job, {**options, "encoding": "UTF-8"})
+        call.add_file(Path("text.txt"), text.encode(), b"")
     else:
         raise UsageError("pass either a file or text=")
-    return files
-
-
-def _only_outcome(
-    outcomes: list[tuple[str, list[tuple[Path, bytes]]]],
-) -> tuple[Outcome, int, list[File]]:
-    ((details, results),) = outcomes
+    ((details, results),) = session().run(call)
     data = json.loads(details)
     outcome = outcome_of(data)
     if outcome.error:
@@ -82,7 +76,7 @@ def convert(
 ) -> Document:
     """Reads a PDF, an image, DoclingDocument JSON or DocTags. `name` is for bytes."""
     path, content = open_source(source, name)
-    document = Document(session().convert(path, content, call_of(options, READING)))
+    document = Document(session().convert(call_of("convert", options), path, content))
     _warn_of_pages(path, document.pages)
     return document
 
@@ -90,7 +84,7 @@ def convert(
 def ocr(source: Source, *, name: str | None = None, **options: Unpack[OcrOptions]) -> Transcript:
     """A line, a crop or a photo as plain text."""
     path, content = open_source(source, name)
-    data = json.loads(session().ocr(path, content, call_of(options, READING)))
+    data = json.loads(session().ocr(call_of("ocr", options), path, content))
     words = [
         Word(page["page"], word["text"], tuple(word["box"]), word["confidence"])
         for page in data["pages"]
@@ -105,11 +99,10 @@ def extract(
     source: "Source | None" = None, *, text: str | None = None, **options: Unpack[ExtractOptions]
 ) -> Extraction:
     """Entities for any labels, as the model gives them."""
-    call = call_of(options, "detector")
     if source is None and text is not None:
-        data = json.loads(session().extract(text, call))
+        data = json.loads(session().extract(call_of("extract_text", options), text))
     else:
-        _, _, (file,) = _only_outcome(session().extract_files(_files_of(source, text, None), call))
+        _, _, (file,) = _run("extract", options, source, text)
         data = json.loads(file.content)
     entities = [
         Entity(label, entity["text"], entity["start"], entity["end"], entity["confidence"])
@@ -132,10 +125,9 @@ def scan(
 ) -> list[Finding] | Scan:
     """Where the personal data is. It changes nothing."""
     if source is None and text is not None:
-        found = session().scan(text, call_of(options, "detector passphrase"))
+        found = session().scan(call_of("scan", options), text)
         return [Finding(**finding) for finding in json.loads(found)]
-    files = _files_of(source, text, name)
-    outcome, _, (file,) = _only_outcome(session().scan_files(files, call_of(options, REDACTING)))
+    outcome, _, (file,) = _run("scan", options, source, text, name)
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
     if file.name.endswith(".json"):
         findings = [
@@ -162,25 +154,14 @@ def _content_of(findings: Findings | None) -> bytes:
     return content
 
 
-def _rewrite(
-    job: Callable[[_native.Files, _native.Call], list[tuple[str, list[tuple[Path, bytes]]]]],
-    files: _native.Files,
-    call: _native.Call,
-    vault: Name | None,
-) -> tuple[Outcome, int, list[File]]:
-    files.use_paths(os.fspath(vault or ""), "", "")
-    return _only_outcome(job(files, call))
-
-
 @overload
-def redact(*, text: str, vault: Name | None = None, **options: Unpack[RedactOptions]) -> str: ...
+def redact(*, text: str, **options: Unpack[RedactOptions]) -> str: ...
 @overload
 def redact(
     source: Source,
     *,
     name: str | None = None,
     findings: Findings | None = None,
-    vault: Name | None = None,
     **options: Unpack[RedactOptions],
 ) -> Redaction: ...
 def redact(
@@ -189,13 +170,11 @@ def redact(
     text: str | None = None,
     name: str | None = None,
     findings: Findings | None = None,
-    vault: Name | None = None,
     **options: Unpack[RedactOptions],
 ) -> str | Redaction:
     """A copy without the personal data. With `findings`, those go and nothing is searched."""
-    files = _files_of(source, text, name, _content_of(findings))
-    call = call_of({**options, **(_UTF8 if text is not None else {})}, REDACTING)
-    outcome, values, (file, *others) = _rewrite(session().redact_files, files, call, vault)
+    reviewed = _content_of(findings)
+    outcome, values, (file, *others) = _run("redact", options, source, text, name, reviewed)
     if text is not None:
         return file.text
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
@@ -207,20 +186,18 @@ def redact(
 
 
 @overload
-def restore(*, text: str, vault: Name, **options: Unpack[RestoreOptions]) -> str: ...
+def restore(*, text: str, **options: Unpack[RestoreOptions]) -> str: ...
 @overload
 def restore(
-    source: Source, *, vault: Name, name: str | None = None, **options: Unpack[RestoreOptions]
+    source: Source, *, name: str | None = None, **options: Unpack[RestoreOptions]
 ) -> File: ...
 def restore(
     source: "Source | None" = None,
     *,
-    vault: Name,
     text: str | None = None,
     name: str | None = None,
     **options: Unpack[RestoreOptions],
 ) -> str | File:
     """Puts the originals that `vault` holds in the place of their placeholders."""
-    call = call_of({**options, **(_UTF8 if text is not None else {})}, "passphrase")
-    _, _, (file,) = _rewrite(session().restore_files, _files_of(source, text, name), call, vault)
+    _, _, (file,) = _run("restore", options, source, text, name)
     return file if text is None else file.text

@@ -1,77 +1,14 @@
-"""The command line's options, with "_" for "-". None is the default."""
+"""Hands a job's keyword arguments to the library's option table, which checks them."""
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypedDict, TypeGuard
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, TypeGuard
 
+from hushpage._option_types import TAKE_JSON, TAKE_PAIRS
 from hushpage.lib import _native
 
-Name = str | os.PathLike[str]
-Labels = str | Sequence[str] | Mapping[str, str]
-ByType = str | Sequence[str] | Mapping[str, str]
-
-
-class Common(TypedDict, total=False):
-    threads: int | None
-    fast: bool | None
-    device: Literal["auto", "cpu", "gpu"] | None
-    on_progress: Callable[[str, int, int], object] | None
-
-
-class Reading(Common, total=False):
-    reader: Name | None
-    lang: str | None
-    password: str | None
-    max_tokens: int | None
-    accept_license: bool | None
-
-
-class OcrOptions(Reading, total=False):
-    geometry: Literal["natural", "buckets"] | None
-    batch: int | None
-
-
-class ConvertOptions(OcrOptions, total=False):
-    pages: str | int | Sequence[int] | None
-    prompt: str | None
-    raw: bool | None
-    pictures: Literal["placeholder", "embedded", "referenced"] | None
-    on_text: Callable[[int, str], object] | None
-
-
-class TextFile(TypedDict, total=False):
-    format: Literal["text", "md", "csv", "json", "jsonl"] | None
-    encoding: str | None
-
-
-class Detecting(Common, TextFile, total=False):
-    detector: Name | Sequence[Name] | None
-    labels: Labels | None
-    threshold: float | None
-
-
-class ExtractOptions(Detecting, total=False):
-    schema: str | Mapping[str, Any] | None
-    aggregation: Literal["simple", "first", "max", "average"] | None
-
-
-class RestoreOptions(Common, TextFile, total=False):
-    field: str | Sequence[str] | None
-    passphrase: str | None
-
-
-class ScanOptions(Detecting, Reading, RestoreOptions, total=False):
-    policy: Name | None
-    operator: ByType | None
-    term: str | Sequence[str] | None
-
-
-class RedactOptions(ScanOptions, total=False):
-    to: str | Sequence[str] | None
-    pictures: Literal["placeholder", "embedded"] | None
-    bar_label: ByType | None
-    dpi: int | None
+FrontEnd = Literal["one_file", "folders"]
 
 
 def _is_list(value: object) -> TypeGuard[Iterable[object]]:
@@ -81,9 +18,9 @@ def _is_list(value: object) -> TypeGuard[Iterable[object]]:
 def _spell(name: str, value: object) -> Iterator[tuple[str, str]]:
     if name == "labels" and not isinstance(value, str):
         name = "label"  # Which is not parted at commas.
-    if isinstance(value, Mapping) and name == "schema":
+    if isinstance(value, Mapping) and name in TAKE_JSON:
         yield name, json.dumps(value)
-    elif isinstance(value, Mapping) and name in ("label", "operator", "bar_label"):
+    elif isinstance(value, Mapping) and name in TAKE_PAIRS:
         yield from ((name, f"{key}={item}") for key, item in value.items())
     elif isinstance(value, Mapping | bytes | bytearray):
         raise TypeError(f"{name} cannot be of the type {type(value).__name__}")
@@ -94,20 +31,28 @@ def _spell(name: str, value: object) -> Iterator[tuple[str, str]]:
         yield name, os.fspath(value) if isinstance(value, os.PathLike) else str(value)
 
 
-def with_environment(options: Mapping[str, Any], names: str) -> dict[str, Any]:
-    """`names` come from HUSHPAGE_READER and so on, unless they are given."""
-    found = {name: os.environ.get(f"HUSHPAGE_{name.upper()}") for name in names.split()}
+def with_environment(job: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Adds what HUSHPAGE_READER and so on say, unless the option is given."""
     # A generator would be spent on the first of several calls.
-    return found | {
+    given = {
         name: list(value) if _is_list(value) else value
         for name, value in options.items()
         if value is not None
     }
+    return dict(_native.from_environment(job, list(given))) | given
 
 
-def call_of(options: Mapping[str, Any], from_environment: str) -> _native.Call:
-    named = with_environment(options, from_environment)
+def exact_call(job: str, front_end: FrontEnd, options: Mapping[str, Any]) -> _native.Call:
+    """One that this process's environment does not change."""
+    named = dict(options)
     on_progress, on_text = named.pop("on_progress", None), named.pop("on_text", None)
-    accepts_licence = bool(named.pop("accept_license", False))
-    pairs = [pair for name, value in named.items() for pair in _spell(name, value)]
-    return _native.Call(pairs, on_progress, on_text, accepts_licence)
+    pairs = [
+        (name, text.encode(errors="surrogateescape"))  # A path need not be UTF-8.
+        for option in named.items()
+        for name, text in _spell(*option)
+    ]
+    return _native.Call(job, front_end, pairs, on_progress, on_text)
+
+
+def call_of(job: str, options: Mapping[str, Any], front_end: FrontEnd = "one_file") -> _native.Call:
+    return exact_call(job, front_end, with_environment(job, options))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from hushpage._options import Name
+from hushpage._option_types import Name
 from hushpage.errors import Error, error_of
 from hushpage.lib import _native
 

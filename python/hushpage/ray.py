@@ -4,7 +4,7 @@ import json
 import logging
 import pickle
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,9 +13,9 @@ from typing import Any, Unpack
 import ray
 import ray.data
 
-from hushpage._folders import convert_files, files_of
-from hushpage._jobs import READING, REDACTING
-from hushpage._options import ConvertOptions, Name, RedactOptions, call_of, with_environment
+from hushpage._folders import convert_files, paths_of
+from hushpage._option_types import ConvertOptions, Name, RedactOptions
+from hushpage._options import exact_call, with_environment
 from hushpage._results import Outcome, outcome_of
 from hushpage._session import session
 from hushpage.errors import Error, InputError, PasswordError, UsageError
@@ -47,17 +47,23 @@ def _survey(options: _Options, group: list[Path]) -> _Result:
     """Redacts in memory, for the values alone."""
     result = _Result()
     for path in group:
-        files = _native.Files()
-        files.lists_values = True
+        call = exact_call("redact", "one_file", {**options, "to": "text"})
+        call.list_values()
         try:
-            files.add(path, None, b"")
+            call.add_file(path, None, b"")
         except InputError as error:
             result.outcomes.append(Outcome(path, "failed", error=error))
             continue
-        ((details, _),) = session().redact_files(files, call_of({**options, "to": "text"}, ""))
+        ((details, _),) = session().run(call)
         result.outcomes.append(outcome_of(json.loads(details) | {"file": path}))
-        result.values += dict.fromkeys(files.values)
+        result.values += dict.fromkeys(call.values)
     return result
+
+
+def _redacting(inputs: list[Path], output: Path, options: _Options) -> _native.Call:
+    call = exact_call("redact", "folders", {**options, "output": output, "existing": "skip"})
+    call.use_inputs(inputs)
+    return call
 
 
 @dataclass
@@ -72,10 +78,9 @@ class _Redacting:
         return _native.Known(self.values)
 
     def __call__(self, group: list[Path]) -> _Result:
-        files = files_of(group, self.output, "skip")
-        files.know(self._known)
-        outcomes = session().redact_files(files, call_of(self.options, ""))
-        return _Result([outcome_of(json.loads(details)) for details, _ in outcomes])
+        call = _redacting(group, self.output, self.options)
+        call.know(self._known)
+        return _Result([outcome_of(json.loads(details)) for details, _ in session().run(call)])
 
 
 class _Attempts:
@@ -135,14 +140,18 @@ def _spread(work: _Work, files: Iterable[Path], workers: int | None, threads: in
 
 
 def _prepare(
-    source: Name, output: Name, options: _Options, from_environment: str
+    job: str, source: Name, output: Name, options: _Options
 ) -> tuple[Path, Path, dict[str, Any]]:
     source, output = Path(source).resolve(), Path(output).resolve()
     if not source.is_dir():
         raise InputError(f'"{source}" is not a folder')
     if source == output:
         raise UsageError("the results need a folder of their own")
-    return source, output, {"threads": 1} | with_environment(options, from_environment)
+    for name in ("vault", "report", "findings"):
+        if options.get(name):
+            raise UsageError(f'workers cannot share the option "{name}"')
+    threads = options.get("threads") or options.get("num_threads") or 1
+    return source, output, with_environment(job, options) | {"threads": threads}
 
 
 def _reported(outcomes: Iterable[Outcome]) -> list[Outcome]:
@@ -159,7 +168,6 @@ def convert_folder(
     source: Name,
     output: Name,
     *,
-    to: str | Sequence[str] | None = None,
     workers: int | None = None,
     **options: Unpack[ConvertOptions],
 ) -> list[Outcome]:
@@ -167,8 +175,8 @@ def convert_folder(
 
     Each worker takes `threads` CPUs (by default 1), and by default there are as many as fit.
     """
-    source, output, named = _prepare(source, output, {**options, "to": to}, READING)
-    files_of(source, output, "skip")  # Warns of subfolders.
+    source, output, named = _prepare("convert", source, output, options)
+    paths_of(source, output)  # Warns of subfolders.
     files = sorted(p for p in source.iterdir() if not p.name.startswith(".") and not p.is_dir())
     work = partial(_convert, output, named)
     return _reported(_spread(work, files, workers, named["threads"]).outcomes)
@@ -182,12 +190,12 @@ def redact_folder(
     Every file is read twice, so that a name which only one file shows goes from all of them.
     """
     source, output, named = _prepare(
-        source, output, {**options, "hash_placeholders": True}, REDACTING
+        "redact", source, output, {**options, "hash_placeholders": True}
     )
-    if not named["passphrase"]:
+    if not named.get("passphrase"):
         raise PasswordError("workers agree on placeholders by a passphrase. Pass passphrase=.")
     spread = partial(_spread, workers=workers, threads=named["threads"])
-    planned = session().plan_redaction(files_of(source, output, "skip"), call_of(named, ""))
+    planned = session().plan_redaction(_redacting(paths_of(source, output), output, named))
     outcomes = {one.file: one for one in (outcome_of(json.loads(data)) for data, _ in planned)}
     done = [path for path, outcome in outcomes.items() if outcome.verdict == "skipped"]
 

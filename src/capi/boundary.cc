@@ -55,22 +55,40 @@ Observer observer_of(const hushpage_callbacks* callbacks) {
   return observer;
 }
 
-jobs::Options options_of(const hushpage_compute* compute) {
-  const hushpage_compute given = copy_of(compute);
+jobs::Options options_of(std::initializer_list<std::pair<const char*, std::string>> members,
+                         const char* const* more) {
   jobs::Options options;
-  options.add("device", text_of(given.device));
-  options.add("threads", text_of(given.threads));
-  options.add("fast", given.fast != 0 ? "true" : "");
+  for (const auto& [name, value] : members) options.add(name, value);
+  for (; more != nullptr && *more != nullptr; ++more) {
+    const std::string option = *more;
+    const std::size_t equals = option.find('=');
+    if (equals == std::string::npos)
+      fail(ErrorCode::usage, "each of `more` must be NAME=VALUE, such as fast=true");
+    options.add(option.substr(0, equals), option.substr(equals + 1));
+  }
   return options;
 }
 
-void add_options(const hushpage_extract_options* given, jobs::Options& options) {
+jobs::Options options_of(const hushpage_compute* compute) {
+  const hushpage_compute c = copy_of(compute);
+  return options_of({{"device", text_of(c.device)},
+                     {"threads", text_of(c.threads)},
+                     {"fast", c.fast != 0 ? "true" : ""}},
+                    nullptr);
+}
+
+jobs::Options options_of(const hushpage_extract_options* given) {
   const hushpage_extract_options c = copy_of(given);
-  options.add("detector", text_of(c.detector));
-  options.add("labels", text_of(c.labels));
-  options.add("schema", text_of(c.schema));
-  options.add("aggregation", text_of(c.aggregation));
-  options.add("threshold", text_of(c.threshold));
+  return options_of({{"detector", text_of(c.detector)},
+                     {"labels", text_of(c.labels)},
+                     {"schema", text_of(c.schema)},
+                     {"aggregation", text_of(c.aggregation)},
+                     {"threshold", text_of(c.threshold)}},
+                    c.more);
+}
+
+jobs::Settings checked_settings(jobs::Job job, const jobs::Options& options) {
+  return jobs::settings_of(job, jobs::accept(job, jobs::kOneFile, options));
 }
 
 }  // namespace hushpage::capi

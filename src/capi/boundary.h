@@ -10,7 +10,7 @@
 #include "base/fail.h"
 #include "hushpage/hushpage.h"
 #include "hushpage/progress.h"
-#include "jobs/options.h"
+#include "jobs/settings.h"
 
 struct hushpage_result {  // NOLINT(readability-identifier-naming)
   std::string data, details, message;
@@ -58,7 +58,12 @@ inline std::string text_of(std::int64_t number) { return number == 0 ? "" : conc
 std::string text_of(const float* number);
 
 Observer observer_of(const hushpage_callbacks* callbacks);
+
+/// A struct's members by their options' names, and its `more`.
+jobs::Options options_of(std::initializer_list<std::pair<const char*, std::string>> members,
+                         const char* const* more);
 jobs::Options options_of(const hushpage_compute* compute);
-void add_options(const hushpage_extract_options* given, jobs::Options& options);
+jobs::Options options_of(const hushpage_extract_options* given);
+jobs::Settings checked_settings(jobs::Job job, const jobs::Options& options);
 
 }  // namespace hushpage::capi

@@ -4,7 +4,6 @@
 
 #include "capi/boundary.h"
 #include "hushpage/core.h"
-#include "jobs/names.h"
 
 using namespace hushpage;
 using namespace hushpage::capi;
@@ -20,8 +19,9 @@ hushpage_status open_model(const char* folder, const hushpage_compute* compute,
                            hushpage_model** model, hushpage_result** result) {
   return guarded(result, [&](hushpage_result&) {
     required(model, "model") = nullptr;
+    const ReaderOptions chosen = checked_settings(jobs::kSession, options_of(compute)).reader;
     *model = new hushpage_model{
-        Model(&required(folder, "folder"), jobs::compute_of(options_of(compute)))};
+        Model(&required(folder, "folder"), {chosen.threads, chosen.fast, chosen.device})};
   });
 }
 
@@ -65,12 +65,11 @@ hushpage_status hushpage_model_extract(const hushpage_model* model, const char* 
                                        const hushpage_callbacks* callbacks,
                                        hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    jobs::Options named;
-    add_options(options, named);
-    named.allow_only("labels schema aggregation threshold");
-    out.data =
-        model_in<core::TextModel>(model)
-            .extract(text_of(text, length), jobs::extract_options_of(named), observer_of(callbacks))
-            .json;
+    const jobs::Settings settings = checked_settings(jobs::kExtractText, options_of(options));
+    if (settings.key != checked_settings(jobs::kExtractText, {}).key)
+      fail(ErrorCode::usage, "a model's detector, device and threads are chosen when it is opened");
+    out.data = model_in<core::TextModel>(model)
+                   .extract(text_of(text, length), settings.extract, observer_of(callbacks))
+                   .json;
   });
 }

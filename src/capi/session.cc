@@ -1,7 +1,6 @@
 #include "jobs/session.h"
 
 #include "capi/boundary.h"
-#include "jobs/names.h"
 #include "jobs/results.h"
 
 using namespace hushpage;
@@ -9,7 +8,7 @@ using namespace hushpage::capi;
 
 struct hushpage_session {  // NOLINT(readability-identifier-naming)
   jobs::Options compute;
-  jobs::Session jobs;
+  jobs::Session engines;
 };
 
 namespace {
@@ -21,65 +20,76 @@ jobs::Input input_of(const hushpage_input* given) {
                     {static_cast<const char*>(input.data), input.length}};
 }
 
-using NamedTexts = std::initializer_list<std::pair<const char*, const char*>>;
-
-jobs::Options options_of(hushpage_session* session, NamedTexts texts) {
-  jobs::Options options = required(session, "session").compute;
-  for (const auto& [name, text] : texts) options.add(name, text_of(text));
-  if (options.list("to").size() > 1) fail(ErrorCode::usage, "`to` takes one format");
-  return options;
-}
-
-jobs::Options options_of(hushpage_session* session, const hushpage_read_options* given) {
+jobs::Options options_of(const hushpage_read_options* given) {
   const hushpage_read_options c = copy_of(given);
-  return options_of(session, {{"reader", c.reader},
-                              {"lang", c.lang},
-                              {"password", c.password},
-                              {"geometry", c.geometry},
-                              {"to", c.to},
-                              {"pages", c.pages},
-                              {"prompt", c.prompt},
-                              {"pictures", c.pictures},
-                              {"max_tokens", text_of(c.max_tokens).c_str()},
-                              {"raw", c.raw != 0 ? "true" : ""}});
+  return capi::options_of({{"reader", text_of(c.reader)},
+                           {"lang", text_of(c.lang)},
+                           {"password", text_of(c.password)},
+                           {"geometry", text_of(c.geometry)},
+                           {"to", text_of(c.to)},
+                           {"pages", text_of(c.pages)},
+                           {"prompt", text_of(c.prompt)},
+                           {"pictures", text_of(c.pictures)},
+                           {"max_tokens", text_of(c.max_tokens)},
+                           {"raw", c.raw != 0 ? "true" : ""}},
+                          c.more);
 }
 
-jobs::Options options_of(hushpage_session* session, const hushpage_redact_options& c) {
-  return options_of(session, {{"detector", c.detector},
-                              {"policy", c.policy},
-                              {"labels", c.labels},
-                              {"operator", c.operators},
-                              {"threshold", text_of(c.threshold).c_str()},
-                              {"reader", c.reader},
-                              {"lang", c.lang},
-                              {"password", c.password},
-                              {"format", c.format},
-                              {"encoding", c.encoding},
-                              {"field", c.field},
-                              {"passphrase", c.passphrase},
-                              {"to", c.to},
-                              {"pictures", c.pictures},
-                              {"bar_label", c.bar_label},
-                              {"dpi", text_of(static_cast<std::int64_t>(c.dpi)).c_str()}});
+jobs::Options options_of(const hushpage_redact_options& c, jobs::Job job) {
+  return capi::options_of({{"detector", text_of(c.detector)},
+                           {"policy", text_of(c.policy)},
+                           {"labels", text_of(c.labels)},
+                           {"operator", text_of(c.operators)},
+                           {"threshold", text_of(c.threshold)},
+                           {"reader", text_of(c.reader)},
+                           {"lang", text_of(c.lang)},
+                           {"password", text_of(c.password)},
+                           {"format", text_of(c.format)},
+                           {"encoding", text_of(c.encoding)},
+                           {"field", text_of(c.field)},
+                           {"passphrase", text_of(c.passphrase)},
+                           {"to", text_of(c.to)},
+                           {"pictures", text_of(c.pictures)},
+                           {"bar_label", text_of(c.bar_label)},
+                           // So that one struct can serve a scan and then the redaction.
+                           {"vault", job == jobs::kScan ? "" : text_of(c.vault)},
+                           {"dpi", text_of(static_cast<std::int64_t>(c.dpi))}},
+                          c.more);
 }
+
+// One call of a session's job.
+struct Call {
+  Call(hushpage_session* session, jobs::Job job, jobs::Options options,
+       const hushpage_callbacks* callbacks)
+      : observer(observer_of(callbacks)) {
+    options = jobs::accept(job, jobs::kOneFile, options);
+    if (options.all("to").size() > 1) fail(ErrorCode::usage, "`to` takes one format");
+    options.inherit(required(session, "session").compute);
+    settings = jobs::settings_of(job, options);
+    observer.accepts_licence = [accepts = settings.accepts_licence](std::string_view) {
+      return accepts;
+    };
+  }
+
+  jobs::Settings settings;
+  Observer observer;
+};
 
 void note_if_incomplete(const PageReport& page, hushpage_result& out) {
   if (page.status != PageStatus::complete && out.message.empty())
     out.message = concat("page ", page.number, " is incomplete: ", page.problem);
 }
 
-template <typename Job>
 hushpage_status run_on_file(hushpage_session* session, const hushpage_input* input,
                             const hushpage_redact_options* options,
                             const hushpage_callbacks* callbacks, hushpage_result** result,
-                            const Job& job) {
+                            jobs::Job job) {
   return guarded(result, [&](hushpage_result& out) {
     const hushpage_redact_options given = copy_of(options);
-    const jobs::Options named = options_of(session, given);
-    TextBatch batch{.vault = text_of(given.vault), .contents = {jobs::in_memory(input_of(input))}};
-    batch.contents[0].findings = text_of(given.findings);
-    TextOutcome outcome = std::move(
-        std::invoke(job, session->jobs, std::move(batch), named, observer_of(callbacks)).at(0));
+    Call call(session, job, options_of(given, job), callbacks);
+    call.settings.batch.contents.push_back(jobs::in_memory(input_of(input)));
+    call.settings.batch.contents[0].findings = text_of(given.findings);
+    TextOutcome outcome = std::move(session->engines.run(job, call.settings, call.observer).at(0));
     if (outcome.error) throw Error(*outcome.error);
     out.details = jobs::dump(jobs::json_of(outcome));
     out.data = std::move(outcome.results.at(0).content);
@@ -93,9 +103,8 @@ hushpage_status hushpage_session_open(const hushpage_compute* compute, hushpage_
                                       hushpage_result** result) {
   return guarded(result, [&](hushpage_result&) {
     required(session, "session") = nullptr;
-    const jobs::Options options = capi::options_of(compute);
-    jobs::compute_of(options);  // A wrong value is refused now.
-    *session = new hushpage_session{options};
+    *session =
+        new hushpage_session{jobs::accept(jobs::kSession, jobs::kOneFile, options_of(compute))};
   });
 }
 
@@ -105,11 +114,10 @@ hushpage_status hushpage_convert(hushpage_session* session, const hushpage_input
                                  const hushpage_read_options* options,
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    const jobs::Options named = options_of(session, options);
-    const Format format = jobs::formats_of(named).front();
+    const Call call(session, jobs::kConvert, options_of(options), callbacks);
     const Conversion conversion =
-        session->jobs.convert(input_of(input), named, observer_of(callbacks));
-    out.data = conversion.to(format);
+        session->engines.convert(input_of(input), call.settings, call.observer);
+    out.data = conversion.to(call.settings.convert.formats.front());
     out.details = jobs::dump({{"pages", jobs::json_of(conversion.pages())}});
     for (const PageReport& page : conversion.pages()) note_if_incomplete(page, out);
   });
@@ -119,9 +127,9 @@ hushpage_status hushpage_ocr(hushpage_session* session, const hushpage_input* in
                              const hushpage_read_options* options,
                              const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    const jobs::Options named = options_of(session, options);
+    const Call call(session, jobs::kOcr, options_of(options), callbacks);
     const std::vector<Transcript> pages =
-        session->jobs.ocr(input_of(input), named, observer_of(callbacks));
+        session->engines.ocr(input_of(input), call.settings, call.observer);
     out.data = jobs::text_of(pages);
     out.details = jobs::dump({{"pages", jobs::json_of(pages)}});
     for (const Transcript& transcript : pages) note_if_incomplete(transcript.page, out);
@@ -132,26 +140,27 @@ hushpage_status hushpage_extract(hushpage_session* session, const char* text, si
                                  const hushpage_extract_options* options,
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    jobs::Options named = required(session, "session").compute;
-    add_options(options, named);
-    out.data = session->jobs.extract(text_of(text, length), named, observer_of(callbacks)).json;
+    const Call call(session, jobs::kExtractText, options_of(options), callbacks);
+    out.data = session->engines.extractor(call.settings)
+                   ->extract(text_of(text, length), call.settings.extract, call.observer)
+                   .json;
   });
 }
 
 hushpage_status hushpage_scan(hushpage_session* session, const hushpage_input* input,
                               const hushpage_redact_options* options,
                               const hushpage_callbacks* callbacks, hushpage_result** result) {
-  return run_on_file(session, input, options, callbacks, result, &jobs::Session::scan_files);
+  return run_on_file(session, input, options, callbacks, result, jobs::kScan);
 }
 
 hushpage_status hushpage_redact(hushpage_session* session, const hushpage_input* input,
                                 const hushpage_redact_options* options,
                                 const hushpage_callbacks* callbacks, hushpage_result** result) {
-  return run_on_file(session, input, options, callbacks, result, &jobs::Session::redact_files);
+  return run_on_file(session, input, options, callbacks, result, jobs::kRedact);
 }
 
 hushpage_status hushpage_restore(hushpage_session* session, const hushpage_input* input,
                                  const hushpage_redact_options* options,
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
-  return run_on_file(session, input, options, callbacks, result, &jobs::Session::restore_files);
+  return run_on_file(session, input, options, callbacks, result, jobs::kRestore);
 }

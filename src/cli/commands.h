@@ -1,52 +1,63 @@
 #pragma once
 
-// What each command does once its arguments are parsed. Each returns its exit code.
-
 #include <string>
 #include <vector>
 
 #include "cli/console.h"
-#include "hushpage/batch.h"
-#include "hushpage/ocr.h"
-#include "hushpage/redact.h"
+#include "jobs/settings.h"
 
 namespace hushpage::cli {
 
 inline constexpr int kPartial = 6;
 inline constexpr int kNeedsALook = 8;
 
-int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console);
-
-int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console);
-
-/// Each text command has a part of these.
-struct TextArguments {
-  TextBatch batch;
-  std::vector<std::string> detectors, labels, described_labels, operators, terms, bar_labels;
-  std::string policy = "default";
-  std::string schema_file, passphrase_file;
-  std::optional<float> threshold;
-  Aggregation aggregation = Aggregation::max;
-  int threads = 0;
-  ReaderOptions reader;
-  bool is_fast = false, is_strict = false;
-  Device device = Device::automatic;
+/// What follows a command's name.
+struct Arguments {
+  std::vector<std::string> operands;
+  jobs::Options options;    ///< Accepted, and with the environment's.
+  jobs::Settings settings;  ///< Of those options.
 };
 
-/// From `file`, or else from the environment. Never from an argument, which other users of the
-/// machine could read.
-std::string read_secret(const std::string& file, const char* variable);
+struct Example {
+  const char* line;
+  const char* purpose;
+};
 
-int run_extract(const TextArguments& arguments, Console& console);
-int run_scan(const TextArguments& arguments, Console& console);
-int run_redact(const TextArguments& arguments, Console& console);
-int run_restore(const TextArguments& arguments, Console& console);
+struct Command {
+  std::string name;      ///< Such as "redact" or "models pull".
+  std::string operands;  ///< Such as "FILE...". Choices are parted by "|".
+  jobs::Job job;         ///< Whose options it takes. 0 for none.
+  /// Gives the exit code.
+  int (*run)(Arguments&, Console&);
+  std::string purpose;  ///< Empty for a command that only the build uses.
+  std::vector<Example> examples;
+  std::string notes;
 
-int run_info(Console& console);
+  /// Those of the command line.
+  std::vector<const jobs::OptionSpec*> options() const {
+    return jobs::options_of(job, jobs::kCommandLine);
+  }
+};
 
-int run_models_list(Console& console);
-int run_models_pull(const std::vector<std::string>& names, Console& console);
-int run_models_verify(const std::vector<std::string>& names, const ReceiptOptions& options,
-                      Console& console);
+const std::vector<Command>& commands();
+/// The command that `words` begin with, which loses its name. Throws if there is none.
+const Command& take_command(std::vector<std::string>& words);
+
+int run_convert(Arguments& arguments, Console& console);
+int run_ocr(Arguments& arguments, Console& console);
+int run_extract(Arguments& arguments, Console& console);
+int run_scan(Arguments& arguments, Console& console);
+int run_redact(Arguments& arguments, Console& console);
+int run_restore(Arguments& arguments, Console& console);
+int run_serve(Arguments& arguments, Console& console);
+int run_info(Arguments& arguments, Console& console);
+int run_models_list(Arguments& arguments, Console& console);
+int run_models_pull(Arguments& arguments, Console& console);
+int run_models_verify(Arguments& arguments, Console& console);
+int run_help(Arguments& arguments, Console& console);
+int run_manual(Arguments& arguments, Console& console);
+int run_completion(Arguments& arguments, Console& console);
+/// Prints the option table as JSON, for tools/option_texts.py.
+int run_options(Arguments& arguments, Console& console);
 
 }  // namespace hushpage::cli

@@ -11,6 +11,7 @@
 #include <iostream>
 
 #include "base/fail.h"
+#include "text/printable.h"
 
 namespace hushpage::cli {
 namespace {
@@ -28,26 +29,19 @@ std::string describe_duration(double seconds) {
 
 }  // namespace
 
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
-
-void handle_signals() {
+void cancel_on_signals() {
   struct sigaction action = {};
   action.sa_handler = [](int) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  std::signal(SIGXFSZ, SIG_IGN);  // So that a file size limit is an error with a message.
 }
 
 Console::Console() : shows_status_(is_terminal(STDERR_FILENO)) {}
 
 Observer Console::observer() {
   return {[this](const Progress& progress) { on_progress(progress); },
-          [] { return interrupted.load(); },
+          [this] { return interrupted || is_pipe_closed_; },
           [this](std::string_view terms) { return ask_consent(terms); }};
 }
 
@@ -61,6 +55,7 @@ bool Console::ask_consent(std::string_view terms) {
 }
 
 void Console::warn(const std::string& message) {
+  if (is_pipe_closed_) return;
   clear_status();
   std::fprintf(stderr, "hushpage: %s\n", printable(message).c_str());
 }
@@ -76,11 +71,12 @@ void Console::print(const std::string& result) {
 
 void Console::print_part(std::string_view part) {
   clear_status();
-  std::fwrite(part.data(), 1, part.size(), stdout);
-  if (!part.empty()) is_line_open_ = is_terminal(STDOUT_FILENO) && !part.ends_with('\n');
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    fail(ErrorCode::internal, "cannot write to standard output: ", last_system_error());
+  if (std::fwrite(part.data(), 1, part.size(), stdout) != part.size() || std::fflush(stdout) != 0) {
+    is_pipe_closed_ = errno == EPIPE;
+    fail(is_pipe_closed_ ? ErrorCode::interrupted : ErrorCode::internal,
+         "cannot write to standard output: ", last_system_error());
   }
+  if (!part.empty()) is_line_open_ = is_terminal(STDOUT_FILENO) && !part.ends_with('\n');
 }
 
 void Console::end_printing() {

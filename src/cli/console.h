@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -30,6 +31,8 @@ class Console {
   void print_part(std::string_view part);
   void end_printing();
   void clear_status();
+  /// Whoever read standard output has gone, as `head` does. The job is then cancelled in silence.
+  bool is_pipe_closed() const { return is_pipe_closed_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -45,6 +48,7 @@ class Console {
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_drawn_, page_start_;
   bool shows_status_;
+  std::atomic<bool> is_pipe_closed_ = false;
   bool status_is_shown_ = false;
   bool is_line_open_ = false;  // On a terminal, by a result.
   Progress last_;
@@ -58,10 +62,7 @@ class Console {
   std::uint64_t download_milestone_ = 0;
 };
 
-/// A file's name must not be able to drive the terminal.
-std::string printable(std::string text);
-
 /// The first SIGINT or SIGTERM cancels the job; a second one ends the process.
-void handle_signals();
+void cancel_on_signals();
 
 }  // namespace hushpage::cli

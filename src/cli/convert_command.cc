@@ -33,7 +33,8 @@ int exit_code(const std::vector<FileOutcome>& outcomes) {
 }
 
 template <typename Batch>
-Batch& connect(Batch& batch, Console& console) {
+Batch& connect(Batch& batch, const Arguments& arguments, Console& console) {
+  batch.inputs.insert(batch.inputs.end(), arguments.operands.begin(), arguments.operands.end());
   batch.print = [&](const std::string& result) { console.print(result); };
   batch.on_file = [&](const FileOutcome& outcome) { report(outcome, console); };
   batch.on_subfolder = [&](const std::filesystem::path& folder) {
@@ -45,12 +46,22 @@ Batch& connect(Batch& batch, Console& console) {
 
 }  // namespace
 
-int run_convert(const ReaderOptions& reader, BatchOptions batch, Console& console) {
-  return exit_code(convert_files(Converter(reader), connect(batch, console), console.observer()));
+int run_convert(Arguments& arguments, Console& console) {
+  jobs::Settings& settings = arguments.settings;
+  return exit_code(convert_files(Converter(settings.reader),
+                                 connect(settings.convert, arguments, console),
+                                 console.observer()));
 }
 
-int run_ocr(const ReaderOptions& reader, OcrBatch batch, Console& console) {
-  return exit_code(Transcriber(reader).read_files(connect(batch, console), console.observer()));
+int run_ocr(Arguments& arguments, Console& console) {
+  const jobs::Options& options = arguments.options;
+  if (options.has("pixel_values") != options.has("bucket"))
+    fail(ErrorCode::usage, "--pixel-values and --bucket go together");
+  if (options.has("bucket") && (options.has("geometry") || !arguments.operands.empty()))
+    fail(ErrorCode::usage, "--pixel-values takes no --geometry and no other file");
+  const OcrBatch& batch = connect(arguments.settings.ocr, arguments, console);
+  if (batch.inputs.empty()) fail(ErrorCode::usage, "ocr needs a file. See \"hushpage help ocr\".");
+  return exit_code(Transcriber(arguments.settings.reader).read_files(batch, console.observer()));
 }
 
 }  // namespace hushpage::cli

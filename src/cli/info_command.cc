@@ -8,7 +8,7 @@
 
 namespace hushpage::cli {
 
-int run_info(Console& console) {
+int run_info(Arguments&, Console& console) {
   const auto print = [&](const std::string& name, const std::string& text) {
     console.print(concat(std::left, std::setw(13), name, text, "\n"));
   };

@@ -6,7 +6,7 @@
 
 namespace hushpage::cli {
 
-int run_models_list(Console& console) {
+int run_models_list(Arguments&, Console& console) {
   const auto print_row = [&](const std::string& name, const std::string& repository,
                              const std::string& size, const std::string& licence,
                              const std::string& place) {
@@ -22,14 +22,15 @@ int run_models_list(Console& console) {
   return 0;
 }
 
-int run_models_pull(const std::vector<std::string>& names, Console& console) {
-  for (const std::string& name : names)
+int run_models_pull(Arguments& arguments, Console& console) {
+  for (const std::string& name : arguments.settings.models)
     console.print(pull_model(name, console.observer()).string() + "\n");
   return 0;
 }
 
-int run_models_verify(const std::vector<std::string>& names, const ReceiptOptions& options,
-                      Console& console) {
+int run_models_verify(Arguments& arguments, Console& console) {
+  const std::vector<std::string>& names = arguments.settings.models;
+  const ReceiptOptions& options = arguments.settings.receipt;
   if (names.size() > 1 && !(options.against.empty() && options.receipt.empty()))
     fail(ErrorCode::usage, "--against and --receipt take one model");
   int code = 0;

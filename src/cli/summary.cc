@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/fail.h"
-#include "cli/console.h"
+#include "text/printable.h"
 
 namespace hushpage::cli {
 namespace {
@@ -27,7 +27,7 @@ std::string in_words(const std::string& reason) {
 }
 
 Row row_of(const TextOutcome& outcome) {
-  Row row = {printable(outcome.input.filename()), verdict_of(outcome), "-", "-", "-", "-"};
+  Row row = {printable(outcome.input.filename().string()), verdict_of(outcome), "-", "-", "-", "-"};
   if (outcome.error || outcome.skipped) return row;
   row[3] = concat(outcome.values);
   if (outcome.pages == 0) return row;

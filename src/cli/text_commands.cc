@@ -1,45 +1,12 @@
 #include <algorithm>
 
-#include "base/bytes.h"
 #include "base/fail.h"
-#include "base/limits.h"
-#include "base/platform.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
-#include "jobs/names.h"
+#include "jobs/session.h"
 
 namespace hushpage::cli {
 namespace {
-
-std::string read_option_file(const std::string& path) {
-  return with_context(concat("cannot read \"", path, "\""), [&] {
-    return std::string(Bytes::of_file(path, ErrorCode::usage, limits::kValueBytes).view());
-  });
-}
-
-std::string passphrase_of(const TextArguments& arguments) {
-  return read_secret(arguments.passphrase_file, "HUSHPAGE_PASSPHRASE");
-}
-
-std::vector<Label> labels_of(const TextArguments& arguments) {
-  std::vector<std::string> texts = arguments.labels;
-  std::ranges::copy(arguments.described_labels, std::back_inserter(texts));
-  return jobs::labels_of(texts);
-}
-
-Redactor redactor_of(const TextArguments& arguments) {
-  RedactorOptions options{arguments.detectors, arguments.policy, labels_of(arguments),
-                          arguments.threshold};
-  options.operators = jobs::by_type(arguments.operators);
-  options.terms = arguments.terms;
-  options.passphrase = passphrase_of(arguments);
-  options.threads = arguments.threads;
-  options.fast = arguments.is_fast;
-  options.device = arguments.device;
-  options.reader = arguments.reader.reader;
-  options.languages = arguments.reader.languages;
-  return Redactor(options);
-}
 
 void report(const TextOutcome& outcome, const char* verb, bool names_encoding, Console& console) {
   if (outcome.error) return console.warn(outcome.error->what());
@@ -63,8 +30,10 @@ void report(const TextOutcome& outcome, const char* verb, bool names_encoding, C
     console.inform(concat("wrote ", path));
 }
 
-TextBatch batch_of(const TextArguments& arguments, const char* verb, Console& console) {
-  TextBatch batch = arguments.batch;
+std::vector<TextOutcome> run(jobs::Job job, const char* verb, Arguments& arguments,
+                             Console& console) {
+  TextBatch& batch = arguments.settings.batch;
+  batch.inputs.assign(arguments.operands.begin(), arguments.operands.end());
   batch.print = [&console](std::string_view part) { console.print_part(part); };
   batch.on_file = [&console, verb,
                    is_guessed = batch.text.encoding.empty()](const TextOutcome& outcome) {
@@ -74,7 +43,7 @@ TextBatch batch_of(const TextArguments& arguments, const char* verb, Console& co
   batch.on_subfolder = [&console](const std::filesystem::path& folder) {
     console.warn(concat("the subfolder ", folder, " is left out; name it as an input to read it"));
   };
-  return batch;
+  return jobs::Session(nullptr).run(job, arguments.settings, console.observer());
 }
 
 int exit_code(const std::vector<TextOutcome>& outcomes, bool is_strict = false) {
@@ -98,51 +67,30 @@ void warn_of_flags(const std::vector<TextOutcome>& outcomes, Console& console) {
 
 }  // namespace
 
-std::string read_secret(const std::string& file, const char* variable) {
-  if (file.empty()) return environment(variable).value_or("");
-  std::string secret = read_option_file(file);
-  while (secret.ends_with('\n') || secret.ends_with('\r')) secret.pop_back();
-  return secret;
+int run_extract(Arguments& arguments, Console& console) {
+  return exit_code(run(jobs::kExtract, "found", arguments, console));
 }
 
-int run_extract(const TextArguments& arguments, Console& console) {
-  if (arguments.detectors.size() != 1) fail(ErrorCode::usage, "extract takes one --detector");
-  ExtractOptions options{labels_of(arguments), "", arguments.threshold, arguments.aggregation};
-  if (!arguments.schema_file.empty()) {
-    options.schema = read_option_file(arguments.schema_file);
-    with_context(concat("cannot use the schema \"", arguments.schema_file, "\""),
-                 [&] { check_schema(options.schema); });
-  }
-  const Extractor extractor(arguments.detectors.front(), arguments.threads, arguments.is_fast,
-                            arguments.device);
-  return exit_code(
-      extract_files(extractor, options, batch_of(arguments, "found", console), console.observer()));
-}
-
-int run_scan(const TextArguments& arguments, Console& console) {
-  const std::vector<TextOutcome> outcomes =
-      redactor_of(arguments).scan_files(batch_of(arguments, "found", console), console.observer());
+int run_scan(Arguments& arguments, Console& console) {
+  const std::vector<TextOutcome> outcomes = run(jobs::kScan, "found", arguments, console);
   warn_of_flags(outcomes, console);
-  return exit_code(outcomes, arguments.is_strict);
+  return exit_code(outcomes, arguments.settings.is_strict);
 }
 
-int run_redact(const TextArguments& arguments, Console& console) {
-  TextBatch batch = batch_of(arguments, "replaced", console);
-  batch.pages.bar_labels = jobs::by_type(arguments.bar_labels);
-  const std::vector<TextOutcome> outcomes =
-      redactor_of(arguments).redact_files(batch, console.observer());
+int run_redact(Arguments& arguments, Console& console) {
+  const std::vector<TextOutcome> outcomes = run(jobs::kRedact, "replaced", arguments, console);
   // The table never mixes with a printed result.
   const bool has_saved_pages = std::ranges::any_of(outcomes, [](const TextOutcome& outcome) {
     return outcome.pages > 0 && !outcome.written.empty();
   });
   has_saved_pages && !console.is_quiet ? console.print(summary_of(outcomes))
                                        : warn_of_flags(outcomes, console);
-  return exit_code(outcomes, arguments.is_strict);
+  return exit_code(outcomes, arguments.settings.is_strict);
 }
 
-int run_restore(const TextArguments& arguments, Console& console) {
-  return exit_code(restore_files(batch_of(arguments, "restored", console), passphrase_of(arguments),
-                                 console.observer()));
+int run_restore(Arguments& arguments, Console& console) {
+  if (!arguments.options.has("vault")) fail(ErrorCode::usage, "restore needs --vault FILE");
+  return exit_code(run(jobs::kRestore, "restored", arguments, console));
 }
 
 }  // namespace hushpage::cli

@@ -2,14 +2,10 @@
 
 // How every front end spells the library's choices.
 
-#include <algorithm>
 #include <map>
 #include <string>
-#include <vector>
 
-#include "hushpage/core.h"
 #include "hushpage/redact.h"
-#include "jobs/options.h"
 
 namespace hushpage::jobs {
 
@@ -36,22 +32,15 @@ inline const std::map<std::string, Geometry> kGeometries = {
     {"natural", Geometry::natural},
     {"buckets", Geometry::buckets},
 };
+inline const std::map<std::string, ExistingOutput> kExistingOutputs = {
+    {"refuse", ExistingOutput::refuse},
+    {"overwrite", ExistingOutput::overwrite},
+    {"skip", ExistingOutput::skip},
+};
 inline const std::map<std::string, Device> kDevices = {
     {"auto", Device::automatic},
     {"cpu", Device::cpu},
     {"gpu", Device::gpu},
 };
-
-/// Of "NAME" or "NAME=DESCRIPTION".
-std::vector<Label> labels_of(const std::vector<std::string>& texts);
-/// Of "TYPE=VALUE", or of a "VALUE" for all types.
-std::vector<std::pair<std::string, std::string>> by_type(const std::vector<std::string>& texts);
-/// "pdf" is the redacted pages, which are also the default.
-void choose_results(const std::vector<std::string>& formats, PageOptions& pages);
-
-/// Those of the options "labels" and "label".
-std::vector<Label> all_labels_of(const Options& options);
-ExtractOptions extract_options_of(const Options& options);
-core::ModelOptions compute_of(const Options& options);
 
 }  // namespace hushpage::jobs

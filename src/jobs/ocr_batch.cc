@@ -10,6 +10,7 @@
 #include "jobs/outputs.h"
 #include "jobs/transcriber_engine.h"
 #include "readers/alignment.h"
+#include "text/printable.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -88,7 +89,7 @@ bool is_printed(const OcrBatch& batch) { return batch.print && batch.output_fold
 void print(const std::string& result, const PlannedFile& file, bool is_one_of_many,
            const OcrBatch& batch) {
   batch.print(is_one_of_many && !batch.as_json
-                  ? concat("==> ", file.input.string(), " <==\n", result)
+                  ? concat("==> ", printable(file.input.string()), " <==\n", result)
                   : result);
 }
 

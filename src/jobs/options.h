@@ -1,59 +1,157 @@
 #pragma once
 
+// Options by name, as every front end takes them. The rows are in option_table.cc.
+//
+//   const Options options = accept(kRedact, kCommandLine, given);  // Checks names and values.
+//   const Settings settings = settings_of(kRedact, options);       // Fills the library's structs.
+
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
-
-#include "base/fail.h"
 
 namespace hushpage::jobs {
 
-/// A job's options, by the names of the command line's flags, with "_" for "-". A wrong value is a
-/// usage error that names its option.
+/// Bits, so that an option can name several.
+enum Job : unsigned {
+  kConvert = 1U << 0,
+  kOcr = 1U << 1,
+  kExtract = 1U << 2,
+  kExtractText = 1U << 3,  ///< From a string, which has no format or fields.
+  kScan = 1U << 4,
+  kRedact = 1U << 5,
+  kRestore = 1U << 6,
+  kServe = 1U << 7,
+  kPull = 1U << 8,
+  kVerify = 1U << 9,
+  kSession = 1U << 10,  ///< C and Python may pass these options to any job.
+};
+
+/// Those that work on documents.
+inline const std::map<std::string, Job> kJobs = {
+    {"convert", kConvert},          {"ocr", kOcr},   {"extract", kExtract},
+    {"extract_text", kExtractText}, {"scan", kScan}, {"redact", kRedact},
+    {"restore", kRestore},
+};
+
+/// Bits, as the jobs are.
+enum FrontEnd : unsigned {
+  kCommandLine = 1U << 0,
+  kOneFile = 1U << 1,  ///< C and Python, with the result in memory.
+  kFolders = 1U << 2,  ///< Python, with the results in a folder.
+  kRequest = 1U << 3,  ///< A client of the server.
+};
+inline constexpr unsigned kEverywhere = kCommandLine | kOneFile | kFolders | kRequest;
+
+inline const std::map<std::string, FrontEnd> kFrontEnds = {{"command_line", kCommandLine},
+                                                           {"one_file", kOneFile},
+                                                           {"folders", kFolders},
+                                                           {"request", kRequest}};
+
+enum class Kind {
+  flag,
+  integer,
+  fraction,  ///< From 0 to 1.
+  choice,
+  text,
+  pair,    ///< "KEY=VALUE", where one of the two may be left out.
+  path,    ///< It can name a file, so a request never has it.
+  json,    ///< The command line takes a file that holds it.
+  secret,  ///< The same, as --NAME-file, since other users can see a command's arguments.
+};
+
+/// The values that an option takes.
+struct Takes {
+  Kind kind = Kind::flag;
+  std::string placeholder;  ///< Such as "FILE".
+  std::vector<std::string> choices;
+  int least = 0, most = 0;
+  bool repeats = false;
+  bool has_commas = false;  ///< One value may list several.
+  std::string default_value;
+  std::string variable;  ///< Of the environment. The command line and Python read it.
+
+  Takes repeated() const { return with(&Takes::repeats, true); }
+  Takes list() const { return repeated().with(&Takes::has_commas, true); }
+  Takes by_default(const std::string& value) const { return with(&Takes::default_value, value); }
+  Takes or_from(const std::string& name) const { return with(&Takes::variable, name); }
+
+  template <typename Value>
+  Takes with(Value Takes::*member, const Value& value) const {
+    Takes changed = *this;
+    changed.*member = value;
+    return changed;
+  }
+};
+
+/// An option's checked values, of which there is at least one.
+struct Given {
+  const std::vector<std::string>& all;
+
+  const std::string& text() const { return all.back(); }
+  bool flag() const { return text() == "true"; }
+  int integer() const;
+  float fraction() const;
+};
+
+struct Engines;
+struct Settings;
+
+struct OptionSpec {
+  /// The name, with "_" for the flag's "-", and then a short flag or other tools' spellings.
+  std::vector<std::string> names;
+  Takes takes;
+  unsigned jobs = 0;
+  unsigned front_ends = 0;
+  const char* help = "";
+  std::variant<void (*)(Engines&, Given), void (*)(Settings&, Given)> set;
+  const char* group = "";  ///< Its heading in --help.
+
+  const std::string& name() const { return names.front(); }
+};
+
+const std::vector<OptionSpec>& option_table();
+/// In the table's order. Of several rows with one name, the first that applies counts.
+std::vector<const OptionSpec*> options_of(unsigned job, unsigned front_end);
+/// Such as "--max-tokens" or "-o", for one of `option.names`.
+std::string flag_of(const OptionSpec& option, const std::string& name);
+
+/// Values by name, as text.
 class Options {
  public:
+  using Map = std::map<std::string, std::vector<std::string>>;
+
   /// An empty value is none.
   void add(const std::string& name, std::string value);
   void set(const std::string& name, std::string value);
-  /// Gives its last value, and removes it.
-  std::string take(const std::string& name);
-  bool has(const std::string& name) const { return values_.contains(name); }
-  /// So that a misspelt option is not passed over. `names` are parted by spaces.
-  void allow_only(std::string_view names) const;
+  /// Adds those of `others` that this lacks.
+  void inherit(const Options& others) { values_.insert(others.begin(), others.end()); }
 
-  std::string text(const std::string& name, const std::string& usual = "") const;
+  bool has(const std::string& name) const { return values_.contains(name); }
+  /// The last value.
+  std::string text(const std::string& name, const std::string& otherwise = "") const;
   std::vector<std::string> all(const std::string& name) const;
   /// The same, and each may be a list with commas.
   std::vector<std::string> list(const std::string& name) const;
-  bool flag(const std::string& name) const;
-  int count(const std::string& name, int usual, int most) const;
-  std::optional<float> fraction(const std::string& name) const;
 
-  template <typename Choice>
-  std::optional<Choice> choice(const std::string& name,
-                               const std::map<std::string, Choice>& choices) const {
-    return has(name) ? std::optional(choose(name, text(name), choices)) : std::nullopt;
-  }
-  template <typename Choice>
-  static Choice choose(const std::string& name, const std::string& value,
-                       const std::map<std::string, Choice>& choices) {
-    std::string known;
-    for (const auto& [spelling, meaning] : choices) {
-      if (is_spelt(value, spelling)) return meaning;
-      known += (known.empty() ? "" : ", ") + spelling;
-    }
-    fail(ErrorCode::usage, '"', name, "\" must be one of: ", known);
-  }
-
-  /// Equal for the options that agree in `names`.
-  std::string key(std::string_view names) const;
+  Map::const_iterator begin() const { return values_.begin(); }
+  Map::const_iterator end() const { return values_.end(); }
 
  private:
-  static bool is_spelt(std::string_view value, std::string_view spelling);
-
-  std::map<std::string, std::vector<std::string>> values_;
+  Map values_;
 };
+
+/// `given` under each option's first name, with lists parted and choices in lower case. An unknown
+/// name or a wrong value is a usage error.
+Options accept(Job job, FrontEnd front_end, const Options& given);
+/// One value, checked in the same way. `name` stands for the option in the error.
+std::string checked_value(const Takes& takes, const std::string& name, const std::string& value);
+
+/// What the environment's variables say.
+Options from_environment(Job job);
+
+/// Of accepted options. It passes over those of other jobs.
+Settings settings_of(Job job, const Options& options);
 
 }  // namespace hushpage::jobs

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <set>
 
-#include "base/limits.h"
 #include "hushpage/version.h"
 #include "jobs/names.h"
 #include "server/queue.h"
@@ -18,20 +17,10 @@ using Clock = std::chrono::steady_clock;
 
 struct Order {
   std::vector<MemoryFile> files;
-  jobs::Options options;
-  std::vector<Format> formats;
+  jobs::Settings settings;
   std::string page_break;
   bool is_zip = false;
 };
-
-std::string pages_of(const std::vector<std::string>& range) {
-  if (range.empty()) return "";
-  if (range.size() != 2) fail(ErrorCode::usage, "\"page_range\" must be a first and a last page");
-  // For no end, the client sends the largest number that it has.
-  const bool is_open = range[1].size() > std::to_string(limits::kPages).size() ||
-                       std::strtol(range[1].c_str(), nullptr, 10) > limits::kPages;
-  return range[0] + "-" + (is_open ? "" : range[1]);
-}
 
 // docling's other options choose among its own models, and are passed over.
 Order order_of(const Service& service, Call& call) {
@@ -41,17 +30,21 @@ Order order_of(const Service& service, Call& call) {
   if (target != "inbody" && target != "zip")
     throw Refusal(422, "target_type: input should be 'inbody' or 'zip', not 'presigned_url'");
   if (form.has("callbacks")) throw Refusal(422, "this server never calls a URL. Poll it instead.");
-  Order order{call.take_files("files"), service.options_for(Service::Job::convert)};
+  if (form.has("page_range") && form.list("page_range").size() != 2)
+    fail(ErrorCode::usage, "\"page_range\" must be a first and a last page");
+  // Only here can a request have referenced pictures, since a zip can hold them.
+  const bool is_referenced = form.text("image_export_mode") == "referenced";
+  jobs::Options options;
+  for (const char* name : {"to_formats", "page_range", "image_export_mode"}) {
+    for (const std::string& value : form.list(name)) options.add(name, value);
+  }
+  if (is_referenced) options.set("image_export_mode", "");
+  Order order{call.take_files("files"), service.settings_for(jobs::kConvert, options)};
   order.is_zip = target == "zip" || order.files.size() > 1;
   order.page_break = form.text("md_page_break_placeholder");
-  for (const std::string& name : form.list("to_formats"))
-    order.formats.push_back(jobs::Options::choose("to_formats", name, jobs::kFormats));
-  if (order.formats.empty()) order.formats = {Format::markdown};
-  order.options.set("pages", pages_of(form.list("page_range")));
-  const auto pictures = form.choice("image_export_mode", jobs::kPictureModes);
-  if (pictures == PictureMode::referenced && !order.is_zip)
+  if (is_referenced && !order.is_zip)
     throw Refusal(422, "referenced pictures need the target_type zip");
-  order.options.set("pictures", form.text("image_export_mode"));
+  if (is_referenced) order.settings.convert.convert.pictures = PictureMode::referenced;
   return order;
 }
 
@@ -77,7 +70,7 @@ struct Converted {
 };
 
 Converted convert_one(Service& service, MemoryFile file, const Order& order,
-                      const Observer& observer, const ConvertOptions& base = {}) {
+                      const Observer& observer) {
   Converted result{file.name};
   const auto add_error = [&](const char* component, const std::string& message, const Json& page) {
     result.errors.push_back({{"component_type", component},
@@ -86,7 +79,7 @@ Converted convert_one(Service& service, MemoryFile file, const Order& order,
                              {"page_no", page}});
   };
   try {
-    result.conversion = service.session.convert(std::move(file), order.options, observer, base);
+    result.conversion = service.session.convert(std::move(file), order.settings, observer);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
     add_error("user_input", error.what(), nullptr);
@@ -104,7 +97,8 @@ Tasks::Outcome convert_in_body(Service& service, Order& order, const Observer& o
   Json document = {{"filename", result.name}};
   for (const auto& [name, format] : jobs::kFormats) {
     Json& content = document[name + "_content"];
-    if (!result.conversion || std::ranges::count(order.formats, format) == 0) continue;
+    if (!result.conversion || std::ranges::count(order.settings.convert.formats, format) == 0)
+      continue;
     const std::string text = content_of(*result.conversion, format, order);
     content = format == Format::json ? Json::parse(text) : Json(text);
   }
@@ -119,12 +113,13 @@ Tasks::Outcome convert_in_body(Service& service, Order& order, const Observer& o
 Tasks::Outcome convert_into_zip(Service& service, Order& order, const Observer& observer) {
   std::map<std::string, std::string> entries;
   Json problems = Json::array();
-  const ConvertOptions base{.save_picture = [&](const std::string& name, std::string_view bytes) {
+  order.settings.convert.convert.save_picture = [&](const std::string& name,
+                                                    std::string_view bytes) {
     return entries.emplace("artifacts/" + name, bytes).first->first;
-  }};
+  };
   std::set<std::string> stems = {"hushpage-errors"};
   for (MemoryFile& file : order.files) {
-    const Converted result = convert_one(service, std::move(file), order, observer, base);
+    const Converted result = convert_one(service, std::move(file), order, observer);
     if (!result.errors.empty())
       problems.push_back(
           {{"filename", result.name}, {"status", result.status()}, {"errors", result.errors}});
@@ -132,7 +127,7 @@ Tasks::Outcome convert_into_zip(Service& service, Order& order, const Observer& 
     for (int twin = 1; !stems.insert(stem).second; ++twin)
       stem = twin == 1 ? result.name : concat(result.name, '-', twin);
     for (const auto& [name, format] : jobs::kFormats) {
-      if (result.conversion && std::ranges::count(order.formats, format) > 0)
+      if (result.conversion && std::ranges::count(order.settings.convert.formats, format) > 0)
         entries[concat(stem, '.', format == Format::text ? "txt" : name)] =
             content_of(*result.conversion, format, order);
     }

@@ -28,7 +28,7 @@ std::string folded(const std::string& text) { return lower_case(valid_utf8(text)
 
 }  // namespace
 
-Gate::Gate(const ServerOptions& options)
+Gate::Gate(const jobs::ServerSettings& options)
     : is_local_(kind_of(folded(options.host)) == Host::loopback), key_(random_bytes(32)) {
   if (!is_local_ && options.token.empty()) {
     fail(ErrorCode::usage, "listening on ", options.host,

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "server/server.h"
+#include "jobs/settings.h"
 
 namespace hushpage::server {
 
@@ -11,7 +11,7 @@ namespace hushpage::server {
 class Gate {
  public:
   /// Refuses an address beyond loopback without a token.
-  explicit Gate(const ServerOptions& options);
+  explicit Gate(const jobs::ServerSettings& options);
 
   /// Of the headers Host and Origin. Each check throws a Refusal.
   void check_source(const std::string& host, const std::string& origin) const;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/fail.h"
 #include "jobs/options.h"
 #include "jobs/results.h"
 

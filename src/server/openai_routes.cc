@@ -66,19 +66,20 @@ class Completion {
  public:
   Completion(Service& service, const Setting& body)
       : service_(service),
-        options_(service.options_for(Service::Job::convert)),
         head_{{"id", "chatcmpl-" + sha256(random_bytes(32)).substr(0, 24)},
               {"created", std::time(nullptr)},
               {"model", body["model"] ? body["model"].text() : "hushpage"}} {
     refuse_what_changes_the_answer(body);
     Question question = question_of(body["messages"]);
     image_ = std::move(*question.image);
-    options_.set("raw", "true");
-    options_.set("pages", "1");
-    options_.set("prompt", std::move(question.prompt));
+    jobs::Options options;
+    options.set("raw", "true");
+    options.set("pages", "1");
+    options.set("prompt", std::move(question.prompt));
     for (const char* name : {"max_tokens", "max_completion_tokens"}) {
-      if (body[name]) options_.set("max_tokens", std::to_string(body[name].count()));
+      if (body[name]) options.set("max_tokens", std::to_string(body[name].count()));
     }
+    settings_ = service.settings_for(jobs::kConvert, options);
   }
 
   std::string whole(const Observer& observer) {
@@ -105,7 +106,7 @@ class Completion {
  private:
   std::pair<std::string, const char*> run(const Observer& observer) {
     const Conversion page =
-        service_.session.convert(MemoryFile{"image", std::move(image_)}, options_, observer);
+        service_.session.convert(MemoryFile{"image", std::move(image_)}, settings_, observer);
     return {page.to(Format::doctags),
             page.pages().front().status == PageStatus::complete ? "stop" : "length"};
   }
@@ -119,7 +120,7 @@ class Completion {
   }
 
   Service& service_;
-  jobs::Options options_;
+  jobs::Settings settings_;
   Json head_;
   std::string image_;
 };
@@ -148,7 +149,7 @@ Reply complete(Service& service, Call& call) {
 }  // namespace
 
 std::vector<Route> openai_routes(Service& service) {
-  const std::string reader = service.options.models.text("reader", kDefaultReader);
+  const std::string reader = service.started_with.text("reader", kDefaultReader);
   const Json model = {{"id", std::filesystem::path(reader).filename()},
                       {"object", "model"},
                       {"created", 0},

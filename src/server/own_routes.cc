@@ -12,7 +12,6 @@
 namespace hushpage::server {
 namespace {
 
-using Job = Service::Job;
 using Work = std::function<Json(const Observer&)>;
 
 constexpr const char* kLines = "application/x-ndjson";
@@ -64,18 +63,16 @@ void add_formats(const Conversion& conversion, const std::vector<Format>& format
 }
 
 Reply convert(Service& service, Call& call) {
-  const bool is_by_page = call.fields.flag("by_page");
-  call.fields.take("by_page");
-  return reply_with(call, [&service, is_by_page, file = one_file_of(call),
-                           options = service.options_for(Job::convert, call.fields)](
+  return reply_with(call, [&service, file = one_file_of(call),
+                           settings = service.settings_for(jobs::kConvert, call.fields)](
                               const Observer& observer) mutable {
-    const std::vector<Format> formats = jobs::formats_of(options);
+    const std::vector<Format>& formats = settings.convert.formats;
     Json json = {{"file", file.name}};
-    const Conversion conversion = service.session.convert(std::move(file), options, observer);
+    const Conversion conversion = service.session.convert(std::move(file), settings, observer);
     add_formats(conversion, formats, json);
     json["pages"] = jobs::json_of(conversion.pages());
     for (Json& page : json["pages"]) {
-      if (is_by_page) add_formats(conversion.page(page["page"]), formats, page);
+      if (settings.is_by_page) add_formats(conversion.page(page["page"]), formats, page);
     }
     return json;
   });
@@ -83,10 +80,10 @@ Reply convert(Service& service, Call& call) {
 
 Reply ocr(Service& service, Call& call) {
   return reply_with(call, [&service, file = one_file_of(call),
-                           options = service.options_for(Job::ocr, call.fields)](
+                           settings = service.settings_for(jobs::kOcr, call.fields)](
                               const Observer& observer) mutable {
     const std::string name = file.name;
-    const std::vector<Transcript> pages = service.session.ocr(std::move(file), options, observer);
+    const std::vector<Transcript> pages = service.session.ocr(std::move(file), settings, observer);
     return Json{{"file", name}, {"text", jobs::text_of(pages)}, {"pages", jobs::json_of(pages)}};
   });
 }
@@ -95,14 +92,18 @@ Reply ocr(Service& service, Call& call) {
 Reply extract(Service& service, Call& call) {
   if (!call.uploads.empty() || (call.body.empty() && call.fields.has("text")))
     fail(ErrorCode::usage, "send the text itself as the body, and the options in the query");
-  const jobs::Options options = service.options_for(Job::extract, call.fields);
+  const jobs::Settings settings = service.settings_for(jobs::kExtractText, call.fields);
   call.ticket->wait_for_turn(call.observer);
-  return {service.session.extract(without_byte_order_mark(call.body), options, call.observer).json};
+  return {service.session.extractor(settings)
+              ->extract(without_byte_order_mark(call.body), settings.extract, call.observer)
+              .json};
 }
 
-TextBatch batch_of(Call& call) {
-  TextBatch batch{.contents = call.take_files("files")};
-  if (!call.has_files("findings")) return batch;
+jobs::Settings with_files(const Service& service, jobs::Job job, Call& call) {
+  jobs::Settings settings = service.settings_for(job, call.fields);
+  TextBatch& batch = settings.batch;
+  batch.contents = call.take_files("files");
+  if (!call.has_files("findings")) return settings;
   std::vector<MemoryFile> findings = call.take_files("findings");
   if (findings.size() != batch.contents.size())
     fail(ErrorCode::usage, "send one findings file for each file, in the same order");
@@ -110,7 +111,7 @@ TextBatch batch_of(Call& call) {
     if (findings[i].content.empty()) fail(ErrorCode::usage, "a findings file is empty");
     batch.contents[i].findings = std::move(findings[i].content);
   }
-  return batch;
+  return settings;
 }
 
 // As on the command line, one file's failure is the job's only if it is the only file.
@@ -142,27 +143,25 @@ Json describe_redaction(const TextOutcome& outcome) {
   return json;
 }
 
-Reply run_on_files(Service& service, Call& call, decltype(&jobs::Session::scan_files) job,
+Reply run_on_files(Service& service, Call& call, jobs::Job job,
                    Json (*describe_file)(const TextOutcome&)) {
-  return reply_with(call, [&service, job, describe_file, batch = batch_of(call),
-                           options = service.options_for(Job::redact, call.fields)](
-                              const Observer& observer) mutable {
+  return reply_with(call, [&service, job, describe_file,
+                           settings = with_files(service, job, call)](const Observer& observer) {
     Json files = Json::array();
-    for (const TextOutcome& outcome :
-         unless_failed((service.session.*job)(std::move(batch), options, observer)))
+    for (const TextOutcome& outcome : unless_failed(service.session.run(job, settings, observer)))
       files.push_back(describe_file(outcome));
     return Json{{"files", std::move(files)}};
   });
 }
 
 Reply download_redacted(Service& service, Call& call) {
-  TextBatch batch = batch_of(call);
-  const jobs::Options options = service.options_for(Job::redact, call.fields);
-  if (batch.contents.size() > 1 || options.list("to").size() > 1)
+  const jobs::Settings settings = with_files(service, jobs::kRedact, call);
+  const PageOptions& pages = settings.batch.pages;
+  if (settings.batch.contents.size() > 1 || pages.formats.size() + (pages.writes_pages ? 1 : 0) > 1)
     fail(ErrorCode::usage, "several results come only as JSON");
   call.ticket->wait_for_turn(call.observer);
-  TextOutcome outcome = std::move(
-      unless_failed(service.session.redact_files(std::move(batch), options, call.observer))[0]);
+  TextOutcome outcome =
+      std::move(unless_failed(service.session.run(jobs::kRedact, settings, call.observer))[0]);
   MemoryFile& result = outcome.results.front();
   return {.body = std::move(result.content),
           .type = call.accept,
@@ -172,12 +171,17 @@ Reply download_redacted(Service& service, Call& call) {
 }
 
 Reply draw(Call& call) {
-  call.fields.allow_only("page password");
+  for (const auto& [name, values] : call.fields) {
+    if (name != "page" && name != "password")
+      fail(ErrorCode::usage, "this job has no option \"", name, '"');
+  }
+  const std::string page = jobs::checked_value({jobs::Kind::integer, "", {}, 1, limits::kPages},
+                                               "\"page\"", call.fields.text("page", "1"));
   MemoryFile file = one_file_of(call);
   call.ticket->wait_for_turn(call.observer);
-  return {draw_page(std::move(file.content), file.name,
-                    call.fields.count("page", 1, limits::kPages), call.fields.text("password")),
-          "image/jpeg"};
+  return {
+      draw_page(std::move(file.content), file.name, std::stoi(page), call.fields.text("password")),
+      "image/jpeg"};
 }
 
 }  // namespace
@@ -185,12 +189,12 @@ Reply draw(Call& call) {
 std::vector<Route> own_routes(Service& service) {
   const auto scan = [&](Call& call) {
     if (call.has_files("findings")) fail(ErrorCode::usage, "findings are for /api/redact");
-    return run_on_files(service, call, &jobs::Session::scan_files, describe_scan);
+    return run_on_files(service, call, jobs::kScan, describe_scan);
   };
   const auto redact = [&](Call& call) {
     return call.accept == "application/octet-stream"
                ? download_redacted(service, call)
-               : run_on_files(service, call, &jobs::Session::redact_files, describe_redaction);
+               : run_on_files(service, call, jobs::kRedact, describe_redaction);
   };
   return {{"POST", "/api/convert", Lane::pages, std::bind_front(convert, std::ref(service))},
           {"POST", "/api/ocr", Lane::pages, std::bind_front(ocr, std::ref(service))},

@@ -63,9 +63,8 @@ Names names_of(std::string type) {
 }
 
 std::set<std::string> supported_names(Service& service) {
-  const jobs::Options options =
-      service.options_for(Service::Job::redact, reporting(kUsuallyReported));
-  Names types = service.session.redactor(options)->types();
+  const jobs::Settings settings = service.settings_for(jobs::kScan, reporting(kUsuallyReported));
+  Names types = service.session.redactor(settings)->types();
   for (const char* only_on_pages : {"barcode", "unread"}) std::erase(types, only_on_pages);
   types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
   std::set<std::string> all;
@@ -179,13 +178,13 @@ class Analysis {
 Reply analyze(Service& service, Call& call) {
   const Setting body = json_body_of(call);
   Analysis analysis(body, supported_names(service), call.observer);
-  const jobs::Options options = service.options_for(Service::Job::redact, analysis.options());
+  const jobs::Settings settings = service.settings_for(jobs::kScan, analysis.options());
   if (!body["text"]) body["text"].reject("");
   call.ticket->wait_for_turn(call.observer);
   Json results = Json::array();
   for (const std::string& text :
        body["text"].is_text() ? Names{body["text"].text()} : body["text"].texts())
-    results.push_back(analysis.describe(text, service.session.scan(text, options, call.observer)));
+    results.push_back(analysis.describe(text, service.session.scan(text, settings, call.observer)));
   Reply reply{jobs::dump(body["text"].is_text() ? results[0] : results)};
   if (!analysis.unsupported().empty())
     reply.headers["X-Hushpage-Unsupported"] = analysis.unsupported();

@@ -1,6 +1,5 @@
 #include "server/server.h"
 
-#include <csignal>
 #include <future>
 
 #include "base/observe.h"
@@ -33,13 +32,13 @@ std::string without_folders(const std::string& name) {
 
 class Server {
  public:
-  Server(const ServerOptions& options, const Log& log)
+  Server(const jobs::Options& given, const jobs::ServerSettings& options, const Log& log)
       : log_(log),
         most_bytes_(static_cast<std::size_t>(options.body_megabytes) * 1'000'000),
         gate_(options),
         text_queue_(options.workers, options.queue),
         page_queue_(options.workers, options.queue),
-        service_(options),
+        service_(given),
         // Some are left over to refuse with, and for connections that are idle.
         listener_(2 * (options.workers + options.queue) + 64) {
     for (std::vector<Route> routes :
@@ -60,7 +59,7 @@ class Server {
   }
 
   void run(const Observer& observer) {
-    const ServerOptions& options = service_.options;
+    const jobs::ServerSettings& options = service_.settings;
     const int port = listener_.open(options.host, options.port);
     load_models(observer);
     auto listening = std::async(std::launch::async, [&] { listener_.listen_after_bind(); });
@@ -81,12 +80,12 @@ class Server {
  private:
   // A model that was not named is fetched when a request needs it, which may be never.
   void load_models(const Observer& observer) {
-    const jobs::Options& named = service_.options.models;
+    const jobs::Options& named = service_.started_with;
     if (named.has("reader"))
-      service_.session.converter(service_.options_for(Service::Job::convert))->load(observer);
+      service_.session.converter(service_.settings_for(jobs::kConvert))->load(observer);
     jobs::Options redacting;
     if (!named.has("detector")) redacting.set("detector", "none");
-    service_.session.scan("", service_.options_for(Service::Job::redact, redacting), observer);
+    service_.session.scan("", service_.settings_for(jobs::kScan, redacting), observer);
   }
 
   const Route* route_of(const Request& request) const {
@@ -99,7 +98,7 @@ class Server {
   }
 
   [[noreturn]] void refuse_size() const {
-    throw Refusal(413, concat("a request is limited to ", service_.options.body_megabytes, " MB"));
+    throw Refusal(413, concat("a request is limited to ", service_.settings.body_megabytes, " MB"));
   }
 
   void read_body(const Request& request, const httplib::ContentReader& reader, Call& call) const {
@@ -213,9 +212,8 @@ class Server {
 
 }  // namespace
 
-void serve(const ServerOptions& options, const Observer& observer, const Log& log) {
-  std::signal(SIGPIPE, SIG_IGN);
-  Server(options, log).run(observer);
+void serve(const jobs::Options& options, const Observer& observer, const Log& log) {
+  Server(options, jobs::settings_of(jobs::kServe, options).server, log).run(observer);
 }
 
 }  // namespace hushpage::server

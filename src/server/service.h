@@ -12,16 +12,17 @@
 namespace hushpage::server {
 
 struct Service {
-  enum class Job { convert, ocr, extract, redact };
-
-  explicit Service(const ServerOptions& chosen)
-      : options(chosen), tasks(std::chrono::seconds(chosen.result_seconds)) {}
+  explicit Service(const jobs::Options& given)
+      : started_with(given),
+        settings(jobs::settings_of(jobs::kServe, given).server),
+        tasks(std::chrono::seconds(settings.result_seconds)) {}
 
   /// A request's options with the server's own. A request chooses among the server's models and the
   /// built-in policies, and never names a path.
-  jobs::Options options_for(Job job, jobs::Options asked = {}) const;
+  jobs::Settings settings_for(jobs::Job job, const jobs::Options& asked = {}) const;
 
-  const ServerOptions options;
+  const jobs::Options started_with;
+  const jobs::ServerSettings settings;
   jobs::Session session;
   Tasks tasks;
 };

@@ -81,6 +81,27 @@ TEST_F(CApi, ScansRedactsAndRestores) {
   EXPECT_EQ(call(hushpage_restore, session, &answer, &options, nullptr).data, "Ask Ilan Morvay.");
 }
 
+TEST_F(CApi, TakesAnyOptionByName) {
+  const hushpage_input note = input_of("a.txt", "Ask Blue Heron, or the wren, at a@example.com.");
+  const auto redact = [&](std::vector<const char*> more) {
+    more.push_back(nullptr);
+    const hushpage_redact_options options{
+        .size = sizeof options, .detector = "none", .more = more.data()};
+    return call(hushpage_redact, session, &note, &options, nullptr);
+  };
+  EXPECT_EQ(redact({"term=Blue Heron", "term=wren", "operator=email=keep"}).data,
+            "Ask [PERSONAL_1], or the [PERSONAL_2], at a@example.com.");
+  EXPECT_THAT(redact({"hash_placeholders=true", "passphrase=sesame"}).data, HasSubstr("[EMAIL_h"));
+  EXPECT_THAT(redact({"trem=wren"}).message, HasSubstr("Did you mean \"term\"?"));
+  EXPECT_EQ(redact({"term"}).status, HUSHPAGE_USAGE_ERROR);
+  EXPECT_EQ(redact({"output=folder"}).status, HUSHPAGE_USAGE_ERROR);
+}
+
+// Programs that were built against release 0.1 find each member where it was.
+static_assert(offsetof(hushpage_extract_options, threshold) == 5 * sizeof(void*));
+static_assert(offsetof(hushpage_read_options, raw) == 9 * sizeof(void*) + 4);
+static_assert(offsetof(hushpage_redact_options, dpi) == 18 * sizeof(void*));
+
 TEST_F(CApi, StreamsReportsProgressAndCancels) {
   struct Seen {
     std::string text, stages;

@@ -63,7 +63,7 @@ def test_without_a_gpu_the_cpu_does_not_stand_in(command):
 
 
 def test_an_unknown_device_is_refused():
-    assert "auto,cpu,gpu" in convert("page.png", "--device", "tpu", code=2).stderr
+    assert "auto, cpu, gpu" in convert("page.png", "--device", "tpu", code=2).stderr
 
 
 @needs_gpu

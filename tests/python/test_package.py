@@ -134,13 +134,28 @@ def test_a_repeated_option_takes_any_iterable(kind):
     assert redacted == "[PERSONAL_1] or [PERSONAL_2]"
 
 
+def test_options_that_were_the_command_lines_alone_and_doclings_names_work(monkeypatch):
+    monkeypatch.setenv("HUSHPAGE_READER", "./absent")
+    path = text_pdf("a.pdf", ["One."], ["Two."], ["Three."], ["Four."])
+    for last, words in {
+        3: ["One.", "Two.", "Three."],
+        sys.maxsize: ["One.", "Two.", "Three.", "Four."],
+    }.items():
+        document = hushpage.convert(path, vlm_model="text", page_range=(1, last), no_draft=True)
+        assert document.to_text().split() == words
+    hushpage.convert_files(path, "out", reader="text", show_layout=True)
+    assert Path("out/a_layout/page-4.png").exists()
+    hushpage.redact(NOTE, detector="none", report="report.json")
+    assert json.loads(Path("report.json").read_text())["files"][0]["values"] > 0
+
+
 def test_errors_name_the_cause_and_quote_no_text():
     with pytest.raises(hushpage.InputError, match=r"absent\.pdf.*No such file"):
         hushpage.convert("absent.pdf")
     with pytest.raises(hushpage.InputError, match="text=") as raised:
         hushpage.redact("Ask Nuria Velt about it.")
     assert "Velt" not in str(raised.value)
-    with pytest.raises(hushpage.UsageError, match='no option "page"'):
+    with pytest.raises(hushpage.UsageError, match=r'no option "page"\. Did you mean "pages"'):
         hushpage.convert(LETTER, page=1)
     with pytest.raises(hushpage.UsageError, match="8"):
         hushpage.ocr(np.zeros((9, 9), dtype=float))

@@ -81,7 +81,8 @@ def test_no_url_is_fetched(server):
 def test_no_path_is_opened(rules_server, tmp_path):
     (policy := tmp_path / "policy.json").write_text("{}")
     named = {"policy": policy, "reader": TINY, "detector": TINY, "vault": "v", "findings": policy}
-    for name, path in (named | {"lang": "../eng", "report": "r", "output": "."}).items():
+    others = {"lang": "../eng", "ocr_lang": "../eng", "vlm_model": TINY, "report": "r", "o": "."}
+    for name, path in (named | {"output": "."} | others).items():
         rules_server.upload("/api/redact", NOTE, status=400, **{name: str(path)})
     reply = rules_server.post("/api/redact", files={"files": (str(NOTE), b"Only this.")})
     (result,) = reply.json()["files"][0]["results"]

@@ -99,7 +99,7 @@ def test_a_page_is_drawn(server):
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ({"treshold": 1}, 'no option "treshold"'),
+        ({"treshold": 1}, 'no option "treshold". Did you mean "threshold"?'),
         ({"threshold": "high"}, "from 0 to 1"),
         ({"to": "docx"}, "must be one of"),
         ({"dpi": 5}, "from 72 to 600"),

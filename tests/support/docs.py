@@ -8,13 +8,18 @@ import sys
 from pathlib import Path
 
 from support.pages import PROSE, scanned, text_pdf
-from support.program import BIN, ROOT, SITE, TINY
+from support.program import BIN, ROOT, SITE, TINY, hushpage
 from support.text import TINY_GLINER2
 
 
 def examples_of(page, language):
     text = (ROOT / "docs" / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def command_names():
+    listed = hushpage("help").stdout.split("Commands:\n")[1]
+    return [line.split("  ")[1] for line in listed.splitlines()]
 
 
 def make_example_files():
