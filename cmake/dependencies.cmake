@@ -28,6 +28,7 @@ pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib>=0.11)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_library(PHONENUMBER_LIBRARY phonenumber REQUIRED)
+find_library(CLD2_LIBRARY cld2 REQUIRED)
 
 # Headers only: these are loaded at run time, as PDFium is.
 find_path(TESSERACT_INCLUDE_DIR tesseract/capi.h REQUIRED)

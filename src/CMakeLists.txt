@@ -7,7 +7,7 @@ endfunction()
 # The models, from RGB pixels or text to their output: no PDF, codec or network library.
 hushpage_sources(core_sources base checkpoint core generate image models nn ops text tokenizer)
 hushpage_sources(ggml_sources ops/ggml)
-list(REMOVE_ITEM core_sources ${ggml_sources})
+list(REMOVE_ITEM core_sources ${ggml_sources} ${CMAKE_CURRENT_SOURCE_DIR}/text/language.cc)
 # Its part of the C API.
 set(core_api capi/boundary.cc capi/models.cc jobs/option_table.cc jobs/options.cc)
 add_library(hushpage_core STATIC ${core_sources} ${core_api})
@@ -46,7 +46,7 @@ hushpage_sources(library_sources catalog codecs document evidence formats hub jo
   readers redaction sources)
 list(TRANSFORM core_api PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM library_sources ${core_api})
-add_library(hushpage STATIC ${library_sources} capi/session.cc)
+add_library(hushpage STATIC ${library_sources} capi/session.cc text/language.cc)
 hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
@@ -54,7 +54,7 @@ target_link_libraries(hushpage
   PUBLIC hushpage_core
   PRIVATE CURL::libcurl LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
           PkgConfig::leptonica PkgConfig::edlib PkgConfig::zxing ZLIB::ZLIB
-          PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} PkgConfig::protobuf ICU::uc
+          PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} ${CLD2_LIBRARY} PkgConfig::protobuf ICU::uc
           ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
 
 # Clang rejects the headers of qpdf 11.3 as C++20.

@@ -97,10 +97,13 @@ void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Observ
   Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
   const std::string other = languages == "eng" ? candidates().back() : candidates().front();
   if (languages_.empty() && languages == "eng") {
+    // A few misread words can look like any language.
+    constexpr std::size_t kFewestBytesForLanguage = 120;
     std::string text;
     for (const Word& word : page.words) text.append(word.text).append(" ");
-    if (const std::string found = latin_language_of(text);
-        found != languages && Tesseract::installed_languages().contains(found)) {
+    if (const std::string found = language_of(text);
+        text.size() >= kFewestBytesForLanguage && found != languages &&
+        Tesseract::installed_languages().contains(found)) {
       languages = found;
       page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
     }

@@ -24,7 +24,8 @@ using pages::PageFinding;
 using pages::PageText;
 
 // By pii::Basis.
-constexpr const char* kRules[] = {"guess", "detector", "repeat", "pattern", "label", "policy"};
+constexpr const char* kRules[] = {"guess", "detector", "repeat", "pattern",
+                                  "label", "policy",   "term"};
 
 template <typename Items>
 void pack(const Items& items, ScratchFile& file) {
@@ -145,12 +146,11 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
   return pending;
 }
 
-Range PageSearch::search_text(const PageText& text, const std::vector<std::size_t>& doubtful,
-                              pii::OpenTable& table) {
+Range PageSearch::search_text(const PageText& text, const std::vector<std::size_t>& doubtful) {
   const pii::Tokens tokens = finder_.tokenize(text.passage);
   const std::vector<pii::Claim> hits =
       text.words.empty() ? std::vector<pii::Claim>()
-                         : finder_.search(text.passage, tokens, table, memory_, observer_);
+                         : finder_.search(text.passage, tokens, memory_, observer_);
   for (const pii::Claim& hit : hits) {
     if (hit.type == pii::TypeId::person) names_.add(hit.place.in(tokens.text().lower()));
   }
@@ -168,7 +168,6 @@ SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, P
   const std::unique_ptr<PageSource> source = open_pages(file, options.password, "");
   const int count = source->page_count();
   notify(observer_, {Stage::page_done, 0, static_cast<std::uint64_t>(count)});
-  pii::OpenTable table;
   pages::PageTextReader texts;
   Passage before;
   Pending page = read_page(*source, 1, options, reader, texts, result);
@@ -179,11 +178,10 @@ SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, P
     on_text(body.passage.text);
     std::vector<Range>& notes = result.notes.emplace_back();
     notes.push_back(
-        search_text(with_neighbours(body, before, next.texts.body.passage), page.doubtful, table));
+        search_text(with_neighbours(body, before, next.texts.body.passage), page.doubtful));
     for (const PageText& view : views) {
       on_text(view.passage.text);
-      pii::OpenTable no_table;
-      notes.push_back(search_text(view, page.doubtful, no_table));
+      notes.push_back(search_text(view, page.doubtful));
     }
     before = body.passage;
     page = std::move(next);
@@ -246,7 +244,7 @@ void PageSearch::settle_text(Range note, int page, std::vector<PageFinding>& fin
       findings.push_back({page,
                           policy[pii::TypeId::person].type,
                           misread,
-                          memory_.people.identity_of({name}),
+                          memory_.people.identity_of({{name}}),
                           "garbled",
                           score_of(pii::Basis::guess),
                           {word.word}});
@@ -284,10 +282,9 @@ std::string PageSearch::safe_name(const std::string& name) const {
   for (const bool is_spaced : {false, true}) {
     Passage passage{is_spaced ? with_spaces(safe) : safe, {0, safe.size()}};
     const pii::Tokens tokens = finder_.tokenize(passage);
-    pii::OpenTable table;
     pii::Memory unused;
     const std::vector<pii::Finding> findings = finder_.decide(
-        passage, tokens, finder_.search(passage, tokens, table, unused, observer_), memory_);
+        passage, tokens, finder_.search(passage, tokens, unused, observer_), memory_);
     for (auto finding = findings.rbegin(); finding != findings.rend(); ++finding) {
       safe.replace(finding->claim.place.begin, finding->claim.place.size(),
                    concat('[', finder_.policy()[finding->claim.type].type, ']'));

@@ -55,8 +55,7 @@ class PageSearch {
   struct Pending;
   Pending read_page(PageSource& source, int number, const PageOptions& options, PageReader& reader,
                     pages::PageTextReader& texts, SearchedFile& file) const;
-  Range search_text(const pages::PageText& text, const std::vector<std::size_t>& doubtful,
-                    pii::OpenTable& table);
+  Range search_text(const pages::PageText& text, const std::vector<std::size_t>& doubtful);
   void settle_text(Range note, int page, std::vector<pages::PageFinding>& findings) const;
 
   const pii::Finder& finder_;

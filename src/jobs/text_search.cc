@@ -24,12 +24,11 @@ std::size_t fingerprint_of(const sources::Piece& piece) {
 
 TextSearch::Notes TextSearch::search(const sources::TextFile& file, const OnPiece& on_piece) {
   const std::size_t start = notes_.size();
-  pii::OpenTable table;
   for_each_piece(file, finder_, is_threaded_, &observer_, [&](const ReadPiece& read) {
     announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
     if (on_piece) on_piece(read.piece);
     const std::vector<pii::Claim> hits =
-        finder_.search(read.piece.passage, *read.tokens, read.detections, table, memory_);
+        finder_.search(read.piece.passage, *read.tokens, read.detections, memory_);
     const Note note{fingerprint_of(read.piece), hits.size()};
     notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
     notes_.append({reinterpret_cast<const char*>(hits.data()), hits.size() * sizeof(pii::Claim)});
@@ -72,9 +71,8 @@ void TextSearch::judge_records(const sources::TextFile& file, const OnFindings& 
   };
   for_each_piece(file, finder_, is_threaded_, &observer_, [&](const ReadPiece& read) {
     announce(observer_, {Stage::scan, read.bytes_read, file.source.size});
-    pii::OpenTable table;
     std::vector<pii::Claim> hits =
-        finder_.search(read.piece.passage, *read.tokens, read.detections, table, memory);
+        finder_.search(read.piece.passage, *read.tokens, read.detections, memory);
     if (!read.piece.ends_record) {
       if (file.fields.empty() || !read.piece.values.empty())
         earlier.emplace_back(read, std::move(hits));

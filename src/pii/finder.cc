@@ -3,32 +3,21 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "pii/hit_lists.h"
-#include "pii/recognizers/addresses.h"
-#include "pii/recognizers/dates.h"
-#include "pii/recognizers/garbled.h"
-#include "pii/recognizers/names.h"
-#include "pii/recognizers/phones.h"
+#include "pii/decide.h"
+#include "pii/kept_languages.h"
+#include "pii/recognizers/recognizers.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
 
 namespace hushpage::pii {
 namespace {
 
-void remember_value(const Tokens& tokens, Stretch value, TypeId type, Memory& memory) {
-  if (type == TypeId::person) return memory.people.add(words_of_name(tokens, value));
-  // A short number recurs by chance, and an e-mail address is found by its pattern.
-  constexpr std::size_t kFewestBytes = 5;
-  if (type != TypeId::email && tokens.place(value).size() >= kFewestBytes)
-    memory.values.add(tokens, value, type);
-}
-
-std::string identity_of(const Tokens& tokens, const Claim& claim, const Memory& memory) {
+std::string identity_in(const Tokens& tokens, const Claim& claim, const People& people) {
   const Stretch value = tokens.covering(claim.place);
-  if (claim.type == TypeId::person) return memory.people.identity_of(words_of_name(tokens, value));
+  if (claim.type == TypeId::person) return people.identity_of(read_name(tokens, value));
   const Shape shape = Rules::built_in().shape_of(claim.type);
   if (claim.type == TypeId::secret) return std::string(claim.place.in(tokens.text().cased()));
-  if (shape == Shape::word || claim.basis == Basis::user)
+  if (shape == Shape::word || claim.basis >= Basis::user)
     return std::string(claim.place.in(tokens.text().lower()));
   std::string identity;
   for (std::size_t i = value.first; i < value.end; ++i) {
@@ -39,64 +28,6 @@ std::string identity_of(const Tokens& tokens, const Claim& claim, const Memory& 
   return identity;
 }
 
-// A model that knows no tables takes headings and keys for names.
-bool is_heading(const Tokens& tokens, const Passage& passage, Stretch claim) {
-  const Token& first = tokens[claim.first];
-  if (first.label != TypeId::none && claim.first + first.label_length >= claim.end &&
-      !first.is(kOrdinary))
-    return true;
-  const Range place = tokens.text().to_original(tokens.place(claim));
-  const auto key = std::ranges::upper_bound(
-      passage.fields, place.begin, {}, [](const Passage::Field& field) { return field.place.end; });
-  return key != passage.fields.end() && key->is_label && key->place.overlaps(place) &&
-         key->place.in(passage.text).find(' ') == std::string_view::npos;
-}
-
-void add_detections(const Passage& passage, const Tokens& tokens, Detections found,
-                    std::vector<Claim>& claims) {
-  for (Claim& claim : found) claim.place = tokens.text().from_original(claim.place);
-  for (Claim claim : split_at_cells(tokens, found)) {
-    Stretch words = tokens.trimmed(tokens.covering(claim.place));
-    if (words.empty() || is_heading(tokens, passage, words)) continue;
-    if (claim.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
-      continue;
-    while (tokens.continues_chunk(words.first)) --words.first;
-    words.end = tokens.chunk_end(words.end - 1);
-    // A model's span has at most eight words, and a number may have more.
-    if (claim.type == TypeId::phone)
-      words.end = std::max(words.end, phone_end(tokens, words.first));
-    if (claim.type == TypeId::phone && tokens[words.first - 1].is_one_of("+(")) --words.first;
-    if (Rules::built_in().shape_of(claim.type) == Shape::date)
-      words.end = std::max(words.end, date_end(tokens, words.first));
-    claim.place = tokens.place(words);
-    claims.push_back(claim);
-  }
-}
-
-void grow_names(const Tokens& tokens, std::vector<Claim>& claims) {
-  for (Claim& claim : claims) {
-    if (claim.type != TypeId::person || claim.basis > Basis::repeat) continue;
-    const Stretch name = whole_name(tokens, tokens.covering(claim.place), claim.basis);
-    claim.place = name.empty() ? Range() : tokens.place(name);
-  }
-  std::erase_if(claims, [](const Claim& claim) { return claim.place.size() == 0; });
-}
-
-// A town stays, unless it is the field beside a street or a postcode.
-void join_towns_to_addresses(std::vector<Claim>& claims) {
-  constexpr std::size_t kReach = 24;
-  sort_hits(claims);
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    if (claims[i].type != TypeId::location || claims[i].basis != Basis::label) continue;
-    for (std::size_t j = i - std::min<std::size_t>(i, 4); j < std::min(i + 4, claims.size()); ++j) {
-      const Range near{claims[j].place.begin - std::min(claims[j].place.begin, kReach),
-                       claims[j].place.end + kReach};
-      if (claims[j].type == TypeId::address && near.overlaps(claims[i].place))
-        claims[i].type = TypeId::address;
-    }
-  }
-}
-
 }  // namespace
 
 Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors)
@@ -105,6 +36,7 @@ Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> dete
 Tokens Finder::tokenize(const Passage& passage) const {
   Tokens tokens(passage.text, passage.is_table,
                 [&](std::string_view type) { return policy_.find_type(type) != TypeId::none; });
+  for (const Passage::Field& field : passage.fields) tokens.mark_field(field.place);
   Rules::built_in().lexicon().annotate(tokens);
   return tokens;
 }
@@ -135,64 +67,60 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
 }
 
 std::vector<Claim> Finder::search(const Passage& passage, const Tokens& tokens,
-                                  Detections detections, OpenTable& table, Memory& memory) const {
-  std::vector<Claim> claims;
-  claims.reserve(tokens.size() / 4);
-  add_detections(passage, tokens, std::move(detections), claims);
-  Rules::built_in().patterns().find(tokens, claims);
-  if (passage.is_from_ocr) find_garbled(tokens, policy_, claims);
-  find_phones(tokens, policy_.phone_regions(), claims);
-  find_labelled(tokens, claims);
-  find_in_tables(tokens, passage, table, claims);
-  for (const Passage::Field& field : passage.fields) {
-    if (const Heading heading = read_heading(field.label)) {
-      find_headed(tokens, tokens.covering(tokens.text().from_original(field.place)), heading,
-                  claims);
-    }
-  }
-  find_names(tokens, claims);
-  if (!detectors_.empty()) find_in_name_columns(tokens, passage.is_table, claims);
-  if (!policy_.keeps(TypeId::date)) find_dates(tokens, claims);
-  drop_masked(tokens, claims);
-  grow_names(tokens, claims);
-  drop_guesses_within(TypeId::reference, claims);
-  find_addresses(tokens, claims);
-  join_towns_to_addresses(claims);
-  policy_.always().find(tokens, Basis::user, claims);
-  for (const UserPattern& pattern : policy_.patterns())
-    pattern.find(passage.text, tokens.text(), claims);
-
-  claims = resolve(tokens, policy_, std::move(claims));
+                                  const Detections& detections, Memory& memory) const {
+  const Claims claims = recognize({passage, tokens, policy_, detections});
+  std::vector<Claim> found = pii::decide(tokens, policy_, claims.all());
   const Range body = tokens.text().from_original(passage.body);
-  std::erase_if(claims, [&](const Claim& claim) { return !claim.place.overlaps(body); });
-  for (const Claim& claim : claims) {
-    const bool is_known_anyway = claim.basis == Basis::user && claim.type != TypeId::person;
-    if (!is_known_anyway) remember_value(tokens, tokens.covering(claim.place), claim.type, memory);
+  std::erase_if(found, [&](const Claim& claim) { return !claim.place.overlaps(body); });
+  const IsCommonWord is_common = common_words();
+  for (const Claim& claim : found) {
+    const bool is_found_anyway = claim.basis >= Basis::user && claim.type != TypeId::person;
+    if (claim.is_sure && !is_found_anyway)
+      memory.remember(tokens, tokens.covering(claim.place), claim.type, is_common);
   }
-  return claims;
+  return found;
 }
 
 std::vector<Finding> Finder::decide(const Passage& passage, const Tokens& tokens,
                                     std::vector<Claim> claims, const Memory& memory) const {
-  std::vector<Claim> repeats;
-  memory.people.find(tokens, repeats);
-  memory.values.find(tokens, Basis::repeat, repeats);
-  if (memory.earlier_values) memory.earlier_values->find(tokens, Basis::repeat, repeats);
-  // The first reading has judged where its own findings end.
-  std::erase_if(repeats, [&](const Claim& repeat) { return lies_within(repeat, claims); });
-  grow_names(tokens, repeats);
-  claims.insert(claims.end(), repeats.begin(), repeats.end());
-
+  Claims all(claims);
+  memory.find_repeats(passage, tokens, claims, all);
+  if (all.all().size() > claims.size()) {
+    // Only the user can spare a value that the run is sure of.
+    find_spared({passage, tokens, policy_}, all);
+    claims = pii::decide(tokens, policy_, all.all());
+  }
   std::vector<Finding> findings;
   findings.reserve(claims.size());
-  for (const Claim& claim : resolve(tokens, policy_, std::move(claims))) {
+  for (const Claim& claim : claims) {
     Finding finding{claim};
     finding.claim.place = tokens.text().to_original(claim.place);
     if (!finding.claim.place.overlaps(passage.body)) continue;
-    finding.identity = identity_of(tokens, claim, memory);
+    finding.identity = identity_in(tokens, claim, memory.people);
     findings.push_back(std::move(finding));
   }
   return findings;
+}
+
+IsCommonWord Finder::common_words() const {
+  return [this](std::string_view word) {
+    return std::ranges::any_of(
+        detectors_, [&](const auto& detector) { return detector->is_common_word(word); });
+  };
+}
+
+void Finder::remember(std::string_view value, TypeId type, Memory& memory) const {
+  const Tokens tokens = tokenize({std::string(value)});
+  if (tokens.size() > 0) memory.remember(tokens, {0, tokens.size()}, type, common_words());
+}
+
+void Finder::remember(std::string_view value, const std::string& type, Memory& memory) const {
+  if (const TypeId id = policy_.find_type(type); id != TypeId::none) remember(value, id, memory);
+}
+
+std::string Finder::identity_of(std::string_view value, TypeId type, const Memory& memory) const {
+  const Tokens tokens = tokenize({std::string(value)});
+  return identity_in(tokens, {{0, tokens.text().cased().size()}, type}, memory.people);
 }
 
 bool Finder::knows_language(std::string_view language) const {
@@ -201,13 +129,12 @@ bool Finder::knows_language(std::string_view language) const {
          });
 }
 
-void Finder::remember(std::string_view value, TypeId type, Memory& memory) const {
-  const Tokens tokens = tokenize({std::string(value)});
-  if (tokens.size() > 0) remember_value(tokens, {0, tokens.size()}, type, memory);
-}
-
-void Finder::remember(std::string_view value, const std::string& type, Memory& memory) const {
-  if (const TypeId id = policy_.find_type(type); id != TypeId::none) remember(value, id, memory);
+bool Finder::keeps_unknown_language(const Passage& passage, const Tokens& tokens,
+                                    std::span<const Finding> findings) const {
+  return has_detectors() && !std::ranges::all_of(kept_languages(passage, tokens, findings),
+                                                 [&](const std::string& language) {
+                                                   return knows_language(language);
+                                                 });
 }
 
 }  // namespace hushpage::pii

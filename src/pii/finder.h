@@ -1,7 +1,7 @@
 #pragma once
 
-// From a passage to its findings, in two readings: a name on the last page must also go from the
-// first, so every passage is searched, and what was found is remembered, before any is settled.
+// From a passage to its findings, in two readings. A name on the last page must also go from the
+// first, so every passage is searched, and its sure values remembered, before any is decided.
 
 #include <array>
 #include <memory>
@@ -11,22 +11,9 @@
 #include "document/passage.h"
 #include "models/text_batches.h"
 #include "pii/detectors/detector.h"
-#include "pii/people.h"
-#include "pii/tables.h"
+#include "pii/memory.h"
 
 namespace hushpage::pii {
-
-/// The values that one run has found, or that a vault has kept from earlier ones.
-struct Memory {
-  People people;
-  PhraseSet values;
-  std::shared_ptr<const PhraseSet> earlier_values;  ///< Optional.
-
-  /// Starts with what `base` holds, at no cost: many runs may share one.
-  static Memory upon(const std::shared_ptr<const Memory>& base) {
-    return {People({base, &base->people}), {}, {base, &base->values}};
-  }
-};
 
 struct Finding {
   Claim claim;  ///< In bytes of the passage's text.
@@ -48,14 +35,16 @@ class Finder {
   std::vector<Detections> detect(std::span<const Passage* const> passages,
                                  const Observer& observer) const;
   bool has_detectors() const { return !detectors_.empty(); }
-  /// The first reading. Its claims mean something only to `settle`, with the same passage.
-  std::vector<Claim> search(const Passage& passage, const Tokens& tokens, Detections detections,
-                            OpenTable& table, Memory& memory) const;
-  std::vector<Claim> search(const Passage& passage, const Tokens& tokens, OpenTable& table,
-                            Memory& memory, const Observer& observer) const {
-    return search(passage, tokens, detect(std::array{&passage}, observer).front(), table, memory);
+
+  /// The first reading. Its claims mean something only to `decide`, with the same passage.
+  std::vector<Claim> search(const Passage& passage, const Tokens& tokens,
+                            const Detections& detections, Memory& memory) const;
+  std::vector<Claim> search(const Passage& passage, const Tokens& tokens, Memory& memory,
+                            const Observer& observer) const {
+    return search(passage, tokens, detect(std::array{&passage}, observer).front(), memory);
   }
-  /// The second. The findings are in order, do not overlap, and touch the passage's body.
+  /// The second, which adds the remembered values. The findings are in order, do not overlap, and
+  /// touch the passage's body. With no claims, it gives the remembered values that a text holds.
   std::vector<Finding> decide(const Passage& passage, const Tokens& tokens,
                               std::vector<Claim> claims, const Memory& memory) const;
 
@@ -63,11 +52,19 @@ class Finder {
   void remember(std::string_view value, TypeId type, Memory& memory) const;
   /// The same by the name of its type. One that the policy lacks is passed over.
   void remember(std::string_view value, const std::string& type, Memory& memory) const;
+  /// The Finding::identity of a value, among the people that `memory` knows.
+  std::string identity_of(std::string_view value, TypeId type, const Memory& memory = {}) const;
+
   /// False if there are detectors, and none of them was trained on it.
   bool knows_language(std::string_view language) const;
+  /// Whether the text that the findings leave is reliably, in part, in such a language.
+  bool keeps_unknown_language(const Passage& passage, const Tokens& tokens,
+                              std::span<const Finding> findings) const;
   const Policy& policy() const { return policy_; }
 
  private:
+  IsCommonWord common_words() const;
+
   const Policy& policy_;
   std::vector<std::unique_ptr<Detector>> detectors_;
   mutable TextBatches batches_;

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "pii/recognizers/names.h"
 #include "pii/spelling.h"
 #include "text/unicode.h"
 
 namespace hushpage::pii {
 namespace {
 
-using Name = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
 // A word that more names share than this identifies nobody, and searching them would be slow.
 constexpr std::size_t kMostBearers = 64;
+constexpr WordClasses kBothTitles = kMaleTitle | kFemaleTitle;
 
 std::uint64_t hash_of(std::string_view word, std::string_view rest = "") {
   Spelling spelling;
@@ -23,14 +23,14 @@ std::uint64_t hash_of(std::string_view word, std::string_view rest = "") {
 
 bool is_letter(const std::string& word) { return count_code_points(word) == 1; }
 
-std::string joined(const Name& words) {
+std::string joined(const Words& words) {
   std::string text;
   for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(word);
   return text;
 }
 
 // Each word of `form` is a different word of `name`, or its initial.
-bool is_short_for(const Name& form, Name name) {
+bool is_part_of(const Words& form, Words name) {
   for (const bool takes_initials : {false, true}) {
     for (const std::string& word : form) {
       if (is_letter(word) != takes_initials) continue;
@@ -44,117 +44,204 @@ bool is_short_for(const Name& form, Name name) {
   return true;
 }
 
-// Alone, a word that is also an ordinary one needs its capital; so does a scrap of a code.
-bool can_stand_alone(const Tokens& tokens, std::size_t i) {
-  const Token& token = tokens[i];
-  if (token.is(kFunction | kParticle | kTitle | kRole) && !token.is(kOrdinary)) return false;
-  const std::size_t after = tokens[i + 1].mark == '-' ? i + 2 : i + 1;
-  if (token.is(kMonth) && (tokens[i - 1].is_number() || tokens[after].is_number())) return false;
-  const bool is_scrap =
-      token.size() <= 2 ||
-      (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
-  return token.is_capitalised() || !(is_scrap || token.is(kOrdinary | kMonth));
-}
-
 }  // namespace
 
-void People::add(const Name& words) {
-  if (words.empty() || is_spelt(joined(words))) return;
-  spelt_.insert(joined(words));
-  const Name& name = names_.emplace_back(words);
-  for (const std::string& word : words) {
+void People::add(const PersonName& given, const IsCommonWord& is_common) {
+  if (given.words.empty()) return;
+  const std::uint64_t spelling = hash_of(joined(given.words));
+  if (given.title != 0) {
+    titles_[spelling] |= given.title;
+    titles_[hash_of(given.words.back())] |= given.title;
+  }
+  if (find_name(spelling) != nullptr) return;
+  const PersonName& name = names_.emplace_back(given);
+  by_spelling_[spelling] = &name;
+  for (const std::string& word : name.words) {
     if (is_letter(word) || is_ascii_digit(word.front())) continue;
-    const Bearers* earlier = bearers_of(hash_of(word));
-    const auto [own, is_new] = bearers_.try_emplace(hash_of(word));
-    if (is_new && earlier != nullptr) own->second = *earlier;
-    if (own->second.size() <= kMostBearers) own->second.push_back(&name);
-  }
-}
-
-bool People::is_spelt(const std::string& name) const {
-  return spelt_.contains(name) || (base_ && base_->is_spelt(name));
-}
-
-const People::Bearers* People::bearers_of(std::uint64_t word) const {
-  if (const auto found = bearers_.find(word); found != bearers_.end()) return &found->second;
-  return base_ ? base_->bearers_of(word) : nullptr;
-}
-
-const People::Bearers* People::fewest_bearers(const Name& words) const {
-  const Bearers* fewest = nullptr;
-  for (const std::string& word : words) {
-    const Bearers* found = bearers_of(hash_of(word));
-    if (found != nullptr && (fewest == nullptr || found->size() < fewest->size())) fewest = found;
-  }
-  return fewest != nullptr && fewest->size() <= kMostBearers ? fewest : nullptr;
-}
-
-bool People::are_one_name(const Name& words) const {
-  if (is_spelt(joined(words))) return true;
-  const Bearers* bearers = fewest_bearers(words);
-  return bearers != nullptr && std::ranges::any_of(*bearers, [&](const Name* name) {
-           return is_short_for(words, *name);
-         });
-}
-
-std::string People::identity_of(const Name& words) const {
-  Bearers fuller;
-  if (const Bearers* bearers = fewest_bearers(words)) {
-    for (const Name* name : *bearers) {
-      if (is_short_for(words, *name)) fuller.push_back(name);
+    const auto [own, is_new] = words_.try_emplace(hash_of(word));
+    if (is_new) {
+      const Word* earlier = base_ ? base_->find_word(own->first) : nullptr;
+      own->second = earlier != nullptr ? *earlier : Word{{}, is_common && is_common(word)};
     }
+    if (own->second.bearers.size() <= kMostBearers) own->second.bearers.push_back(&name);
   }
-  if (fuller.empty()) {  // Such as a German genitive, "Adeyemis".
-    const bool has_ending = words.size() == 1 && words[0].size() > 1 && words[0].back() == 's';
-    const Name stem = {has_ending ? words[0].substr(0, words[0].size() - 1) : ""};
-    return has_ending && are_one_name(stem) ? identity_of(stem) : joined(words);
+  // Shorter forms could be other words by chance.
+  constexpr std::size_t kShortestForm = 6;
+  const std::string& first = name.words.front();
+  const std::string& last = name.words.back();
+  if (!name.is_full || first.size() + last.size() < kShortestForm) return;
+  add_short_form(hash_of(first, last), name, false);
+  add_short_form(hash_of(last, first), name, false);
+  if (1 + last.size() >= kShortestForm)
+    add_short_form(hash_of(first.substr(0, code_point_at(first, 0).end), last), name, false);
+}
+
+void People::add_initials(std::string_view initials, const PersonName& name) {
+  if (const PersonName* known = find_name(hash_of(joined(name.words))))
+    add_short_form(hash_of(initials), *known, true);
+}
+
+void People::add_short_form(std::uint64_t form, const PersonName& name, bool is_initials) {
+  const ShortForm* earlier = find_short_form(form);
+  const bool is_shared = earlier != nullptr && earlier->name != &name;
+  short_forms_[form] = {is_shared ? nullptr : &name, is_initials};
+}
+
+const PersonName* People::find_name(std::uint64_t spelling) const {
+  if (const auto* found = by_spelling_.find(spelling)) return *found;
+  return base_ ? base_->find_name(spelling) : nullptr;
+}
+
+const People::Word* People::find_word(std::uint64_t spelling) const {
+  if (const auto found = words_.find(spelling); found != words_.end()) return &found->second;
+  return base_ ? base_->find_word(spelling) : nullptr;
+}
+
+const People::ShortForm* People::find_short_form(std::uint64_t spelling) const {
+  if (const ShortForm* found = short_forms_.find(spelling)) return found;
+  return base_ ? base_->find_short_form(spelling) : nullptr;
+}
+
+WordClasses People::titles_of(std::uint64_t spelling) const {
+  const WordClasses* found = titles_.find(spelling);
+  return found != nullptr ? *found : 0;
+}
+
+// The known names that hold all its words.
+People::Bearers People::fuller_names(const PersonName& name) const {
+  const Bearers* fewest = nullptr;
+  for (const std::string& word : name.words) {
+    const Word* found = find_word(hash_of(word));
+    if (found != nullptr && (fewest == nullptr || found->bearers.size() < fewest->size()))
+      fewest = &found->bearers;
   }
-  const Name& fullest =
-      *std::ranges::max(fuller, {}, [](const Name* name) { return joined(*name).size(); });
-  const bool is_one_person =
-      std::ranges::all_of(fuller, [&](const Name* name) { return is_short_for(*name, fullest); });
-  return joined(is_one_person ? fullest : words);
+  Bearers fuller;
+  if (fewest == nullptr || fewest->size() > kMostBearers) return fuller;
+  std::ranges::copy_if(*fewest, std::back_inserter(fuller), [&](const PersonName* other) {
+    return is_part_of(name.words, other->words);
+  });
+  return fuller;
+}
+
+std::string People::identity_of(const PersonName& name) const {
+  std::string own = joined(name.words);
+  if (name.is_full || own.empty()) return own;
+  if (const ShortForm* form = find_short_form(hash_of(own));
+      form != nullptr && form->name != nullptr)
+    return joined(form->name->words);
+  Bearers fuller = fuller_names(name);
+  // Such as a German genitive, "Adeyemis".
+  if (fuller.empty() && own.size() > 1 && own.back() == 's') {
+    const PersonName stem{{own.substr(0, own.size() - 1)}};
+    if (!fuller_names(stem).empty()) return identity_of(stem);
+  }
+  // Mr Smith is not Mrs Smith.
+  if (name.title != 0 && titles_of(hash_of(name.words.back())) == kBothTitles) {
+    own += name.title == kMaleTitle ? " (male)" : " (female)";
+    std::erase_if(fuller, [&](const PersonName* other) {
+      return titles_of(hash_of(joined(other->words))) != name.title;
+    });
+  }
+  if (fuller.empty()) return own;
+  const PersonName* fullest = std::ranges::max(fuller, {}, [](const PersonName* other) {
+    return std::pair(other->is_full, joined(other->words).size());
+  });
+  const bool is_one_person = std::ranges::all_of(fuller, [&](const PersonName* other) {
+    return other == fullest || (!other->is_full && is_part_of(other->words, fullest->words));
+  });
+  return is_one_person ? joined(fullest->words) : own;
 }
 
 // The end of a known word at `i`; 0 if there is none.
 std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
   if (!tokens[i].is_word()) return 0;
   const std::string_view word = tokens.lower(i);
-  const auto is_known = [&](std::uint64_t hash) { return bearers_of(hash) != nullptr; };
+  const auto is_known = [&](std::uint64_t hash) { return find_word(hash) != nullptr; };
   if (tokens.continues_split_word(i + 2) && is_known(hash_of(word, tokens.lower(i + 2))))
     return i + 3;
   if (is_known(hash_of(word))) return i + 1;
   constexpr std::size_t kShortestStem = 4;
-  const bool has_ending =
-      tokens[i].is_capitalised() && word.size() > kShortestStem && word.back() == 's';
-  return has_ending && is_known(hash_of(word.substr(0, word.size() - 1))) ? i + 1 : 0;
+  if (!tokens[i].is_capitalised() || word.size() <= kShortestStem || word.back() != 's') return 0;
+  const Word* stem = find_word(hash_of(word.substr(0, word.size() - 1)));
+  return stem != nullptr && !stem->is_common ? i + 1 : 0;
+}
+
+// "helenokafor", "hokafor", "OkaforReport", or initials that were given for a name.
+bool People::is_run_together(const Tokens& tokens, std::size_t i) const {
+  const Token& token = tokens[i];
+  if (const ShortForm* form = find_short_form(hash_of(tokens.lower(i))))
+    return form->is_initials ? token.letters == Letters::upper && !tokens.continues_chunk(i + 1)
+                             : token.classes == 0;
+  if (!token.is_camel_case) return false;
+  constexpr std::size_t kShortestPart = 4;
+  const std::string_view word = tokens.cased(i);
+  for (Range part; part.begin < word.size(); part.begin = part.end) {
+    part.end =
+        std::find_if(word.begin() + part.begin + 1, word.end(), is_ascii_upper) - word.begin();
+    const Word* known = find_word(hash_of(part.in(tokens.lower(i))));
+    if (known != nullptr && !known->is_common && part.size() >= kShortestPart) return true;
+  }
+  return false;
+}
+
+// Alone, a word that is also an ordinary one needs its capital; so does a scrap of a code.
+bool People::can_stand_alone(const Tokens& tokens, std::size_t i) const {
+  const Token& token = tokens[i];
+  const Token& next = tokens[i + 1];
+  const bool is_listed = token.is(kFunction | kParticle | kTitle | kRole | kNumbered | kNothing) ||
+                         (token.label != TypeId::none && token.label_length == 1);
+  const bool opens_sentence = tokens.starts_sentence(i);
+  if (is_listed && !token.is(kOrdinary) && (opens_sentence || token.letters != Letters::capital))
+    return false;
+  if (tokens.phrase_end(i, kClosing) > i + 1) return false;  // "Best wishes"
+  const std::size_t after = next.mark == '-' ? i + 2 : i + 1;
+  if (token.is(kMonth) && (tokens[i - 1].is_number() || tokens[after].is_number())) return false;
+  const bool is_scrap =
+      token.size() <= 2 ||
+      (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
+  const Word* known = find_word(hash_of(tokens.lower(i)));
+  if (!token.is(kOrdinary | kMonth) && (known == nullptr || !known->is_common))
+    return token.is_capitalised() || !is_scrap;
+  // "Hope you are well" and "Mark the box" have their capitals anyway.
+  return token.is_caseless() ||
+         (token.is_capitalised() && !(opens_sentence && next.is(kDeterminer) && next.is_close()));
 }
 
 // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
 Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
   constexpr std::size_t kMostTokens = 12;
   while (name.end < name.first + kMostTokens) {
-    const std::size_t next = name.end + (tokens[name.end].is_one_of(",._") ? 1 : 0);
-    const bool is_new_sentence = tokens[name.end].mark == '.' && tokens[next].gap != Gap::none;
+    const std::size_t next = name.end + (tokens[name.end].is_one_of(",._-") ? 1 : 0);
+    const bool is_new_sentence = tokens[name.end].is_one_of(".-") && tokens[next].gap != Gap::none;
     const bool is_abbreviated =
         is_initial(tokens, next) && (tokens[next + 1].mark == '.' || !tokens[next].is(kFunction));
     const Stretch longer{name.first, is_abbreviated ? next + 1 : known_end(tokens, next)};
     if (longer.empty() || is_new_sentence || tokens[next].gap == Gap::paragraph ||
-        !are_one_name(words_of_name(tokens, longer)))
+        tokens[next].is_after_field_edge)
       break;
+    const PersonName mention = read_name(tokens, longer);
+    const bool is_known = find_name(hash_of(joined(mention.words))) != nullptr;
+    // In a list, the next line is another name, unless the two make one that is known.
+    const bool is_parted = tokens[next].starts_line() && read_name(tokens, name).is_full;
+    if (is_parted || (!is_known && fuller_names(mention).empty())) break;
     name = longer;
   }
   return name;
 }
 
-void People::find(const Tokens& tokens, std::vector<Claim>& claims) const {
-  for (std::size_t i = 0; i < tokens.size() && (base_ || !bearers_.empty()); ++i) {
+void People::find(const Tokens& tokens, Claims& claims) const {
+  for (std::size_t i = 0; i < tokens.size() && (base_ || !words_.empty()); ++i) {
+    if (!tokens[i].is_word()) continue;
     const std::size_t end = known_end(tokens, i);
-    if (end == 0) continue;
-    const Stretch name = whole_mention(tokens, {i, end});
-    if (name.end == i + 1 && !can_stand_alone(tokens, i)) continue;
-    claims.push_back(tokens.claim(name, TypeId::person, Basis::repeat));
-    i = name.end - 1;
+    if (end == 0) {
+      if (is_run_together(tokens, i))
+        claims.add(tokens.claim({i, i + 1}, TypeId::person, Basis::repeat));
+      continue;
+    }
+    const Stretch mention = whole_mention(tokens, {i, end});
+    if (mention.end == i + 1 && !can_stand_alone(tokens, i)) continue;
+    claims.add(tokens.claim(mention, TypeId::person, Basis::repeat));
+    i = mention.end - 1;
   }
 }
 

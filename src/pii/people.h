@@ -1,15 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <memory>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
-#include "pii/tokens.h"
+#include "base/hash_table.h"
+#include "pii/claim.h"
+#include "pii/person_name.h"
 
 namespace hushpage::pii {
+
+/// Whether a word, given in lower case, is an everyday one.
+using IsCommonWord = std::function<bool(std::string_view)>;
 
 /// The names found so far. It finds their parts again, and says which forms are one person's.
 class People {
@@ -20,28 +25,47 @@ class People {
   People(People&&) = default;
   People& operator=(People&&) = default;
 
-  /// `words` as words_of_name gives them.
-  void add(const std::vector<std::string>& words);
-  void find(const Tokens& tokens, std::vector<Claim>& claims) const;
+  void add(const PersonName& name, const IsCommonWord& is_common);
+  /// Initials that a text has given for a name, as in "Callum Reddy (CR)".
+  void add_initials(std::string_view initials, const PersonName& name);
+  /// Claims each mention of a known word, and names that are run together, such as "helenokafor".
+  void find(const Tokens& tokens, Claims& claims) const;
 
-  /// The words of the fullest name that this form can only be short for, or else its own. With two
-  /// Adeyemis, "Adeyemi" alone is neither: a guess could give one's deeds to the other.
-  std::string identity_of(const std::vector<std::string>& words) const;
+  /// The same for the forms of one person's name. A part of a name belongs to the one fuller name
+  /// that it can be short for. With two Adeyemis, "Adeyemi" alone is neither: a guess could give
+  /// one's deeds to the other.
+  std::string identity_of(const PersonName& name) const;
 
  private:
-  using Name = std::vector<std::string>;
-  using Bearers = std::vector<const Name*>;
-  std::size_t known_end(const Tokens& tokens, std::size_t i) const;
-  Stretch whole_mention(const Tokens& tokens, Stretch name) const;
-  bool are_one_name(const Name& words) const;
-  bool is_spelt(const std::string& name) const;
-  const Bearers* bearers_of(std::uint64_t word) const;
-  const Bearers* fewest_bearers(const Name& words) const;
+  using Bearers = std::vector<const PersonName*>;
+  struct Word {
+    Bearers bearers;
+    bool is_common = false;
+  };
+  /// A form without spaces. Its name is null if two people share it.
+  struct ShortForm {
+    const PersonName* name = nullptr;
+    bool is_initials = false;
+  };
 
+  void add_short_form(std::uint64_t form, const PersonName& name, bool is_initials);
+  const PersonName* find_name(std::uint64_t spelling) const;
+  const Word* find_word(std::uint64_t spelling) const;
+  const ShortForm* find_short_form(std::uint64_t spelling) const;
+  WordClasses titles_of(std::uint64_t spelling) const;
+  Bearers fuller_names(const PersonName& name) const;
+  std::size_t known_end(const Tokens& tokens, std::size_t i) const;
+  bool is_run_together(const Tokens& tokens, std::size_t i) const;
+  bool can_stand_alone(const Tokens& tokens, std::size_t i) const;
+  Stretch whole_mention(const Tokens& tokens, Stretch name) const;
+
+  // All by Spelling.
   std::shared_ptr<const People> base_;
-  std::list<Name> names_;
-  std::unordered_set<std::string> spelt_;
-  std::unordered_map<std::uint64_t, Bearers> bearers_;  // By a word's Spelling; the base's too.
+  std::list<PersonName> names_;
+  HashTable<const PersonName*> by_spelling_;
+  std::unordered_map<std::uint64_t, Word> words_;  // Each with the base's bearers too.
+  HashTable<ShortForm> short_forms_;
+  HashTable<WordClasses> titles_;  // Those seen before a name, and before its last word.
 };
 
 }  // namespace hushpage::pii

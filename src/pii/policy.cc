@@ -181,7 +181,7 @@ void Policy::add_term(const std::string& term) {
     fail(ErrorCode::usage, "a term is limited to ", kMostBytes, " bytes");
   if (valid_utf8(term) != term) fail(ErrorCode::usage, "a term is not UTF-8");
   if (!has_letter_or_digit(term)) fail(ErrorCode::usage, "a term has no letter or digit");
-  always_.add_term(term, TypeId::personal);
+  terms_.add_term(term, TypeId::personal);
 }
 
 }  // namespace hushpage::pii

@@ -63,6 +63,8 @@ class Policy {
   const std::vector<Question>& questions() const { return questions_; }
   const std::vector<UserPattern>& patterns() const { return patterns_; }
   const PhraseSet& always() const { return always_; }
+  /// Those of `add_term`, which `never` does not spare.
+  const PhraseSet& terms() const { return terms_; }
   const PhraseSet& never() const { return never_; }
   const std::vector<std::string>& phone_regions() const { return phone_regions_; }
 
@@ -77,7 +79,7 @@ class Policy {
   float threshold_ = 0;
   std::vector<Question> questions_;
   std::vector<UserPattern> patterns_;
-  PhraseSet always_, never_;
+  PhraseSet always_, terms_, never_;
   std::vector<std::string> phone_regions_;
 };
 

@@ -41,6 +41,19 @@ const std::map<std::string_view, WordClass> kWordClasses = {
     {"numbered", kNumbered},
     {"countries", kCountry},
     {"and", kAnd},
+    {"male_titles", kMaleTitle},
+    {"female_titles", kFemaleTitle},
+    {"name_suffixes", kNameSuffix},
+    {"determiners", kDeterminer},
+    {"spoken_numbers", kSpokenNumber},
+    {"spoken_marks", kSpokenMark},
+    {"ids_after", kIdAfter},
+    {"ids_before", kIdBefore},
+    {"id_endings", kIdEnding},
+    {"set_phrases", kSetPhrase},
+    {"buildings", kBuilding},
+    {"regions", kRegion},
+    {"own_only", kOwnOnly},
 };
 
 // "B-FIRST_NAME" and "firstname" are one label.
@@ -70,6 +83,7 @@ Rules::Rules() : types_(read_types()), patterns_(read_patterns()) {
     if (!file.first.starts_with("languages/")) continue;
     with_context(std::string(file.first), [&] { read_language(file.second); });
   }
+  lexicon_.finish();
 }
 
 std::vector<TypeRule> Rules::read_types() {
@@ -92,7 +106,7 @@ std::vector<TypeRule> Rules::read_types() {
 std::vector<PatternRule> Rules::read_patterns() const {
   std::vector<PatternRule> rules;
   for (const Setting& entry : Setting::parse(rule_files().at("patterns.json")).members()) {
-    entry.allow_only({"type", "regex", "check", "near", "not_after", "guess", "finds", "leaves"});
+    entry.allow_only({"type", "regex", "check", "near", "guess", "finds", "leaves"});
     PatternRule& rule =
         rules.emplace_back(PatternRule{type_named(entry["type"].text()), entry["regex"].text()});
     if (entry["check"]) {
@@ -101,7 +115,7 @@ std::vector<PatternRule> Rules::read_patterns() const {
     }
     for (const std::string& word : entry["near"].texts())
       rule.near.emplace_back(FoldedText(word).lower());
-    rule.not_after = entry["not_after"].texts();
+
     rule.is_guess = entry["guess"] && entry["guess"].flag();
   }
   return rules;
@@ -109,7 +123,9 @@ std::vector<PatternRule> Rules::read_patterns() const {
 
 void Rules::read_language(std::string_view json) {
   const Setting language = Setting::parse(json);
-  language.allow_only({"locale", "words", "labels", "headings", "roles", "finds", "leaves"});
+  language.allow_only(
+      {"language", "locale", "words", "labels", "headings", "roles", "finds", "leaves"});
+  lexicon_.start_language(language["language"].text());
   for (const Setting& list : language["words"].members()) {
     if (!kWordClasses.contains(list.key())) list.reject("is no known list");
     for (const std::string& phrase : phrases_of(list))

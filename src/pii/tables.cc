@@ -48,21 +48,9 @@ bool is_rule(const Tokens& tokens, const Row& row) {
          !has_placeholder(tokens, {row.first, row.end});
 }
 
-// Two words or more, with capitals but for short ones between them.
-bool looks_like_name(const Tokens& tokens, Stretch cell) {
-  constexpr std::size_t kLongestParticle = 3;
-  for (std::size_t i = cell.first; i < cell.end; ++i) {
-    if (tokens[i].label != TypeId::none ||
-        (tokens[i].is_lower() && tokens[i].size() > kLongestParticle))
-      return false;
-  }
-  return cell.end > cell.first + 1 && tokens[cell.first].is_capitalised() &&
-         tokens[cell.end - 1].is_capitalised();
-}
-
 class TableReader {
  public:
-  TableReader(const Tokens& tokens, bool is_table, OpenTable table, std::vector<Claim>& claims)
+  TableReader(const Tokens& tokens, bool is_table, OpenTable table, Claims& claims)
       : tokens_(tokens), is_table_(is_table), table_(std::move(table)), claims_(claims) {}
 
   const OpenTable& table() const { return table_; }
@@ -194,52 +182,21 @@ class TableReader {
   bool is_table_;
   bool is_form_ = false;  // An earlier row of this block began with a label.
   OpenTable table_;
-  std::vector<Claim>& claims_;
+  Claims& claims_;
 };
 
 }  // namespace
 
-void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Claim>& claims) {
-  std::vector<bool> is_in_name(tokens.size());
-  for (const Claim& claim : claims) {
-    const Stretch name = claim.type == TypeId::person ? tokens.covering(claim.place) : Stretch();
-    for (std::size_t i = name.first; i < name.end; ++i) is_in_name[i] = true;
-  }
-  std::vector<std::vector<Stretch>> columns;
-  const auto judge_columns = [&] {
-    for (const std::vector<Stretch>& cells : std::exchange(columns, {})) {
-      const auto names = static_cast<std::size_t>(std::ranges::count_if(
-          cells, [&](Stretch cell) { return is_in_name[cell.first] && is_in_name[cell.end - 1]; }));
-      for (const Stretch cell : cells) {
-        if (names >= 2 && 2 * names >= cells.size() && looks_like_name(tokens, cell))
-          find_headed(tokens, cell, {TypeId::person, Reach::heading}, claims);
-      }
-    }
-  };
-  for (std::size_t next = 0; next < tokens.size();) {
-    const Row row = read_row(tokens, next, is_table);
-    next = row.end;
-    if (row.cells.size() != columns.size()) judge_columns();
-    if (row.cells.size() < 2) continue;
-    columns.resize(row.cells.size());
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (const Stretch words = tokens.trimmed(row.cells[i]); !words.empty())
-        columns[i].push_back(words);
-    }
-  }
-  judge_columns();
-}
-
-void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
-                    std::vector<Claim>& claims) {
-  TableReader reader(tokens, passage.is_table, table, claims);
+void find_in_tables(const Search& search, Claims& claims) {
+  const Tokens& tokens = search.tokens;
+  const Passage& passage = search.passage;
+  TableReader reader(tokens, passage.is_table, {}, claims);
   const std::size_t body_end = tokens.covering(tokens.text().from_original(passage.body)).end;
   for (std::size_t next = 0; next < body_end;) {
     const Row row = read_row(tokens, next, passage.is_table);
     reader.read(row);
     next = row.end;
   }
-  table = reader.table();
 }
 
 }  // namespace hushpage::pii

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "document/passage.h"
 #include "pii/recognizers/labels.h"
+#include "pii/recognizers/recognizers.h"
 
 namespace hushpage::pii {
 
@@ -17,12 +17,6 @@ struct OpenTable {
   bool is_aligned = false;
 };
 
-/// Values under a column's heading, or beside a label in the cell before: in CSV, and in prose in
-/// tables of bars, tabs or aligned spaces.
-void find_in_tables(const Tokens& tokens, const Passage& passage, OpenTable& table,
-                    std::vector<Claim>& claims);
-
-/// Where `claims` make names of most of a column, its other cells of that look are names too.
-void find_in_name_columns(const Tokens& tokens, bool is_table, std::vector<Claim>& claims);
+void find_in_tables(const Search& search, Claims& claims);
 
 }  // namespace hushpage::pii

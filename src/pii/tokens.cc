@@ -10,9 +10,6 @@
 namespace hushpage::pii {
 namespace {
 
-// From here on, scripts are written without spaces, so each character is a word.
-constexpr int kFirstIdeograph = 0x2E80;
-
 bool is_letter(int value) {
   if (value < 0x80) return is_ascii_letter(static_cast<char>(value));
   return (U_GET_GC_MASK(value) & (U_GC_L_MASK | U_GC_MC_MASK)) != 0;
@@ -37,6 +34,7 @@ std::size_t read_word(std::string_view text, std::size_t at, Token& token) {
     has_later_upper = has_later_upper || is_upper(value);
     at = end;
   }
+  token.is_camel_case = has_lower && has_later_upper;
   if (is_upper(first.value)) {
     token.letters = has_lower ? Letters::capital : Letters::upper;
   } else if (has_lower) {
@@ -108,6 +106,13 @@ Tokens::Tokens(std::string_view original, bool is_table,
   }
 }
 
+void Tokens::mark_field(Range original) {
+  const Stretch field = covering(text_.from_original(original));
+  for (const std::size_t i : {field.first, field.end}) {
+    if (i < tokens_.size()) tokens_[i].is_after_field_edge = true;
+  }
+}
+
 Stretch Tokens::covering(Range folded) const {
   const auto first = std::ranges::upper_bound(tokens_, folded.begin, {}, &Token::end);
   const auto end = std::find_if(first, tokens_.end(),
@@ -116,13 +121,13 @@ Stretch Tokens::covering(Range folded) const {
           static_cast<std::size_t>(end - tokens_.begin())};
 }
 
-std::size_t Tokens::phrase_end(std::size_t i, std::uint32_t any_class) const {
+std::size_t Tokens::phrase_end(std::size_t i, WordClasses any_class) const {
   const Token& token = (*this)[i];
   if ((token.phrase_classes & any_class) != 0) return i + token.phrase_length;
   return token.is(any_class) ? i + 1 : 0;
 }
 
-bool Tokens::follows(std::size_t end, std::uint32_t any_class) const {
+bool Tokens::follows(std::size_t end, WordClasses any_class) const {
   constexpr std::size_t kLongestPhrase = 6;
   for (std::size_t length = 1; length <= std::min(end, kLongestPhrase); ++length) {
     if (phrase_end(end - length, any_class) == end) return true;

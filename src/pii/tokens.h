@@ -7,10 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "pii/claim.h"
 #include "pii/folded_text.h"
-#include "pii/types.h"
+#include "pii/lexicon/word_class.h"
 
 namespace hushpage::pii {
+
+/// From here on, scripts are written without spaces, so each character is a word.
+inline constexpr int kFirstIdeograph = 0x2E80;
 
 enum class Kind : std::uint8_t {
   word,
@@ -26,44 +30,13 @@ enum class Gap : std::uint8_t { none, space, wide, line, paragraph };
 
 enum class Letters : std::uint8_t { lower, capital, upper, mixed, caseless };
 
-/// The lists under "words" in rules/languages, which docs/rules.md explains.
-enum WordClass : std::uint32_t {
-  kFunction = 1U << 0,
-  kTitle = 1U << 1,
-  kParticle = 1U << 2,
-  kRole = 1U << 3,
-  kOrdinary = 1U << 4,
-  kGreeting = 1U << 5,
-  kClosing = 1U << 6,
-  kEponym = 1U << 7,
-  kCompany = 1U << 8,
-  kLink = 1U << 9,
-  kCopula = 1U << 10,
-  kQualifier = 1U << 11,
-  kNothing = 1U << 12,
-  kMonth = 1U << 13,
-  kOrdinal = 1U << 14,
-  kPhoneCue = 1U << 15,
-  kStreetAfter = 1U << 16,
-  kStreetMaybe = 1U << 17,
-  kStreetBefore = 1U << 18,
-  kUnit = 1U << 19,
-  kUnitMaybe = 1U << 20,
-  kAddressCue = 1U << 21,
-  kPlaceCue = 1U << 22,
-  kCrossing = 1U << 23,
-  kNumbered = 1U << 24,
-  kCountry = 1U << 25,
-  kAnd = 1U << 26,
-  kStreetEnding = 1U << 27,
-  kRelative = 1U << 28,
-};
-
 /// Where a label counts, most widely first.
 enum class Reach : std::uint8_t {
   anywhere,  ///< "passport K4471920"
   heading,   ///< Only before a colon, or over a column.
   role,      ///< The same, and then only for what looks like a name: "Tenant:"
+  vague,     ///< Only right before a value that is plainly a code: "Locker no. 44718"
+  hint,      ///< It makes a value likely, but not sure: "call"
 };
 
 struct Token {
@@ -72,15 +45,17 @@ struct Token {
   Gap gap = Gap::paragraph;
   Letters letters = Letters::caseless;
   char mark = 0;  ///< If it is an ASCII mark.
+  bool is_camel_case = false;
+  bool is_after_field_edge = false;  ///< A field starts or ends just before it.
 
   // What the lexicon knows of it alone, of the longest phrase it begins, and of the longest label.
-  std::uint32_t classes = 0, phrase_classes = 0;
   std::uint8_t phrase_length = 0, label_length = 0;
   Reach reach = Reach::anywhere;
   TypeId label = TypeId::none;
+  WordClasses classes = 0, phrase_classes = 0;
 
   std::size_t size() const { return end - begin; }
-  bool is(std::uint32_t any_class) const { return (classes & any_class) != 0; }
+  bool is(WordClasses any_class) const { return (classes & any_class) != 0; }
   bool is_word() const { return kind == Kind::word; }
   bool is_number() const { return kind == Kind::number; }
   bool is_alphanumeric() const { return kind <= Kind::number; }
@@ -102,6 +77,7 @@ struct Token {
 struct Stretch {
   std::size_t first = 0, end = 0;
   bool empty() const { return end <= first; }
+  bool operator==(const Stretch&) const = default;
 };
 
 class Tokens {
@@ -116,10 +92,15 @@ class Tokens {
     return i < tokens_.size() ? tokens_[i] : kOutside;
   }
   Token& edit(std::size_t i) { return tokens_[i]; }
+  /// By its place in the original text.
+  void mark_field(Range original);
 
   const FoldedText& text() const { return text_; }
   std::string_view lower(std::size_t i) const {
     return {text_.lower().data() + (*this)[i].begin, (*this)[i].size()};
+  }
+  std::string_view cased(std::size_t i) const {
+    return {text_.cased().data() + (*this)[i].begin, (*this)[i].size()};
   }
   Range place(Stretch tokens) const {
     return {(*this)[tokens.first].begin, (*this)[tokens.end - 1].end};
@@ -127,13 +108,13 @@ class Tokens {
   /// The tokens that overlap a range of the folded text.
   Stretch covering(Range folded) const;
   Claim claim(Stretch tokens, TypeId type, Basis basis) const {
-    return {place(tokens), type, basis, score_of(basis)};
+    return {place(tokens), type, basis};
   }
 
   /// The end of the word or phrase of a class that starts here; 0 if there is none.
-  std::size_t phrase_end(std::size_t i, std::uint32_t any_class) const;
+  std::size_t phrase_end(std::size_t i, WordClasses any_class) const;
   /// Whether such a word or phrase ends just before token `end`.
-  bool follows(std::size_t end, std::uint32_t any_class) const;
+  bool follows(std::size_t end, WordClasses any_class) const;
   /// Letters and digits with nothing between them, as in "K4471920", are one chunk.
   bool continues_chunk(std::size_t i) const {
     const auto joins = [](const Token& token) {
@@ -149,6 +130,20 @@ class Tokens {
   std::size_t count_digits(Stretch tokens) const;
   /// Without marks at either end.
   Stretch trimmed(Stretch tokens) const;
+
+  /// Cuts a stretch at cell ends, placeholders and the edges of fields, and before each token that
+  /// `starts_part` names. Gives `visit` each part.
+  template <typename Test, typename Visit>
+  void for_each_part(Stretch whole, const Test& starts_part, const Visit& visit) const {
+    for (Stretch part{whole.first, whole.first}; part.first < whole.end; part.first = part.end) {
+      part.end = part.first + 1;
+      if (tokens_[part.first].kind > Kind::mark) continue;
+      while (part.end < whole.end && tokens_[part.end].kind <= Kind::mark &&
+             !tokens_[part.end].is_after_field_edge && !starts_part(part.end))
+        ++part.end;
+      visit(part);
+    }
+  }
 
  private:
   static const Token kOutside;

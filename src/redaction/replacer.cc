@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/secrets.h"
-#include "pii/hit_lists.h"
+#include "pii/decide.h"
 #include "pii/placeholder.h"
 #include "redaction/vault.h"
 
@@ -82,7 +82,7 @@ void Replacer::reserve_placeholders_in(std::string_view text) {
 }
 
 bool Replacer::is_reversible(pii::TypeId type) const {
-  return policy_[type].action == Operator::placeholder || policy_[type].action == Operator::hash;
+  return policy_[type].action != Operator::mask && policy_[type].action != Operator::remove;
 }
 
 std::string Replacer::name_for(const pii::Treatment& treatment, const pii::Finding& finding) {

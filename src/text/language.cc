@@ -1,14 +1,18 @@
 #include "text/language.h"
 
 #include <unicode/uchar.h>
-#include <unicode/ucsdet.h>
 #include <unicode/uloc.h>
 #include <unicode/uscript.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <map>
-#include <span>
 
+// After <cstdio>, which it needs but does not include.
+#include <cld2/public/compact_lang_det.h>
+
+#include "text/code_points.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -25,29 +29,33 @@ std::string script_of(std::string_view utf8) {
       std::ranges::max_element(letters, {}, [](const auto& entry) { return entry.second; })->first);
 }
 
-// ICU's detector of encodings knows the commonest trigrams of fifteen such languages.
-std::string latin_language_of(std::string_view utf8) {
-  constexpr std::size_t kFewestLetters = 120;
-  constexpr int kLeastConfidence = 30;
-  std::string latin1;
-  for (const char32_t character : to_utf32(utf8)) {
-    const bool is_letter = u_isalpha(static_cast<UChar32>(character)) != 0;
-    if (is_letter || !latin1.ends_with(' '))
-      latin1 += !is_letter ? ' ' : character <= 0xFF ? static_cast<char>(character) : 'x';
+std::vector<LanguageShare> languages_of(std::string_view utf8) {
+  // CLD2 takes no control characters or ill-formed bytes, and looks only at letters anyway.
+  std::string letters;
+  for (Range character; character.begin < utf8.size(); character.begin = character.end) {
+    const auto [value, end] = code_point_at(utf8, character.begin);
+    character.end = end;
+    letters += (U_GET_GC_MASK(value) & (U_GC_L_MASK | U_GC_M_MASK)) != 0 ? character.in(utf8) : " ";
   }
-  if (latin1.size() < kFewestLetters) return "";
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), latin1.data(), static_cast<std::int32_t>(latin1.size()),
-                 &status);
-  std::int32_t count = 0;
-  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (const UCharsetMatch* match : std::span(matches, U_SUCCESS(status) != 0 ? count : 0)) {
-    const std::string language = ucsdet_getLanguage(match, &status);
-    if (!language.empty() && ucsdet_getConfidence(match, &status) >= kLeastConfidence)
-      return uloc_getISO3Language(language.c_str());
+  std::array<CLD2::Language, 3> languages{};
+  std::array<int, 3> percents{};
+  int bytes = 0;
+  bool is_reliable = false;
+  CLD2::ExtDetectLanguageSummary(letters.c_str(), static_cast<int>(letters.size()), true,
+                                 languages.data(), percents.data(), &bytes, &is_reliable);
+  std::vector<LanguageShare> shares;
+  for (std::size_t i = 0; i < languages.size() && is_reliable; ++i) {
+    if (languages[i] == CLD2::UNKNOWN_LANGUAGE) continue;
+    const std::string code = uloc_getISO3Language(CLD2::LanguageCode(languages[i]));
+    shares.push_back(
+        {code.empty() ? "und" : code, static_cast<std::size_t>(bytes) * percents[i] / 100});
   }
-  return "";
+  return shares;
+}
+
+std::string language_of(std::string_view utf8) {
+  const std::vector<LanguageShare> shares = languages_of(utf8);
+  return shares.empty() ? "" : shares.front().language;
 }
 
 }  // namespace hushpage

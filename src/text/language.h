@@ -2,14 +2,22 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hushpage {
 
 /// The ISO 15924 code of the script that most letters have, such as "Latn"; empty without letters.
 std::string script_of(std::string_view utf8);
 
-/// The ISO 639-2/T code, such as "deu", of a text in Latin script. Empty if it is too short to
-/// tell.
-std::string latin_language_of(std::string_view utf8);
+struct LanguageShare {
+  std::string language;  ///< Its ISO 639-2/T code, such as "deu".
+  std::size_t bytes = 0;
+};
+
+/// Up to three languages of a text, the commonest first. None if CLD2 cannot tell reliably.
+std::vector<LanguageShare> languages_of(std::string_view utf8);
+
+/// The commonest of them; empty if there is none.
+std::string language_of(std::string_view utf8);
 
 }  // namespace hushpage

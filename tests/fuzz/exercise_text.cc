@@ -32,14 +32,13 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   std::string copy;
   std::string redacted;
   const auto reader = file.pieces();
-  pii::OpenTable table;
   pii::Memory memory;
   for (sources::Piece piece; reader->read(piece);) {
     std::vector<sources::Edit> edits;
     const pii::Tokens tokens = finder.tokenize(piece.passage);
     for (const pii::Finding& finding :
          finder.decide(piece.passage, tokens,
-                       finder.search(piece.passage, tokens, table, memory, {}), memory)) {
+                       finder.search(piece.passage, tokens, memory, Observer()), memory)) {
       const Range place = finding.claim.place;
       require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),
               "findings are in order and apart");

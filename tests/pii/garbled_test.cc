@@ -2,15 +2,19 @@
 
 #include <gmock/gmock.h>
 
+#include "pii/policy.h"
+#include "pii/recognizers/recognizers.h"
+
 namespace hushpage::pii {
 namespace {
 
 std::vector<std::string> garbled_in(const std::string& text) {
-  std::vector<Claim> claims;
-  find_garbled(Tokens(text), Policy::load("default"), claims);
+  Claims claims;
+  find_garbled({{.text = text, .is_from_ocr = true}, Tokens(text), Policy::load("default")},
+               claims);
   std::vector<std::string> values;
-  values.reserve(claims.size());
-  for (const Claim& claim : claims) values.emplace_back(claim.place.in(text));
+  values.reserve(claims.all().size());
+  for (const Claim& claim : claims.all()) values.emplace_back(claim.place.in(text));
   return values;
 }
 

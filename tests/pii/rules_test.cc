@@ -22,10 +22,10 @@ std::string marked(std::string text, const std::vector<Claim>& claims) {
 
 std::string found_by_patterns(const std::string& text, const std::string& type) {
   const Tokens tokens(text);
-  std::vector<Claim> claims;
+  Claims claims;
   Rules::built_in().patterns().find(tokens, claims);
   std::vector<Claim> own;
-  for (Claim claim : claims) {
+  for (Claim claim : claims.all()) {
     claim.place = tokens.text().to_original(claim.place);
     const bool is_new = own.empty() || own.back().place.end < claim.place.end;
     if (is_new && Rules::built_in().types()[static_cast<std::size_t>(claim.type)].name == type)
@@ -38,12 +38,12 @@ std::string found_by_all_rules(const std::string& text) {
   static const Policy policy = Policy::load("default");
   const Finder finder(policy, {});
   const Passage passage{text, {0, text.size()}};
-  OpenTable table;
+
   Memory memory;
   std::vector<Claim> claims;
   const Tokens tokens = finder.tokenize(passage);
   for (const Finding& finding :
-       finder.decide(passage, tokens, finder.search(passage, tokens, table, memory, {}), memory))
+       finder.decide(passage, tokens, finder.search(passage, tokens, memory, Observer()), memory))
     claims.push_back(finding.claim);
   return marked(text, claims);
 }
@@ -88,7 +88,12 @@ TEST(Rules, TheTypesThatCodeNamesComeFirst) {
                                                              {TypeId::organization, "organization"},
                                                              {TypeId::date, "date"},
                                                              {TypeId::reference, "reference"},
-                                                             {TypeId::personal, "personal"}};
+                                                             {TypeId::personal, "personal"},
+                                                             {TypeId::card, "card"},
+                                                             {TypeId::iban, "iban"},
+                                                             {TypeId::id_number, "id_number"},
+                                                             {TypeId::ip_address, "ip_address"},
+                                                             {TypeId::username, "username"}};
   for (const auto& [type, name] : named) EXPECT_EQ(Policy::load("default").find_type(name), type);
 }
 

@@ -25,6 +25,8 @@ class Detector {
   virtual bool takes_labels() const = 0;
   /// Whether it was trained on a language, given by its ISO 639-2/T code.
   virtual bool knows_language(std::string_view language) const = 0;
+  /// Whether its vocabulary shows that a word, given in lower case, is common in that spelling.
+  virtual bool is_common_word(std::string_view /*word*/) const { return false; }
 };
 
 /// By its config.json alone.

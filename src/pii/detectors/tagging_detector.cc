@@ -76,13 +76,18 @@ class TaggingDetector final : public Detector {
   TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute,
                   const SharedModels& store)
       : policy_(policy),
-        model_(ModelStore::network<token_classifier::Model>(store, checkpoint, compute)) {
+        model_(ModelStore::network<token_classifier::Model>(store, checkpoint, compute)),
+        is_cased_(model_->tokenize("The").front().id != model_->tokenize("the").front().id) {
     for (const std::string& tag : model_->tags()) tags_.push_back(read_tag(tag));
   }
 
   bool takes_labels() const override { return false; }
   // A checkpoint does not state its languages, so no more is assumed than of bert-ner.
   bool knows_language(std::string_view language) const override { return language == "eng"; }
+  // A vocabulary without case holds common names in lower case too.
+  bool is_common_word(std::string_view word) const override {
+    return is_cased_ && is_ascii_lower(word.back()) && !is_unfamiliar(word);
+  }
 
   std::vector<std::vector<Claim>> detect(std::span<const std::string> originals,
                                          const Observer& observer) const override {
@@ -209,6 +214,7 @@ class TaggingDetector final : public Detector {
 
   const Policy& policy_;
   std::shared_ptr<const token_classifier::Model> model_;
+  bool is_cased_;
   std::vector<Tag> tags_;
 };
 

@@ -7,7 +7,7 @@
 namespace hushpage::pii {
 namespace {
 
-constexpr std::uint32_t kStreet = kStreetAfter | kStreetMaybe | kStreetBefore | kStreetEnding;
+constexpr WordClasses kStreet = kStreetAfter | kStreetMaybe | kStreetBefore | kStreetEnding;
 constexpr std::size_t kMostWords = 8;
 
 // A token's outline: "A" for each capital, "9" for each digit.
@@ -25,6 +25,8 @@ AddressParts::AddressParts(const Tokens& tokens, const std::vector<Claim>& claim
     if (claim.type == TypeId::address) flag = kGiven;
     if (claim.type == TypeId::location) flag = kPlace;
     if (claim.type == TypeId::person) flag = kPerson;
+    // A rare name can look like a firm's.
+    if (claim.type == TypeId::organization && claim.is_sure) flag = kOrganization;
     if (flag == kOtherValue && claim.basis <= Basis::detector) continue;
     const Stretch covered = tokens.covering(claim.place);
     for (std::size_t i = covered.first; i < covered.end; ++i) flags_[i] |= flag;
@@ -252,6 +254,7 @@ void AddressParts::note_word(std::size_t i, Part& part) const {
       !token.is_lower())
     street = 1;
   if (token.is(kStreetMaybe) && part.number_leads && is_named_after) street = 1;
+  if (tokens_.follows(i + 1, kSetPhrase)) street = 0;  // "District Court"
   if (token.is(kStreetEnding) || (token.is(kStreetAfter) && is_named_before) ||
       (token.is(kStreetBefore) && is_named_after))
     street = 2;

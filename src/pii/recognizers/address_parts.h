@@ -25,6 +25,9 @@ class AddressParts {
   AddressParts(const Tokens& tokens, const std::vector<Claim>& claims);
 
   const Tokens& tokens() const { return tokens_; }
+  bool is_organization(Stretch words) const {
+    return has(words.first, kOrganization) && has(words.end - 1, kOrganization);
+  }
   /// A token that an address could not do without: its number or its street word.
   bool is_anchor(std::size_t i) const;
   /// Where the part around an anchor starts; no earlier than `limit`.
@@ -36,7 +39,14 @@ class AddressParts {
   Stretch with_surroundings(Stretch address, std::size_t limit) const;
 
  private:
-  enum Flag : std::uint8_t { kGiven = 1, kPlace = 2, kPerson = 4, kOtherValue = 8, kUncased = 16 };
+  enum Flag : std::uint8_t {
+    kGiven = 1,
+    kPlace = 2,
+    kPerson = 4,
+    kOtherValue = 8,
+    kUncased = 16,
+    kOrganization = 32
+  };
 
   bool has(std::size_t i, Flag flag) const { return i < flags_.size() && (flags_[i] & flag) != 0; }
   void flag_uncased_lines();

@@ -2,13 +2,12 @@
 // (between commas and line ends) of names and short numbers, and is an address if its parts hold
 // enough evidence: a street word, a house number, a flat, a postcode, a town, a cue before it.
 
-#include "pii/recognizers/addresses.h"
-
 #include <algorithm>
 
-#include "pii/hit_lists.h"
+#include "pii/decide.h"
 #include "pii/recognizers/address_parts.h"
 #include "pii/recognizers/names.h"
+#include "pii/recognizers/recognizers.h"
 
 namespace hushpage::pii {
 namespace {
@@ -123,29 +122,46 @@ class Block {
 };
 
 // The line above an address, if it is just a name.
-void add_addressee(const Tokens& tokens, std::size_t address,
-                   const std::vector<Claim>& organizations, std::vector<Claim>& claims) {
+void add_addressee(const AddressParts& reader, std::size_t address, Claims& claims) {
   constexpr std::size_t kMostTokens = 8;
+  const Tokens& tokens = reader.tokens();
   if (!tokens[address].starts_line() || tokens[address - 1].is_boundary()) return;
   Stretch line{address - 1, address};
   while (!tokens[line.first].starts_line() && line.first + kMostTokens > address) --line.first;
-  if (!tokens[line.first].starts_line() || line.end < line.first + 2 ||
-      name_end(tokens, line.first, false) != address)
-    return;
-  const Claim claim = tokens.claim(line, TypeId::person, Basis::guess);
-  if (!lies_within(claim, organizations)) claims.push_back(claim);
+  if (tokens[line.first].starts_line() && line.end >= line.first + 2 &&
+      name_end(tokens, line.first, false) == address && !reader.is_organization(line))
+    claims.add(tokens.claim(line, TypeId::person, Basis::guess));
+}
+
+// A town stays, unless it is the field beside a street or a postcode.
+void add_towns_beside_addresses(std::vector<Claim> known, Claims& claims) {
+  constexpr std::size_t kReach = 24;
+  constexpr std::size_t kNeighbours = 4;
+  std::erase_if(known, [](const Claim& claim) {
+    return claim.type != TypeId::address &&
+           (claim.type != TypeId::location || claim.basis != Basis::label);
+  });
+  std::ranges::sort(known, {}, [](const Claim& claim) { return claim.place.begin; });
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    Claim& town = known[i];
+    const Range near{town.place.begin - std::min(town.place.begin, kReach),
+                     town.place.end + kReach};
+    for (std::size_t j = i - std::min(i, kNeighbours);
+         j < std::min(i + kNeighbours, known.size()) && town.type != TypeId::address; ++j) {
+      if (known[j].type != TypeId::address || !near.overlaps(known[j].place)) continue;
+      town.type = TypeId::address;
+      town.is_sure = false;  // Elsewhere, the town's name says nothing of anybody.
+      claims.add(town);
+    }
+  }
 }
 
 }  // namespace
 
-void find_addresses(const Tokens& tokens, std::vector<Claim>& claims) {
-  const AddressParts reader(tokens, claims);
-  std::vector<Claim> organizations;
-  std::ranges::copy_if(claims, std::back_inserter(organizations), [](const Claim& claim) {
-    constexpr float kSure = 0.9F;  // A rare name can look like a firm's.
-    return claim.type == TypeId::organization && claim.score >= kSure;
-  });
-  sort_hits(organizations);
+void find_addresses(const Search& search, Claims& claims) {
+  const Tokens& tokens = search.tokens;
+  std::vector<Claim> known = standing_claims(claims.all());
+  const AddressParts reader(tokens, known);
   for (std::size_t i = 0, taken = 0; i < tokens.size(); ++i) {
     if (!reader.is_anchor(i)) continue;
     Part head;
@@ -157,11 +173,12 @@ void find_addresses(const Tokens& tokens, std::vector<Claim>& claims) {
     const Block block(reader, head);
     if (!block.is_address()) continue;
     const Stretch address = reader.with_surroundings(block.stretch(), taken);
-    claims.push_back(tokens.claim(address, TypeId::address, Basis::pattern));
-    add_addressee(tokens, address.first, organizations, claims);
+    claims.add(known.emplace_back(tokens.claim(address, TypeId::address, Basis::pattern)));
+    add_addressee(reader, address.first, claims);
     taken = address.end;
     i = taken - 1;
   }
+  add_towns_beside_addresses(std::move(known), claims);
 }
 
 }  // namespace hushpage::pii

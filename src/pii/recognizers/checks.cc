@@ -65,7 +65,8 @@ bool card(std::string_view value) {
   constexpr Issuer kIssuers[] = {
       {"1800", "1800", 15, 15}, {"2131", "2131", 15, 15}, {"2200", "2720", 16, 19},
       {"3000", "3999", 14, 19}, {"4000", "4999", 13, 19}, {"5000", "5099", 13, 19},
-      {"5100", "5599", 16, 16}, {"5600", "6999", 13, 19}, {"8100", "8199", 16, 19},
+      {"5100", "5599", 16, 16}, {"5600", "6999", 13, 19}, {"8100", "8299", 16, 19},
+      {"8600", "8600", 16, 16}, {"9792", "9792", 16, 16}, {"9860", "9860", 16, 16},
   };
   const std::string digits = compact(value);
   const std::string_view prefix = std::string_view(digits).substr(0, 4);
@@ -86,9 +87,20 @@ bool iban(std::string_view value) {
 // Iranians often leave out the "IR".
 bool sheba(std::string_view value) { return iban("IR" + std::string(value)); }
 
+// Logs pad the parts with zeros, which inet_pton refuses. An address that ends in two zeros is a
+// whole network's, and more often a version.
 bool ipv4(std::string_view value) {
-  in_addr address{};
-  return inet_pton(AF_INET, std::string(value).c_str(), &address) == 1;
+  for (Range part; part.begin < value.size(); part.begin = part.end + 1) {
+    part.end = std::min(value.find('.', part.begin), value.size());
+    if (part.size() == 3 && part.in(value) > "255") return false;
+  }
+  return !value.ends_with(".0.0");
+}
+
+// With hyphens or dots and no letter, it is more likely a time or a code.
+bool mac(std::string_view value) {
+  return value.find(':') != std::string_view::npos || std::ranges::any_of(value, is_ascii_letter) ||
+         value.starts_with("00");
 }
 
 // "a::b" is valid too, but is more likely C++.
@@ -133,6 +145,16 @@ bool icao(std::string_view value) {
   return !code.empty() && sum % 10 == value_of(code.back());
 }
 
+// The nine characters on the card have no check digit, so only a mix of letters and digits counts.
+bool de_card(std::string_view value) { return std::ranges::count_if(value, is_ascii_digit) >= 5; }
+
+// A line of ICAO 9303 has fillers, or else it starts with a number and its check digit.
+bool mrz(std::string_view value) {
+  constexpr std::size_t kPassportLine = 44;
+  return value.find("<<") != std::string_view::npos ||
+         (value.size() == kPassportLine && icao(value.substr(0, 10)) && icao(value.substr(13, 7)));
+}
+
 // The letter counts as its place in the alphabet, in two digits.
 bool de_pension(std::string_view value) {
   const std::string code = compact(value);
@@ -156,10 +178,12 @@ bool fr_nir(std::string_view value) {
   return 97 - remainder_of(code.substr(0, 13), 97) == remainder_of(code.substr(13), 100);
 }
 
-// A foreigner's number starts with X, Y or Z, for 0, 1 or 2.
+// A foreigner's number starts with X, Y or Z, for 0, 1 or 2. K, L and M count for nothing.
 bool es_dni(std::string_view value) {
   std::string code = compact(value);
+  if (code.size() == 8) code.insert(0, "0");
   if (code.size() != 9) return false;
+  if (code[0] >= 'K' && code[0] <= 'M') code[0] = '0';
   if (code[0] >= 'X') code[0] = static_cast<char>('0' + code[0] - 'X');
   return "TRWAGMYFPDXBNJZSQVHLCKE"[remainder_of(code.substr(0, 8), 23)] == code[8];
 }
@@ -201,6 +225,9 @@ Check find_check(std::string_view name) {
       {"ipv4", ipv4},
       {"ipv6", ipv6},
       {"icao", icao},
+      {"mac", mac},
+      {"mrz", mrz},
+      {"de_card", de_card},
       {"us_ssn", us_ssn},
       {"uk_nhs", uk_nhs},
       {"de_tax_id", de_tax_id},

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "pii/policy.h"
+#include "pii/recognizers/recognizers.h"
+#include "pii/recognizers/spoken.h"
+
 namespace hushpage::pii {
 namespace {
 
@@ -39,8 +43,26 @@ std::size_t day_end(const Tokens& tokens, std::size_t i) {
 // Past what stands between the parts of a date: marks, "of", "de".
 std::size_t next_part(const Tokens& tokens, std::size_t i) {
   const std::size_t last = i + 2;
-  while (i < last && (tokens[i].is_one_of(".,-/'") || tokens[i].is(kLink))) ++i;
+  while (i < last && (tokens[i].is_one_of(".,-/'") || tokens[i].is(kLink) ||
+                      (tokens[i].is(kDeterminer) && tokens[i + 1].is(kOrdinal))))
+    ++i;
   return tokens[i].gap == Gap::paragraph || tokens[i].gap == Gap::wide ? tokens.size() : i;
+}
+
+// "3/18" or "03/2021". Fractions look the same, so a half, a third or a quarter is none.
+std::size_t short_date_end(const Tokens& tokens, std::size_t i) {
+  if (tokens[i + 1].mark != '/' || tokens[i + 1].gap != Gap::none ||
+      tokens[i + 2].gap != Gap::none || !is_day(tokens, i) || tokens[i - 1].is_one_of("/.") ||
+      tokens[i + 3].mark == '/' || tokens.continues_chunk(i + 3) ||
+      !(is_day(tokens, i + 2) || tokens.is_year(i + 2)))
+    return 0;
+  const auto is_month = [&](std::size_t j) {
+    return tokens[j].size() == 1 || tokens.lower(j) <= "12";
+  };
+  const std::string_view whole = tokens.lower(i + 2);
+  const bool is_fraction =
+      tokens[i].size() == 1 && (whole == "10" || (whole.size() == 1 && whole <= "6"));
+  return (is_month(i) || is_month(i + 2)) && (!is_fraction || tokens[i - 1].is(kLink)) ? i + 3 : 0;
 }
 
 }  // namespace
@@ -62,16 +84,23 @@ std::size_t date_end(const Tokens& tokens, std::size_t first) {
   const bool year_trails =
       !year_leads && is_any_year(tokens[year]) && (has_day || tokens[year].size() == 4);
   if (year_trails) return year + 1;
+  // "March third, nineteen eighty one"
+  if (const std::size_t spoken =
+          tokens[year].is(kSpokenNumber) ? spoken_number_end(tokens, year, 2) : 0)
+    return spoken;
   // "2 may be" and "second may" are no dates.
   return has_day && !(tokens[month].is_lower() && tokens[month].is(kFunction | kOrdinary)) ? end
                                                                                            : 0;
 }
 
-void find_dates(const Tokens& tokens, std::vector<Claim>& claims) {
+void find_dates(const Search& search, Claims& claims) {
+  if (search.policy.keeps(TypeId::date)) return;
+  const Tokens& tokens = search.tokens;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const std::size_t end = tokens.continues_chunk(i) ? 0 : date_end(tokens, i);
+    if (tokens.continues_chunk(i)) continue;
+    const std::size_t end = std::max(date_end(tokens, i), short_date_end(tokens, i));
     if (end == 0) continue;
-    claims.push_back(tokens.claim({i, end}, TypeId::date, Basis::guess));
+    claims.add(tokens.claim({i, end}, TypeId::date, Basis::guess));
     i = end - 1;
   }
 }

@@ -8,6 +8,4 @@ namespace hushpage::pii {
 /// and calendar; 0 if there is none. A year alone is no date.
 std::size_t date_end(const Tokens& tokens, std::size_t first);
 
-void find_dates(const Tokens& tokens, std::vector<Claim>& claims);
-
 }  // namespace hushpage::pii

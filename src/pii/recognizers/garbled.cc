@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "pii/recognizers/recognizers.h"
 #include "text/unicode.h"
 
 namespace hushpage::pii {
@@ -39,29 +40,27 @@ std::string with_digits_mended(std::string word) {
   return word;
 }
 
-void find_garbled(const Tokens& tokens, const Policy& policy, std::vector<Claim>& claims) {
+void find_garbled(const Search& search, Claims& claims) {
+  if (!search.passage.is_from_ocr) return;
   struct Outline {
-    const char* type;
+    TypeId type;
     RE2 regex;
   };
   static const Outline kOutlines[] = {
-      {"card", {R"(\b([2-6]\d{3}(?:[ \n-]?\d{3,5})(?:[ \n-]\d{3,5})(?:[ \n-]?\d{3,5}))\b)"}},
-      {"iban",
+      {TypeId::card, {R"(\b([2-6]\d{3}(?:[ \n-]?\d{3,5})(?:[ \n-]\d{3,5})(?:[ \n-]?\d{3,5}))\b)"}},
+      {TypeId::iban,
        {R"(\b([A-Z]{2}[\dOISB]{2}[ \n]?[A-Z\d]{4}(?:[ \n]?\d[A-Z\d]\d\d){2,6})"
         R"((?:[ \n]?\d{1,3})?)\b)"}},
-      {"email",
+      {TypeId::email,
        {R"((?:^|[\x00- ])((?:[\w-]{1,12}[.,] )?[\w.+-]{2,} ?@ ?[A-Za-z][\w-]+)"
         R"((?:(?:\.| \.|[.,] ?)[a-z]{2,3}\b|\.[\w-]+)+|[!-~]+[a-z]@[a-z][!-~]*\w))"}},
   };
-  const std::string_view text = tokens.text().cased();
+  const std::string_view text = search.tokens.text().cased();
   for (const Outline& outline : kOutlines) {
     re2::StringPiece rest(text.data(), text.size());
     for (re2::StringPiece value; RE2::FindAndConsume(&rest, outline.regex, &value);) {
       const auto begin = static_cast<std::size_t>(value.data() - text.data());
-      claims.push_back({{begin, begin + value.size()},
-                        policy.find_type(outline.type),
-                        Basis::guess,
-                        score_of(Basis::guess)});
+      claims.add({{begin, begin + value.size()}, outline.type});
     }
   }
 }

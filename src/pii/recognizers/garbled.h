@@ -4,17 +4,12 @@
 
 #include <set>
 #include <string>
-#include <vector>
-
-#include "pii/policy.h"
+#include <string_view>
 
 namespace hushpage::pii {
 
 /// "1O/O3/l968" as "10/03/1968". The length stays.
 std::string with_digits_mended(std::string word);
-
-/// Cards and IBANs whose checksum fails, and e-mail addresses with spaces or a lost dot.
-void find_garbled(const Tokens& tokens, const Policy& policy, std::vector<Claim>& claims);
 
 /// The words of the names that a run has found, to know them again when misread.
 class NameSpellings {

@@ -1,27 +1,27 @@
 #pragma once
 
-// Values that are known by what stands before or above them.
-
 #include <string_view>
-#include <vector>
 
+#include "pii/claim.h"
 #include "pii/tokens.h"
 
 namespace hushpage::pii {
 
-/// "Passport no.: K4471920", "born on 4 March 1980".
-void find_labelled(const Tokens& tokens, std::vector<Claim>& claims);
-
+/// What a label announces.
 struct Heading {
   TypeId type = TypeId::none;
   Reach reach = Reach::anywhere;
   explicit operator bool() const { return type != TypeId::none; }
 };
 
-/// What a column's heading or a member's name announces: "Employee no.", "billingAddress2".
+/// Of a column's heading, a form's caption or a key: "Employee no.", "billingAddress2".
 Heading read_heading(std::string_view text);
 
+/// Adds the claim for a value that a label announces. It is sure unless the label or the value is
+/// vague. The number of an invoice or an order also objects to guesses at it.
+void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach, Claims& claims);
+
 /// Takes a whole cell, if it can be what its heading announces.
-void find_headed(const Tokens& tokens, Stretch cell, Heading heading, std::vector<Claim>& claims);
+void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& claims);
 
 }  // namespace hushpage::pii

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "text/unicode.h"
-
 namespace hushpage::pii {
 namespace {
 
@@ -13,10 +11,17 @@ constexpr std::size_t kMostWords = 5;
 // A chain such as "A-B-C" is walked from each of its parts, so an endless one would be quadratic.
 constexpr std::size_t kMostJoins = 16;
 
+// A label can be a name too, as "Nino" and "Vin" are, so more must show that it is a label.
 bool starts_field(const Tokens& tokens, std::size_t i) {
-  const std::size_t end = i + tokens[i].label_length;
-  return tokens[i].label != TypeId::none &&
-         (tokens[i].reach == Reach::anywhere || tokens[end].mark == ':');
+  const Token& token = tokens[i];
+  if (token.label == TypeId::none) return false;
+  const Token& next = tokens[i + token.label_length];
+  constexpr std::size_t kLongestByChance = 4;
+  const bool may_be_name = token.letters == Letters::capital && token.label_length == 1 &&
+                           token.size() <= kLongestByChance && !next.is_number() &&
+                           !next.is_one_of(".#+(") && !next.is(kIdAfter);
+  return next.mark == ':' || (token.reach == Reach::anywhere && !may_be_name) ||
+         (token.label == TypeId::date && !token.is(kOrdinary));
 }
 
 // A capital makes a name of "will" and "may", but not of "the".
@@ -24,10 +29,6 @@ bool may_be_name(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (!token.is_word() || tokens.continues_chunk(i) || starts_field(tokens, i)) return false;
   return !token.is(kNoName) || (token.is(kOrdinary) && token.is_capitalised());
-}
-
-bool is_name_word(const Tokens& tokens, std::size_t i) {
-  return tokens[i].is_capitalised() && may_be_name(tokens, i) && !is_initial(tokens, i);
 }
 
 // A hyphen or an apostrophe within a name, as in "Smith-Jones" and "O'Brien", but not "Oren's".
@@ -46,13 +47,6 @@ bool joins(const Tokens& tokens, std::size_t mark) {
           (!after.is_lower() || tokens[mark - 1].is_lower() || after.size() <= kLongestSyllable));
 }
 
-std::size_t word_end(const Tokens& tokens, std::size_t i) {
-  if (is_initial(tokens, i) && tokens[i + 1].mark == '.')
-    return tokens[i + 2].mark == '-' ? i + 3 : i + 2;
-  for (std::size_t count = 0; count < kMostJoins && joins(tokens, i + 1); ++count) i += 2;
-  return i + 1;
-}
-
 std::size_t word_start(const Tokens& tokens, std::size_t i) {
   for (std::size_t count = 0; count < kMostJoins && joins(tokens, i - 1); ++count) i -= 2;
   return i;
@@ -60,11 +54,12 @@ std::size_t word_start(const Tokens& tokens, std::size_t i) {
 
 // The end of the next capitalised word, past any initials and particles; 0 if there is none.
 std::size_t next_word_end(const Tokens& tokens, std::size_t i) {
-  for (const std::size_t last = i + 8; i < last && tokens[i].is_close(); i = word_end(tokens, i)) {
+  for (const std::size_t last = i + 8; i < last && tokens[i].is_close();
+       i = name_word_end(tokens, i)) {
     if (tokens.continues_chunk(i + 1)) break;  // A code, such as an IBAN's "GB10".
     if (is_name_word(tokens, i) ||
         (tokens[i].is_word() && joins(tokens, i + 1) && is_name_word(tokens, i + 2))) {
-      return word_end(tokens, i);
+      return name_word_end(tokens, i);
     }
     const bool is_pronoun = tokens[i].is(kFunction) && tokens[i + 1].mark != '.';
     if (!tokens[i].is(kParticle) && (!is_initial(tokens, i) || is_pronoun)) break;
@@ -72,136 +67,15 @@ std::size_t next_word_end(const Tokens& tokens, std::size_t i) {
   return 0;
 }
 
-std::size_t capitalised_name_end(const Tokens& tokens, std::size_t first) {
-  std::size_t end = 0;
-  if (is_name_word(tokens, first) || (tokens[first].is_capitalised() && joins(tokens, first + 1))) {
-    end = word_end(tokens, first);
-  } else if (is_initial(tokens, first) || tokens[first].is(kParticle)) {
-    end = next_word_end(tokens, word_end(tokens, first));
-  }
-  for (std::size_t words = 1; end != 0 && words < kMostWords && next_word_end(tokens, end) != 0;
-       ++words) {
-    end = next_word_end(tokens, end);
-  }
-  return end;
-}
-
-// Without capitals, only the next function word or mark tells where a name ends.
-std::size_t uncased_name_end(const Tokens& tokens, std::size_t first, std::size_t most_words) {
-  std::size_t end = first;
-  for (std::size_t words = 0;
-       words < most_words && (end == first || tokens[end].is_close()) && may_be_name(tokens, end);
-       ++words) {
-    end = word_end(tokens, end);
-  }
-  if (tokens[end].is_caseless() && tokens[end].is(kParticle) && tokens[end].is_close()) ++end;
-  return end == first ? 0 : end;
-}
-
-bool is_company(const Tokens& tokens, std::size_t end) {
-  const Token& next = tokens[tokens[end].mark == ',' ? end + 1 : end];
-  return next.is(kCompany) && next.is_close() && !next.is_lower();
-}
-
 bool ends_phrase(const Token& token) { return !token.is_alphanumeric() || !token.is_close(); }
 
-std::size_t after_titles(const Tokens& tokens, std::size_t i) {
-  for (std::size_t count = 0;
-       count < kMostWords && tokens[i].is(kTitle) && !tokens[i].is(kOrdinary); ++count) {
-    i += tokens[i + 1].mark == '.' ? 2 : 1;
-  }
-  return i;
-}
-
-// "Dr" can be a drive, "MS" a disease and "miss" a verb, so a title must be written as one.
-Stretch name_after_title(const Tokens& tokens, std::size_t title) {
-  const Token& token = tokens[title];
-  const bool has_period = tokens[title + 1].mark == '.';
-  if (token.letters == Letters::upper && !has_period) {
-    // "MR J WHITE", as banks write it.
-    const Stretch name{title + 1, capitalised_name_end(tokens, title + 1)};
-    return name.end > title + 2 && tokens[title + 1].letters == Letters::upper &&
-                   tokens[title + 1].is_close() && !token.is(kStreetMaybe) && token.size() <= 4
-               ? name
-               : Stretch();
-  }
-  if (!token.is_caseless() && !has_period && token.letters != Letters::capital) return {};
-  if (token.size() == 1 && (!has_period || token.is_lower() || is_name_word(tokens, title - 1)))
-    return {};
-  if (token.is(kStreetMaybe) && is_name_word(tokens, title - 1) &&
-      !tokens.starts_sentence(title - 1))
-    return {};
-  const std::size_t first = after_titles(tokens, title + (has_period ? 2 : 1));
-  if (tokens[first].gap > Gap::line || (has_period && token.size() > 4)) return {};
-  if (tokens[first].is_caseless() ||
-      (token.is_lower() && tokens[first].is_lower() && !tokens[title - 1].is_number())) {
-    return {first, uncased_name_end(tokens, first, 2)};
-  }
-  return {first, capitalised_name_end(tokens, first)};
-}
-
-// "Dear Nuria," and "Regards,\nNuria Velt".
-Stretch name_after_courtesy(const Tokens& tokens, std::size_t courtesy_end, bool is_closing) {
-  const std::size_t first = courtesy_end + (tokens[courtesy_end].mark == ',' ? 1 : 0);
-  if (is_closing ? first == courtesy_end && !tokens[first].starts_line()
-                 : !tokens[first].is_close())
-    return {};
-  const std::size_t end = tokens[first].is_caseless() ? uncased_name_end(tokens, first, 3)
-                                                      : capitalised_name_end(tokens, first);
-  return ends_phrase(tokens[end]) && tokens[end].mark != ':' ? Stretch{first, end} : Stretch();
-}
-
-// "J P WHITE". With one initial it could be a plan or a vitamin, and without spaces a country.
-Stretch name_after_initials(const Tokens& tokens, std::size_t first) {
-  const std::size_t second = word_end(tokens, first);
-  const std::size_t surname = word_end(tokens, second);
-  if (!is_initial(tokens, first) || !is_initial(tokens, second) || tokens[first].gap == Gap::none ||
-      tokens[second].gap != Gap::space || tokens[surname].gap != Gap::space ||
-      tokens[surname].size() < 3 || !is_name_word(tokens, surname) || tokens[first - 1].is_number())
-    return {};
-  return {first, word_end(tokens, surname)};
-}
-
-Stretch name_by_own_form(const Tokens& tokens, std::size_t first) {
-  if (is_initial(tokens, first)) return name_after_initials(tokens, first);
-  if (!is_name_word(tokens, first) ||
-      (is_name_word(tokens, first - 1) && !tokens.starts_sentence(first - 1)))
-    return {};
-  const std::size_t end = capitalised_name_end(tokens, first);
-  // "ADEYEMI, Bethany", as a line or a cell of its own.
-  const auto is_edge = [&](std::size_t i) {
-    return !tokens[i].is_close() || tokens[i].is_boundary() || tokens[i - 1].is_boundary();
-  };
-  if (tokens[first].letters == Letters::upper && tokens[first].size() > 3 && is_edge(first) &&
-      tokens[end].mark == ',' && tokens[end + 1].letters == Letters::capital &&
-      tokens.phrase_end(end + 1, kCountry | kMonth) == 0) {
-    const std::size_t given_end = capitalised_name_end(tokens, end + 1);
-    if (given_end != 0 && is_edge(given_end)) return {first, given_end};
-  }
-  const bool has_middle_initial = is_initial(tokens, first + 1) &&
-                                  end > word_end(tokens, first + 1) &&
-                                  tokens[first].letters == Letters::capital &&
-                                  (tokens[first + 2].mark == '.' || ends_phrase(tokens[end]));
-  const std::size_t bracket = tokens[end].mark == '"' ? end + 1 : end;
-  if (tokens[bracket].mark == '<') {
-    const std::string_view rest = tokens.text().cased().substr(tokens[bracket].begin, 80);
-    if (rest.substr(0, rest.find_first_of("> \n")).find('@') != std::string_view::npos)
-      return {first, end};
-  }
-  return has_middle_initial ? Stretch{first, end} : Stretch();
-}
-
-// "/s/", on a court's papers.
-bool is_signature_mark(const Tokens& tokens, std::size_t i) {
-  return tokens[i - 1].mark == '/' && tokens[i - 1].gap != Gap::none && tokens[i + 1].mark == '/' &&
-         tokens.lower(i) == "s";
-}
-
-bool is_eponym(const Tokens& tokens, std::size_t end) {
-  if (tokens[end].mark == '\'')
-    end += tokens[end + 1].is_word() && tokens.lower(end + 1) == "s" ? 2 : 1;
-  return tokens[end].is(kEponym) &&
-         (tokens[end].is_close() || (tokens[end].gap == Gap::line && tokens[end].is_lower()));
+// "John Smith Jr" is not John Smith.
+std::size_t with_suffix(const Tokens& tokens, std::size_t end) {
+  const std::size_t suffix = tokens[end].mark == ',' ? end + 1 : end;
+  return tokens[suffix].is(kNameSuffix) && tokens[suffix].is_capitalised() &&
+                 tokens[suffix].is_close()
+             ? suffix + 1
+             : end;
 }
 
 // A sentence's first word has its capital anyway. It is taken unless a detector has judged it.
@@ -229,10 +103,95 @@ std::size_t grow_left(const Tokens& tokens, std::size_t first, bool is_one_word,
 
 }  // namespace
 
-bool is_initial(const Tokens& tokens, std::size_t i) {
-  return tokens[i].is_capitalised() && tokens[i].size() <= 2 &&
-         count_code_points(tokens.lower(i)) == 1 && !tokens.continues_chunk(i) &&
-         !tokens.continues_chunk(i + 1);
+bool is_name_word(const Tokens& tokens, std::size_t i) {
+  return tokens[i].is_capitalised() && may_be_name(tokens, i) && !is_initial(tokens, i);
+}
+
+std::size_t name_word_end(const Tokens& tokens, std::size_t i) {
+  if (is_initial(tokens, i) && tokens[i + 1].mark == '.')
+    return tokens[i + 2].mark == '-' ? i + 3 : i + 2;
+  for (std::size_t count = 0; count < kMostJoins && joins(tokens, i + 1); ++count) i += 2;
+  return i + 1;
+}
+
+std::size_t capitalised_name_end(const Tokens& tokens, std::size_t first) {
+  std::size_t end = 0;
+  if (is_name_word(tokens, first) || (tokens[first].is_capitalised() && joins(tokens, first + 1))) {
+    end = name_word_end(tokens, first);
+  } else if (is_initial(tokens, first) || tokens[first].is(kParticle)) {
+    end = next_word_end(tokens, name_word_end(tokens, first));
+  }
+  for (std::size_t words = 1; end != 0 && words < kMostWords && next_word_end(tokens, end) != 0;
+       ++words) {
+    end = next_word_end(tokens, end);
+  }
+  return end;
+}
+
+std::size_t uncased_name_end(const Tokens& tokens, std::size_t first, std::size_t most_words) {
+  std::size_t end = first;
+  for (std::size_t words = 0;
+       words < most_words && (end == first || tokens[end].is_close()) && may_be_name(tokens, end);
+       ++words) {
+    end = name_word_end(tokens, end);
+  }
+  if (tokens[end].is_caseless() && tokens[end].is(kParticle) && tokens[end].is_close()) ++end;
+  return end == first ? 0 : end;
+}
+
+bool is_company(const Tokens& tokens, std::size_t end) {
+  const Token& next = tokens[tokens[end].mark == ',' ? end + 1 : end];
+  return next.is(kCompany) && next.is_close() && !next.is_lower();
+}
+
+std::size_t after_titles(const Tokens& tokens, std::size_t i) {
+  for (std::size_t count = 0;
+       count < kMostWords && tokens[i].is(kTitle) && !tokens[i].is(kOrdinary); ++count) {
+    i += tokens[i + 1].mark == '.' ? 2 : 1;
+  }
+  return i;
+}
+
+std::size_t spelt_name_end(const Tokens& tokens, std::size_t first) {
+  constexpr std::size_t kFewestLetters = 4;
+  std::size_t end = first;
+  std::size_t letters = 0;
+  for (std::size_t i = first; is_initial(tokens, i) && (i == first || tokens[i].is_close());
+       i = tokens[end].is_one_of("-,") ? end + 1 : end) {
+    end = i + 1;
+    ++letters;
+  }
+  return letters >= kFewestLetters ? end : 0;
+}
+
+bool parts_two_names(const Tokens& tokens, std::size_t i, Stretch names) {
+  constexpr std::size_t kMostTokens = 16;
+  const Token& token = tokens[i];
+  if (token.is_one_of(";&/") || (token.is(kAnd) && token.is_lower())) return true;
+  // "Velt, Nuria" is one person, and "Nuria Velt, Oren Quill" two.
+  return token.mark == ',' &&
+         read_name(tokens, {std::max(names.first, i - std::min(i, kMostTokens)), i}).is_full &&
+         read_name(tokens, {i + 1, std::min(names.end, i + kMostTokens)}).is_full;
+}
+
+bool are_initials_in_brackets(const Tokens& tokens, Stretch word) {
+  const Token& token = tokens[word.first];
+  return word.end == word.first + 1 && token.letters == Letters::upper && token.size() >= 2 &&
+         token.size() <= 3 && tokens[word.first - 1].is_one_of("(\"") &&
+         tokens[word.end].is_one_of(")\"");
+}
+
+Stretch initials_after(const Tokens& tokens, Stretch name) {
+  if (tokens[name.end].mark != '(') return {};
+  const std::size_t first = name.end + (tokens[name.end + 1].mark == '"' ? 2 : 1);
+  if (!are_initials_in_brackets(tokens, {first, first + 1})) return {};
+  const std::vector<std::string> words = read_name(tokens, name).words;
+  const std::string_view initials = tokens.lower(first);
+  const bool match =
+      words.size() > 1 && words.front().front() == initials.front() &&
+      std::ranges::any_of(words.begin() + 1, words.end(),
+                          [&](const std::string& word) { return word.front() == initials.back(); });
+  return match ? Stretch{first, first + 1} : Stretch();
 }
 
 std::size_t name_end(const Tokens& tokens, std::size_t first, bool is_labelled) {
@@ -241,40 +200,16 @@ std::size_t name_end(const Tokens& tokens, std::size_t first, bool is_labelled) 
     end = uncased_name_end(tokens, first, is_labelled ? 4 : 2);
   }
   if (end == 0 || is_company(tokens, end)) return 0;
-  if (is_labelled && end == word_end(tokens, first) && tokens[end].mark == ',' &&
+  if (is_labelled && end == name_word_end(tokens, first) && tokens[end].mark == ',' &&
       tokens[end + 1].is_close()) {
     end = std::max(end, capitalised_name_end(tokens, end + 1));
   }
   const bool ends_in_initial = is_initial(tokens, end) && tokens[end].is_close() &&
                                ends_phrase(tokens[end + 1]) && tokens[end + 1].mark != '\'';
-  return ends_in_initial ? end + 1 : end;
+  return ends_in_initial ? end + 1 : with_suffix(tokens, end);
 }
 
-void find_names(const Tokens& tokens, std::vector<Claim>& claims) {
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (!tokens[i].is_word()) continue;
-    Stretch name;
-    Basis basis = Basis::guess;
-    if (tokens[i].is(kTitle)) {
-      name = name_after_title(tokens, i);
-      basis = Basis::label;
-    } else if (const std::size_t end = tokens.phrase_end(i, kGreeting | kClosing)) {
-      name = name_after_courtesy(tokens, end, tokens.phrase_end(i, kClosing) == end);
-    } else if (is_signature_mark(tokens, i)) {
-      name = {i + 2, capitalised_name_end(tokens, i + 2)};
-    } else if (tokens[i].is(kRelative) && tokens[i - 1].is(kFunction) && tokens[i].is_close() &&
-               tokens[i + 1].is_close()) {
-      name = {i + 1, capitalised_name_end(tokens, i + 1)};
-    } else {
-      name = name_by_own_form(tokens, i);
-    }
-    if (name.empty() || is_company(tokens, name.end)) continue;
-    claims.push_back(tokens.claim(name, TypeId::person, basis));
-    i = name.end - 1;
-  }
-}
-
-Stretch whole_name(const Tokens& tokens, Stretch part, Basis basis) {
+Stretch whole_name(const Tokens& tokens, Stretch part, const Claim& claim) {
   part = tokens.trimmed(part);
   if (part.end >= part.first + 3 && tokens[part.end - 2].mark == '\'' &&
       tokens.lower(part.end - 1) == "s") {
@@ -282,7 +217,11 @@ Stretch whole_name(const Tokens& tokens, Stretch part, Basis basis) {
   }
   const auto is_no_part = [&](std::size_t i) {
     if (tokens[i].is(kMonth) && tokens[i - 1].is_number() && tokens[i].is_close()) return true;
-    return (tokens[i].is(kNoName) || tokens[i].reach == Reach::role) &&
+    // No list overrules a model that is sure of a word with a capital, as of "Per" in "Per Olsen".
+    const bool is_doubted =
+        !claim.is_sure || tokens[i].letters != Letters::capital || tokens[i].size() > 4;
+    return (tokens[i].is(is_doubted ? kNoName : kNoName & ~(kFunction | kNothing)) ||
+            tokens[i].reach == Reach::role) &&
            !tokens[i].is(kOrdinary | kParticle) && !is_initial(tokens, i);
   };
   // A person may well be called "Judge", so only what leads up to a name is dropped.
@@ -293,15 +232,14 @@ Stretch whole_name(const Tokens& tokens, Stretch part, Basis basis) {
     return {};
   part = {word_start(tokens, part.first),
           tokens[part.end - 1].is_word() && !is_initial(tokens, part.end - 1)
-              ? word_end(tokens, part.end - 1)
+              ? name_word_end(tokens, part.end - 1)
               : part.end};
-  if (is_eponym(tokens, part.end)) return {};
 
   // German capitalises every noun, and headings every word, so a name of two words is left as it
   // is.
-  const bool is_one_word = words_of_name(tokens, part).size() == 1;
+  const bool is_one_word = read_name(tokens, part).words.size() == 1;
   const bool lacks_surname = is_initial(tokens, part.end - 1);
-  const std::size_t next = lacks_surname ? word_end(tokens, part.end - 1) : part.end;
+  const std::size_t next = lacks_surname ? name_word_end(tokens, part.end - 1) : part.end;
   const bool is_linked = tokens[next].is(kParticle) && !tokens[next].is(kFunction);
   if ((is_one_word || lacks_surname || is_linked || is_initial(tokens, next)) &&
       tokens[part.first].is_capitalised()) {
@@ -312,21 +250,9 @@ Stretch whole_name(const Tokens& tokens, Stretch part, Basis basis) {
       tokens[part.end + 1].letters == Letters::capital) {
     part.end = std::max(part.end, next_word_end(tokens, part.end + 1));
   }
-  part.first = grow_left(tokens, part.first, is_one_word, basis);
+  part.first = grow_left(tokens, part.first, is_one_word, claim.basis);
+  part.end = with_suffix(tokens, part.end);
   return part;
-}
-
-std::vector<std::string> words_of_name(const Tokens& tokens, Stretch name) {
-  std::vector<std::string> words;
-  for (std::size_t i = name.first; i < name.end; ++i) {
-    if (!words.empty() && tokens.continues_split_word(i)) {
-      words.back() += tokens.lower(i);
-    } else if (tokens[i].is_alphanumeric() && !(tokens[i].is(kParticle) && tokens[i].is_lower())) {
-      words.emplace_back(tokens.lower(i));
-    }
-  }
-  std::ranges::sort(words);
-  return words;
 }
 
 }  // namespace hushpage::pii

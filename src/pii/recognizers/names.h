@@ -1,11 +1,8 @@
 #pragma once
 
-// People's names: where they end, and the words around them that give them away.
+// People's names: where they start and end.
 
-#include <string>
-#include <vector>
-
-#include "pii/tokens.h"
+#include "pii/person_name.h"
 
 namespace hushpage::pii {
 
@@ -13,17 +10,33 @@ namespace hushpage::pii {
 /// case, or written "Surname, Given".
 std::size_t name_end(const Tokens& tokens, std::size_t first, bool is_labelled);
 
-/// Names after a title, a greeting, a closing or "her son", before an e-mail address, or with a
-/// middle initial.
-void find_names(const Tokens& tokens, std::vector<Claim>& claims);
+/// The end of a name in words with capitals; 0 if none starts at `first`.
+std::size_t capitalised_name_end(const Tokens& tokens, std::size_t first);
+/// Without capitals, only the next function word or mark tells where a name ends.
+std::size_t uncased_name_end(const Tokens& tokens, std::size_t first, std::size_t most_words);
+/// The end of one word of a name, such as "Smith-Jones" or "J.".
+std::size_t name_word_end(const Tokens& tokens, std::size_t i);
+/// Whether a token has a capital, is no initial, and is on no list of other words.
+bool is_name_word(const Tokens& tokens, std::size_t i);
+/// Whether "Ltd" or the like follows a name that ends before `end`.
+bool is_company(const Tokens& tokens, std::size_t end);
 
-/// The whole of a name of which `part` was found, without its title. Empty if it is no person's,
-/// as in "Parkinson's disease".
-Stretch whole_name(const Tokens& tokens, Stretch part, Basis basis);
+/// The end of a name that is spelt letter by letter, as in "O K A F O R"; 0 if there is none.
+std::size_t spelt_name_end(const Tokens& tokens, std::size_t first);
 
-/// In lower case and sorted, without particles. An initial is a word of one letter.
-std::vector<std::string> words_of_name(const Tokens& tokens, Stretch name);
+/// The first token from `i` on that is no title.
+std::size_t after_titles(const Tokens& tokens, std::size_t i);
 
-bool is_initial(const Tokens& tokens, std::size_t i);
+/// Whether token `i` of a stretch parts two people, as ";" and "and" do.
+bool parts_two_names(const Tokens& tokens, std::size_t i, Stretch names);
+
+/// The whole of a name of which `claim` has found `part`, without its title. Empty if it is only a
+/// title.
+Stretch whole_name(const Tokens& tokens, Stretch part, const Claim& claim);
+
+/// The "CR" of "Callum Reddy (CR)"; empty if there is none.
+Stretch initials_after(const Tokens& tokens, Stretch name);
+/// Whether a stretch has the form of those.
+bool are_initials_in_brackets(const Tokens& tokens, Stretch word);
 
 }  // namespace hushpage::pii

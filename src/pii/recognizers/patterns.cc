@@ -8,6 +8,8 @@
 #include <deque>
 
 #include "base/fail.h"
+#include "pii/recognizers/recognizers.h"
+#include "pii/rules.h"
 
 namespace hushpage::pii {
 namespace {
@@ -62,7 +64,7 @@ class PatternSet::Compiled {
     if (!all_.Compile()) fail(ErrorCode::internal, "the built-in patterns are too large");
   }
 
-  void find(const Tokens& tokens, std::vector<Claim>& claims) const {
+  void find(const Tokens& tokens, Claims& claims) const {
     // Every pattern shows itself within this many bytes; the bound keeps the search linear.
     constexpr std::size_t kOpening = 400;
     const std::string_view text = tokens.text().cased();
@@ -82,7 +84,7 @@ class PatternSet::Compiled {
         if (tokens[i].begin < done[index] || !confirm(index, tokens, i, found)) continue;
         done[index] = found.whole.end;
         const Basis basis = rules_[index].is_guess ? Basis::guess : Basis::pattern;
-        claims.push_back({found.value, rules_[index].type, basis, score_of(basis)});
+        claims.add({found.value, rules_[index].type, basis});
       }
     }
   }
@@ -111,7 +113,7 @@ class PatternSet::Compiled {
     constexpr int kMostTries = 8;
     const PatternRule& rule = rules_[index];
     const std::string_view text = tokens.text().cased();
-    if (std::ranges::count(rule.not_after, tokens.lower(first - 1)) > 0) return false;
+
     Range within{tokens[first].begin, text.size()};
     for (int tries = 0; tries < kMostTries; ++tries) {
       if (!match(regexes_[index], text, within, RE2::ANCHOR_START, found)) return false;
@@ -134,8 +136,12 @@ class PatternSet::Compiled {
 PatternSet::PatternSet(std::vector<PatternRule> rules)
     : compiled_(std::make_shared<Compiled>(std::move(rules))) {}
 
-void PatternSet::find(const Tokens& tokens, std::vector<Claim>& claims) const {
+void PatternSet::find(const Tokens& tokens, Claims& claims) const {
   compiled_->find(tokens, claims);
+}
+
+void find_patterns(const Search& search, Claims& claims) {
+  Rules::built_in().patterns().find(search.tokens, claims);
 }
 
 struct UserPattern::Compiled {
@@ -158,7 +164,7 @@ void UserPattern::find(std::string_view original, const FoldedText& folded,
          rest.begin < rest.end && match(compiled_->regex, text, rest, RE2::UNANCHORED, found);
          rest.begin = std::max(found.whole.end, code_point_at(text, rest.begin).end)) {
       const Range place = is_folded ? found.value : folded.from_original(found.value);
-      if (place.size() > 0) claims.push_back({place, type_, Basis::user, score_of(Basis::user)});
+      if (place.size() > 0) claims.push_back({place, type_, Basis::user});
     }
   }
 }

@@ -14,7 +14,7 @@ struct PatternRule {
   TypeId type = TypeId::none;
   std::string regex;
   Check check = nullptr;
-  std::vector<std::string> near, not_after;  ///< Folded, in lower case.
+  std::vector<std::string> near;  ///< Folded, in lower case.
   bool is_guess = false;
 };
 
@@ -23,7 +23,7 @@ struct PatternRule {
 class PatternSet {
  public:
   explicit PatternSet(std::vector<PatternRule> rules);
-  void find(const Tokens& tokens, std::vector<Claim>& claims) const;
+  void find(const Tokens& tokens, Claims& claims) const;
 
  private:
   class Compiled;
@@ -34,6 +34,7 @@ class PatternSet {
 class UserPattern {
  public:
   UserPattern(const std::string& regex, TypeId type);
+  TypeId type() const { return type_; }
   /// Searches the original and the folded text.
   void find(std::string_view original, const FoldedText& folded, std::vector<Claim>& claims) const;
 

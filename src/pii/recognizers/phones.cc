@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "pii/policy.h"
 #include "pii/recognizers/dates.h"
+#include "pii/recognizers/recognizers.h"
 
 namespace hushpage::pii {
 namespace {
@@ -84,7 +86,11 @@ class Candidate {
     for (std::size_t size = 1; size <= kLongestCode && digits.front() != '0'; ++size) {
       number.set_country_code(number.country_code() * 10 + digits[size - 1] - '0');
       number.set_national_number(std::stoull(std::string(digits.substr(size))));
+      number.set_italian_leading_zero(digits[size] == '0');
       if (library().IsPossibleNumber(number)) return true;
+      // Many write the zero that is dialled only within the country.
+      number.set_italian_leading_zero(false);
+      if (digits[size] == '0' && library().IsPossibleNumber(number)) return true;
     }
     return false;
   }
@@ -92,9 +98,10 @@ class Candidate {
   // Bare digits, and groups parted only by spaces, are as likely a count or an amount.
   bool is_national(const std::vector<std::string>& regions) const {
     if ((groups_ == "334" || groups_ == "1334") && !marks_.empty()) return true;
+    // Spain writes "612 34 56 78" and "612 345 678".
     const bool has_trunk = digits_.starts_with('0');
-    const bool is_dressed =
-        marks_.find('(') != std::string::npos || marks_.size() >= 2 || groups_ == "334";
+    const bool is_dressed = marks_.find('(') != std::string::npos || marks_.size() >= 2 ||
+                            groups_ == "334" || groups_ == "3222" || groups_ == "333";
     if (!(has_trunk || is_dressed) || digits_.size() < (has_trunk ? 10 : 9) || digits_.size() > 13)
       return false;
     if (groups_.size() > 5 || (groups_.size() == 1 && !has_trunk)) return false;
@@ -115,23 +122,6 @@ class Candidate {
   bool has_plus_ = false;
 };
 
-bool has_cue(const Tokens& tokens, Stretch number) {
-  constexpr std::size_t kReach = 7;
-  for (std::size_t i = number.first; i + kReach > number.first && !tokens[i - 1].is_boundary();
-       --i) {
-    const Token& before = tokens[i - 1];
-    if (before.is(kPhoneCue) || before.label == TypeId::phone) return true;
-    if (before.is_one_of("$") || before.starts_line() ||
-        (before.is_one_of(".!") && tokens[i].is_capitalised()))
-      break;
-  }
-  // "555 0147 (mobile)"
-  const std::size_t after = tokens[number.end].is_one_of("(-") ? number.end + 1 : number.end;
-  return tokens[after].is_close() && !tokens[after + 1].is_one_of(":") &&
-         (tokens[after].label == TypeId::phone ||
-          (tokens[after].is(kQualifier) && !tokens[after + 1].is_lower()));
-}
-
 bool may_start(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   const Token& before = tokens[i - 1];
@@ -145,11 +135,15 @@ bool may_start(const Tokens& tokens, std::size_t i) {
   return token.is_number() && !tokens.continues_chunk(i) && !is_within_code;
 }
 
-std::size_t accepted_end(const Tokens& tokens, std::size_t first,
-                         const std::vector<std::string>& regions, Basis& basis) {
+// Calls `accepts` with each end that a number starting at `first` could have, longest first, and
+// gives the first that it takes, with any extension.
+template <typename Test>
+std::size_t first_accepted_end(const Tokens& tokens, std::size_t first, const Test& accepts) {
   // In the midst of other numbers, only a country code marks a start.
   const bool follows_number = tokens[first - 1].is_number() && tokens[first].is_close();
-  if (follows_number && tokens[first].is_number() && !tokens[first + 1].is_one_of("-.")) return 0;
+  if (!may_start(tokens, first) ||
+      (follows_number && tokens[first].is_number() && !tokens[first + 1].is_one_of("-.")))
+    return 0;
   for (const std::size_t end : group_ends(tokens, first)) {
     if (tokens.count_digits({first, end}) < kFewestDigits) break;
     const bool is_cut = tokens[end].is_one_of(".,-/:") && tokens[end].gap == Gap::none &&
@@ -158,18 +152,33 @@ std::size_t accepted_end(const Tokens& tokens, std::size_t first,
     const Candidate candidate(tokens, {first, end});
     if (is_cut || candidate.is_decimal() || tokens.continues_chunk(with_extension(tokens, end)))
       continue;
-    basis = candidate.is_international() ? Basis::pattern : Basis::guess;
-    if (candidate.is_international() && candidate.is_possible_abroad()) return end;
     const bool is_span_of_years =
         end == first + 3 && tokens.is_year(first) && tokens.is_year(first + 2);
     if (date_end(tokens, first) != 0 || is_span_of_years) return 0;
-    basis = Basis::guess;
-    if (has_cue(tokens, {first, with_extension(tokens, end)})) return end;
-    const bool is_among_numbers =
-        tokens[end].is_number() && tokens[end].is_close() && !tokens[end - 2].is_one_of("-.");
-    if (!is_among_numbers && candidate.is_national(regions)) return end;
+    if (accepts(candidate, end)) return with_extension(tokens, end);
   }
   return 0;
+}
+
+// "612 345 678 euros" is grouped as a Spanish number is.
+bool is_quantity(const Tokens& tokens, Stretch number) {
+  const auto is_currency = [&](std::size_t i) {
+    return tokens[i].mark == '$' || (tokens[i].kind == Kind::mark && tokens[i].mark == 0) ||
+           (tokens[i].letters == Letters::upper && tokens[i].size() == 3);
+  };
+  const Token& next = tokens[number.end];
+  return number.end == number.first + 3 && tokens.count_digits(number) == 9 &&
+         (is_currency(number.first - 1) || is_currency(number.end) ||
+          (next.is_lower() && next.is_close() && !next.is(kFunction | kParticle)));
+}
+
+// "x4471" or "ext. 4471", with no number before it.
+std::size_t lone_extension_end(const Tokens& tokens, std::size_t first) {
+  const std::size_t end = with_extension(tokens, first);
+  return end > first && tokens[first].is_word() && tokens[end - 1].size() >= 3 &&
+                 tokens[end - 1].size() <= 6 && !tokens.continues_chunk(end)
+             ? end
+             : 0;
 }
 
 }  // namespace
@@ -187,13 +196,37 @@ std::size_t phone_end(const Tokens& tokens, std::size_t first) {
   return with_extension(tokens, ends.front());
 }
 
-void find_phones(const Tokens& tokens, const std::vector<std::string>& regions,
-                 std::vector<Claim>& claims) {
+std::size_t plain_phone_end(const Tokens& tokens, std::size_t first) {
+  if (tokens[first].is_word()) return lone_extension_end(tokens, first);
+  if (tokens[first - 1].mark == '$') return 0;
+  return first_accepted_end(tokens, first, [](const Candidate&, std::size_t) { return true; });
+}
+
+void find_phones(const Search& search, Claims& claims) {
+  const Tokens& tokens = search.tokens;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].is_word()) {
+      // Alone, "x1200" is also a size or a factor.
+      const bool may_be_extension = tokens[i].size() > 1 || tokens[i - 1].is(kPlaceCue);
+      const std::size_t end =
+          tokens[i + 1].is_word() || !may_be_extension ? 0 : lone_extension_end(tokens, i);
+      if (end != 0) claims.add(tokens.claim({i, end}, TypeId::phone, Basis::guess));
+      continue;
+    }
     Basis basis = Basis::guess;
-    const std::size_t end = may_start(tokens, i) ? accepted_end(tokens, i, regions, basis) : 0;
+    const std::size_t end =
+        first_accepted_end(tokens, i, [&](const Candidate& candidate, std::size_t last) {
+          if (candidate.is_international() && candidate.is_possible_abroad()) {
+            basis = Basis::pattern;
+            return true;
+          }
+          const bool is_among_numbers = tokens[last].is_number() && tokens[last].is_close() &&
+                                        !tokens[last - 2].is_one_of("-.");
+          return !is_among_numbers && !is_quantity(tokens, {i, last}) &&
+                 candidate.is_national(search.policy.phone_regions());
+        });
     if (end == 0) continue;
-    claims.push_back(tokens.claim({i, with_extension(tokens, end)}, TypeId::phone, basis));
+    claims.add(tokens.claim({i, end}, TypeId::phone, basis));
     i = end - 1;
   }
 }

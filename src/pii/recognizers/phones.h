@@ -13,9 +13,8 @@ bool is_phone_region(const std::string& region);
 /// digits as a phone number may; otherwise 0.
 std::size_t phone_end(const Tokens& tokens, std::size_t first);
 
-/// Numbers with a country code, numbers written as one of `regions` writes them, and any number
-/// beside a word such as "call".
-void find_phones(const Tokens& tokens, const std::vector<std::string>& regions,
-                 std::vector<Claim>& claims);
+/// The same for digits that a reader would take for a phone number if told to expect one: at least
+/// seven, and no date, decimal or part of a longer code.
+std::size_t plain_phone_end(const Tokens& tokens, std::size_t first);
 
 }  // namespace hushpage::pii

@@ -122,7 +122,7 @@ bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
     if (is_ascii_lower(word.text[0]) && word.text.find('@') == std::string::npos)
       prose.append(word.text).append(" ");
   }
-  const std::string language = latin_language_of(prose);
+  const std::string language = language_of(prose);
   return language.empty() || finder.knows_language(language);
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pii/tokens.h"
+
+namespace hushpage::pii {
+
+/// One mention of a person, in the form in which mentions are compared.
+struct PersonName {
+  /// In lower case, given names first, without particles. An initial is a word of one letter.
+  std::vector<std::string> words;
+  /// It has a given name and a surname, so it is short for nobody else's.
+  bool is_full = false;
+  /// kMaleTitle or kFemaleTitle, if such a title stands before it.
+  WordClasses title = 0;
+};
+
+PersonName read_name(const Tokens& tokens, Stretch name);
+
+bool is_initial(const Tokens& tokens, std::size_t i);
+
+}  // namespace hushpage::pii

@@ -1,0 +1,134 @@
+// Values that are known by the field that they fill.
+
+#include <algorithm>
+#include <map>
+
+#include "pii/recognizers/dates.h"
+#include "pii/recognizers/names.h"
+#include "pii/recognizers/recognizers.h"
+#include "pii/recognizers/shapes.h"
+#include "pii/recognizers/spoken.h"
+#include "pii/rules.h"
+
+namespace hushpage::pii {
+namespace {
+
+Stretch tokens_of(const Tokens& tokens, const Passage::Field& field) {
+  return tokens.covering(tokens.text().from_original(field.place));
+}
+
+bool may_be_name(const Tokens& tokens, Stretch cell, Reach reach) {
+  constexpr std::size_t kMostTokens = 16;
+  if (cell.end > cell.first + kMostTokens || tokens.count_digits(cell) > 0) return false;
+  bool has_name = false;
+  for (std::size_t i = cell.first; i < cell.end; ++i) {
+    const Token& token = tokens[i];
+    // A firm, or a description such as "Citibank - travel card".
+    const bool is_dash =
+        token.mark == '-' && token.gap != Gap::none && tokens[i + 1].gap != Gap::none;
+    if ((token.is(kCompany) && i > cell.first) || token.mark == '@' || is_dash) return false;
+    if (reach == Reach::role && token.is_lower() && !token.is(kParticle | kAnd) &&
+        token.gap != Gap::none)
+      return false;
+    has_name = has_name || (token.is_word() && (!token.is(kRole | kTitle) || token.is(kOrdinary)));
+  }
+  return has_name;
+}
+
+// In a cell that holds more than a name: "Nuria Velt (since 2019)".
+void find_full_names(const Tokens& tokens, Stretch cell, Claims& claims) {
+  for (std::size_t i = cell.first; i < cell.end; ++i) {
+    const Stretch name{i, std::min(name_end(tokens, i, false), cell.end)};
+    // In a description in capitals, every word looks like a name.
+    const bool is_set_apart =
+        tokens[i].letters != Letters::upper || (i == cell.first && !tokens[name.end].is_word());
+    if (name.end > i + 1 && is_set_apart)
+      claims.add(tokens.claim(name, TypeId::person, Basis::label));
+    i = std::max(i + 1, name.end) - 1;
+  }
+}
+
+void find_name_in_cell(const Tokens& tokens, Stretch cell, Reach reach, Claims& claims) {
+  // A column of patients may hold their numbers.
+  if (reach == Reach::role && plain_code_end(tokens, cell.first) == cell.end)
+    return claims.add(tokens.claim(cell, TypeId::id_number, Basis::guess));
+  tokens.for_each_part(
+      cell, [&](std::size_t i) { return parts_two_names(tokens, i, cell); },
+      [&](Stretch name) {
+        name = tokens.trimmed(
+            {after_titles(tokens, name.first + tokens[name.first].is(kAnd)), name.end});
+        if (name.empty()) return;
+        if (!may_be_name(tokens, name, reach)) return find_full_names(tokens, name, claims);
+        add_labelled(tokens, name, tokens.claim(name, TypeId::person, Basis::label), reach, claims);
+      });
+}
+
+// Two words or more, with capitals but for short ones between them.
+bool looks_like_name(const Tokens& tokens, Stretch cell) {
+  constexpr std::size_t kLongestParticle = 3;
+  for (std::size_t i = cell.first; i < cell.end; ++i) {
+    if (tokens[i].label != TypeId::none ||
+        (tokens[i].is_lower() && tokens[i].size() > kLongestParticle))
+      return false;
+  }
+  return cell.end > cell.first + 1 && tokens[cell.first].is_capitalised() &&
+         tokens[cell.end - 1].is_capitalised();
+}
+
+}  // namespace
+
+void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& claims) {
+  Stretch value = tokens.trimmed(cell);
+  if (!heading || value.empty() || tokens.phrase_end(value.first, kNothing) == value.end) return;
+  const Shape shape = Rules::built_in().shape_of(heading.type);
+  if (shape == Shape::name) return find_name_in_cell(tokens, value, heading.reach, claims);
+  // {"user": {"name": "Nuria Velt"}} holds no login.
+  if (shape == Shape::word && heading.type != TypeId::secret && value.end > value.first + 1 &&
+      tokens[value.first + 1].gap == Gap::space &&
+      name_end(tokens, value.first, false) == value.end)
+    heading.type = TypeId::person;
+  if (heading.reach == Reach::vague && plain_code_end(tokens, value.first) != value.end) return;
+  if (shape == Shape::code || shape == Shape::date || shape == Shape::phone) {
+    const bool is_in_words =
+        spoken_number_end(tokens, value.first, 3) != 0 || date_end(tokens, value.first) != 0;
+    if ((tokens.count_digits(value) == 0 && !is_in_words) || is_amount(tokens, value)) return;
+    while (value.first > cell.first && tokens[value.first - 1].is_one_of("+(")) --value.first;
+  }
+  if (heading.type == TypeId::secret) value = cell;
+  add_labelled(tokens, value, tokens.claim(value, heading.type, Basis::label), heading.reach,
+               claims);
+}
+
+void find_in_fields(const Search& search, Claims& claims) {
+  for (const Passage::Field& field : search.passage.fields) {
+    if (const Heading heading = field.is_label ? Heading() : read_heading(field.label))
+      find_headed(search.tokens, tokens_of(search.tokens, field), heading, claims);
+  }
+}
+
+void find_in_name_columns(const Search& search, Claims& claims) {
+  if (search.detections.empty()) return;
+  const Tokens& tokens = search.tokens;
+  std::vector<bool> is_in_name(tokens.size());
+  for (const Claim& claim : claims.all()) {
+    if (claim.type != TypeId::person || claim.objects) continue;
+    const Stretch name = tokens.covering(claim.place);
+    for (std::size_t i = name.first; i < name.end; ++i) is_in_name[i] = true;
+  }
+  std::map<std::uint32_t, std::vector<Stretch>> columns;
+  for (const Passage::Field& field : search.passage.fields) {
+    if (field.column == 0 || field.is_label) continue;
+    if (const Stretch cell = tokens.trimmed(tokens_of(tokens, field)); !cell.empty())
+      columns[field.column].push_back(cell);
+  }
+  for (const auto& [column, cells] : columns) {
+    const auto names = static_cast<std::size_t>(std::ranges::count_if(
+        cells, [&](Stretch cell) { return is_in_name[cell.first] && is_in_name[cell.end - 1]; }));
+    if (names < 2 || 2 * names < cells.size()) continue;
+    for (const Stretch cell : cells) {
+      if (looks_like_name(tokens, cell)) find_name_in_cell(tokens, cell, Reach::heading, claims);
+    }
+  }
+}
+
+}  // namespace hushpage::pii

@@ -1,0 +1,133 @@
+// Text that only looks like personal data. An objection from a list of words is never sure, unless
+// the whole phrase can mean nothing else, so it cannot overrule a model that is.
+
+#include "pii/recognizers/labels.h"
+#include "pii/recognizers/recognizers.h"
+
+namespace hushpage::pii {
+namespace {
+
+// "Gideon v. Wainwright, 372 U.S. 335": both parties, if a volume and a reporter follow.
+Stretch cited_case(const Tokens& tokens, std::size_t versus) {
+  constexpr std::size_t kMostTokens = 12;
+  const auto is_of_party = [&](std::size_t i) {
+    return tokens[i].is_capitalised() || tokens[i].is_one_of(".'&-");
+  };
+  Stretch parties{versus, versus + 1};
+  while (parties.first + kMostTokens > versus && is_of_party(parties.first - 1) &&
+         tokens[parties.first].gap <= Gap::line &&
+         !(tokens[parties.first - 1].mark == '.' && tokens[parties.first - 2].size() > 4))
+    --parties.first;
+  while (parties.end < versus + kMostTokens &&
+         (is_of_party(parties.end) || tokens[parties.end].is_word()))
+    ++parties.end;
+  if (tokens[parties.end].mark != ',' || !tokens[parties.end + 1].is_number() ||
+      !tokens[parties.end + 2].is_capitalised())
+    return {};
+  for (std::size_t i = parties.end + 3; i < parties.end + kMostTokens; ++i) {
+    if (tokens[i].is_number() && tokens[i].gap != Gap::none && !tokens.continues_chunk(i + 1))
+      return {parties.first, i + 1};
+    if (!tokens[i].is_alphanumeric() && tokens[i].mark != '.') break;
+  }
+  return {};
+}
+
+// "Foley catheter" or "Baker's cyst", where nothing shows that a person is meant.
+bool is_eponym(const Tokens& tokens, std::size_t i) {
+  std::size_t next = i + 1;
+  if (tokens[next].mark == '\'') next += tokens.lower(next + 1) == "s" ? 2 : 1;
+  return tokens[next].is(kEponym) &&
+         (tokens[next].is_close() || (tokens[next].gap == Gap::line && tokens[next].is_lower()));
+}
+
+bool follows_title(const Tokens& tokens, std::size_t i) {
+  return tokens[tokens[i - 1].mark == '.' ? i - 2 : i - 1].is(kTitle);
+}
+
+// "opt = Adam(model)"
+bool is_called_in_code(const Tokens& tokens, std::size_t i) {
+  return tokens[i + 1].mark == '(' && tokens[i + 1].gap == Gap::none &&
+         (tokens[i - 1].mark == '=' || (tokens[i - 1].mark == '.' && tokens[i].gap == Gap::none));
+}
+
+// Four numbers with dots that are a version or a clause, and no IP address.
+bool is_version(const Tokens& tokens, std::size_t first) {
+  std::size_t before = first - 1;
+  while (before + 4 > first && tokens[before].is_one_of(":=\"'.(") && tokens[before].is_close())
+    --before;
+  if (tokens[before].is(kNumbered) || tokens.lower(before) == "§" ||
+      tokens.lower(before).ends_with("version"))
+    return true;
+  const Token& joint = tokens[first - 1];
+  const Token& name = tokens[first - 2];
+  const bool is_small = tokens[first].size() == 1 && tokens[first + 2].size() <= 2;
+  if (tokens[first].gap != Gap::none || tokens[first].starts_line()) {
+    const bool is_heading =
+        tokens[first].starts_line() && tokens[first + 7].letters == Letters::capital;
+    return is_heading && is_small && tokens.place({first, first + 7}).size() <= 9;
+  }
+  if (joint.mark == '/')
+    return name.letters == Letters::capital || name.is_camel_case;  // "Chrome/"
+  const bool has_extension = tokens[first + 7].is_one_of(".-") && tokens[first + 8].is_word() &&
+                             tokens[first + 8].gap == Gap::none;
+  return (joint.mark == '=' && name.is_one_of("=<>~")) ||
+         (joint.is_one_of("-_") && name.is_alphanumeric() && is_small) ||
+         (joint.is_one_of("-_") && name.is_word() && has_extension &&
+          tokens.lower(first + 8) != "log" && tokens[first].size() < 3);
+}
+
+void object_at_number(const Tokens& tokens, std::size_t i, Claims& claims) {
+  if (tokens[i + 1].mark == '.' && tokens[i + 3].mark == '.' && tokens[i + 5].mark == '.' &&
+      tokens[i + 6].is_number() && is_version(tokens, i))
+    claims.add_objection(tokens.claim({i, i + 7}, TypeId::ip_address, Basis::pattern));
+}
+
+void object_at_word(const Tokens& tokens, std::size_t i, Claims& claims) {
+  const Token& token = tokens[i];
+  const auto object = [&](Stretch words, TypeId type, bool is_sure) {
+    claims.add_objection({.place = tokens.place(words), .type = type, .is_sure = is_sure});
+  };
+  if (token.is_lower()) {
+    if (token.size() > 2 || (tokens.lower(i) != "v" && tokens.lower(i) != "vs")) return;
+    if (const Stretch parties = cited_case(tokens, i); !parties.empty())
+      object(parties, TypeId::person, true);
+    return;
+  }
+  if (token.label != TypeId::none && !token.is(kOrdinary) && !follows_title(tokens, i)) {
+    const std::size_t end = i + token.label_length;
+    object({i, end}, TypeId::person, tokens[end].mark == ':' || token.label_length > 1);
+  }
+  if (const std::size_t end = tokens.phrase_end(i, kSetPhrase | kClosing);
+      end != 0 && !follows_title(tokens, i)) {
+    object({i, end}, TypeId::person, true);
+  } else if (is_eponym(tokens, i) || is_called_in_code(tokens, i)) {
+    object({i, i + 1}, TypeId::person, is_called_in_code(tokens, i));
+  }
+}
+
+// A key or a heading of several words can be a person's name, but a label that we know is none.
+void object_to_fields(const Search& search, Claims& claims) {
+  for (const Passage::Field& field : search.passage.fields) {
+    const auto object = [&](TypeId type, bool is_sure) {
+      const Range place = search.tokens.text().from_original(field.place);
+      claims.add_objection({.place = place, .type = type, .is_sure = is_sure});
+    };
+    if (field.label.ends_with("ersion")) object(TypeId::ip_address, true);
+    if (!field.is_label) continue;
+    const std::string_view text = field.place.in(search.passage.text);
+    if (text.find(' ') == std::string_view::npos)
+      object(TypeId::person, static_cast<bool>(read_heading(text)));
+  }
+}
+
+}  // namespace
+
+void find_objections(const Search& search, Claims& claims) {
+  for (std::size_t i = 0; i < search.tokens.size(); ++i) {
+    if (search.tokens[i].is_word()) object_at_word(search.tokens, i, claims);
+    if (search.tokens[i].is_number()) object_at_number(search.tokens, i, claims);
+  }
+  object_to_fields(search, claims);
+}
+
+}  // namespace hushpage::pii
