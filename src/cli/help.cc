@@ -128,7 +128,7 @@ int run_manual(Arguments&, Console& console) {
     page += ".PP\n.EX\n";
     for (const Example& example : command.examples)
       page += roff(concat("hushpage ", example.line, "  # ", example.purpose));
-    page += ".EE\n";
+    page += ".EE\n.nh\n";
     for (const OptionSpec* option : command.options())
       page += ".TP\n.B " + roff(usage_of(*option)) + roff(explanation_of(*option));
   }

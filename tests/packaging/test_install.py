@@ -40,7 +40,7 @@ def test_the_c_example_builds_with_pkg_config(prefix):
     }
     (commands,) = examples_of("library.md", "sh")
     run_shell(commands.replace("cc ", "cc -std=c99 -pedantic -Wall -Werror "), env)
-    hushpage("redact", LETTER, *NER, "-o", "out")
+    hushpage("redact", LETTER, *NER, "--term", "Wexcombe", "--term", "Alder Row", "-o", "out")
     assert Path("letter.redacted.pdf").read_bytes() == Path("out/letter.redacted.pdf").read_bytes()
     assert "Ostrander" not in poppler_text("letter.redacted.pdf")
 
@@ -103,6 +103,9 @@ def test_the_man_page_has_every_flag(prefix):
         ("redact a.pdf --bar", "--bar-label"),
         ("convert --to d", "doctags"),
         ("completion f", "fish"),
+        ("help sc", "scan"),
+        ("models verify --ag", "--against"),
+        ("serve --tok", "--token-file"),
         ("convert le", ""),
     ],
 )

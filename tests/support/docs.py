@@ -25,14 +25,16 @@ def command_names():
 def make_example_files():
     shutil.copytree(ROOT / "samples", "samples")
     shutil.copytree(ROOT / "samples", ".", dirs_exist_ok=True)
-    text_pdf("paper.pdf", PROSE)
+    lines = [*PROSE, "Write to Mrs. Nuria Velt at nuria@example.org."]
+    text_pdf("paper.pdf", lines)
     for name in ("photo.jpg", "line.png"):
-        scanned(PROSE).save(name)
+        scanned(lines).save(name)
     folders = {"case-files": "paper.pdf", "scans": "photo.jpg", "lines": "line.png"}
     for folder, name in (folders | {"case": "note.txt", "exports": "note.txt"}).items():
         Path(folder).mkdir()
         shutil.copy(name, folder)
-    Path("answer.txt").write_text("Ask [PERSON_1].")
+    shutil.copy("letter.pdf", "case-files/lease.pdf")
+    Path("answer.txt").write_text("Ask [PERSON_1] or [EMAIL_1].")
     Path("records.jsonl").write_text('{"text": "Ask Nuria Velt."}\n')
     Path("schema.json").write_text('{"entities": ["person"]}')
 
@@ -45,7 +47,7 @@ def example_environment():
         "HUSHPAGE_READER": str(TINY),
         "HUSHPAGE_DETECTOR": str(TINY_GLINER2),
         "HUSHPAGE_PASSPHRASE": "a passphrase",
-        "EDITOR": "true",
+        "EDITOR": "test -f",
     }
 
 
