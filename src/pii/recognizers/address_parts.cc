@@ -3,18 +3,12 @@
 #include <algorithm>
 
 #include "pii/recognizers/dates.h"
+#include "pii/recognizers/postcodes.h"
 
 namespace hushpage::pii {
 namespace {
 
-constexpr WordClasses kStreet = kStreetAfter | kStreetMaybe | kStreetBefore | kStreetEnding;
 constexpr std::size_t kMostWords = 8;
-
-// A token's outline: "A" for each capital, "9" for each digit.
-void append_outline(const Tokens& tokens, std::size_t i, std::string& outline) {
-  const char symbol = tokens[i].is_number() ? '9' : tokens[i].letters == Letters::upper ? 'A' : '?';
-  outline.append(std::min<std::size_t>(tokens[i].size(), 8), symbol);
-}
 
 }  // namespace
 
@@ -79,23 +73,13 @@ bool AddressParts::is_short_number(std::size_t i) const {
          date_end(tokens_, i) == 0;
 }
 
-// The British, Canadian and Dutch forms, and a state with its ZIP code.
+// Only the forms that hardly anything else has: the plain ones, and the Dutch "1015 CJ Amsterdam".
 std::size_t AddressParts::postcode_end(std::size_t i) const {
-  if (tokens_[i].size() > 4 || tokens_.continues_chunk(i) || tokens_[i].is_lower() ||
-      !tokens_[i].is_alphanumeric())
-    return 0;
-  constexpr std::size_t kMostTokens = 6;
-  const std::size_t second = tokens_.chunk_end(i);
-  if (tokens_[second].gap != Gap::space || !tokens_[second].is_alphanumeric()) return 0;
-  const std::size_t end = tokens_.chunk_end(second);
-  if (end > i + kMostTokens) return 0;
-  std::string outline;
-  for (std::size_t j = i; j < end; ++j)
-    append_outline(tokens_, j, j == second ? outline += ' ' : outline);
-  constexpr std::string_view kOutlines[] = {"A9 9AA",  "A99 9AA",  "AA9 9AA", "AA99 9AA",
-                                            "A9A 9AA", "AA9A 9AA", "A9A 9A9", "AA 99999"};
-  const bool is_dutch = outline == "9999 AA" && !tokens_.is_year(i) && is_name(end);
-  return is_dutch || std::ranges::count(kOutlines, outline) > 0 ? end : 0;
+  if (tokens_[i].is_number() && tokens_[i + 1].letters != Letters::upper) return 0;
+  const Postcode postcode = postcode_at(tokens_, i);
+  const bool is_dutch = postcode.end == i + 2 && tokens_[i].is_number() && !tokens_.is_year(i) &&
+                        is_name(postcode.end);
+  return postcode.is_plain || is_dutch ? postcode.end : 0;
 }
 
 // "Apt. 5", "Flat B", "P.O. Box 12", "Suite #200".
@@ -115,13 +99,13 @@ std::size_t AddressParts::unit_end(std::size_t i) const {
 bool AddressParts::is_anchor(std::size_t i) const {
   const Token& token = tokens_[i];
   if (has(i, kGiven)) return token.is_alphanumeric();
-  if (token.is_word()) return token.is(kStreet) || unit_end(i) != 0 || postcode_end(i) != 0;
+  if (token.is_word()) return token.is(kStreetWord) || unit_end(i) != 0 || postcode_end(i) != 0;
   // Without a name beside it, it is one of a table's many numbers.
   const bool is_named =
-      token.is_number() &&
-      (is_name(i - 1) || is_name(i + 1) || is_name(i + 2) || tokens_[i + 1].is(kStreet) ||
-       tokens_[i + 2].is(kStreet) || (tokens_[i + 1].is_number() && tokens_[i + 3].is(kStreet)) ||
-       (tokens_[i + 1].is_one_of("-/") && is_name(i + 3)));
+      token.is_number() && (is_name(i - 1) || is_name(i + 1) || is_name(i + 2) ||
+                            tokens_[i + 1].is(kStreetWord) || tokens_[i + 2].is(kStreetWord) ||
+                            (tokens_[i + 1].is_number() && tokens_[i + 3].is(kStreetWord)) ||
+                            (tokens_[i + 1].is_one_of("-/") && is_name(i + 3)));
   return is_named && !tokens_.continues_chunk(i) && is_short_number(i);
 }
 
@@ -188,7 +172,7 @@ bool AddressParts::word_belongs(std::size_t i, const Part& part) const {
   if (is_before_street && token.size() <= 3) return true;
   // Without capitals, a number is the only sign that a part has ended.
   const bool has_ended = part.numbers > 0 && part.words > 0 && !part.number_leads;
-  if (has_ended && !token.is_capitalised() && !token.is(kStreet)) return false;
+  if (has_ended && !token.is_capitalised() && !token.is(kStreetWord)) return false;
   if (is_name(i) || token.is(kStreetAfter | kStreetBefore | kStreetEnding))
     return !token.is(kFunction) || token.is_capitalised() || token.size() == 1;
   return (i == part.tokens.first && token.is_capitalised() && after.is(kParticle)) ||
@@ -201,7 +185,7 @@ bool AddressParts::period_belongs(std::size_t i, const Part& part) const {
   const Token& after = tokens_[i + 1];
   const bool is_abbreviation =
       before.is_word() &&
-      (before.size() <= 2 || (before.size() <= 4 && before.is(kStreet | kTitle)) ||
+      (before.size() <= 2 || (before.size() <= 4 && before.is(kStreetWord | kTitle)) ||
        before.is(kStreetEnding));
   if (after.is_number()) return is_abbreviation || after.gap == Gap::none;
   if (unit_end(i + 1) != 0 || after.mark == ',') return true;
@@ -268,8 +252,8 @@ void AddressParts::note_word(std::size_t i, Part& part) const {
 void AddressParts::note_number(std::size_t i, Part& part) const {
   const Token& token = tokens_[i];
   const bool counts_something = tokens_[i + 1].is_lower() && tokens_[i + 1].gap == Gap::space &&
-                                !tokens_[i + 1].is(kFunction | kStreet) && !belongs(i + 1, part) &&
-                                part.street == 0;
+                                !tokens_[i + 1].is(kFunction | kStreetWord) &&
+                                !belongs(i + 1, part) && part.street == 0;
   if (part.words == 0 && !tokens_.is_year(i)) part.number_leads = true;
   if (!counts_something && (!tokens_.is_year(i) || part.street > 1)) {
     part.has_house = true;

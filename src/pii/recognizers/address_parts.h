@@ -6,6 +6,9 @@
 
 namespace hushpage::pii {
 
+inline constexpr WordClasses kStreetWord =
+    kStreetAfter | kStreetMaybe | kStreetBefore | kStreetEnding;
+
 /// What lies between two commas or line ends of a possible address.
 struct Part {
   Stretch tokens;
@@ -28,6 +31,9 @@ class AddressParts {
   bool is_organization(Stretch words) const {
     return has(words.first, kOrganization) && has(words.end - 1, kOrganization);
   }
+  bool is_other_value(std::size_t i) const { return has(i, kOtherValue); }
+  /// A word that may name a street or a town.
+  bool is_name(std::size_t i) const;
   /// A token that an address could not do without: its number or its street word.
   bool is_anchor(std::size_t i) const;
   /// Where the part around an anchor starts; no earlier than `limit`.
@@ -50,7 +56,7 @@ class AddressParts {
 
   bool has(std::size_t i, Flag flag) const { return i < flags_.size() && (flags_[i] & flag) != 0; }
   void flag_uncased_lines();
-  bool is_name(std::size_t i) const;
+
   bool is_short_number(std::size_t i) const;
   std::size_t postcode_end(std::size_t i) const;
   std::size_t unit_end(std::size_t i) const;

@@ -7,6 +7,7 @@
 #include "pii/decide.h"
 #include "pii/recognizers/address_parts.h"
 #include "pii/recognizers/names.h"
+#include "pii/recognizers/postcodes.h"
 #include "pii/recognizers/recognizers.h"
 
 namespace hushpage::pii {
@@ -129,7 +130,8 @@ void add_addressee(const AddressParts& reader, std::size_t address, Claims& clai
   Stretch line{address - 1, address};
   while (!tokens[line.first].starts_line() && line.first + kMostTokens > address) --line.first;
   if (tokens[line.first].starts_line() && line.end >= line.first + 2 &&
-      name_end(tokens, line.first, false) == address && !reader.is_organization(line))
+      name_end(tokens, line.first, false) == address && !reader.is_organization(line) &&
+      !tokens[address - 1].is(kBuilding))
     claims.add(tokens.claim(line, TypeId::person, Basis::guess));
 }
 
@@ -162,6 +164,16 @@ void find_addresses(const Search& search, Claims& claims) {
   const Tokens& tokens = search.tokens;
   std::vector<Claim> known = standing_claims(claims.all());
   const AddressParts reader(tokens, known);
+  const auto add = [&](Stretch address) {
+    claims.add(known.emplace_back(tokens.claim(address, TypeId::address, Basis::pattern)));
+    add_addressee(reader, address.first, claims);
+  };
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (const Stretch address = address_around_postcode(reader, i); !address.empty()) {
+      add(address);
+      i = address.end - 1;
+    }
+  }
   for (std::size_t i = 0, taken = 0; i < tokens.size(); ++i) {
     if (!reader.is_anchor(i)) continue;
     Part head;
@@ -173,8 +185,7 @@ void find_addresses(const Search& search, Claims& claims) {
     const Block block(reader, head);
     if (!block.is_address()) continue;
     const Stretch address = reader.with_surroundings(block.stretch(), taken);
-    claims.add(known.emplace_back(tokens.claim(address, TypeId::address, Basis::pattern)));
-    add_addressee(reader, address.first, claims);
+    add(address);
     taken = address.end;
     i = taken - 1;
   }

@@ -134,7 +134,11 @@ class Cue {
     const Token& before = tokens_[mark - 1];
     if (!tokens_[mark].is_one_of(".!;") || tokens_[mark + 1].gap == Gap::none) return false;
     if (tokens_[mark].mark != '.' || speaker_end(tokens_, mark + 1) != 0) return true;
-    if (mark == words_.end) return shape_ == Shape::name || before.size() > kLongestAbbreviation;
+    if (mark == words_.end) {
+      const bool has_number_next =
+          tokens_[mark + 1].is_close() && tokens_.count_digits({mark + 1, mark + 4}) > 3;
+      return shape_ == Shape::name || (before.size() > kLongestAbbreviation && !has_number_next);
+    }
     return !before.is(kTitle | kLink | kIdAfter) && !(before.is_word() && before.size() == 1);
   }
 

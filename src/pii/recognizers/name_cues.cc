@@ -2,7 +2,6 @@
 
 #include "pii/recognizers/names.h"
 #include "pii/recognizers/recognizers.h"
-#include "pii/recognizers/shapes.h"
 
 namespace hushpage::pii {
 namespace {
@@ -140,23 +139,6 @@ void find_names(const Search& search, Claims& claims) {
     claims.add(tokens.claim(name, TypeId::person, basis));
     i = name.end - 1;
   }
-}
-
-void find_after_names(const Search& search, Claims& claims) {
-  const Tokens& tokens = search.tokens;
-  std::vector<Claim> found;
-  for (const Claim& claim : claims.all()) {
-    if (claim.type != TypeId::person || claim.objects) continue;
-    const Stretch name = tokens.covering(claim.place);
-    if (tokens[name.end].mark != '(') continue;
-    if (const Stretch initials = initials_after(tokens, name); !initials.empty())
-      found.push_back(tokens.claim(initials, TypeId::person, Basis::label));
-    const std::size_t first = name.end + (tokens[name.end + 1].mark == '#' ? 2 : 1);
-    const Stretch code{first, plain_code_end(tokens, first)};
-    if (!code.empty() && tokens[code.end].mark == ')' && tokens.count_digits(code) >= 5)
-      found.push_back(tokens.claim(code, TypeId::id_number, Basis::guess));
-  }
-  for (const Claim& claim : found) claims.add(claim);
 }
 
 }  // namespace hushpage::pii

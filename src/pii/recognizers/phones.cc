@@ -199,7 +199,11 @@ std::size_t phone_end(const Tokens& tokens, std::size_t first) {
 std::size_t plain_phone_end(const Tokens& tokens, std::size_t first) {
   if (tokens[first].is_word()) return lone_extension_end(tokens, first);
   if (tokens[first - 1].mark == '$') return 0;
-  return first_accepted_end(tokens, first, [](const Candidate&, std::size_t) { return true; });
+  return first_accepted_end(tokens, first, [&](const Candidate&, std::size_t end) {
+    const bool counts_something =
+        end == first + 1 && tokens[first - 1].is(kDeterminer) && tokens[end].is_lower();
+    return !counts_something;
+  });
 }
 
 void find_phones(const Search& search, Claims& claims) {

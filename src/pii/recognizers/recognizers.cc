@@ -22,7 +22,7 @@ Claims recognize(const Search& search) {
            find_spared,
            find_objections,
            find_in_name_columns,
-           find_after_names,
+           find_beside_names,
            find_addresses,
        })
     recognizer(search, claims);

@@ -54,8 +54,8 @@ void find_objections(const Search& search, Claims& claims);
 
 /// Where most of a column is names, its other cells of that look are names too.
 void find_in_name_columns(const Search& search, Claims& claims);
-/// What brackets give after a name: its initials, or the person's number.
-void find_after_names(const Search& search, Claims& claims);
+/// A name's initials in brackets, and identifiers that stand beside a name.
+void find_beside_names(const Search& search, Claims& claims);
 /// Whole postal addresses. A part of one grows to the whole, and a place's name makes one likelier.
 void find_addresses(const Search& search, Claims& claims);
 

@@ -140,6 +140,8 @@ std::size_t labelled_name_end(const Tokens& tokens, Reach reach, const Link& lin
     return 0;
   const std::size_t end = name_end(tokens, first, is_explicit || link.has_colon);
   if (end == 0 || (tokens[first].is_lower() && is_expression(tokens, {first, end + 1}))) return 0;
+  if (tokens[end].mark == '-' && tokens[end].gap == Gap::none && tokens[end + 1].is_number())
+    return 0;  // "CL-447188"
   // "Patient: Reports no pain" and "my name is spelt wrongly" are sentences.
   const bool runs_on = tokens[end].is_lower() && tokens[end].is_close();
   if (reach == Reach::role && end == first + 1 && (runs_on || tokens[end].is_one_of("!?'@")))
