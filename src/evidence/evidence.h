@@ -21,6 +21,8 @@ struct PageWord {
   Origin origin = Origin::text_layer;
   float confidence = 1;
   bool is_bold = false;
+  /// The text without a raised footnote mark at its start or end; empty if it has none.
+  std::string unmarked;
 
   /// Whether it outweighs a model's reading.
   bool is_sound() const { return confidence >= 0.9F; }

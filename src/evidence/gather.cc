@@ -1,5 +1,7 @@
 #include "evidence/gather.h"
 
+#include <span>
+
 #include "evidence/layer_words.h"
 #include "hushpage/error.h"
 #include "image/warp.h"
@@ -29,12 +31,25 @@ double median_size(const std::vector<PageWord>& words) {
   return median_of(sizes);
 }
 
+// Without the frames and tables around the layer's words, which would pass for huge letters.
+std::vector<Box> free_marks(const GreyImage& levelled, const PageImage& page,
+                            const LayerWords& layer) {
+  std::vector<Box> marks = marks_of(levelled);
+  for (const PageWord& word :
+       std::span(layer.words).first(std::min(layer.words.size(), kWordsOfATextPage))) {
+    const Box box = page.to_pixels().bounds(bounds_of(word.outline));
+    std::erase_if(marks, [&](const Box& mark) { return mark.joined(box) == mark; });
+  }
+  return marks;
+}
+
 // In pixels.
 double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWords& layer,
                  bool is_text_page) {
   const double of_layer =
       kLetterPerEm * median_size(layer.words) * page.to_pixels().magnification();
-  const double of_ink = is_text_page ? 0 : letter_of(marks_of(levelled), extent_of(levelled));
+  const double of_ink =
+      is_text_page ? 0 : letter_of(free_marks(levelled, page, layer), extent_of(levelled));
   const double usual = extent_of(levelled).bottom / 170;
   return std::clamp(of_ink > 0 ? of_ink : of_layer > 0 ? of_layer : usual, 3.0, 400.0);
 }

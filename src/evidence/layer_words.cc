@@ -194,6 +194,34 @@ Line line_of(std::span<const Glyph> glyphs, const std::vector<bool>& doubts, std
   return line;
 }
 
+// See PageWord::unmarked. The "rd" of "3rd" and the "o" of "No" are no marks.
+std::string without_raised_mark(std::span<const Cluster> word) {
+  const auto is_alphanumeric = [](const Cluster& cluster) {
+    return u_isalnum(static_cast<UChar32>(cluster.text[0])) != 0;
+  };
+  double baseline = word[0].origin.y;
+  for (const Cluster& cluster : word) baseline = std::max(baseline, cluster.origin.y);
+  const auto is_raised = [&](const Cluster& cluster) {
+    constexpr std::u32string_view kSuperscripts = U"⁰¹²³⁴⁵⁶⁷⁸⁹";
+    return cluster.origin.y < baseline - 0.2 * cluster.glyph->size ||
+           kSuperscripts.find(cluster.text[0]) != std::u32string_view::npos;
+  };
+  if (std::ranges::none_of(word, is_raised)) return "";
+  const auto is_own_letter = [&](const Cluster& cluster) {
+    return is_alphanumeric(cluster) && !is_raised(cluster);
+  };
+  const auto first = std::ranges::find_if(word, is_own_letter);
+  const auto end = std::find_if(word.rbegin(), word.rend(), is_own_letter).base();
+  std::u32string text;
+  std::u32string mark;
+  for (auto at = word.begin(); at != word.end(); ++at)
+    (is_raised(*at) && (at < first || at >= end) ? mark : text) += at->text;
+  const bool is_ending =
+      mark == U"st" || mark == U"nd" || mark == U"rd" || mark == U"th" ||
+      (text.size() <= 2 && has_letter(to_utf8(text)) && has_letter(to_utf8(mark)));
+  return mark.empty() || is_ending || first == word.end() ? "" : plain_letters(to_utf8(text));
+}
+
 void add_word(std::span<const Cluster> clusters, double angle, LayerWords& result) {
   const Cluster& main = *std::ranges::max_element(
       clusters, {}, [](const Cluster& cluster) { return cluster.glyph->size; });
@@ -229,7 +257,8 @@ void add_word(std::span<const Cluster> clusters, double angle, LayerWords& resul
                           size,
                           Origin::text_layer,
                           is_doubtful ? kDoubtfulMapping : 1.0F,
-                          main.glyph->is_bold});
+                          main.glyph->is_bold,
+                          unmapped == 0 && !is_doubtful ? without_raised_mark(clusters) : ""});
   result.bands.push_back(back(corners_of(band)));
 }
 

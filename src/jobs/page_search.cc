@@ -125,20 +125,15 @@ PageSearch::Pending PageSearch::read_page(PageSource& source, int number,
   const evidence::Evidence& evidence = read.evidence;
   // A page that was not checked may say more than the model has read.
   if (!evidence.ocr_problem.empty()) fail(ErrorCode::model, evidence.ocr_problem);
-  const bool has_model = read.page.check.reader != kTextReader;
   const pages::PageRecord record = pages::anchor_page(std::move(read.page), evidence);
-  const std::vector<Block> own_layout =
-      has_model ? layout::lay_out_page(evidence, number) : std::vector<Block>();
-  const pages::Form form = pages::find_form(evidence);
+  Pending pending{texts.texts_of(record, evidence)};
   pages::PageFlags doubts =
       pages::flags_of(record, evidence, find_barcodes(source, number - 1, read.image, evidence),
-                      form.fields, finder_);
+                      pending.texts.form_fields, finder_);
   std::ranges::move(doubts.findings, std::back_inserter(file.findings.findings));
   std::ranges::move(doubts.flags, std::back_inserter(file.findings.flags));
   file.pages.add(record);
 
-  Pending pending{
-      texts.texts_of(record, evidence, has_model ? own_layout : record.page.blocks, form)};
   for (std::size_t id = 0; id < evidence.words.size(); ++id) {
     if (!evidence.words[id].is_sound() && !is_ascii_lower(evidence.words[id].text[0]))
       pending.doubtful.push_back(id);
@@ -174,7 +169,7 @@ SearchedFile PageSearch::search(const Bytes& file, const PageOptions& options, P
   for (int number = 1; number <= count; ++number) {
     Pending next =
         number < count ? read_page(*source, number + 1, options, reader, texts, result) : Pending();
-    const auto& [body, views] = page.texts;
+    const auto& [body, views, form_fields] = page.texts;
     on_text(body.passage.text);
     std::vector<Range>& notes = result.notes.emplace_back();
     notes.push_back(

@@ -142,6 +142,11 @@ bool reads_right_to_left(const Evidence& page, const Fragments& fragments) {
   return is_mostly_right_to_left(text);
 }
 
+Box level_box_of(const PageWord& word, double angle) {
+  const Box ink = bounds_of(Affine::turn(-angle)(word.outline));
+  return ink.padded(0, (word.size - ink.height()) / 2);
+}
+
 double size_of(const Evidence& page, const WordIds& words) {
   std::vector<double> sizes;
   for (const std::size_t id : words) sizes.push_back(page.words[id].size);

@@ -47,6 +47,8 @@ std::vector<Interval> gutters_of(const Fragments& fragments, double width);
 /// Such as "•", "12." or "(b)".
 bool is_list_marker(std::string_view word);
 bool reads_right_to_left(const Evidence& page, const Fragments& fragments);
+/// One em high, in a frame in which text that runs at `angle` is level.
+Box level_box_of(const PageWord& word, double angle);
 /// The median.
 double size_of(const Evidence& page, const WordIds& words);
 

@@ -35,11 +35,7 @@ std::vector<Block> take_turned(const Evidence& page, WordIds& words) {
   std::vector<Block> blocks;
   Evidence turned{.words = by_angle.empty() ? std::vector<PageWord>() : page.words};
   for (const auto& [angle, ids] : by_angle) {
-    for (const std::size_t id : ids) {
-      PageWord& word = turned.words[id];
-      word.box = bounds_of(Affine::turn(-angle)(word.outline));
-      word.box = word.box.padded(0, (word.size - word.box.height()) / 2);
-    }
+    for (const std::size_t id : ids) turned.words[id].box = level_box_of(turned.words[id], angle);
     std::ranges::move(read_columns(turned, fragments_of(turned, ids), size_of(turned, ids)),
                       std::back_inserter(blocks));
   }

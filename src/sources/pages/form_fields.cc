@@ -1,79 +1,92 @@
 #include "sources/pages/form_fields.h"
 
-#include <optional>
-#include <set>
-
-#include "layout/composition.h"
 #include "pii/rules.h"
+#include "sources/tables/cell.h"
+#include "text/bidi.h"
 #include "text/unicode.h"
 
 namespace hushpage::pages {
 namespace {
 
-using layout::Fragment;
-using layout::WordIds;
+constexpr std::size_t kLongestLabel = 8;  // In words.
+constexpr std::size_t kLongestValue = 14;
 
-double middle_of(const Fragment& fragment) { return fragment.box.centre().y; }
+sources::Cell cell_of(const std::string& text) { return {text, {0, text.size()}}; }
+
+bool has_colon(const Line& line) {
+  return line.text.ends_with(':') || line.text.find(": ") != std::string::npos;
+}
+bool is_smaller(const Line& a, const Line& b) { return a.size < 0.87 * b.size; }
+bool differ_in_style(const Line& a, const Line& b) {
+  return a.is_bold != b.is_bold || is_smaller(a, b) || is_smaller(b, a);
+}
+
+// "Mary Street" ends in a word that is a label.
+bool may_be_name(const std::string& text) {
+  const pii::Heading heading = cell_of(text).heading();
+  return heading.reach != pii::Reach::anywhere && heading.type != pii::TypeId::person &&
+         sources::looks_like_full_name(text);
+}
+
+bool is_known_label(const Line& line) {
+  return line.words.size() <= kLongestLabel && cell_of(line.text).heading();
+}
+bool is_label(const Line& line) { return has_colon(line) || is_known_label(line); }
+
+bool could_be_label(const Line& line) {
+  if (line.words.size() > kLongestLabel || !has_letter(line.text) ||
+      line.text.find(": ") != std::string::npos)
+    return false;
+  // The short last line of a paragraph is none.
+  const bool ends_sentence = line.text.ends_with('.') && is_ascii_lower(line.text[0]);
+  return !ends_sentence &&
+         (is_known_label(line) || !(is_ascii_lower(line.text[0]) || cell_of(line.text).is_data()));
+}
+
+bool is_address(pii::Heading heading) {
+  return heading && pii::Rules::built_in().shape_of(heading.type) == pii::Shape::address;
+}
+
+struct Label {
+  const Line& line;
+  std::string text;
+  pii::Heading heading;
+  Side side;  // On which it is read on.
+};
 
 class FormReader {
  public:
-  explicit FormReader(const evidence::Evidence& page) : page_(page) {
-    WordIds level;
-    for (std::size_t id = 0; id < page.words.size(); ++id) {
-      if (page.is_level(page.words[id])) level.push_back(id);
-    }
-    fragments_ = layout::fragments_of(page, std::move(level));
-    is_right_to_left_ = layout::reads_right_to_left(page, fragments_);
-    for (Fragment& fragment : fragments_)
-      fragment.words = layout::in_reading_order(page, fragment, is_right_to_left_);
-    std::ranges::stable_sort(fragments_, {}, middle_of);
-  }
+  FormReader(const TidyPage& page, const PageLines& lines, const std::vector<bool>& is_in_table)
+      : page_(page), lines_(lines), is_in_table_(is_in_table) {}
 
-  Form read() const {
-    Form form;
-    for (const Fragment& fragment : fragments_) {
-      add_inline(fragment.words, form.fields);
-      const bool has_value_below = is_caption(fragment);
-      if (has_value_below) form.captions.push_back(fragment.words);
-      const bool is_surely_label = has_value_below || ends_label(fragment.words.back());
-      const std::string label = is_surely_label ? mended(fragment.words) : text_of(fragment.words);
-      const pii::Heading heading =
-          holds_value(fragment.words) ? pii::Heading() : pii::read_heading(label);
-      if (!heading) continue;
-      if (const Fragment* value =
-              has_value_below ? below(fragment, 2) : value_of(fragment, heading))
-        form.fields.push_back({label, heading, lines_from(*value, heading)});
+  Form read() && {
+    for (const Line& line : lines_.all()) {
+      add_inline(line);
+      if (!could_be_label(line)) continue;
+      const std::string text = mended(line.words);
+      const bool reads_leftward =
+          has_right_to_left(text) ||
+          (lines_.is_right_to_left() && lines_.beside(line, Side::right) == nullptr);
+      const Label label{line, text, cell_of(text).heading(),
+                        reads_leftward ? Side::left : Side::right};
+      is_under_writing_line(line) ? add_caption_of_line(label) : add_neighbours(label);
     }
-    // One alone is as likely a line that happens to stand above a larger one.
-    if (form.captions.size() < 2) form.captions.clear();
-    form.stacks = stacks();
-    return form;
+    return std::move(form_);
   }
 
  private:
-  std::string text_of(std::span<const std::size_t> words) const {
-    std::string text;
-    for (const std::size_t id : words) text += (text.empty() ? "" : " ") + page_.words[id].text;
-    return text;
-  }
-
-  bool ends_label(std::size_t id) const { return page_.words[id].text.ends_with(':'); }
-
-  bool holds_value(std::span<const std::size_t> words) const {
-    return std::ranges::any_of(words.first(words.size() - 1),
-                               [&](std::size_t id) { return ends_label(id); });
-  }
+  const evidence::PageWord& word(std::size_t id) const { return page_.evidence.words[id]; }
 
   // A known label, if one letter of a word that OCR doubted makes it so.
   std::string mended(std::span<const std::size_t> words) const {
     constexpr std::size_t kShortestWord = 5;
-    constexpr std::size_t kLongestLabel = 40;
-    std::string label = text_of(words);
-    if (label.size() > kLongestLabel || pii::read_heading(label)) return label;
+    constexpr std::size_t kMostBytes = 40;
+    std::string label = page_.text_of(words);
+    if (label.size() > kMostBytes || words.size() > 4 || pii::read_heading(label)) return label;
     for (const std::size_t id : words) {
-      const evidence::PageWord& word = page_.words[id];
-      if (word.is_sound() || word.text.size() < kShortestWord) continue;
-      for (std::size_t at = label.find(word.text), end = at + word.text.size(); at < end; ++at) {
+      const std::string& text = word(id).text;
+      if (word(id).is_sound() || text.size() < kShortestWord) continue;
+      for (std::size_t at = label.find(text), end = at + text.size(); at < end; ++at) {
         std::string other = label;
         for (other[at] = 'a'; is_ascii_letter(label[at]) && other[at] <= 'z'; ++other[at]) {
           if (pii::read_heading(other)) return other;
@@ -83,139 +96,202 @@ class FormReader {
     return label;
   }
 
-  // "Date of birth: 4 March 1980", up to the next label.
-  void add_inline(std::span<const std::size_t> words, std::vector<FormField>& fields) const {
-    constexpr std::size_t kLongestLabel = 4;
-    for (std::size_t end = 1; end < words.size(); ++end) {
-      if (!ends_label(words[end - 1])) continue;
-      const auto label = words.first(end).last(std::min(end, kLongestLabel));
-      const std::string text = mended(label);
+  // "Date of birth: 4 March 1980", up to the next label; or the same with a bold label.
+  void add_inline(const Line& line) {
+    constexpr std::size_t kMostWords = 4;
+    const std::span words(line.words);
+    const auto has_colon = [&](std::size_t id) { return word(id).text.ends_with(':'); };
+    const auto end_of_bold =
+        std::ranges::find_if(words, [&](std::size_t id) { return !word(id).is_bold; });
+    for (auto value = words.begin() + 1; value < words.end(); ++value) {
+      if (!has_colon(value[-1]) && (value != end_of_bold || words.size() > kLongestLabel)) continue;
+      const std::span before(words.begin(), value);
+      const std::span label_words = before.last(std::min(before.size(), kMostWords));
+      const std::string text = mended(label_words);
       const pii::Heading heading = pii::read_heading(text);
-      WordIds value;
-      for (std::size_t i = end; i < words.size() && !ends_label(words[i]); ++i)
-        value.push_back(words[i]);
-      if (heading && !value.empty())
-        fields.push_back({text, heading, value, text == text_of(label)});
+      const auto end = std::find_if(value, words.end(), has_colon);
+      if (!heading || end == value) continue;
+      PageField field{{value, end}, text};
+      const bool opens_line = label_words.size() == before.size() && end == words.end();
+      const bool goes_on = opens_line && is_address(heading) &&
+                           add_further_lines({line, text, heading, Side::right}, line, field);
+      const bool is_plain = has_colon(value[-1]) && text == page_.text_of(label_words) && !goes_on;
+      field.may_go_on = true;
+      (is_plain ? form_.plain_fields : form_.fields).push_back(std::move(field));
     }
   }
 
-  bool differ_in_style(const Fragment& a, const Fragment& b) const {
-    return page_.words[a.words[0]].is_bold != page_.words[b.words[0]].is_bold ||
-           std::max(a.size, b.size) > 1.15 * std::min(a.size, b.size);
+  // 0 if `value` is not the label's. More if the type shows that it is, and more if it fits.
+  int weight_of(const Label& label, const Line* value, bool is_below) const {
+    if (value == nullptr || is_smaller(*value, label.line) || value->words.size() > kLongestValue)
+      return 0;
+    const bool is_caption = is_smaller(label.line, *value);
+    if (is_label(*value) && !(is_caption && !has_colon(*value) && may_be_name(value->text)))
+      return 0;
+    const sources::Cell cell = cell_of(value->text);
+    const int fit = cell.fit(label.heading);
+    const bool is_in_table = is_in_table_[label.line.words[0]];
+    // A bold line above another is as often a heading.
+    const bool is_set_off =
+        label.heading ? label.line.is_bold != value->is_bold &&
+                            !(label.heading.reach == pii::Reach::role && value->words.size() == 1)
+                      : label.line.is_bold && !value->is_bold && !is_in_table &&
+                            (!is_below || cell.is_data());
+    if (has_colon(label.line) || is_caption || is_set_off) return fit >= 0 ? 3 : 1;
+    if (is_address(label.heading))
+      return cell.has_digit() && has_letter(value->text) && !(is_in_table && is_below) ? 2 : 0;
+    return !is_in_table && cell.is_data() && (fit > 0 || !label.heading) ? 2 : 0;
   }
 
-  bool is_label(const Fragment& fragment) const {
-    return pii::read_heading(text_of(fragment.words)) ||
-           std::ranges::any_of(fragment.words, [&](std::size_t id) { return ends_label(id); });
+  void add_neighbours(const Label& label) {
+    const Line* beside = lines_.beside(label.line, label.side);
+    const Line* below = lines_.below(label.line, 2);
+    // The line below may be the label of the next row.
+    const Line* after_below = below != nullptr ? lines_.beside(*below, label.side) : nullptr;
+    const bool is_next_label = after_below != nullptr && beside != nullptr &&
+                               !differ_in_style(label.line, *below) &&
+                               differ_in_style(*below, *after_below);
+    const int sideways = weight_of(label, beside, false);
+    const int downwards = is_next_label ? 0 : weight_of(label, below, true);
+    if (sideways + downwards == 0) return;
+    if (sideways >= downwards) add_value(label, *beside);
+    // What stands far off may be another column, so both are offered.
+    if (downwards > sideways ||
+        (downwards == sideways && label.heading && has_colon(label.line) &&
+         -beside->box.overlap_across(label.line.box) > 10 * label.line.size))
+      add_value(label, *below);
+    const bool is_caption = downwards > sideways && is_smaller(label.line, *below);
+    if (label.heading ? !may_be_name(label.text) : is_caption && is_among_labels(label.line))
+      form_.fields.push_back({.words = label.line.words, .is_label = true});
   }
 
-  // Those on its line, and on the next few.
-  std::span<const Fragment> around(const Fragment& from) const {
-    return {std::ranges::lower_bound(fragments_, from.box.top - from.size, {}, middle_of),
-            std::ranges::upper_bound(fragments_, from.box.bottom + 4 * from.size, {}, middle_of)};
+  // One word in a row of known labels is no name.
+  bool is_among_labels(const Line& line) const {
+    return line.words.size() == 1 &&
+           std::ranges::any_of(std::array{Side::left, Side::right}, [&](Side side) {
+             const Line* other = lines_.beside(line, side);
+             return other != nullptr && is_known_label(*other) && !differ_in_style(line, *other);
+           });
   }
 
-  template <typename Distance>
-  const Fragment* nearest(const Fragment& from, double reach, const Distance& distance) const {
-    const Fragment* best = nullptr;
-    for (const Fragment& other : around(from)) {
-      const std::optional<double> gap = &other == &from ? std::nullopt : distance(other.box);
-      if (gap && *gap < reach) {
-        reach = *gap;
-        best = &other;
-      }
+  // As "Signature" is: close under a rule that frames nothing, with no value of its own nearby.
+  bool is_under_writing_line(const Line& line) const {
+    const Box& box = line.box;
+    const double x = box.centre().x;
+    const std::vector<Box> rules =
+        lines_.rules_touching({x, box.top - 0.7 * line.size, x, box.centre().y});
+    if (rules.empty() || has_colon(line)) return false;
+    const Box& rule = rules.front();
+    const Line* written = written_on(rule, line);
+    const double lead = written != nullptr ? box.top - written->box.bottom : line.size;
+    const Line* below = lines_.below(line, lead / line.size + 0.3);
+    const auto is_upright = [](const Box& other) { return other.height() > other.width(); };
+    const auto is_value = [&](const Line* other) {
+      return other->box.overlap_across(rule) > 0 &&
+             (differ_in_style(line, *other) || !could_be_label(*other));
+    };
+    return below == nullptr &&
+           (written == nullptr || !(is_known_label(*written) || is_smaller(*written, line))) &&
+           std::ranges::none_of(lines_.rules_touching(rule.padded(line.size / 3, line.size / 3)),
+                                is_upright) &&
+           std::ranges::none_of(
+               lines_.touching({rule.left, box.centre().y, rule.right, box.centre().y}), is_value);
+  }
+
+  const Line* written_on(const Box& rule, const Line& caption) const {
+    const auto distance = [&](const Line* line) { return -line->box.overlap_across(caption.box); };
+    const std::vector<const Line*> all = lines_.touching(
+        {rule.left, rule.top - caption.size, rule.right, rule.top - caption.size / 2});
+    return all.empty() ? nullptr : std::ranges::min(all, {}, distance);
+  }
+
+  void add_caption_of_line(const Label& label) {
+    const Box& box = label.line.box;
+    const double x = box.centre().x;
+    const Box rule =
+        lines_.rules_touching({x, box.top - 0.7 * label.line.size, x, box.centre().y}).front();
+    const Line* value = written_on(rule, label.line);
+    // Several captions may share a rule.
+    const auto is_nearer = [&](const Line* other) {
+      return other->box.overlap_across(value->box) > box.overlap_across(value->box);
+    };
+    if (value != nullptr && !has_colon(*value) && value->words.size() <= kLongestValue &&
+        std::ranges::none_of(
+            lines_.touching({rule.left, box.centre().y, rule.right, box.centre().y}), is_nearer)) {
+      form_.fields.push_back({value->words, label.text});
+      form_.caption_ends.insert(label.line.words.back());
+    } else {
+      add_neighbours(label);
     }
-    return best;
+    if (label.heading ? !may_be_name(label.text) : is_among_labels(label.line))
+      form_.fields.push_back({.words = label.line.words, .is_label = true});
   }
 
-  const Fragment* beside(const Fragment& from) const {
-    return nearest(from, 25 * from.size, [&](const Box& box) -> std::optional<double> {
-      if (box.overlap_down(from.box) < from.size / 2 ||
-          (box.centre().x < from.box.centre().x) != is_right_to_left_)
-        return std::nullopt;
-      return -box.overlap_across(from.box);
-    });
-  }
-
-  const Fragment* below(const Fragment& from, double ems) const {
-    return nearest(from, ems * from.size, [&](const Box& box) -> std::optional<double> {
-      const double indent =
-          is_right_to_left_ ? from.box.right - box.right : box.left - from.box.left;
-      if (box.centre().y < from.box.bottom || std::abs(indent) > 1.5 * from.size)
-        return std::nullopt;
-      return box.top - from.box.bottom;
-    });
-  }
-
-  bool is_caption(const Fragment& fragment) const {
-    constexpr std::size_t kMostWords = 6;
-    if (fragment.words.size() > kMostWords || holds_value(fragment.words) ||
-        !has_letter(page_.words[fragment.words[0]].text))
-      return false;
-    const Fragment* value = below(fragment, 2);
-    return value != nullptr && fragment.size < 0.87 * value->size &&
-           value->words.size() <= 2 * kMostWords && !ends_label(value->words[0]);
-  }
-
-  const Fragment* value_of(const Fragment& label, pii::Heading heading) const {
-    const bool has_colon = ends_label(label.words.back());
-    for (const Fragment* value : {beside(label), below(label, 2)}) {
-      // A label is never larger than its value, and a heading is.
-      if (value == nullptr || is_label(*value) || label.size >= 1.15 * value->size) continue;
-      // Any one word could be a name, and beside a label it is as often the next column's.
-      const bool could_be_heading = heading.type == pii::TypeId::person && value->words.size() == 1;
-      if (has_colon || (differ_in_style(label, *value) && !could_be_heading)) return value;
-    }
-    return nullptr;
-  }
-
-  std::vector<std::vector<WordIds>> stacks() const {
-    constexpr std::size_t kMostWords = 8;
-    std::vector<std::vector<WordIds>> found;
-    std::set<const Fragment*> taken;
-    for (const Fragment& first : fragments_) {
-      std::vector<WordIds> lines;
-      bool has_street = false;
-      for (const Fragment* line = &first;
-           line != nullptr && line->words.size() <= kMostWords && taken.insert(line).second;
-           line = below(*line, 0.6)) {
-        lines.push_back(line->words);
-        const std::string text = text_of(line->words);
-        has_street =
-            has_street || (line->words.size() > 1 && has_letter(text) &&
-                           skeleton_of(text).find_first_of("0123456789") != std::string::npos);
-      }
-      if (lines.size() > 1 && has_street) found.push_back(std::move(lines));
-    }
-    return found;
-  }
-
-  WordIds lines_from(const Fragment& first, pii::Heading heading) const {
-    constexpr int kMostFurtherLines = 3;
-    WordIds words = first.words;
-    if (pii::Rules::built_in().shape_of(heading.type) != pii::Shape::address) return words;
-    const Fragment* line = &first;
-    for (int i = 0; i < kMostFurtherLines; ++i) {
-      line = below(*line, 0.6);
-      const auto labels_line = [&](const Fragment& other) {
-        return &other != line && other.box.overlap_down(line->box) > line->size / 2 &&
-               is_label(other) && beside(other) == line;
-      };
-      if (line == nullptr || is_label(*line) || differ_in_style(first, *line) ||
-          std::ranges::any_of(around(*line), labels_line))
+  void add_value(const Label& label, const Line& first) {
+    PageField field{first.words, label.text};
+    // A date or a number may have a box for each of its parts.
+    const auto is_part = [](const Line& line) {
+      return line.text.size() <= 4 && !has_letter(line.text);
+    };
+    for (const Line* part = &first; label.heading && is_part(*part);) {
+      const Line* next = lines_.beside(*part, Side::right);
+      if (next == nullptr || !is_part(*next) || next->box.left - part->box.right > 3 * part->size ||
+          std::ranges::count(field.words, next->words[0]) > 0 || field.words.size() > kLongestLabel)
         break;
-      words.insert(words.end(), line->words.begin(), line->words.end());
+      field.words.insert(field.words.end(), next->words.begin(), next->words.end());
+      part = next;
     }
-    return words;
+    if (is_address(label.heading)) {
+      add_further_lines(label, first, field);
+    } else {
+      field.may_go_on = next_line_of(label, first) != nullptr;
+    }
+    form_.fields.push_back(std::move(field));
   }
 
-  const evidence::Evidence& page_;
-  layout::Fragments fragments_;
-  bool is_right_to_left_ = false;
+  // The line below one of a value, unless it is a label or has one.
+  const Line* next_line_of(const Label& label, const Line& line) const {
+    // An address may be written on ruled lines, or double-spaced.
+    const Line* next = lines_.below(line, is_address(label.heading) ? 1.1 : 0.6);
+    if (next == nullptr || is_label(*next) || next->words.size() > kLongestLabel) return nullptr;
+    if (&line == &label.line)  // Only a hanging line is surely part of the value.
+      return next->box.left > line.box.left + 2 * line.size ? next : nullptr;
+    const Line* before = lines_.beside(*next, label.side == Side::right ? Side::left : Side::right);
+    const bool has_own_label = before != nullptr && label.line.box.overlap_across(line.box) <= 0 &&
+                               before->box.overlap_across(label.line.box) > 0;
+    return has_own_label || differ_in_style(line, *next) ? nullptr : next;
+  }
+
+  bool add_further_lines(const Label& label, const Line& first, PageField& field) const {
+    constexpr int kMostLines = 4;
+    const Line* line = &first;
+    double leading = line->size;
+    for (int i = 0; i < kMostLines; ++i) {
+      const Line* next = next_line_of(label, *line);
+      if (next == nullptr) break;
+      // A wider gap than the last, a sentence or an e-mail address ends it.
+      const double gap = next->box.top - line->box.bottom;
+      const bool is_sentence = next->text.ends_with('.') && next->words.size() > 4;
+      if (gap > leading + 0.3 * line->size || is_sentence ||
+          next->text.find('@') != std::string::npos)
+        break;
+      field.words.insert(field.words.end(), next->words.begin(), next->words.end());
+      leading = gap;
+      line = next;
+    }
+    return line != &first;
+  }
+
+  const TidyPage& page_;
+  const PageLines& lines_;
+  const std::vector<bool>& is_in_table_;
+  Form form_;
 };
 
 }  // namespace
 
-Form find_form(const evidence::Evidence& page) { return FormReader(page).read(); }
+Form find_form(const TidyPage& page, const PageLines& lines, const std::vector<bool>& is_in_table) {
+  return FormReader(page, lines, is_in_table).read();
+}
 
 }  // namespace hushpage::pages

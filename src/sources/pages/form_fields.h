@@ -1,27 +1,22 @@
 #pragma once
 
-#include "layout/fragments.h"
-#include "pii/recognizers/labels.h"
+#include <set>
+
+#include "sources/pages/page_field.h"
+#include "sources/pages/page_lines.h"
 
 namespace hushpage::pages {
 
-/// A label that announces personal data, and the words that stand where its value would.
-struct FormField {
-  std::string label;
-  pii::Heading heading;
-  layout::WordIds value;  ///< In reading order.
-  bool is_plain = false;  ///< It reads as "label: value" in the text anyway.
-};
-
 struct Form {
-  std::vector<FormField> fields;
-  /// Labels in small type above their values, whatever they announce.
-  std::vector<layout::WordIds> captions;
-  /// Short lines close below one another, of which one could be a street.
-  std::vector<std::vector<layout::WordIds>> stacks;
+  /// Values with a label beside, above or below them, and the labels that are surely no values.
+  std::vector<PageField> fields;
+  /// Those that read as "label: value" anyway, and need not be stated.
+  std::vector<PageField> plain_fields;
+  /// The last words of the captions that stand under their values. What follows is not theirs.
+  std::set<std::size_t> caption_ends;
 };
 
-/// By place and type style alone, however the page's blocks were told apart.
-Form find_form(const evidence::Evidence& page);
+/// By place and type style. `is_in_table` is by word: there, place alone proves nothing.
+Form find_form(const TidyPage& page, const PageLines& lines, const std::vector<bool>& is_in_table);
 
 }  // namespace hushpage::pages

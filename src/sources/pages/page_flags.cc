@@ -1,6 +1,7 @@
 #include "sources/pages/page_flags.h"
 
 #include "base/fail.h"
+#include "pii/recognizers/labels.h"
 #include "text/language.h"
 #include "text/unicode.h"
 
@@ -53,18 +54,20 @@ class FlagCollector {
     add(std::move(finding));
   }
 
-  void cover_if_garbled(const FormField& field) {
+  void cover_if_garbled(const PageField& field) {
     constexpr float kGarbled = 0.75F;
     constexpr std::size_t kLongestValue = 6;
-    if (field.heading.reach == pii::Reach::role && field.value.size() > kLongestValue) return;
-    if (std::ranges::none_of(field.value, [&](std::size_t id) {
+    const pii::Heading heading = pii::read_heading(field.label);
+    if (!heading) return;
+    if (heading.reach == pii::Reach::role && field.words.size() > kLongestValue) return;
+    if (std::ranges::none_of(field.words, [&](std::size_t id) {
           return evidence_.words[id].confidence < kGarbled &&
                  has_letter_or_digit(evidence_.words[id].text);
         }))
       return;
-    PageFinding finding = finding_of(policy_[field.heading.type].type, "garbled");
-    finding.words = field.value;
-    for (const std::size_t id : field.value)
+    PageFinding finding = finding_of(policy_[heading.type].type, "garbled");
+    finding.words = field.words;
+    for (const std::size_t id : field.words)
       finding.text += (finding.text.empty() ? "" : " ") + evidence_.words[id].text;
     finding.identity = skeleton_of(finding.text);
     add(std::move(finding));
@@ -129,14 +132,14 @@ bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
 }  // namespace
 
 PageFlags flags_of(const PageRecord& record, const Evidence& evidence,
-                   const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                   const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
                    const pii::Finder& finder) {
   FlagCollector collector(record, evidence, finder.policy());
   for (const evidence::Barcode& code : barcodes.found) collector.cover_barcode(code);
   if (!barcodes.is_complete && !finder.policy().keeps(finder.policy().find_type(kBarcodeType)))
     collector.flag("barcode_search", std::nullopt);
   for (const Blot& blot : evidence.unread) collector.cover_blot(blot);
-  for (const FormField& field : fields) collector.cover_if_garbled(field);
+  for (const PageField& field : fields) collector.cover_if_garbled(field);
   collector.flag_poor_reading();
   for (const evidence::Hidden& hidden : evidence.hidden) {
     if (hidden.is_boxed) collector.flag("covered_text", hidden.outline);

@@ -4,7 +4,7 @@
 
 #include "evidence/barcodes.h"
 #include "pii/finder.h"
-#include "sources/pages/form_fields.h"
+#include "sources/pages/page_field.h"
 #include "sources/pages/page_findings.h"
 
 namespace hushpage::pages {
@@ -18,7 +18,7 @@ struct PageFlags {
 };
 
 PageFlags flags_of(const PageRecord& record, const evidence::Evidence& evidence,
-                   const evidence::Barcodes& barcodes, const std::vector<FormField>& fields,
+                   const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
                    const pii::Finder& finder);
 
 }  // namespace hushpage::pages

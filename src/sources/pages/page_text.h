@@ -1,10 +1,10 @@
 #pragma once
 
-// A page as the text redactor should see it: with its line ends, wide gaps and cells.
+// A page as passages: its words in reading order, with its cells and form values as fields.
 
 #include "document/passage.h"
-#include "sources/pages/form_fields.h"
 #include "sources/pages/page_findings.h"
+#include "sources/pages/table_fields.h"
 
 namespace hushpage::pages {
 
@@ -20,14 +20,17 @@ struct PageTexts {
   PageText body;  ///< What goes on from page to page.
   /// Running headers, and other readings of the same words where the layout is unsure.
   std::vector<PageText> views;
+  std::vector<PageField> form_fields;  ///< By the record's words.
 };
 
 /// Makes the passages of one file's pages, which it must get in order.
 class PageTextReader {
  public:
-  /// Each word of the record is in at least one of them. `blocks` are the evidence's own layout.
-  PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence,
-                     const std::vector<Block>& blocks, const Form& form);
+  /// Each word of the record that has a letter or a digit is in at least one of them.
+  PageTexts texts_of(const PageRecord& record, const evidence::Evidence& evidence);
+
+ private:
+  TableFields tables_;
 };
 
 /// A body between the end of the body before it and the start of the one after it, since a value
