@@ -142,6 +142,19 @@ std::vector<const Line*> numbered_from(const Line& first, const PageLines& lines
   }
 }
 
+// The words that a line's number stands beside, past "Q." or a speaker's name.
+std::span<const std::size_t> numbered_words(const Line& line, const PageLines& lines) {
+  if (line.words.size() > 1) return std::span(line.words).subspan(1);
+  const Line* text = lines.beside(line, Side::right);
+  if (text == nullptr) {
+    text = lines.beside(line, Side::left);
+  } else if (text->words.size() <= 2 &&
+             (text->text.ends_with('.') || text->text.ends_with(':') || text->text.size() == 1)) {
+    text = lines.beside(*text, Side::right);
+  }
+  return text != nullptr ? std::span(text->words) : std::span<const std::size_t>();
+}
+
 // A table's rows and a street's houses are numbered too, but no sentence runs through them.
 bool numbers_prose(const std::vector<const Line*>& run, const PageLines& lines,
                    const TidyPage& page) {
@@ -149,20 +162,9 @@ bool numbers_prose(const std::vector<const Line*>& run, const PageLines& lines,
   std::size_t continued = 0;
   std::size_t long_lines = 0;
   for (const Line* line : run) {
-    const bool stands_alone = line->words.size() == 1;
-    const Line* text = stands_alone ? lines.beside(*line, Side::right) : line;
-    if (text == nullptr) text = lines.beside(*line, Side::left);
-    if (text == nullptr) continue;
-    // Past "Q." or a speaker's name.
-    if (const Line* next = lines.beside(*text, Side::right);
-        next != nullptr && text->words.size() <= 2 &&
-        (text->text.ends_with('.') || text->text.ends_with(':') || text->text.size() == 1))
-      text = next;
-    continued += is_ascii_lower(page.evidence.words[text->words[text == line ? 1 : 0]].text[0]) &&
-                         text->words.size() > 3
-                     ? 1
-                     : 0;
-    long_lines += stands_alone && text->words.size() >= kWordsOfProse ? 1 : 0;
+    const std::span words = numbered_words(*line, lines);
+    if (words.size() > 3 && is_ascii_lower(page.evidence.words[words[0]].text[0])) ++continued;
+    if (line->words.size() == 1 && words.size() >= kWordsOfProse) ++long_lines;
   }
   const Line* above = lines.above(*run.front(), 2);
   const bool is_labelled =

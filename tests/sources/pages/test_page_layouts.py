@@ -328,3 +328,10 @@ def test_a_small_table_on_a_page_of_few_words_is_read():
     sheet = Sheet()
     sheet.table([HEADER, PUPILS[0]], is_ruled=True)
     sheet.check("12/03/2016 K4471920", "Class Bags Year four")
+
+
+def test_a_table_of_contents_stays(sheet):
+    for row, title in enumerate(["Beans", "Leeks", "Frost", "Water"]):
+        sheet.put(50, 150 + 14 * row, f"{title}.")
+        sheet.put(200, 150 + 14 * row, str(row + 3))
+    sheet.check("", "Beans. Water. 3 6")
