@@ -50,7 +50,7 @@ struct Finding {
   float score = 0;
 };
 
-enum class TextFormat { text, markdown, csv, json, json_lines };
+enum class TextFormat { text, markdown, csv, json, json_lines, xml, html };
 
 struct TextOptions {
   std::optional<TextFormat> format;  ///< By default, by the extension.

@@ -49,7 +49,7 @@ class ExtractOptions(Callbacks, total=False):
     schema: str | Mapping[str, Any] | None
     threshold: float | None
     aggregation: Literal["average", "first", "max", "simple"] | None
-    format: Literal["csv", "json", "jsonl", "md", "text"] | None
+    format: Literal["csv", "html", "json", "jsonl", "md", "text", "xml"] | None
     encoding: str | None
     field: Many[str] | None
     device: Literal["auto", "cpu", "gpu"] | None
@@ -60,7 +60,7 @@ class ExtractOptions(Callbacks, total=False):
 class RestoreOptions(Callbacks, total=False):
     vault: Name | None
     passphrase: str | None
-    format: Literal["csv", "json", "jsonl", "md", "text"] | None
+    format: Literal["csv", "html", "json", "jsonl", "md", "text", "xml"] | None
     encoding: str | None
     field: Many[str] | None
 
@@ -74,7 +74,7 @@ class ScanOptions(Callbacks, total=False):
     label: Many[str] | Mapping[str, str] | None
     threshold: float | None
     passphrase: str | None
-    format: Literal["csv", "json", "jsonl", "md", "text"] | None
+    format: Literal["csv", "html", "json", "jsonl", "md", "text", "xml"] | None
     encoding: str | None
     field: Many[str] | None
     password: str | None

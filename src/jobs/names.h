@@ -20,7 +20,8 @@ inline const std::map<std::string, PictureMode> kPictureModes = {
 };
 inline const std::map<std::string, TextFormat> kTextFormats = {
     {"text", TextFormat::text}, {"md", TextFormat::markdown},      {"csv", TextFormat::csv},
-    {"json", TextFormat::json}, {"jsonl", TextFormat::json_lines},
+    {"json", TextFormat::json}, {"jsonl", TextFormat::json_lines}, {"xml", TextFormat::xml},
+    {"html", TextFormat::html},
 };
 inline const std::map<std::string, Aggregation> kAggregations = {
     {"simple", Aggregation::simple},

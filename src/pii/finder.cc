@@ -52,6 +52,7 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
     std::ranges::replace(text, kCellEnd, ';');
     std::ranges::replace(text, kRowEnd, '.');
     std::ranges::replace(text, '\f', ' ');  // BERT's tokenizer would drop it, and join two words.
+    std::ranges::replace(text, '\v', ' ');
     targets.push_back(&all[i]);
   }
   for (const auto& detector : detectors_) {

@@ -1,5 +1,6 @@
 #include "sources/tables/cell.h"
 
+#include <re2/re2.h>
 #include <unicode/uchar.h>
 
 #include <algorithm>
@@ -49,6 +50,17 @@ pii::Heading Cell::heading() const {
       (is_data() && text_.find_first_of("([") == std::string_view::npos);
   heading_ = has_letter_ && !holds_value ? pii::read_heading(text_) : pii::Heading();
   return *heading_;
+}
+
+bool Cell::may_be_name() const {
+  return heading().reach == pii::Reach::heading && heading().type != pii::TypeId::person &&
+         looks_like_full_name(text_);
+}
+
+bool Cell::is_long_code() const {
+  static const RE2 other(
+      R"(\d{4}-\d\d-\d\d(\D.*)?|\d\d?[./]\d\d?[./]\d{4}|.*\d[.,]\d\d|.*[a-z]{3}.*)");
+  return digits_ >= 5 && !RE2::FullMatch(re2::StringPiece(text_.data(), text_.size()), other);
 }
 
 bool Cell::looks_like_date() const {

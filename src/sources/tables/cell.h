@@ -27,6 +27,10 @@ class Cell {
   bool is_data() const;
   /// What it announces, if it is a label that the rules know.
   pii::Heading heading() const;
+  /// "Mary Street" and "Li Pan" read as labels only by their last word.
+  bool may_be_name() const;
+  /// A number or a code of five digits or more, and no date, time or amount.
+  bool is_long_code() const;
   /// 1 if it looks like what `heading` announces, -1 if it does not, and 0 if looks do not tell.
   int fit(pii::Heading heading) const;
 

@@ -19,12 +19,6 @@ bool is_plain_label(const Cell& cell) {
   return is_label(cell) && cell.heading().reach != pii::Reach::role;
 }
 
-// "Mary Street" and "Li Pan" end in a word that is a heading.
-bool may_be_name(const Cell& cell) {
-  return cell.heading().reach != pii::Reach::anywhere &&
-         cell.heading().type != pii::TypeId::person && looks_like_full_name(cell.text());
-}
-
 bool has_data(Row row) {
   return std::ranges::any_of(row,
                              [](const Cell& cell) { return cell.is_data() && !is_label(cell); });
@@ -62,6 +56,19 @@ bool has_labelled_value(Row row) {
   return false;
 }
 
+// A label has a number of its kind below it, at once or after a header's second line.
+bool heads_data(Row row, Rows below) {
+  const Rows next = below.first(std::min<std::size_t>(below.size(), 2));
+  return std::ranges::any_of(next, [&](Row values) {
+    for (std::size_t i = 0; i < std::min(row.size(), values.size()); ++i) {
+      if (values[i].is_data() && is_plain_label(row[i]) && values[i].fit(row[i].heading()) > 0 &&
+          (i == 0 || !is_plain_label(values[i - 1])))
+        return true;
+    }
+    return false;
+  });
+}
+
 // Whether the cells after a row's first value are further values, as when each column is a person,
 // or else further labels and remarks, as in a form.
 bool runs_sideways(Row row, Rows below) {
@@ -82,6 +89,35 @@ bool runs_sideways(Row row, Rows below) {
   std::ranges::for_each(below, vote);
   return votes > 0 || (votes == 0 && labelled_rows > 1);
 }
+
+// "Name, Nuria Velt" over "Room, 4" may be a form after all, so that name counts too.
+void add_header(Row row, Rows below, std::vector<Passage::Field>& fields) {
+  const bool may_be_form = row.size() == 2 && lower_case(row[0].text()) == "name" &&
+                           !is_label(row[1]) && looks_like_full_name(row[1].text()) &&
+                           std::ranges::none_of(below, [](Row next) {
+                             return looks_like_full_name(next[0].text()) || next[0].is_data();
+                           });
+  for (const Cell& cell : row) {
+    if (cell.place().size() > 0)
+      fields.push_back({.place = cell.place(), .is_label = is_label(cell)});
+  }
+  if (may_be_form) fields.back().label = label_of(row[0]);
+}
+
+struct Grid {
+  Grid(std::string_view passage, std::span<const std::vector<Range>> rows) {
+    for (const std::vector<Range>& row : rows) {
+      for (const Range place : row) cells.emplace_back(passage, place);
+    }
+    for (std::size_t i = 0, start = 0; i < rows.size(); start += rows[i++].size()) {
+      all.push_back(Row(cells).subspan(start, rows[i].size()));
+      if (count_filled(all.back()) > 0) filled.push_back(all.back());
+    }
+  }
+
+  std::vector<Cell> cells;
+  std::vector<Row> all, filled;
+};
 
 }  // namespace
 
@@ -126,16 +162,19 @@ bool TableLabels::is_first_header(Row row, Rows below) const {
   if (has_data(row) && !fits) return false;
   const std::size_t lead = lead_of(row);
   if (count_filled(row) == 1) return !is_form_;
+  if (heads_data(row, below)) return true;
   if (!is_label(row[lead])) return fits || !is_form_;
   // In a form, every second cell is a value, and labels run down the first column.
   for (std::size_t i = lead + 1; i < row.size(); i += 2) {
     if (is_label(row[i])) return fits || !is_form_;
   }
   if (below.empty()) return labels > 1 && !is_form_;
-  if (is_form_ && below.front().size() == row.size() && looks_like_full_name(row[lead + 1].text()))
+  const bool goes_on = !follows_gap_ && (is_form_ || header_.size() == row.size());
+  if (goes_on && !has_labels_ && lead < below[0].size() &&
+      looks_like_full_name(row[lead + 1].text()) && !looks_like_full_name(below[0][lead].text()))
     return false;
   return (fits || !is_form_) && std::ranges::none_of(below, [&](Row next) {
-           return lead < next.size() && is_label(next[lead]) && !may_be_name(next[lead]) &&
+           return lead < next.size() && is_label(next[lead]) && !next[lead].may_be_name() &&
                   (labels == 1 || is_plain_label(next[lead]));
          });
 }
@@ -147,6 +186,11 @@ bool TableLabels::is_further_header(Row row, Rows below) const {
   bool relabels_all = true;
   for (std::size_t i = 0; i < std::min(row.size(), header_.size()) && relabels_all; ++i)
     relabels_all = !header_[i].heading || is_label(row[i]);
+  for (std::size_t i = 0; i < std::min(row.size(), header_.size()) && !stands_apart; ++i) {
+    if (header_[i].heading.type == pii::TypeId::person && looks_like_full_name(row[i].text()) &&
+        !is_label(row[i]))
+      return false;
+  }
   const bool precedes_data = !below.empty() && std::ranges::any_of(below[0], &Cell::is_data);
   if (!(stands_apart || relabels_all || precedes_data) || !is_first_header(row, below))
     return false;
@@ -165,19 +209,22 @@ bool TableLabels::extends_header(Row row, Rows below) {
   const auto names =
       std::ranges::count_if(header_, [](const Column& column) { return !column.name.empty(); });
   const bool is_title = names == 1 && !header_.front().name.empty();
-  if (names == 0 || is_title || rows_under_header_ > 0 || follows_gap_ || is_form_ ||
-      header_.size() > row.size() || has_data(row))
+  if (names == 0 || is_title || rows_under_header_ > 0 || follows_gap_ || is_form_ || has_data(row))
     return false;
-  Header joined = header_of(row);
+  Header joined = header_;
+  joined.resize(std::max(joined.size(), row.size()));
   std::string group;
-  for (std::size_t i = 0; i < joined.size(); ++i) {
-    const Column above = i < header_.size() ? header_[i] : Column();
-    if (!above.name.empty()) group = above.name;
-    const std::string both = group + " " + joined[i].name;
-    if (const pii::Heading heading = row[i].is_blank() ? pii::Heading() : pii::read_heading(both)) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (!joined[i].name.empty()) group = joined[i].name;
+    if (row[i].is_blank()) continue;
+    const std::string both = group + " " + label_of(row[i]);
+    const pii::Heading heading = pii::read_heading(both);
+    if (heading && heading.reach != pii::Reach::role) {
       joined[i] = {both, heading};
-    } else if (!joined[i].heading && (above.heading || row[i].is_blank())) {
-      joined[i] = above;
+    } else if (row[i].fit(joined[i].heading) > 0 && !is_label(row[i])) {
+      return false;  // It is the first value.
+    } else if (is_plain_label(row[i]) || !joined[i].heading) {
+      joined[i] = {label_of(row[i]), is_plain_label(row[i]) ? row[i].heading() : pii::Heading()};
     }
   }
   const bool is_form_row = is_label(row[lead_of(row)]) && !is_first_header(row, below);
@@ -309,24 +356,21 @@ void TableLabels::add_beside_labels(Row row, Rows below, std::vector<Passage::Fi
   }
 }
 
+bool TableLabels::starts_with_header(const Passage& passage,
+                                     std::span<const std::vector<Range>> rows) const {
+  const Grid grid(passage.text, rows.first(std::min(rows.size(), kRowsAhead + 1)));
+  return count_filled(grid.all[0]) > 0 &&
+         is_first_header(grid.filled[0], Rows(grid.filled).subspan(1));
+}
+
 std::vector<std::size_t> TableLabels::add(Passage& passage,
                                           std::span<const std::vector<Range>> rows) {
-  std::vector<Cell> cells;
-  for (const std::vector<Range>& row : rows) {
-    for (const Range place : row) cells.emplace_back(passage.text, place);
-  }
-  if (!cells.empty()) table_start_ = cells.front().place().begin;
-  std::vector<Row> all;
-  std::vector<Row> filled;
-  for (std::size_t i = 0, start = 0; i < rows.size(); start += rows[i++].size()) {
-    all.push_back(Row(cells).subspan(start, rows[i].size()));
-    if (count_filled(all.back()) > 0) filled.push_back(all.back());
-  }
-
+  const Grid grid(passage.text, rows);
+  if (!grid.cells.empty()) table_start_ = grid.cells.front().place().begin;
   std::vector<std::size_t> misfits;
-  Rows rest = filled;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const Row row = all[i];
+  Rows rest = grid.filled;
+  for (std::size_t i = 0; i < grid.all.size(); ++i) {
+    const Row row = grid.all[i];
     if (rest.empty() || rest.front().data() != row.data() || row.empty()) {
       // A rule such as "|---|" is no gap.
       if (std::ranges::all_of(row, [](const Cell& cell) { return cell.text().empty(); }))
@@ -342,10 +386,7 @@ std::vector<std::size_t> TableLabels::add(Passage& passage,
       open({});  // The next table's title.
     if (read_header(row, below)) {
       table_start_ = row.front().place().begin;
-      for (const Cell& cell : row) {
-        if (cell.place().size() > 0)
-          passage.fields.push_back({.place = cell.place(), .is_label = is_label(cell)});
-      }
+      add_header(row, below, passage.fields);
     } else if (!has_labels_) {
       add_beside_labels(row, below, passage.fields);
       ++rows_under_header_;

@@ -23,6 +23,9 @@ class TableLabels {
   /// field for each label that it could have.
   std::vector<std::size_t> add(Passage& passage, std::span<const std::vector<Range>> rows);
 
+  /// Whether the first of `rows` would be a new table's header, and no row of a form.
+  bool starts_with_header(const Passage& passage, std::span<const std::vector<Range>> rows) const;
+
   /// For a source that knows its header for certain.
   void set_header(std::span<const std::string> names);
 

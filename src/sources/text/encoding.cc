@@ -2,8 +2,11 @@
 
 #include <simdjson.h>
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/fail.h"
@@ -14,35 +17,82 @@ namespace {
 
 constexpr std::size_t kChunk = std::size_t{1} << 16;
 
+void decode_stray_bytes(const void* /*context*/, UConverterToUnicodeArgs* arguments,
+                        const char* bytes, std::int32_t count, UConverterCallbackReason reason,
+                        UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  *status = U_ZERO_ERROR;
+  icu::UnicodeString characters;
+  for (const unsigned char byte : std::string_view(bytes, count))
+    characters.append(static_cast<UChar32>(kStrayBytes + byte));
+  ucnv_cbToUWriteUChars(arguments, characters.getBuffer(), characters.length(), 0, status);
+}
+
+std::string encode_stray_bytes(std::string_view text) {
+  std::string bytes;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [value, end] = code_point_at(text, at);
+    if (value >= kStrayBytes + 0x80 && value <= kStrayBytes + 0xFF) {
+      bytes += static_cast<char>(value - kStrayBytes);
+    } else {
+      bytes += Range{at, end}.in(text);
+    }
+    at = end;
+  }
+  return bytes;
+}
+
 icu::LocalUConverterPointer open_converter(const std::string& name) {
+  const bool has_strays = name == kMostlyUtf8;
   UErrorCode status = U_ZERO_ERROR;
-  icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  icu::LocalUConverterPointer converter(ucnv_open(has_strays ? kUtf8 : name.c_str(), &status));
   if (U_FAILURE(status) != 0) fail(ErrorCode::usage, "ICU knows no encoding \"", name, "\"");
-  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
-                      &status);
+  ucnv_setToUCallBack(converter.getAlias(),
+                      has_strays ? decode_stray_bytes : UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr,
+                      nullptr, &status);
   ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                         &status);
   return converter;
 }
 
-// The first chunk that is not UTF-8 text; empty if there is none. ICU's detector sees only a
-// sample, and calls a sample of ASCII Latin-1 whatever follows it.
-std::string first_foreign_chunk(const Input& source) {
-  for (std::uint64_t offset = 0; offset < source.size;) {
-    std::string chunk = source.read(offset, kChunk + 3);
-    std::size_t size = std::min(chunk.size(), kChunk);
-    while (size < chunk.size() && is_continuation_byte(chunk[size])) ++size;
-    chunk.resize(size);
-    if (chunk.empty() || !simdjson::validate_utf8(chunk) || chunk.find('\0') != std::string::npos)
-      return chunk;
-    offset += size;
+// How well a whole file reads as UTF-8. ICU's detector cannot tell: it sees only a sample, calls a
+// sample of ASCII Latin-1 whatever follows it, and gives up on UTF-8 at one stray byte.
+struct Utf8Count {
+  std::uint64_t characters = 0, faults = 0;  // Beyond ASCII.
+  bool has_nul = false;
+  std::string first_faulty_chunk;
+
+  explicit Utf8Count(const Input& source) {
+    for (std::uint64_t offset = 0; offset < source.size && !has_nul;) {
+      std::string chunk = source.read(offset, kChunk + 3);
+      std::size_t size = std::min(chunk.size(), kChunk);
+      while (size < chunk.size() && is_continuation_byte(chunk[size])) ++size;
+      chunk.resize(size);
+      if (chunk.empty()) break;
+      add(chunk);
+      if (first_faulty_chunk.empty() && (has_nul || faults > 0)) first_faulty_chunk = chunk;
+      offset += size;
+    }
   }
-  return "";
-}
+
+  void add(std::string_view chunk) {
+    has_nul = chunk.find('\0') != std::string_view::npos;
+    if (simdjson::validate_utf8(chunk)) {
+      characters += std::ranges::count_if(chunk, [](unsigned char byte) { return byte >= 0xC0; });
+      return;
+    }
+    for (std::size_t at = 0; at < chunk.size();) {
+      const auto [value, end] = code_point_at(chunk, at);
+      if (value >= 0x80)
+        ++(value == 0xFFFD && Range{at, end}.in(chunk) != "\uFFFD" ? faults : characters);
+      at = end;
+    }
+  }
+};
 
 [[noreturn]] void refuse_binary(const char* reason = "") {
   fail(ErrorCode::input, "it is not a text file", reason,
-       ". Text, Markdown, CSV, JSON and JSON Lines are read, and by `scan` and `redact` also PDFs "
+       ". Text, Markdown, CSV, JSON, XML and HTML are read, and by `scan` and `redact` also PDFs "
        "and images");
 }
 
@@ -57,6 +107,7 @@ std::string choose_encoding(const Input& source, const std::string& wanted) {
   const std::string start = source.read(0, 5);
   if (start == "%PDF-" || start == "{\\rtf") refuse_binary();
 
+  if (wanted == kMostlyUtf8) return wanted;
   UErrorCode status = U_ZERO_ERROR;
   if (!wanted.empty()) {
     std::string name = ucnv_getName(open_converter(wanted).getAlias(), &status);
@@ -64,8 +115,11 @@ std::string choose_encoding(const Input& source, const std::string& wanted) {
     // Those two converters would swallow the mark that says which byte order to write back.
     return name + (start.starts_with("\xFE") || start.starts_with('\0') ? "BE" : "LE");
   }
-  const std::string sample = first_foreign_chunk(source);
+  const Utf8Count count(source);
+  const std::string& sample = count.first_faulty_chunk;
   if (sample.empty()) return kUtf8;
+  if (!count.has_nul && count.faults <= std::max<std::uint64_t>(count.characters, 1))
+    return kMostlyUtf8;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
                  &status);
@@ -109,7 +163,7 @@ std::string Transcoder::convert(std::string_view part, bool is_last) {
          ". If it is text, name its encoding with --encoding");
   }
   result.resize(written - result.data());
-  return result;
+  return state.to_name == kMostlyUtf8 ? encode_stray_bytes(result) : result;
 }
 
 Decoder::Decoder(Input source, const std::string& encoding)

@@ -13,6 +13,10 @@ struct UConverter;
 namespace hushpage::sources {
 
 inline constexpr const char* kUtf8 = "UTF-8";
+/// UTF-8 but for a few bytes. Each of those is decoded to kStrayBytes plus its value, a character
+/// for private use, and is written back as it was.
+inline constexpr const char* kMostlyUtf8 = "UTF-8 with stray bytes";
+inline constexpr int kStrayBytes = 0x10FE00;
 
 /// ICU's name for `wanted`, or if that is empty, for the encoding that ICU finds. Refuses what is
 /// no text.

@@ -10,45 +10,67 @@
 
 #include "document/passage.h"
 #include "hushpage/redact.h"
+#include "sources/decoders/escapes.h"
 #include "sources/text/encoding.h"
 
 namespace hushpage::sources {
 
-/// How a value is written in its file.
-enum class Quoting { none, markdown, csv_bare, csv_quoted, json_string, json_number };
-
+/// A cell or a string of the file itself. In prose and markup, a piece's whole text is one.
 struct Value {
   Range text;  ///< In the passage.
+  /// Where fields were asked for: its column, or its path in its record.
+  std::string field;
+  /// Where fields were asked for: the place in `raw` of each of its characters.
+  std::vector<std::uint32_t> character_places;
+};
+
+/// A part of the passage that the file writes in one way, such as a string within a cell.
+struct Scope {
+  static constexpr std::size_t kNone = SIZE_MAX;
+
+  Range text, raw;
   Quoting quoting = Quoting::none;
-  std::string field;  ///< Where fields were asked for: its column, or its path in its record.
+  std::size_t parent = kNone;  ///< The index of the scope around it.
+  std::uint32_t depth = 0;
+  /// For a key of JSON: how deep its object lies, and which that is. Otherwise 0.
+  std::uint32_t object_depth = 0;
+  std::uint64_t object = 0;
 };
 
 struct Piece {
   /// The file's own text, as UTF-8, with the passage's context.
   std::string raw;
   Range raw_body;
-  /// Its values without their quotes and escapes.
+  /// Its text decoded. The attributes of inline tags come later here than in the file.
   Passage passage;
   std::vector<Value> values;
+  /// In order of their starts in the passage.
+  std::vector<Scope> scopes;
   /// For each byte of the passage, its place in `raw`; empty if they are the same.
   std::vector<std::uint32_t> raw_places;
+  /// Tags and other parts of `raw` that stay even within a finding, in order of their starts.
+  std::vector<Range> syntax;
 
-  /// The rows that do not fit their table's header, counted from 1: the file's rows in CSV, and its
-  /// lines in other formats.
-  std::vector<std::uint64_t> misfit_rows;
+  /// Where the rows start that do not fit their table's header, counted from 1.
+  std::vector<std::uint64_t> misfit_lines;
 
   /// Where fields were asked for, and in JSON Lines, a record ends with its piece.
   bool ends_record = false;
   /// Where the record's line starts in `raw`, if it does so in this piece.
   std::optional<std::size_t> record_start;
 
-  Range to_raw(Range text) const {
-    return raw_places.empty() ? text : Range{raw_places[text.begin], raw_places[text.end]};
-  }
-  /// Keeps its memory for the next.
-  void clear();
+  /// The parts of `raw` that hold some text of the passage: several, if syntax lies between them.
+  std::vector<Range> raw_parts(Range text) const;
+  /// From the first of those to the last.
+  Range to_raw(Range text) const;
+  /// Where fields were asked for: in characters from the start of the value, as a parser gives it.
+  Range in_value(Range text) const;
   /// The value that holds a byte of the passage.
   const Value& value_at(std::size_t offset) const;
+  /// The index of the innermost scope that holds a byte of the passage, or Scope::kNone.
+  std::size_t scope_at(std::size_t offset) const;
+  /// Keeps its memory for the next.
+  void clear();
 };
 
 /// Failures give the cause alone.
@@ -67,6 +89,7 @@ std::unique_ptr<PieceReader> read_prose(Decoder decoder, Quoting quoting);
 std::unique_ptr<PieceReader> read_csv(Decoder decoder, const std::vector<std::string>& fields);
 std::unique_ptr<PieceReader> read_json(Decoder decoder, bool has_lines,
                                        const std::vector<std::string>& fields);
+std::unique_ptr<PieceReader> read_markup(Decoder decoder, bool is_html);
 
 /// By the extension, and without a known one, by the first characters.
 TextFormat choose_format(const std::filesystem::path& path, Decoder decoder, bool has_fields);

@@ -1,109 +1,63 @@
 #pragma once
 
-#include <algorithm>
-#include <numeric>
-#include <utility>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "base/fail.h"
-#include "base/limits.h"
 #include "sources/text/piece.h"
 
 namespace hushpage::sources {
 
-/// Walks through a structured file. Each byte that it takes goes into the piece's raw text.
+/// Collects what the decoders make of a piece: its passage, and the way back to the file.
 class PieceBuilder {
  public:
-  static constexpr int kEnd = -1;
-  /// A piece holds about this much, so that a detector sees a record with its neighbours.
-  static constexpr std::size_t kPieceBytes = 4096;
-
-  explicit PieceBuilder(Decoder decoder) : decoder_(std::move(decoder)) {}
-
-  std::uint64_t bytes_read() const { return decoder_.bytes_read(); }
-  std::size_t line() const { return line_; }
   Piece& piece() { return piece_; }
+  Passage& passage() { return piece_.passage; }
+  std::size_t size() const { return piece_.passage.text.size(); }
+  /// The place in the file of a byte of the passage.
+  std::size_t place(std::size_t at) const { return is_mapped_ ? piece_.raw_places[at] : at; }
 
-  /// At least `count` of the coming bytes, if there are that many.
-  std::string_view ahead(std::size_t count) {
-    if (at_ + count > text_.size()) refill(count);
-    return std::string_view(text_).substr(at_);
-  }
-  int peek() {
-    const std::string_view next = ahead(1);
-    return next.empty() ? kEnd : static_cast<unsigned char>(next.front());
-  }
-  void take(std::size_t count = 1) {
-    const std::string_view bytes(&text_[at_], count);
-    line_ += std::ranges::count(bytes, '\n');
-    piece_.raw += bytes;
-    at_ += count;
-    if (piece_.raw.size() > limits::kValueBytes) {
-      fail(ErrorCode::input, "a value or a row near line ", line_, " is longer than the limit of ",
-           limits::kValueBytes >> 20, " MiB");
-    }
-  }
-  bool take_if(std::string_view expected) {
-    const bool is_there = ahead(expected.size()).starts_with(expected);
-    if (is_there) take(expected.size());
-    return is_there;
-  }
+  void copy(const MappedView& text);
+  /// Adds what stands for the file's syntax, such as a line end for a tag, from `raw_place` on.
+  void put(std::string_view text, std::size_t raw_place);
+  /// Syntax that must stay even if a finding reaches across it.
+  void keep(Range raw);
 
-  void open_value() { value_start_ = piece_.passage.text.size(); }
-  /// Takes `raw_size` bytes that stand for `meaning`.
-  void take_as(std::string_view meaning, std::size_t raw_size) {
-    for (const char byte : meaning) add(byte);
-    take(raw_size);
-  }
-  /// Takes bytes that stand for themselves, up to one that `ends` accepts or the end of the file.
-  template <typename Test>
-  void take_until(const Test& ends) {
-    for (std::string_view next = ahead(1); !next.empty() && !ends(next.front()); next = ahead(1)) {
-      const std::size_t count = std::ranges::find_if(next, ends) - next.begin();
-      std::vector<std::uint32_t>& places = piece_.raw_places;
-      places.resize(places.size() + count);
-      std::iota(places.end() - static_cast<std::ptrdiff_t>(count), places.end(), piece_.raw.size());
-      piece_.passage.text += next.substr(0, count);
-      take(count);
-    }
-  }
-  Range value_range() const { return {value_start_, piece_.passage.text.size()}; }
-  std::string_view value() const { return value_range().in(piece_.passage.text); }
-  /// Call it before a closing quote is taken.
-  void close_value(Quoting quoting, std::string field, char ending) {
-    piece_.values.push_back({value_range(), quoting, std::move(field)});
-    add(ending);
-    add(' ');
-  }
-  void drop_value() {
-    piece_.passage.text.resize(value_start_);
-    piece_.raw_places.resize(value_start_);
-  }
+  /// What is added up to `close` is written so in the file, within the quotings that are open.
+  void open(Quoting quoting, Range raw);
+  void close();
+  /// How many quotings are open.
+  std::size_t depth() const { return open_ == Scope::kNone ? 0 : piece_.scopes[open_].depth + 1; }
+  /// Tells JSON objects apart, for Scope::object.
+  std::uint64_t new_object() { return ++objects_; }
 
-  /// False if nothing was taken.
-  bool finish(Piece& piece) {
-    piece_.raw_body = {0, piece_.raw.size()};
-    piece_.passage.body = {0, piece_.passage.text.size()};
-    piece_.raw_places.push_back(static_cast<std::uint32_t>(piece_.raw.size()));
-    piece = piece_;  // A copy takes just the memory it needs, and leaves ours for the next.
-    piece_.clear();
-    return !piece.raw.empty();
-  }
+  /// For text that would split a value if it stood in its place, such as an inline tag's attribute.
+  /// `field` gets its place later.
+  void postpone(const MappedView& text, Quoting quoting, Passage::Field field);
+  /// Adds what was postponed. `raw_place` is where the text before it ends.
+  void add_postponed(std::size_t raw_place);
+
+  /// A row that does not fit its header, by a byte of the passage.
+  void report_misfit(std::size_t at);
+  /// `first_line` is the number of the line in which `raw` starts.
+  void finish(std::string_view raw, std::uint64_t first_line, Piece& piece);
 
  private:
-  void add(char byte) {
-    piece_.passage.text += byte;
-    piece_.raw_places.push_back(static_cast<std::uint32_t>(piece_.raw.size()));
-  }
-  void refill(std::size_t count) {
-    text_.erase(0, std::exchange(at_, 0));
-    while (text_.size() < count && decoder_.append_to(text_)) {
-    }
-  }
+  struct Postponed {
+    MappedText text;
+    Quoting quoting;
+    Passage::Field field;
+    std::size_t scope;
+  };
 
-  Decoder decoder_;
-  std::string text_;
-  std::size_t at_ = 0, line_ = 1, value_start_ = 0;
+  void start_map();
+
   Piece piece_;
+  bool is_mapped_ = false;
+  std::size_t open_ = Scope::kNone;
+  std::uint64_t objects_ = 0;
+  std::vector<Postponed> postponed_;
+  std::vector<std::size_t> misfit_places_;
 };
 
 }  // namespace hushpage::sources

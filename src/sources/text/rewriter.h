@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,7 @@ std::string escape_json(std::string_view text);
 class Rewriter {
  public:
   /// Told of each change: the edit's index, the file's old text, and the new text's place in the
-  /// output.
+  /// output. Changes come in the file's order, and an edit across tags makes several.
   using OnChange = std::function<void(std::size_t edit, std::string_view old_raw, Range written)>;
 
   /// `edits` are in order, and may reach into the piece's context. Returns UTF-8.
@@ -31,6 +32,17 @@ class Rewriter {
                       const OnChange& on_change = {});
 
  private:
+  struct Change;
+  // The new keys of one object of JSON, and how often each has come.
+  struct Keys {
+    std::uint64_t object = 0;
+    std::map<std::string, std::size_t> counts;
+  };
+
+  std::vector<Change> changes_of(const Piece& piece, const std::vector<Edit>& edits);
+  void guard_scope(const Piece& piece, const Scope& scope, std::vector<Change>& changes);
+
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Keys> keys_;  // By the object's two depths.
   std::size_t written_ = 0;
   std::size_t overhang_ = 0;  // What the last edit has already taken from the next body.
 };
