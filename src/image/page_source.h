@@ -24,6 +24,7 @@ struct Rendering {
   double dpi = 144;  ///< Of a PDF; by default, docling's.
   Ground ground = Ground::contrasting;
   bool reads_text = false;
+  bool reads_annotations = true;  ///< With the text: what was typed into forms and notes.
   bool operator==(const Rendering&) const = default;
 };
 

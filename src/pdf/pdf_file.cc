@@ -144,7 +144,7 @@ class PdfFile final : public PageSource {
     if (!rendering.reads_text) return result;
 
     // What was typed into a form is text only once it is part of the page.
-    if (has_typed_annotation(pdfium, page.get()) &&
+    if (rendering.reads_annotations && has_typed_annotation(pdfium, page.get()) &&
         pdfium->FPDFPage_Flatten(page.get(), FLAT_NORMALDISPLAY) == FLATTEN_SUCCESS) {
       page.reset();
       page = load_page();

@@ -43,6 +43,16 @@ bool could_be_label(const Line& line) {
          (is_known_label(line) || !(is_ascii_lower(line.text[0]) || cell_of(line.text).is_data()));
 }
 
+bool could_be_value(const Line& value, const Line& label) {
+  if (is_smaller(value, label) || value.words.size() > kLongestValue) return false;
+  return !is_label(value) ||
+         (is_smaller(label, value) && !has_colon(value) && may_be_name(value.text));
+}
+
+bool is_close_above(const Line& upper, const Line& lower) {
+  return lower.box.top - upper.box.bottom < lower.size;
+}
+
 bool is_address(pii::Heading heading) {
   return heading && pii::Rules::built_in().shape_of(heading.type) == pii::Shape::address;
 }
@@ -121,26 +131,36 @@ class FormReader {
     }
   }
 
-  // 0 if `value` is not the label's. More if the type shows that it is, and more if it fits.
+  // How well `value` suits a label: 0 if it is not the label's.
   int weight_of(const Label& label, const Line* value, bool is_below) const {
-    if (value == nullptr || is_smaller(*value, label.line) || value->words.size() > kLongestValue)
-      return 0;
-    const bool is_caption = is_smaller(label.line, *value);
-    if (is_label(*value) && !(is_caption && !has_colon(*value) && may_be_name(value->text)))
-      return 0;
+    constexpr int kShownAndFits = 3, kFits = 2, kShown = 1;
+    if (value == nullptr || !could_be_value(*value, label.line)) return 0;
     const sources::Cell cell = cell_of(value->text);
     const int fit = cell.fit(label.heading);
+    if (is_shown_by_type(label, *value, is_below)) return fit >= 0 ? kShownAndFits : kShown;
     const bool is_in_table = is_in_table_[label.line.words[0]];
-    // A bold line above another is as often a heading.
-    const bool is_set_off =
-        label.heading ? label.line.is_bold != value->is_bold &&
-                            !(label.heading.reach == pii::Reach::role && value->words.size() == 1)
-                      : label.line.is_bold && !value->is_bold && !is_in_table &&
-                            (!is_below || cell.is_data());
-    if (has_colon(label.line) || is_caption || is_set_off) return fit >= 0 ? 3 : 1;
     if (is_address(label.heading))
-      return cell.has_digit() && has_letter(value->text) && !(is_in_table && is_below) ? 2 : 0;
-    return !is_in_table && cell.is_data() && (fit > 0 || !label.heading) ? 2 : 0;
+      return cell.has_digit() && has_letter(value->text) && !(is_in_table && is_below) ? kFits : 0;
+    if (is_in_table || !cell.is_data()) return 0;
+    return fit > 0 || (!label.heading && (!is_below || is_close_above(label.line, *value))) ? kFits
+                                                                                            : 0;
+  }
+
+  // Whether a colon, a smaller size or another weight marks the label as one.
+  bool is_shown_by_type(const Label& label, const Line& value, bool is_below) const {
+    if (has_colon(label.line)) return true;
+    if (label.heading) {
+      // One word beside "Tenant" is as often the next column's heading.
+      const bool may_be_heading =
+          label.heading.reach == pii::Reach::role && value.words.size() == 1;
+      return is_smaller(label.line, value) ||
+             (label.line.is_bold != value.is_bold && !may_be_heading);
+    }
+    // Any line may stand above a heading, and any heading above a line.
+    if (value.is_bold || (is_below && !is_close_above(label.line, value))) return false;
+    return is_smaller(label.line, value) ||
+           (label.line.is_bold && !is_in_table_[label.line.words[0]] &&
+            (!is_below || cell_of(value.text).is_data()));
   }
 
   void add_neighbours(const Label& label) {

@@ -131,7 +131,10 @@ class PageComposer {
       for (const std::size_t id : field.words) is_caption[id] = is_caption[id] || field.is_label;
     }
     // A table does not know type styles, and may take a caption for a value.
-    std::erase_if(of_tables, [&](const PageField& cell) { return is_caption[cell.words[0]]; });
+    std::erase_if(of_tables, [&](const PageField& cell) {
+      return is_caption[cell.words[0]] ||
+             (!cell.is_label && page_.evidence.words[cell.words.back()].text.ends_with(':'));
+    });
     for (const PageField& cell : of_tables) state(cell);
     for (const PageField& field : form_.fields) state(field);
     // A detector can overlook a name that has rows of figures around it.
