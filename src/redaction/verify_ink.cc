@@ -134,15 +134,19 @@ class WordInk {
   int contrast_ = 0;
 };
 
-bool is_black(const Image& image, const Quad& place) {
+}  // namespace
+
+bool is_black(const PageImage& page, const Quad& place) {
+  const Quad pixels = page.to_pixels()(place);
+  const Box size = bounds_of(Affine::turn(-angle_of(pixels))(pixels));
+  // The pixels along its edges may lie outside it.
+  const double margin = std::min({size.width() / 2, size.height() / 2, 1.0});
   bool has_light = false;
-  for_each_pixel(place, image, [&](std::size_t x, std::size_t y) {
-    has_light = has_light || is_light(image.at(x, y));
+  for_each_pixel(padded(pixels, -margin), page.pixels, [&](std::size_t x, std::size_t y) {
+    has_light = has_light || is_light(page.pixels.at(x, y));
   });
   return !has_light;
 }
-
-}  // namespace
 
 bool are_bars_opaque(const PageImage& saved, std::span<const pages::Bar> bars) {
   constexpr int kMostMeanDifference = 12;
@@ -166,11 +170,7 @@ bool is_ink_gone(const PageImage& original, const PageImage& saved,
   // Smaller letters run together, or fade from the picture.
   constexpr double kSmallestEm = 6;
   return std::ranges::all_of(words, [&](const pages::PlacedWord& word) {
-    const Quad place = saved.to_pixels()(word.ink());
-    const double magnification = saved.to_pixels().magnification();
-    if (std::min(word.width, word.height) * magnification > 2 &&
-        !is_black(saved.pixels, padded(place, -1)))
-      return false;
+    if (!is_black(saved, word.ink())) return false;
     const double em = word.size * original.to_pixels().magnification();
     if (word.is_from_model || !(em >= kSmallestEm)) return true;
     WordInk ink(original.pixels, original.to_pixels()(word.ink()), em);

@@ -6,6 +6,9 @@
 
 namespace hushpage::redaction {
 
+/// `place` is in the page's units.
+bool is_black(const PageImage& page, const Quad& place);
+
 /// Whether each bar's pixels are the bar's own: black, but for its label.
 bool are_bars_opaque(const PageImage& saved, std::span<const pages::Bar> bars);
 

@@ -4,6 +4,7 @@
 
 #include "base/observe.h"
 #include "codecs/image_file.h"
+#include "evidence/layer_words.h"
 #include "image/paint.h"
 #include "layout/box_index.h"
 #include "pdf/pdf_file.h"
@@ -74,6 +75,24 @@ bool has_text_under(std::span<const pages::Bar> bars, const std::vector<Glyph>& 
   });
 }
 
+// By where the input's own text has each word, whatever the findings say of its place. A word may
+// stay as often as the page has it besides its removed mentions.
+bool shows_removed_text(const TextLayer& input, const PageImage& saved,
+                        std::span<const pages::PlacedWord> removed, std::string_view other_words) {
+  std::map<std::string, int> allowed;
+  for (const pages::PlacedWord& word : removed) allowed[skeleton_of(word.text)] = 0;
+  allowed.erase("");
+  for (const std::string& word : skeletons_of(other_words)) {
+    if (const auto entry = allowed.find(word); entry != allowed.end()) ++entry->second;
+  }
+  return std::ranges::any_of(evidence::words_of_layer(input.glyphs).words,
+                             [&](const evidence::PageWord& word) {
+                               const auto entry = allowed.find(skeleton_of(word.text));
+                               return entry != allowed.end() && word.is_sound() &&
+                                      !is_black(saved, word.outline) && --entry->second < 0;
+                             });
+}
+
 }  // namespace
 
 void PageVerifier::expect(const pages::PageRecord& record, std::span<const pages::Removal> removals,
@@ -91,8 +110,9 @@ void PageVerifier::expect(const pages::PageRecord& record, std::span<const pages
     }
   }
   for (const std::size_t id : reading_order(record)) {
-    if (!is_removed[id] && !cover.takers[id])
-      page.kept_words.append(record.words[id].text).append(" ");
+    if (is_removed[id]) continue;
+    page.other_words.append(record.words[id].text).append(" ");
+    if (!cover.takers[id]) page.kept_words.append(record.words[id].text).append(" ");
   }
   for (const pages::PageFinding& finding : rejected) {
     for (const std::size_t id : finding.words)
@@ -145,7 +165,9 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
   for (const pages::Bar& bar : expected.bars) {
     if (!bar.label.empty()) fill(page.pixels, page.to_pixels()(bar.outline), {0, 0, 0});
   }
-  if (!is_ink_gone(input.render(index, {.dpi = dpi}), page, expected.removed_words))
+  const PageImage original = input.render(index, {.reads_text = true, .reads_annotations = false});
+  if (!is_ink_gone(original, page, expected.removed_words) ||
+      shows_removed_text(original.layer, page, expected.removed_words, expected.other_words))
     reject("page ", number, " still shows the ink of a removed word");
 }
 

@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
+from support.pages import PROSE, ocr_text, poppler_text, read, text_pdf
 from support.pdfs import SQUARE, blank_pdf, plain_pdf, stream, write_pdf
-from support.program import QUICK, TINY, convert, pixels, render
+from support.program import QUICK, TINY, convert, hushpage, pixels, render
 
 
 def pages_of(run):
@@ -189,3 +190,27 @@ def test_real_special_cases(corpus):
     assert render(locked, password="openpassword").min() < 128
     assert convert(locked, code=4).stdout == ""
     assert "dynamic XFA" in convert(documents / "livecycle.pdf", code=3).stderr
+
+
+@pytest.mark.parametrize(
+    "inherited",
+    [b"", b"/CropBox [5 50 100 150]", b"/Rotate 90"],
+)
+def test_a_page_with_a_typed_note_keeps_the_box_and_fonts_that_it_inherits(inherited):
+    note = b"/Annots [<< /Subtype /FreeText /F 4 /Rect [10 60 50 75] /AP << /N 3 0 R >> >>]"
+    look = stream(b"BT /F 9 Tf 2 3 Td (Seen) Tj ET", b"/Subtype /Form /BBox [0 0 40 15]")
+    text = stream(b"BT /F 6 Tf 10 100 Td (Write iii@example.org) Tj ET")
+    font = b"/Resources << /Font << /F << /Subtype /Type1 /BaseFont /Courier >> >> >> "
+    write_pdf("a.pdf", [(note, text)], extra=[look], tree=font + inherited)
+    hushpage("redact", "a.pdf", "--detector", "none", "--dpi", 600)
+    assert "Write" in poppler_text("a.redacted.pdf")
+    assert "example" not in ocr_text("a.redacted.pdf")
+    assert ink_box(render("a.redacted.pdf")) == pytest.approx(ink_box(render("a.pdf")), abs=5)
+
+
+def test_a_header_may_come_late_but_not_within_an_archive():
+    content = text_pdf("a.pdf", PROSE).read_bytes()
+    Path("late.pdf").write_bytes(b"Notice: undefined index\n" * 100 + content)
+    assert read("late.pdf") == read("a.pdf")
+    Path("packed.pdf").write_bytes(b"PK\3\4\0" + b"x" * 2000 + content)
+    convert("packed.pdf", "--reader", "text", code=3)

@@ -50,17 +50,21 @@ struct BrokenWriter : testing::Test {
   }
   void paint() { burn(cover.bars, page); }
 
-  // Why the saved file is refused; empty if it is not.
-  std::string refusal() {
+  Bytes saved_file() const {
     pdf::SearchablePdf pdf;
     std::string saved;
     pdf.add_page(page, words);
     pdf.write([&](std::string_view bytes) { saved += bytes; });
+    return Bytes(saved);
+  }
+
+  // Why the saved file is refused; empty if it is not.
+  std::string refusal() {
     const Observer observer;
     PageVerifier verifier(policy, observer);
     verifier.expect(record, removals, cover, rejected);
     try {
-      verifier.verify_pages(Bytes(saved), input, "", kDpi);
+      verifier.verify_pages(saved_file(), input, "", kDpi);
     } catch (const Error& error) {
       EXPECT_EQ(error.code(), ErrorCode::verification);
       return error.what();
@@ -115,7 +119,7 @@ TEST_F(BrokenWriter, SkipsABar) {
   EXPECT_THAT(refusal(), HasSubstr("ink of a removed word"));
 }
 
-// The bars then cover the words' places exactly, and only the pixels can tell.
+// The bars then cover the words' places exactly, so only the input can tell.
 struct MisplacedWords : BrokenWriter {
   std::string refusal_after_shift(double down) {
     for (PlacedWord& word : record.words) word.corner.y += down;
@@ -125,11 +129,26 @@ struct MisplacedWords : BrokenWriter {
   }
 };
 
-TEST_F(MisplacedWords, ByHalfALine) {
+// The bars cover whole letters, but the wrong ones.
+TEST_F(MisplacedWords, ByAWholeLine) {
+  EXPECT_THAT(refusal_after_shift(14), HasSubstr("ink of a removed word"));
+}
+
+// The input is a picture of the letter, so no text layer says where its words are.
+struct MisplacedOnAScan : MisplacedWords {
+  void SetUp() override {
+    MisplacedWords::SetUp();
+    input = saved_file();
+  }
+};
+
+TEST_F(MisplacedOnAScan, NotAtAll) { EXPECT_EQ(refusal_after_shift(0), ""); }
+
+TEST_F(MisplacedOnAScan, ByHalfALine) {
   EXPECT_THAT(refusal_after_shift(-6), HasSubstr("ink of a removed word"));
 }
 
-TEST_F(MisplacedWords, OntoBlankPaper) {
+TEST_F(MisplacedOnAScan, OntoBlankPaper) {
   EXPECT_THAT(refusal_after_shift(45), HasSubstr("ink of a removed word"));
 }
 

@@ -9,13 +9,14 @@ def stream(content, entries=b""):
     return b"<< /Length %d %s >>\nstream\n%s\nendstream" % (len(content), entries, content)
 
 
-def write_pdf(path, pages, catalog=b"", extra=()):
+def write_pdf(path, pages, catalog=b"", extra=(), tree=b""):
     """A page is (dictionary entries, content object). `extra` objects are numbered from 3."""
     first = 3 + len(extra)
     kids = b" ".join(b"%d 0 R" % (first + 2 * i) for i in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R %s >>" % catalog,
-        b"<< /Type /Pages /MediaBox [0 0 100 200] /Count %d /Kids [%s] >>" % (len(pages), kids),
+        b"<< /Type /Pages /MediaBox [0 0 100 200] /Count %d /Kids [%s] %s>>"
+        % (len(pages), kids, tree),
         *extra,
     ]
     for entries, content in pages:

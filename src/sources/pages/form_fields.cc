@@ -141,9 +141,11 @@ class FormReader {
     const bool is_in_table = is_in_table_[label.line.words[0]];
     if (is_address(label.heading))
       return cell.has_digit() && has_letter(value->text) && !(is_in_table && is_below) ? kFits : 0;
-    if (is_in_table || !cell.is_data()) return 0;
-    return fit > 0 || (!label.heading && (!is_below || is_close_above(label.line, *value))) ? kFits
-                                                                                            : 0;
+    if (is_in_table || !cell.is_data() || value->words.size() > kLongestLabel) return 0;
+    return fit > 0 || (!label.heading && value->words.size() <= 3 &&
+                       (!is_below || is_close_above(label.line, *value)))
+               ? kFits
+               : 0;
   }
 
   // Whether a colon, a smaller size or another weight marks the label as one.

@@ -167,7 +167,9 @@ class StackFinder {
 bool is_one_word(std::string_view end, std::string_view start) {
   if (end.empty() || start.empty()) return false;
   if (const std::size_t at = end.rfind('@'); at != std::string_view::npos)
-    return at > 0 && continues_domain(end.substr(at + 1), start);
+    // OCR often parts an address before its "@", but "@edda" alone is a handle.
+    return (at > 0 || has(without_punctuation(start), ".")) &&
+           continues_domain(end.substr(at + 1), start);
   if (start[0] == '@')
     return is_alphanumeric(end.back()) &&
            (start.size() == 1 || has(without_punctuation(start), ".-"));

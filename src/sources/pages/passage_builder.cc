@@ -125,6 +125,11 @@ bool PassageBuilder::state(const PageField& field) {
     return false;
   const Range place{result_.words[spans_.at(words.front()).begin].place.begin,
                     result_.words[spans_.at(words.back()).end - 1].place.end};
+  const std::string& text = result_.passage.text;
+  const auto is_edge = [&](std::size_t at) {
+    return at >= text.size() || static_cast<unsigned char>(text[at]) <= ' ';
+  };
+  if (!is_edge(place.begin - 1) || !is_edge(place.end)) return false;
   result_.passage.fields.push_back({place, field.label, field.is_label, field.column});
   return true;
 }

@@ -19,7 +19,7 @@ class PassageBuilder {
   void add_apart(const WordIds& words);
   void add_apart(const Stack& stack);
 
-  /// False unless its words are here, in a row and within one cell.
+  /// False unless its words are here, in a row, within one cell, and not joined to others.
   bool state(const PageField& field);
   bool has(std::size_t word) const { return spans_.contains(word); }
   /// Whether nothing but a space or a line end parts two words.
