@@ -8,20 +8,20 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "catalog/pages.h"
 #include "hushpage/models.h"
 #include "models/granite_docling/model.h"
 #include "ops/cpu/cpu_ops.h"
+#include "sources/registry.h"
 
 int main(int argc, char** argv) try {
   using namespace hushpage;
   const granite_docling::Model model(pull_model(kDefaultReader), make_cpu_ops({0, true}));
   for (const std::filesystem::path path : std::span(argv, argc).subspan(1)) {
     const auto golden = nlohmann::json::parse(std::ifstream(path));
-    const Bytes file = read_input(path.parent_path() / golden["image"].get<std::string>());
+    const Bytes file = sources::read_input(path.parent_path() / golden["image"].get<std::string>());
     const auto tokens = golden["tokens"].get<std::vector<TokenId>>();
     const std::vector<TokenId> ours =
-        model.predict(open_pages(file, "", "")->render(0).pixels,
+        model.predict(sources::open_pages(file, "")->render(0).pixels,
                       golden["instruction"].get<std::string>(), tokens);
     nlohmann::json changes = nlohmann::json::object();
     std::vector<std::string> pieces;

@@ -119,9 +119,9 @@ struct Known {
 
 using Outcomes = std::vector<std::pair<std::string, std::vector<std::pair<Path, nb::bytes>>>>;
 
-Outcomes for_python(const std::vector<TextOutcome>& outcomes) {
+Outcomes for_python(const std::vector<FileOutcome>& outcomes) {
   Outcomes all;
-  for (const TextOutcome& outcome : outcomes) {
+  for (const FileOutcome& outcome : outcomes) {
     auto& [json, results] = all.emplace_back();
     json = jobs::dump(jobs::json_of(outcome));
     for (const MemoryFile& result : outcome.results)
@@ -190,8 +190,11 @@ std::string scan(Session& session, Call& call, std::string_view text) {
 
 std::string convert_inputs(Session& session, Call& call) {
   return call.run([&](const Observer& observer) {
-    return jobs::dump(jobs::json_of(
-        convert_files(*session.converter(call.settings), call.settings.convert, observer)));
+    jobs::Json outcomes = jobs::Json::array();
+    for (const FileOutcome& outcome :
+         convert_files(*session.converter(call.settings), call.settings.convert, observer))
+      outcomes.push_back(jobs::json_of_conversion(outcome));
+    return jobs::dump(outcomes);
   });
 }
 

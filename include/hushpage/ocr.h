@@ -47,7 +47,7 @@ struct Difference {
 std::vector<Difference> differences(const std::string& first, const std::string& second);
 
 struct OcrBatch {
-  /// Files, "-" for standard input, and folders, which stand for the files directly in them.
+  /// Files, "-" for standard input, and folders, which stand for all the files below them.
   std::vector<std::filesystem::path> inputs;
   OcrOptions options;
   /// If set, the inputs are prepared tensors for this bucket. See Transcriber::read_tensor.
@@ -57,11 +57,9 @@ struct OcrBatch {
   ExistingOutput existing = ExistingOutput::refuse;
 
   /// If set and there is no output folder, it takes the results in place of files.
-  std::function<void(const std::string&)> print;
+  std::function<void(std::string_view)> print;
   /// Optional; called as each file ends.
   std::function<void(const FileOutcome&)> on_file;
-  /// Optional; called for each subfolder, since its files are not read.
-  std::function<void(const std::filesystem::path&)> on_subfolder;
 };
 
 /// Loads its reader at the first use. Threads may share one.

@@ -89,7 +89,7 @@ hushpage_status run_on_file(hushpage_session* session, const hushpage_input* inp
     Call call(session, job, options_of(given, job), callbacks);
     call.settings.batch.contents.push_back(jobs::in_memory(input_of(input)));
     call.settings.batch.contents[0].findings = text_of(given.findings);
-    TextOutcome outcome = std::move(session->engines.run(job, call.settings, call.observer).at(0));
+    FileOutcome outcome = std::move(session->engines.run(job, call.settings, call.observer).at(0));
     if (outcome.error) throw Error(*outcome.error);
     out.details = jobs::dump(jobs::json_of(outcome));
     out.data = std::move(outcome.results.at(0).content);

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "hushpage/document.h"
 #include "tokenizer/token.h"
 
 namespace hushpage {
@@ -32,6 +33,12 @@ inline double distance(const nlohmann::ordered_json& ours, const nlohmann::order
 inline std::size_t agreed_tokens(const std::vector<TokenId>& ours,
                                  const std::vector<TokenId>& theirs) {
   return static_cast<std::size_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
+}
+
+/// Why a reader stopped, as JSON says it.
+inline const char* stop_name(PageStatus status) {
+  if (status == PageStatus::token_limit) return "token_limit";
+  return status == PageStatus::loop ? "loop" : status == PageStatus::failed ? "failed" : "end";
 }
 
 }  // namespace hushpage

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "base/atomic_file.h"
 #include "base/base64.h"
 #include "base/fail.h"
-#include "codecs/image_file.h"
-#include "hub/settings.h"
-#include "hushpage/extract.h"
-
 #include "catalog/answers.h"
-#include "catalog/names.h"
+#include "codecs/image_file.h"
+#include "hushpage/extract.h"
 #include "models/gliner2/model.h"
 #include "ops/arithmetic_probe.h"
 #include "ops/device.h"
@@ -160,8 +156,6 @@ std::vector<ModelCheck> compare_gpu_with_cpu(const fs::path& folder, const Obser
       (pii::is_detector(folder) ? compare_detectors : compare_readers)(folder, observer)};
 }
 
-fs::path receipts_folder() { return hub::Settings::from_environment().cache / "hushpage-receipts"; }
-
 ModelCheck check_sample(const fs::path& folder, Device device, const Observer& observer) {
   const char* name = "the built-in sample is read rightly";
   if (pii::is_detector(folder)) {
@@ -193,29 +187,6 @@ std::vector<ModelCheck> run_canaries(const fs::path& folder, Device device,
   };
   const std::vector<TokenId> first = read();
   return {check_that(name, read() == first, "the answer changed")};
-}
-
-fs::path obtain_model(const std::string& name, const hub::Needs& needs, const Observer& observer) {
-  fs::path folder = hub::resolve(name, needs, hub::Fetch::if_missing, observer);
-  const hub::Pin* pin = hub::find_pin(name);
-  if (pin == nullptr || pin->was_run) return folder;
-  std::error_code ignored;
-  const fs::path note =
-      receipts_folder() / concat("sample-v1-", pin->name, "-", folder.filename().string());
-  if (exists(note, ignored)) return folder;
-  if (const ModelCheck check = check_sample(folder, Device::cpu, observer);
-      check.result != CheckResult::passed) {
-    fail(ErrorCode::model,
-         "it failed the sample that it must read at its first use: ", check.problem,
-         ". Please report this; to use it regardless, name its folder, ", folder);
-  }
-  try {
-    create_directories(note.parent_path());
-    write_file(note, "", IfExists::replace);
-  } catch (const std::exception&) {
-    // With a read-only cache, the sample is read at every start.
-  }
-  return folder;
 }
 
 }  // namespace hushpage

@@ -6,15 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "hub/resolve.h"
 #include "hushpage/models.h"
 
 namespace hushpage {
-
-/// A checkpoint's folder, for use. One that we have pinned but never run must first read the
-/// sample.
-std::filesystem::path obtain_model(const std::string& name, const hub::Needs& needs,
-                                   const Observer& observer);
 
 /// Reads a plain line of print, or finds a plain name. Only real weights can pass.
 ModelCheck check_sample(const std::filesystem::path& folder, Device device,
@@ -27,8 +21,5 @@ std::vector<ModelCheck> run_canaries(const std::filesystem::path& folder, Device
 /// The GPU's arithmetic, and its answers to the sample, beside the CPU's.
 std::vector<ModelCheck> compare_gpu_with_cpu(const std::filesystem::path& folder,
                                              const Observer& observer);
-
-/// Where receipts and notes of first uses are kept.
-std::filesystem::path receipts_folder();
 
 }  // namespace hushpage

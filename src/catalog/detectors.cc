@@ -4,9 +4,8 @@
 #include <set>
 
 #include "base/observe.h"
-#include "catalog/canaries.h"
+#include "catalog/checkpoints.h"
 #include "catalog/gpu_passes.h"
-#include "catalog/names.h"
 
 namespace hushpage {
 

@@ -5,7 +5,7 @@
 #include "base/atomic_file.h"
 #include "base/digest.h"
 #include "base/fail.h"
-#include "catalog/canaries.h"
+#include "catalog/checkpoints.h"
 #include "hushpage/version.h"
 
 namespace hushpage {

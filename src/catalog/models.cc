@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "catalog/names.h"
+#include "base/fail.h"
+#include "catalog/checkpoints.h"
 #include "hub/cache.h"
 #include "hub/resolve.h"
 #include "models/store.h"

@@ -5,12 +5,12 @@
 
 #include "base/observe.h"
 #include "base/platform.h"
-#include "catalog/pictures.h"
 #include "evidence/gather.h"
 #include "formats/prose.h"
 #include "image/warp.h"
 #include "layout/layout.h"
 #include "readers/checked_reading.h"
+#include "sources/pages/pictures.h"
 
 namespace hushpage {
 namespace {

@@ -2,16 +2,11 @@
 
 #include <span>
 
-#include "catalog/pages.h"
+#include "catalog/lazy_reader.h"
 #include "evidence/page_ocr.h"
+#include "readers/read_page.h"
 
 namespace hushpage {
-
-struct ReadPage {
-  Page page;
-  PageImage image;              ///< As displayed.
-  evidence::Evidence evidence;  ///< Empty if the page was not checked.
-};
 
 /// Reads pages with the chosen reader, and checks them. Threads may share one. A page that cannot
 /// be drawn or read comes back as failed.

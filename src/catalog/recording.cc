@@ -7,10 +7,11 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "catalog/answers.h"
-#include "catalog/names.h"
-#include "catalog/pages.h"
+#include "catalog/checkpoints.h"
 #include "hushpage/extract.h"
 #include "pii/detectors/detector.h"
+#include "readers/reader.h"
+#include "sources/registry.h"
 #include "text/settings_file.h"
 
 namespace hushpage {
@@ -36,8 +37,9 @@ ModelCheck replay_image(const Reader& reader, const Json& recorded, const Observ
       .raw = true,
       .geometry = recorded.at("geometry") == "buckets" ? Geometry::buckets : Geometry::natural};
   const Bytes file(decode_base64(recorded.at("image").get<std::string>()));
-  const Transcript ours = reader.transcribe(
-      open_pages(file, "", "")->render(0, reader.rendering(options)).pixels, options, observer);
+  const Transcript ours =
+      reader.transcribe(sources::open_pages(file, "")->render(0, reader.rendering(options)).pixels,
+                        options, observer);
 
   ModelCheck check{recorded.at("name"), CheckResult::failed};
   const std::size_t agreed = agreed_tokens(ours.tokens, theirs);

@@ -8,9 +8,6 @@
 
 namespace hushpage::cli {
 
-inline constexpr int kPartial = 6;
-inline constexpr int kNeedsALook = 8;
-
 /// What follows a command's name.
 struct Arguments {
   std::vector<std::string> operands;

@@ -10,7 +10,7 @@ void report(const FileOutcome& outcome, Console& console) {
         outcome.input, ", page ", page.number,
         page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
   }
-  for (const std::string& note : outcome.notes) console.warn(concat(outcome.input, ", ", note));
+  for (const std::string& note : outcome.warnings) console.warn(concat(outcome.input, ", ", note));
   for (const std::filesystem::path& path : outcome.written) console.inform(concat("wrote ", path));
   if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its results exist"));
   if (outcome.error) console.warn(outcome.error->what());
@@ -20,26 +20,13 @@ void report(const FileOutcome& outcome, Console& console) {
   }
 }
 
-int exit_code(const std::vector<FileOutcome>& outcomes) {
-  const FileOutcome& last = outcomes.back();
-  if (!last.remaining_pages.empty()) return static_cast<int>(ErrorCode::interrupted);
-  if (last.error && (outcomes.size() == 1 || last.error->code() == ErrorCode::interrupted)) {
-    return static_cast<int>(last.error->code());
-  }
-  for (const FileOutcome& outcome : outcomes) {
-    if (outcome.error || !outcome.incomplete_pages.empty()) return kPartial;
-  }
-  return 0;
-}
-
 template <typename Batch>
 Batch& connect(Batch& batch, const Arguments& arguments, Console& console) {
   batch.inputs.insert(batch.inputs.end(), arguments.operands.begin(), arguments.operands.end());
-  batch.print = [&](const std::string& result) { console.print(result); };
-  batch.on_file = [&](const FileOutcome& outcome) { report(outcome, console); };
-  batch.on_subfolder = [&](const std::filesystem::path& folder) {
-    console.warn(
-        concat("the subfolder ", folder, " is left out; name it as an input to convert it"));
+  batch.print = [&](std::string_view part) { console.print_part(part); };
+  batch.on_file = [&](const FileOutcome& outcome) {
+    console.end_printing();
+    report(outcome, console);
   };
   return batch;
 }
@@ -48,9 +35,9 @@ Batch& connect(Batch& batch, const Arguments& arguments, Console& console) {
 
 int run_convert(Arguments& arguments, Console& console) {
   jobs::Settings& settings = arguments.settings;
-  return exit_code(convert_files(Converter(settings.reader),
-                                 connect(settings.convert, arguments, console),
-                                 console.observer()));
+  return exit_code_of(convert_files(Converter(settings.reader),
+                                    connect(settings.convert, arguments, console),
+                                    console.observer()));
 }
 
 int run_ocr(Arguments& arguments, Console& console) {
@@ -61,7 +48,7 @@ int run_ocr(Arguments& arguments, Console& console) {
     fail(ErrorCode::usage, "--pixel-values takes no --geometry and no other file");
   const OcrBatch& batch = connect(arguments.settings.ocr, arguments, console);
   if (batch.inputs.empty()) fail(ErrorCode::usage, "ocr needs a file. See \"hushpage help ocr\".");
-  return exit_code(Transcriber(arguments.settings.reader).read_files(batch, console.observer()));
+  return exit_code_of(Transcriber(arguments.settings.reader).read_files(batch, console.observer()));
 }
 
 }  // namespace hushpage::cli

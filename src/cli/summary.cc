@@ -12,21 +12,7 @@ namespace {
 
 using Row = std::array<std::string, 6>;
 
-std::string in_words(const std::string& reason) {
-  static const std::map<std::string, std::string> kWords = {
-      {"unread_writing", "writing that could not be read"},
-      {"picture", "a picture or a signature"},
-      {"poor_ocr", "poor OCR"},
-      {"language", "a language that the detector does not know"},
-      {"covered_text", "text under an older box"},
-      {"barcode_search", "a barcode may have been missed"},
-      {"incomplete_page", "an incomplete page"},
-      {"file_name", "personal data in its name"},
-  };
-  return kWords.contains(reason) ? kWords.at(reason) : reason;
-}
-
-Row row_of(const TextOutcome& outcome) {
+Row row_of(const FileOutcome& outcome) {
   Row row = {printable(outcome.input.filename().string()), verdict_of(outcome), "-", "-", "-", "-"};
   if (outcome.error || outcome.skipped) return row;
   row[3] = concat(outcome.values);
@@ -47,7 +33,7 @@ std::size_t width_of(const std::string& text) {
 std::string describe_flags(const std::vector<ReviewFlag>& flags) {
   constexpr std::size_t kMostListed = 6;
   std::map<std::string, std::vector<int>> pages;
-  for (const ReviewFlag& flag : flags) pages[in_words(flag.reason)].push_back(flag.page);
+  for (const ReviewFlag& flag : flags) pages[kind_of(flag.reason).words].push_back(flag.page);
   std::string text;
   for (const auto& [reason, numbers] : pages) {
     text += concat(text.empty() ? "" : "; ", reason);
@@ -61,10 +47,10 @@ std::string describe_flags(const std::vector<ReviewFlag>& flags) {
   return text;
 }
 
-std::string summary_of(const std::vector<TextOutcome>& outcomes) {
+std::string summary_of(const std::vector<FileOutcome>& outcomes) {
   std::vector<Row> rows = {
       {"file", "verdict", "pages", "removed", "found is gone", "a person should look"}};
-  for (const TextOutcome& outcome : outcomes) rows.push_back(row_of(outcome));
+  for (const FileOutcome& outcome : outcomes) rows.push_back(row_of(outcome));
   for (std::size_t column = 0; column + 1 < rows[0].size(); ++column) {
     std::size_t width = 0;
     for (const Row& row : rows) width = std::max(width, width_of(row[column]));

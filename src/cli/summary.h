@@ -8,7 +8,7 @@
 namespace hushpage::cli {
 
 /// A table of a redaction's files and their verdicts.
-std::string summary_of(const std::vector<TextOutcome>& outcomes);
+std::string summary_of(const std::vector<FileOutcome>& outcomes);
 
 /// Such as "unread writing (pages 1, 3); poor OCR (page 2)".
 std::string describe_flags(const std::vector<ReviewFlag>& flags);

@@ -5,16 +5,17 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
-#include "catalog/names.h"
 #include "catalog/page_reader.h"
-#include "catalog/pictures.h"
 #include "codecs/encoders.h"
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
+#include "formats/write_document.h"
+#include "jobs/input_files.h"
 #include "jobs/layout_picture.h"
 #include "jobs/page_selection.h"
-#include "jobs/write_document.h"
+#include "sources/pages/pictures.h"
+#include "sources/registry.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -82,11 +83,11 @@ class Converter::Engine {
     auto state = std::make_shared<Conversion::State>();
     try {
       const Bytes file = content();
-      if (is_doctags(file.view()) || is_json_object(file.view())) {
+      if (sources::is_converted_document(file.view())) {
         state->document = read_markup(file.view(), selection, options);
       } else {
         const auto source =
-            open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
+            sources::open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
         read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
       }
     } catch (const Error& error) {
@@ -142,19 +143,19 @@ void Converter::load(const Observer& observer) const { engine_->load(observer); 
 Conversion Converter::convert_file(const std::filesystem::path& path, const ConvertOptions& options,
                                    const Observer& observer) const {
   return engine_->convert(
-      path, [&] { return read_input(path); }, options, observer);
+      path, [&] { return sources::read_input(path); }, options, observer);
 }
 
 Conversion Converter::convert_bytes(std::string content, const std::string& name,
                                     const ConvertOptions& options, const Observer& observer) const {
   return engine_->convert(
-      name, [&] { return take_input(std::move(content)); }, options, observer);
+      name, [&] { return sources::take_input(std::move(content)); }, options, observer);
 }
 
 std::string draw_page(std::string content, const std::string& name, int number,
                       const std::string& password) {
   return with_context(concat("cannot draw ", describe_input(name)), [&] {
-    const auto source = open_pages(take_input(std::move(content)), password, "");
+    const auto source = sources::open_pages(sources::take_input(std::move(content)), password);
     if (number < 1 || number > source->page_count())
       fail(ErrorCode::usage, "its pages are 1 to ", source->page_count());
     return codecs::write_jpeg(source->render(number - 1).pixels, 90, 0);

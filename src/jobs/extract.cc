@@ -1,13 +1,17 @@
 #include "hushpage/extract.h"
 
 #include <mutex>
+#include <nlohmann/json.hpp>
+
 #include "base/bytes.h"
 #include "base/limits.h"
 #include "base/observe.h"
 #include "catalog/detectors.h"
 #include "catalog/gpu_passes.h"
 #include "core/entity_reader.h"
-#include "jobs/scan_lines.h"
+#include "jobs/searched_files.h"
+#include "sources/text/text_source.h"
+#include "text/json_writer.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -22,10 +26,10 @@ std::string whole_text_of(const sources::TextFile& file) {
 }
 
 // The text of each record's field, or else the file's.
-void for_each_text(const sources::TextFile& file, TextOutcome& outcome,
+void for_each_text(const sources::TextFile& file, FileOutcome& outcome,
                    const std::function<void(std::string_view)>& use) {
   if (file.fields.empty()) return use(whole_text_of(file));
-  MissingFields missing;
+  sources::MissingFields missing;
   const auto reader = file.pieces();
   for (sources::Piece piece; reader->read(piece);) {
     missing.note(piece);
@@ -34,7 +38,7 @@ void for_each_text(const sources::TextFile& file, TextOutcome& outcome,
     if (piece.ends_record)
       use(piece.values.empty() ? "" : piece.values.front().text.in(piece.passage.text));
   }
-  missing.report(file, outcome);
+  missing.report(file, outcome.warnings);
 }
 
 }  // namespace
@@ -77,23 +81,35 @@ Extraction Extractor::extract(std::string_view text, const ExtractOptions& optio
   return engine_->reader(observer).extract(query, observer);
 }
 
-std::vector<TextOutcome> extract_files(const Extractor& extractor, const ExtractOptions& options,
+std::vector<FileOutcome> extract_files(const Extractor& extractor, const ExtractOptions& options,
                                        const TextBatch& batch, const Observer& observer) {
-  TextRun run(batch, ".entities", TextRun::Result::json_lines, observer);
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    TextOutcome& outcome = run.outcome(i);
-    run.produce(i, [&](const sources::TextFile& file, const Write& write) {
-      for_each_text(file, outcome, [&](std::string_view text) {
-        const Extraction extraction = extractor.extract(text, options, observer);
-        outcome.values += extraction.entities.size();
-        write(
-            (run.names_files() ? with_file_name(extraction.json, outcome.input) : extraction.json) +
-            "\n");
-      });
+  FileLoop loop(files_of(batch), {.suffix = ".entities", .prints_many = true}, observer);
+  loop.plan([](JobFile& file) {
+    sources::require_text(FileLoop::open(file));
+    file.outputs.push_back({".jsonl"});
+  });
+  // Options that do not fit the detector are refused once, not once a file.
+  const auto is_wanted = [](const JobFile& file) {
+    return !file.outcome.error && !file.outcome.skipped;
+  };
+  if (std::ranges::any_of(loop.files(), is_wanted)) extractor.extract("", options, observer);
+  return loop.run([&](JobFile& file) {
+    FileOutcome& outcome = file.outcome;
+    const sources::TextFile text(FileLoop::open(file).input, outcome.input, batch.text);
+    outcome.encoding = text.encoding;
+    sources::Result& result = *loop.open_results(file).front();
+    JsonWriter json([&](std::string_view bytes) { result.write(bytes); });
+    for_each_text(text, outcome, [&](std::string_view record) {
+      const Extraction extraction = extractor.extract(record, options, observer);
+      outcome.values += extraction.entities.size();
+      if (!loop.prints_several()) return result.write(extraction.json + "\n");
+      json.open_object()
+          .key("file")
+          .value(outcome.input)
+          .members(nlohmann::ordered_json::parse(extraction.json))
+          .close();
     });
-    run.commit();
-  }
-  return run.finish();
+  });
 }
 
 }  // namespace hushpage

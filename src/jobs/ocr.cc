@@ -5,8 +5,9 @@
 #include <cstring>
 
 #include "base/observe.h"
-#include "catalog/names.h"
+#include "jobs/input_files.h"
 #include "jobs/transcriber_engine.h"
+#include "sources/registry.h"
 
 namespace hushpage {
 namespace {
@@ -53,21 +54,23 @@ Transcriber::Transcriber(ReaderOptions options)
 std::vector<Transcript> Transcriber::read_file(const std::filesystem::path& path,
                                                const OcrOptions& options,
                                                const Observer& observer) const {
-  return naming_input(path, [&] { return engine_->read_all(read_input(path), options, observer); });
+  return naming_input(
+      path, [&] { return engine_->read_all(sources::read_input(path), options, observer); });
 }
 
 std::vector<Transcript> Transcriber::read_bytes(std::string content, const std::string& name,
                                                 const OcrOptions& options,
                                                 const Observer& observer) const {
-  return naming_input(
-      name, [&] { return engine_->read_all(take_input(std::move(content)), options, observer); });
+  return naming_input(name, [&] {
+    return engine_->read_all(sources::take_input(std::move(content)), options, observer);
+  });
 }
 
 Transcript Transcriber::read_tensor(const std::filesystem::path& path, const std::string& bucket,
                                     std::size_t max_tokens, const Observer& observer) const {
   const qwen3_5::Canvas canvas = bucket_named(bucket);
   return naming_input(path, [&] {
-    const qwen3_5::Patches patches = patches_in(read_input(path), canvas);
+    const qwen3_5::Patches patches = patches_in(sources::read_input(path), canvas);
     return engine_->get(observer).transcribe_bucket(patches, max_tokens, observer);
   });
 }

@@ -3,7 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "catalog/names.h"
+#include "base/fail.h"
+#include "jobs/input_files.h"
 
 namespace hushpage {
 
@@ -14,6 +15,11 @@ std::optional<FileIdentity> identity_of(const fs::path& path) {
   if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0)
     return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
+}
+
+fs::path full_path(const fs::path& path) {
+  std::error_code ignored;
+  return weakly_canonical(absolute(path, ignored), ignored);
 }
 
 void make_writable_folder(const fs::path& folder) {
@@ -44,18 +50,6 @@ bool OutputGuard::should_write(const fs::path& output) const {
     fail(ErrorCode::usage, output, " already exists. Pass --overwrite or --skip-existing.");
   }
   return existing_ == ExistingOutput::overwrite;
-}
-
-ReportFile::ReportFile(fs::path path, const OutputGuard& guard)
-    : path_(std::move(path)), if_exists_(guard.if_exists()) {
-  if (path_.empty()) return;
-  make_writable_folder(path_.parent_path());
-  if (!guard.should_write(path_))
-    fail(ErrorCode::usage, path_, " already exists. Give this run's report another name.");
-}
-
-void ReportFile::write(std::string_view content) const {
-  if (!path_.empty()) write_file(path_, content, if_exists_);
 }
 
 }  // namespace hushpage

@@ -16,6 +16,9 @@ namespace hushpage {
 using FileIdentity = std::pair<dev_t, ino_t>;
 std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
 
+/// Absolute, and without links as far as it exists.
+std::filesystem::path full_path(const std::filesystem::path& path);
+
 /// An empty path is the current folder.
 void make_writable_folder(const std::filesystem::path& folder);
 
@@ -34,18 +37,6 @@ class OutputGuard {
  private:
   ExistingOutput existing_;
   std::set<FileIdentity> inputs_;
-};
-
-/// A run's report. It is refused at once, if at all, and written when the run ends.
-class ReportFile {
- public:
-  /// An empty path stands for no report.
-  ReportFile(std::filesystem::path path, const OutputGuard& guard);
-  void write(std::string_view content) const;
-
- private:
-  std::filesystem::path path_;
-  IfExists if_exists_;
 };
 
 }  // namespace hushpage

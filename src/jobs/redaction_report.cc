@@ -5,8 +5,9 @@
 #include "base/digest.h"
 #include "checkpoint/checkpoint.h"
 #include "hub/resolve.h"
+#include "hushpage/redact.h"
 #include "hushpage/version.h"
-#include "text/unicode.h"
+#include "sources/pages/page_json.h"
 
 namespace hushpage {
 namespace {
@@ -14,97 +15,135 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-// Null for what cannot be read twice.
-Json hash_of(const fs::path& path) {
-  std::error_code ignored;
-  if (!is_regular_file(path, ignored)) return nullptr;
+constexpr int kVersion = 2;
+constexpr auto kLines = JsonWriter::Layout::line_for_each_item;
+
+// Null for what cannot be read again.
+Json hash_of(const std::function<sources::Input()>& open) {
   try {
-    return sha256_of(Bytes::of_file(path, ErrorCode::input));
+    const sources::Input input = open();
+    const std::string hash = input.sha256();
+    input.close();
+    return hash;
   } catch (const Error&) {
     return nullptr;
   }
+}
+
+Json hash_of(const fs::path& path) {
+  return hash_of([&] { return sources::Input::of_file(path); });
 }
 
 Json describe_model(const std::string& name) {
   const fs::path folder = hub::locate(name).folder;
   // The path of a folder may name its owner.
   std::error_code ignored;
-  Json json = {{"name", fs::is_directory(name, ignored) ? "folder" : valid_utf8(name)}};
+  Json json = {{"name", fs::is_directory(name, ignored) ? "folder" : name}};
   for (const std::string& file : weight_files(folder))
     json["sha256"][file] = hash_of(folder / file);
   return json;
 }
 
-void describe_log(const RedactionLog& log, Json& json) {
-  json["counts"] = Json::object();
-  json["rejected"] = log.rejected;
-  json["removed"] = json["flags"] = Json::array();
-  for (const RedactionLog::Entry& entry : log.removed) {
-    json["counts"][entry.type] = json["counts"].value(entry.type, 0) + 1;
-    Json bars = Json::array();
-    for (const Box& bar : entry.bars) bars.push_back(pages::json_of(bar));
-    json["removed"].push_back(
-        {{"page", entry.page}, {"type", entry.type}, {"rule", entry.rule}, {"boxes", bars}});
-  }
-  for (const pages::Flag& flag : log.flags) {
-    Json& entry = json["flags"].emplace_back(Json{{"reason", flag.reason}});
-    if (flag.page > 0) entry["page"] = flag.page;
-    if (flag.box) entry["box"] = pages::json_of(*flag.box);
-  }
+Json describe_outputs(const JobFile& file) {
+  Json outputs = Json::array();
+  const auto add = [&](const fs::path& path, const Json& hash) {
+    outputs.push_back({{"path", file.folder / path.filename()},
+                       {"extension", path.extension() == ".redacted" ? "" : path.extension()},
+                       {"sha256", hash}});
+  };
+  for (const fs::path& path : file.outcome.written) add(path, hash_of(path));
+  for (const MemoryFile& result : file.outcome.results) add(result.name, sha256(result.content));
+  return outputs;
 }
 
-Json describe_file(const TextOutcome& outcome, const ReportedFile& file) {
-  Json json = {{"file", file.safe_name},
-               {"sha256", file.sha256.empty() ? hash_of(outcome.input) : Json(file.sha256)},
-               {"verdict", verdict_of(outcome)}};
-  if (outcome.error) {
-    // Its message would name the file.
-    json["exit_code"] = static_cast<int>(outcome.error->code());
-    return json;
-  }
-  json["outputs"] = Json::array();
-  std::vector<fs::path> written = outcome.also_written;
-  if (!outcome.written.empty()) written.insert(written.begin(), outcome.written);
-  for (const fs::path& path : written) {
-    const std::string extension = path.extension() == ".redacted" ? "" : path.extension();
-    json["outputs"].push_back({{"extension", valid_utf8(extension)}, {"sha256", hash_of(path)}});
-  }
-  for (const MemoryFile& result : outcome.results) {
-    json["outputs"].push_back(
-        {{"extension", valid_utf8(fs::path(result.name).extension().string())},
-         {"sha256", sha256(result.content)}});
-  }
-  if (outcome.skipped) return json;
-  json["values"] = outcome.values;
-  if (outcome.pages == 0) return json;
-  json["pages"] = outcome.pages;
-  json["found_is_gone"] = outcome.is_verified;
-  json["needs_a_look"] = !outcome.flags.empty();
-  describe_log(file.log, json);
+Json describe_flag(const sources::Flag& flag) {
+  Json json = {{"reason", name_of(flag.reason)}};
+  if (flag.page > 0) json["page"] = flag.page;
+  if (flag.line > 0) json["line"] = flag.line;
+  if (flag.box) json["box"] = pages::json_of(*flag.box);
   return json;
+}
+
+void for_each_line(const ScratchFile& file, Range lines,
+                   const std::function<void(std::string_view)>& use) {
+  constexpr std::size_t kReadBytes = std::size_t{1} << 16;
+  std::string text;
+  for (std::size_t at = lines.begin; at < lines.end; at += kReadBytes) {
+    text += file.read(at, std::min(kReadBytes, lines.end - at));
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1)
+      use(Range{start, end}.in(text));
+    text.erase(0, start);
+  }
 }
 
 }  // namespace
 
-const char* verdict_of(const TextOutcome& outcome) {
-  if (outcome.error) return "failed";
-  if (outcome.skipped) return "skipped";
-  if (!outcome.flags.empty()) return "review";
-  return outcome.is_verified ? "clean" : "redacted";
+void RedactionReport::add_removal(const JobFile& file, const sources::Finding& finding,
+                                  const sources::Edits::Place& place) {
+  Entry& entry = entries_.try_emplace(&file, Entry{{removals_.size()}}).first->second;
+  const std::string& type = policy_[finding.type].type;
+  ++entry.counts[type];
+  Json json = finding.page > 0 ? Json{{"page", finding.page}} : Json{{"line", place.line}};
+  json["type"] = type;
+  json["rule"] = name_of(finding.rule);
+  if (finding.page > 0) json["boxes"] = Json::array();
+  for (const Box& bar : place.bars) json["boxes"].push_back(pages::json_of(bar));
+  removals_.append(json.dump() + '\n');
+  entry.removals.end = removals_.size();
 }
 
-std::string write_redaction_report(const std::vector<TextOutcome>& outcomes,
-                                   const std::vector<ReportedFile>& files,
-                                   const std::vector<std::string>& models) {
-  Json json = {{"format", "hushpage-redaction-report"},
-               {"version", 1},
-               {"hushpage", version()},
-               {"models", Json::array()},
-               {"files", Json::array()}};
-  for (const std::string& model : models) json["models"].push_back(describe_model(model));
-  for (std::size_t i = 0; i < outcomes.size(); ++i)
-    json["files"].push_back(describe_file(outcomes[i], files[i]));
-  return json.dump(1) + "\n";
+void RedactionReport::end_file(const JobFile& file, sources::Coverage coverage) {
+  entries_[&file].coverage = std::move(coverage);
+}
+
+void RedactionReport::write_details(const JobFile& file, JsonWriter& json) const {
+  const FileOutcome& outcome = file.outcome;
+  std::vector<sources::Flag> flags;
+  if (std::ranges::count(outcome.flags, FlagReason::outdated_result, &ReviewFlag::reason) > 0)
+    flags.push_back({FlagReason::outdated_result});
+  json.key("outputs").value(describe_outputs(file));
+  if (!outcome.skipped) {
+    const Entry& entry = entries_.at(&file);
+    json.key("values").value(outcome.values);
+    if (outcome.pages > 0) json.key("pages").value(outcome.pages);
+    json.members({{"found_is_gone", outcome.is_verified},
+                  {"needs_a_look", !outcome.flags.empty()},
+                  {"counts", entry.counts},
+                  {"rejected", entry.coverage.rejected}});
+    json.key("removed").open_list(kLines);
+    for_each_line(removals_, entry.removals, [&](std::string_view line) { json.raw_value(line); });
+    json.close();
+    flags.insert(flags.end(), entry.coverage.flags.begin(), entry.coverage.flags.end());
+  }
+  json.key("flags").open_list(kLines);
+  for (const sources::Flag& flag : flags) json.value(describe_flag(flag));
+  json.close();
+}
+
+void RedactionReport::write(std::span<const JobFile> files, const std::vector<std::string>& models,
+                            sources::Result& result) const {
+  JsonWriter json([&](std::string_view text) { result.write(text); });
+  json.open_object(kLines).members(
+      {{"format", "hushpage-redaction-report"}, {"version", kVersion}, {"hushpage", version()}});
+  json.key("models").open_list(kLines);
+  for (const std::string& model : models) json.value(describe_model(model));
+  json.close().key("files").open_list(kLines);
+  for (const JobFile& file : files) {
+    const std::optional<Error>& error = file.outcome.error;
+    // Of a file that was not read, nobody knows whom it names. Its error's message would name it.
+    json.open_object(kLines).members(
+        {{"file", error ? "" : file.stem},
+         {"sha256", file.opened ? hash_of([&] { return file.opened->input; }) : Json()},
+         {"verdict", verdict_of(file.outcome)}});
+    if (error) {
+      json.key("exit_code").value(static_cast<int>(error->code()));
+    } else {
+      write_details(file, json);
+    }
+    json.close();
+  }
+  json.close().close();
 }
 
 }  // namespace hushpage

@@ -1,18 +1,38 @@
 #pragma once
 
-#include "jobs/page_redaction.h"
+#include <map>
+
+#include "base/scratch_file.h"
+#include "jobs/file_loop.h"
+#include "text/json_writer.h"
 
 namespace hushpage {
 
-struct ReportedFile {
-  std::string safe_name;
-  std::string sha256;  ///< Empty if it was not read as a PDF or an image.
-  RedactionLog log;
-};
+/// What a redaction removed, where and why, as JSON that holds no personal data.
+class RedactionReport {
+ public:
+  explicit RedactionReport(const pii::Policy& policy) : policy_(policy) {}
 
-/// JSON that holds no personal data. `models` are those that ran.
-std::string write_redaction_report(const std::vector<TextOutcome>& outcomes,
-                                   const std::vector<ReportedFile>& files,
-                                   const std::vector<std::string>& models);
+  /// The removals of one file come together.
+  void add_removal(const JobFile& file, const sources::Finding& finding,
+                   const sources::Edits::Place& place);
+  void end_file(const JobFile& file, sources::Coverage coverage);
+
+  /// `models` are those that ran.
+  void write(std::span<const JobFile> files, const std::vector<std::string>& models,
+             sources::Result& result) const;
+
+ private:
+  struct Entry {
+    Range removals;  // In removals_.
+    std::map<std::string, std::uint64_t> counts;
+    sources::Coverage coverage;
+  };
+  void write_details(const JobFile& file, JsonWriter& json) const;
+
+  const pii::Policy& policy_;
+  std::map<const JobFile*, Entry> entries_;
+  ScratchFile removals_;  // A line of JSON for each, since a file may have millions.
+};
 
 }  // namespace hushpage

@@ -37,7 +37,7 @@ Json json_of(const Finding& finding) {
           {"score", std::round(finding.score * 1e4) / 1e4}};
 }
 
-Json json_of(const FileOutcome& outcome) {
+Json json_of_conversion(const FileOutcome& outcome) {
   return {{"file", outcome.input},
           {"verdict", outcome.error                      ? "failed"
                       : outcome.skipped                  ? "skipped"
@@ -48,7 +48,7 @@ Json json_of(const FileOutcome& outcome) {
           {"error", outcome.error ? json_of(*outcome.error) : Json()}};
 }
 
-Json json_of(const TextOutcome& outcome) {
+Json json_of(const FileOutcome& outcome) {
   Json json = {{"file", outcome.input},
                {"verdict", verdict_of(outcome)},
                {"values", outcome.values},
@@ -58,9 +58,8 @@ Json json_of(const TextOutcome& outcome) {
                {"incomplete_pages", json_of(outcome.incomplete_pages)},
                {"error", outcome.error ? json_of(*outcome.error) : Json()}};
   for (const ReviewFlag& flag : outcome.flags)
-    json["flags"].push_back({{"reason", flag.reason}, {"page", flag.page}});
-  if (!outcome.written.empty()) json["written"].push_back(outcome.written);
-  for (const std::filesystem::path& path : outcome.also_written) json["written"].push_back(path);
+    json["flags"].push_back({{"reason", name_of(flag.reason)}, {"page", flag.page}});
+  for (const std::filesystem::path& path : outcome.written) json["written"].push_back(path);
   return json;
 }
 

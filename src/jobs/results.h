@@ -21,9 +21,9 @@ Json json_of(const Error& error);
 Json json_of(const PageReport& page);
 Json json_of(const Transcript& transcript);
 Json json_of(const Finding& finding);
-Json json_of(const FileOutcome& outcome);
+Json json_of_conversion(const FileOutcome& outcome);
 /// Without the content of results in memory.
-Json json_of(const TextOutcome& outcome);
+Json json_of(const FileOutcome& outcome);
 
 template <typename Item>
 Json json_of(const std::vector<Item>& items) {

@@ -73,7 +73,7 @@ std::vector<Finding> Session::scan(std::string_view text, const Settings& settin
   return redactor(settings)->scan(text, observer);
 }
 
-std::vector<TextOutcome> Session::run(Job job, const Settings& settings, const Observer& observer) {
+std::vector<FileOutcome> Session::run(Job job, const Settings& settings, const Observer& observer) {
   switch (job) {
     case kScan: return redactor(settings)->scan_files(settings.batch, observer);
     case kRedact: return redactor(settings)->redact_files(settings.batch, observer);

@@ -28,7 +28,7 @@ class Session {
   std::vector<Finding> scan(std::string_view text, const Settings& settings,
                             const Observer& observer);
   /// Extracts, scans, redacts or restores the files of `settings.batch`.
-  std::vector<TextOutcome> run(Job job, const Settings& settings, const Observer& observer);
+  std::vector<FileOutcome> run(Job job, const Settings& settings, const Observer& observer);
 
   std::shared_ptr<const Converter> converter(const Engines& engines);
   std::shared_ptr<const Extractor> extractor(const Engines& engines);

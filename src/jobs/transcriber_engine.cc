@@ -1,6 +1,7 @@
 #include "jobs/transcriber_engine.h"
 
 #include <algorithm>
+#include "sources/registry.h"
 
 #include "base/observe.h"
 
@@ -53,7 +54,7 @@ std::vector<Transcript> Transcriber::Engine::read_pages(std::span<const Place> p
 
 std::vector<Transcript> Transcriber::Engine::read_all(const Bytes& file, const OcrOptions& options,
                                                       const Observer& observer) {
-  const auto source = open_pages(file, options.password, "");
+  const auto source = sources::open_pages(file, options.password);
   if (options.geometries.size() > 1 && !get(observer).has_buckets()) {
     fail(ErrorCode::usage, "this reader has only one geometry, so there is nothing to compare");
   }
@@ -86,16 +87,16 @@ std::map<std::filesystem::path, Transcript> Transcriber::Engine::read_single_pag
       if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
     }
   };
-  std::vector<std::unique_ptr<PageSource>> sources;
+  std::vector<std::unique_ptr<PageSource>> opened;
   std::vector<Place> places;
   std::vector<std::filesystem::path> names;
   for (const std::filesystem::path& file : files) {
     if (std::error_code ignored; !is_regular_file(file, ignored)) continue;
     attempt([&] {
-      if (sources.emplace_back(open_pages(read_input(file), options.password, ""))->page_count() >
-          1)
+      if (opened.emplace_back(sources::open_pages(sources::read_input(file), options.password))
+              ->page_count() > 1)
         return;
-      places.push_back({sources.back().get(), 0});
+      places.push_back({opened.back().get(), 0});
       names.push_back(file);
     });
   }

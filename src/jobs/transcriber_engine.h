@@ -3,7 +3,8 @@
 #include <map>
 #include <span>
 
-#include "catalog/pages.h"
+#include "base/bytes.h"
+#include "catalog/lazy_reader.h"
 
 namespace hushpage {
 

@@ -2,7 +2,6 @@
 
 // What a vault holds.
 
-#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -22,16 +21,29 @@ struct Ledger {
   struct Reversal {
     Range place;
     std::string old_text;
+    bool operator==(const Reversal&) const = default;
+  };
+  /// What turns one result back into its input.
+  struct Original {
+    std::string result_path;  ///< Absolute; empty if it was printed or in memory.
+    std::vector<Reversal> reversals;
   };
 
   /// By placeholder, without its brackets.
   std::map<std::string, Entry, std::less<>> entries;
   /// By the SHA-256 of a redacted file's UTF-8. One person's placeholder stands for "Ilan" here and
-  /// "Ilan Morvay" there, so only these give the exact original.
-  std::map<std::string, std::vector<Reversal>> files;
+  /// "Ilan Morvay" there, so only these give the exact original. Several inputs may redact alike.
+  std::map<std::string, std::vector<Original>> files;
+  /// Of version 1, whose identities must be made again from the originals.
+  bool has_old_identities = false;
+
+  /// It replaces what an earlier result of that text and path had.
+  void add(const std::string& sha256, Original original);
 };
 
+inline constexpr int kLedgerVersion = 2;
+
 std::string write_ledger(const Ledger& ledger);
-Ledger parse_ledger(std::string_view json);
+Ledger parse_ledger(std::string_view json, int version);
 
 }  // namespace hushpage::redaction

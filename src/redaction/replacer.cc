@@ -8,15 +8,12 @@
 #include "pii/decide.h"
 #include "pii/placeholder.h"
 #include "redaction/vault.h"
+#include "text/unicode.h"
 
 namespace hushpage::redaction {
 namespace {
 
 using pii::Operator;
-
-std::string key_of(const std::string& type, const std::string& identity) {
-  return type + ':' + identity;
-}
 
 // The last number of four digits.
 Range year_in(std::string_view text) {
@@ -29,7 +26,9 @@ Range year_in(std::string_view text) {
 }
 
 // Separators stay, so that the value keeps its shape; a secret's do not.
-std::string masked(std::string_view text, const pii::Treatment& treatment, bool hides_marks) {
+std::string masked(const sources::Finding& finding, const pii::Treatment& treatment) {
+  const std::string_view text = finding.text;
+  const bool hides_marks = finding.type == pii::TypeId::secret;
   const auto is_hidden = [&](int value) {
     return u_isalnum(value) != 0 || (hides_marks && u_isspace(value) == 0);
   };
@@ -51,6 +50,21 @@ std::string masked(std::string_view text, const pii::Treatment& treatment, bool 
   return result;
 }
 
+// 0 for a hash.
+std::uint32_t number_in(const std::string& name) {
+  return static_cast<std::uint32_t>(std::strtoul(&name[name.rfind('_') + 1], nullptr, 10));
+}
+
+// The fullest form of a name, but rather "Bethany Adeyemi" than "ADEYEMI, Bethany".
+bool is_fuller(std::string_view form, std::string_view other) {
+  const auto rank_of = [](std::string_view name) {
+    return std::pair(
+        std::ranges::count_if(name, [](char c) { return is_ascii_letter(c) || (c & 0x80) != 0; }),
+        name.find_first_of(",\n") == std::string_view::npos);
+  };
+  return rank_of(form) > rank_of(other);
+}
+
 }  // namespace
 
 std::string hash_key_for(const pii::Policy& policy, const std::string& passphrase) {
@@ -61,23 +75,27 @@ std::string hash_key_for(const pii::Policy& policy, const std::string& passphras
   return derive_key(passphrase, "hushpage keyed hash 1");
 }
 
-Replacer::Replacer(const pii::Policy& policy, std::string hash_key, Ledger* ledger)
-    : policy_(policy), hash_key_(std::move(hash_key)), ledger_(ledger) {
-  if (ledger == nullptr) return;
-  for (const auto& [name, entry] : ledger->entries) {
-    const auto number =
-        static_cast<std::uint32_t>(std::strtoul(&name[name.rfind('_') + 1], nullptr, 10));
-    if (number == 0) continue;  // A hash.
-    for (const std::string& identity : entry.identities)
-      numbers_[std::hash<std::string>()(key_of(entry.type, identity))] = number;
-    last_numbers_[entry.type] = std::max(last_numbers_[entry.type], number);
+void Replacer::use_ledger(Ledger& ledger) {
+  ledger_ = &ledger;
+  for (const auto& [name, entry] : ledger.entries) {
+    const Number number{policy_.find_type(entry.type), number_in(name)};
+    if (number.type == pii::TypeId::none || number.value == 0) continue;
+    for (const std::string& identity : entry.identities) numbering_.assign(number, identity);
   }
+}
+
+Replacer Replacer::draft() const {
+  Replacer draft(policy_, hash_key_);
+  draft.numbering_ = Numbering::upon(numbering_);
+  return draft;
 }
 
 void Replacer::reserve_placeholders_in(std::string_view text) {
   for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
-    if (const std::size_t end = pii::placeholder_at(text, at).end)
-      reserved_.emplace(Range{at + 1, end - 1}.in(text));
+    const pii::PlaceholderText found = pii::placeholder_at(text, at);
+    if (found.end == 0) continue;
+    numbering_.reserve({policy_.find_type(lower_case(found.type.in(text))),
+                        number_in(std::string(found.id.in(text)))});
   }
 }
 
@@ -85,45 +103,26 @@ bool Replacer::is_reversible(pii::TypeId type) const {
   return policy_[type].action != Operator::mask && policy_[type].action != Operator::remove;
 }
 
-std::string Replacer::name_for(const pii::Treatment& treatment, const pii::Finding& finding) {
-  const std::string key = key_of(treatment.type, finding.identity);
-  if (treatment.action == Operator::hash) {
-    return pii::placeholder_name(treatment.type,
-                                 "h" + keyed_hash(hash_key_, key).substr(0, pii::kHashDigits));
-  }
-  const auto name_of = [&](std::uint32_t number) {
-    return pii::placeholder_name(treatment.type, std::to_string(number));
-  };
-  std::uint32_t& number = numbers_[std::hash<std::string>()(key)];
-  if (number == 0) {
-    do {
-      number = ++last_numbers_[treatment.type];
-    } while (!reserved_.empty() && reserved_.contains(name_of(number)));
-  }
-  return name_of(number);
+bool Replacer::leaves_whole(const sources::Finding& finding) const {
+  const pii::Treatment& treatment = policy_[finding.type];
+  return treatment.action == Operator::mask && masked(finding, treatment) == finding.text;
 }
 
-std::string Replacer::replacement_for(const pii::Finding& finding, std::string_view original) {
-  const pii::Treatment& treatment = policy_[finding.claim.type];
-  if (on_replace) on_replace(treatment.type, original);
+std::string Replacer::replacement_for(const sources::Finding& finding) {
+  const pii::Treatment& treatment = policy_[finding.type];
   if (treatment.action == Operator::remove) return "";
-  if (treatment.action == Operator::mask)
-    return masked(original, treatment, finding.claim.type == pii::TypeId::secret);
-  const std::string name = name_for(treatment, finding);
+  if (treatment.action == Operator::mask) return masked(finding, treatment);
+  const std::string name = pii::placeholder_name(
+      treatment.type, treatment.action == Operator::hash
+                          ? "h" + keyed_hash(hash_key_, treatment.type + ':' + finding.identity)
+                                      .substr(0, pii::kHashDigits)
+                          : std::to_string(numbering_.number_for(finding.type, finding.identity)));
   if (ledger_ != nullptr) {
-    Ledger::Entry& entry =
-        ledger_->entries.try_emplace(name, Ledger::Entry{treatment.type, "", {finding.identity}})
-            .first->second;
-    // The fullest form of a name, but rather "Bethany Adeyemi" than "ADEYEMI, Bethany".
-    const auto rank_of = [](std::string_view form) {
-      return std::pair(
-          std::ranges::count_if(form, [](char c) { return is_ascii_letter(c) || (c & 0x80) != 0; }),
-          form.find_first_of(",\n") == std::string_view::npos);
-    };
-    if (entry.original.empty() || (finding.claim.type == pii::TypeId::person &&
-                                   rank_of(original) > rank_of(entry.original))) {
-      entry.original = original;
-    }
+    Ledger::Entry& entry = ledger_->entries[name];
+    if (entry.type.empty()) entry = {treatment.type, "", {finding.identity}};
+    if (entry.original.empty() ||
+        (finding.type == pii::TypeId::person && is_fuller(finding.text, entry.original)))
+      entry.original = finding.text;
   }
   return '[' + name + ']';
 }

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 
-#include "base/hash_table.h"
 #include "pii/finder.h"
 #include "redaction/ledger.h"
+#include "redaction/numbering.h"
+#include "sources/finding.h"
 
 namespace hushpage::redaction {
 
@@ -18,28 +16,29 @@ std::string hash_key_for(const pii::Policy& policy, const std::string& passphras
 /// Applies a policy's operators over one run, giving each person or value one placeholder.
 class Replacer {
  public:
-  /// `ledger` may be null. Its placeholders are used again, and new ones are added to it.
-  Replacer(const pii::Policy& policy, std::string hash_key, Ledger* ledger);
+  Replacer(const pii::Policy& policy, std::string hash_key)
+      : policy_(policy), hash_key_(std::move(hash_key)) {}
+
+  /// Its placeholders are used again, and new ones are added to it.
+  void use_ledger(Ledger& ledger);
+  /// One that replaces as this would, and leaves no trace in it or in its ledger.
+  Replacer draft() const;
+  Numbering& numbering() { return numbering_; }
 
   /// Placeholders that an input already has are given to nobody else.
   void reserve_placeholders_in(std::string_view text);
 
-  std::string replacement_for(const pii::Finding& finding, std::string_view original);
+  std::string replacement_for(const sources::Finding& finding);
   /// Masked and removed values are never stored.
   bool is_reversible(pii::TypeId type) const;
-
-  /// Optional.
-  std::function<void(const std::string& type, std::string_view original)> on_replace;
+  /// Whether its mask hides nothing of it, as with a year alone.
+  bool leaves_whole(const sources::Finding& finding) const;
 
  private:
-  std::string name_for(const pii::Treatment& treatment, const pii::Finding& finding);
-
   const pii::Policy& policy_;
   std::string hash_key_;
-  Ledger* ledger_;
-  HashTable<std::uint32_t> numbers_;                             // By type and identity.
-  std::unordered_map<std::string, std::uint32_t> last_numbers_;  // By type.
-  std::unordered_set<std::string> reserved_;
+  Ledger* ledger_ = nullptr;
+  Numbering numbering_;
 };
 
 }  // namespace hushpage::redaction

@@ -1,5 +1,8 @@
 #include "redaction/restore.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/digest.h"
 #include "base/observe.h"
 #include "pii/placeholder.h"
@@ -11,11 +14,28 @@ namespace {
 
 using Write = std::function<void(std::string_view)>;
 
-std::string hash_of(const sources::TextFile& file) {
-  Digest digest;
-  sources::Decoder decoder = file.decoder();
-  for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
-  return digest.finish();
+// How many names at their ends two paths share, since results may have been moved.
+std::ptrdiff_t shared_end(const std::filesystem::path& one, const std::filesystem::path& other) {
+  const std::vector<std::filesystem::path> a(one.begin(), one.end());
+  const std::vector<std::filesystem::path> b(other.begin(), other.end());
+  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
+
+// Null if those that fit the path best differ.
+const Ledger::Original* original_at(const std::filesystem::path& path,
+                                    const std::vector<Ledger::Original>& originals) {
+  const Ledger::Original* chosen = nullptr;
+  std::ptrdiff_t best = -1;
+  for (const Ledger::Original& original : originals) {
+    const std::ptrdiff_t shared = shared_end(path, original.result_path);
+    if (shared > best) {
+      chosen = &original;
+      best = shared;
+    } else if (shared == best && chosen != nullptr && chosen->reversals != original.reversals) {
+      chosen = nullptr;
+    }
+  }
+  return chosen;
 }
 
 void reverse(const sources::TextFile& file, const std::vector<Ledger::Reversal>& reversals,
@@ -68,17 +88,27 @@ std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledge
 
 }  // namespace
 
-Restoration restore(const sources::TextFile& file, const Ledger& ledger, const Observer& observer,
-                    const Write& write) {
+std::string sha256_of_text(sources::Decoder decoder) {
+  Digest digest;
+  for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
+  return digest.finish();
+}
+
+Restoration restore(const sources::TextFile& file, const std::filesystem::path& path,
+                    const Ledger& ledger, const Observer& observer, const Write& write) {
   sources::Transcoder encoder = file.encoder();
   const Write encode = [&](std::string_view text) {
     stop_if_cancelled(observer);
     write(encoder.convert(text, false));
   };
   Restoration count;
-  if (const auto known = ledger.files.find(hash_of(file)); known != ledger.files.end()) {
-    reverse(file, known->second, encode);
-    count.restored = known->second.size();
+  const auto known = ledger.files.find(sha256_of_text(file.decoder()));
+  const Ledger::Original* original =
+      known == ledger.files.end() ? nullptr : original_at(valid_utf8(path.native()), known->second);
+  count.is_ambiguous = known != ledger.files.end() && original == nullptr;
+  if (original != nullptr) {
+    reverse(file, original->reversals, encode);
+    count.restored = original->reversals.size();
   } else {
     sources::Rewriter rewriter;
     const auto reader = file.pieces();

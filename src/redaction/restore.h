@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <set>
 #include <string>
 
+#include "hushpage/progress.h"
 #include "redaction/ledger.h"
 #include "sources/text/text_file.h"
 
@@ -12,11 +12,17 @@ namespace hushpage::redaction {
 struct Restoration {
   std::uint64_t restored = 0;
   std::uint64_t unknown = 0;  ///< Placeholders that the vault does not hold; they stay.
+  /// Several inputs were redacted to this text, and its path does not tell which one it is of.
+  bool is_ambiguous = false;
 };
+
+/// What Ledger::files knows a file by.
+std::string sha256_of_text(sources::Decoder decoder);
 
 /// A file as it was redacted gets its exact original back. In any other text, each placeholder
 /// becomes its value's fullest form. `write` takes the file's own encoding.
-Restoration restore(const sources::TextFile& file, const Ledger& ledger, const Observer& observer,
+Restoration restore(const sources::TextFile& file, const std::filesystem::path& path,
+                    const Ledger& ledger, const Observer& observer,
                     const std::function<void(std::string_view)>& write);
 
 }  // namespace hushpage::redaction

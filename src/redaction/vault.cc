@@ -18,8 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kSignature = "hushpage vault ";
-constexpr std::string_view kFirstLine = "hushpage vault 1\n";
 constexpr std::size_t kSaltBytes = 16;
+
+std::string first_line(int version) { return concat(kSignature, version, '\n'); }
 
 std::string context_of(const fs::path& path) { return concat("cannot use the vault ", path); }
 
@@ -65,13 +66,15 @@ void Vault::load(const std::string& passphrase) {
   const Bytes file = Bytes::of_file(path_, ErrorCode::input, limits::kFileBytes);
   const std::string_view bytes = file.view();
   if (!bytes.starts_with(kSignature)) fail(ErrorCode::input, "it is not a vault");
-  if (!bytes.starts_with(kFirstLine))
-    fail(ErrorCode::input, "it is damaged, or needs a newer hushpage");
-  header_ = bytes.substr(0, kFirstLine.size() + kSaltBytes);
-  key_ = derive_key(passphrase, header_.substr(kFirstLine.size()));
-  const std::optional<std::string> json = unseal(key_, header_, bytes.substr(header_.size()));
+  const int version = bytes.starts_with(first_line(1)) ? 1 : kLedgerVersion;
+  const std::string line = first_line(version);
+  if (!bytes.starts_with(line)) fail(ErrorCode::input, "it is damaged, or needs a newer hushpage");
+  salt_ = bytes.substr(line.size(), kSaltBytes);
+  key_ = derive_key(passphrase, salt_);
+  const std::string header = line + salt_;
+  const std::optional<std::string> json = unseal(key_, header, bytes.substr(header.size()));
   if (!json) fail(ErrorCode::password, "the passphrase is wrong, or the file was changed");
-  ledger_ = parse_ledger(*json);
+  ledger_ = parse_ledger(*json, version);
 }
 
 Vault Vault::open_to_read(const fs::path& path, const std::string& passphrase) {
@@ -94,9 +97,8 @@ Vault Vault::open_to_write(const fs::path& path, const std::string& passphrase,
     if (exists(vault.path_, error)) {
       vault.load(passphrase);
     } else {
-      const std::string salt = random_bytes(kSaltBytes);
-      vault.header_ = std::string(kFirstLine) + salt;
-      vault.key_ = derive_key(passphrase, salt);
+      vault.salt_ = random_bytes(kSaltBytes);
+      vault.key_ = derive_key(passphrase, vault.salt_);
     }
     return vault;
   });
@@ -104,8 +106,9 @@ Vault Vault::open_to_write(const fs::path& path, const std::string& passphrase,
 
 void Vault::save() const {
   const AtomicFile file(path_, Access::owner_only);
-  file.append(header_);
-  file.append(seal(key_, header_, write_ledger(ledger_)));
+  const std::string header = first_line(kLedgerVersion) + salt_;
+  file.append(header);
+  file.append(seal(key_, header, write_ledger(ledger_)));
   file.commit(IfExists::replace);
 }
 

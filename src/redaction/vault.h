@@ -28,7 +28,7 @@ class Vault {
 
   std::filesystem::path path_;
   std::shared_ptr<Lock> lock_;
-  std::string header_, key_;
+  std::string salt_, key_;
   Ledger ledger_;
 };
 

@@ -115,12 +115,12 @@ jobs::Settings with_files(const Service& service, jobs::Job job, Call& call) {
 }
 
 // As on the command line, one file's failure is the job's only if it is the only file.
-std::vector<TextOutcome> unless_failed(std::vector<TextOutcome> outcomes) {
+std::vector<FileOutcome> unless_failed(std::vector<FileOutcome> outcomes) {
   if (outcomes.size() == 1 && outcomes[0].error) throw Error(*outcomes[0].error);
   return outcomes;
 }
 
-Json describe_scan(const TextOutcome& outcome) {
+Json describe_scan(const FileOutcome& outcome) {
   Json json = jobs::json_of(outcome);
   json.erase("verdict");
   if (outcome.error) return json;
@@ -135,7 +135,7 @@ Json describe_scan(const TextOutcome& outcome) {
   return json;
 }
 
-Json describe_redaction(const TextOutcome& outcome) {
+Json describe_redaction(const FileOutcome& outcome) {
   Json json = jobs::json_of(outcome);
   Json& results = json["results"] = Json::array();
   for (const MemoryFile& result : outcome.results)
@@ -144,11 +144,11 @@ Json describe_redaction(const TextOutcome& outcome) {
 }
 
 Reply run_on_files(Service& service, Call& call, jobs::Job job,
-                   Json (*describe_file)(const TextOutcome&)) {
+                   Json (*describe_file)(const FileOutcome&)) {
   return reply_with(call, [&service, job, describe_file,
                            settings = with_files(service, job, call)](const Observer& observer) {
     Json files = Json::array();
-    for (const TextOutcome& outcome : unless_failed(service.session.run(job, settings, observer)))
+    for (const FileOutcome& outcome : unless_failed(service.session.run(job, settings, observer)))
       files.push_back(describe_file(outcome));
     return Json{{"files", std::move(files)}};
   });
@@ -160,7 +160,7 @@ Reply download_redacted(Service& service, Call& call) {
   if (settings.batch.contents.size() > 1 || pages.formats.size() + (pages.writes_pages ? 1 : 0) > 1)
     fail(ErrorCode::usage, "several results come only as JSON");
   call.ticket->wait_for_turn(call.observer);
-  TextOutcome outcome =
+  FileOutcome outcome =
       std::move(unless_failed(service.session.run(jobs::kRedact, settings, call.observer))[0]);
   MemoryFile& result = outcome.results.front();
   return {.body = std::move(result.content),

@@ -3,22 +3,43 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "base/bytes.h"
+#include "base/scratch_file.h"
+
 namespace hushpage::sources {
 
-/// Bytes that can be read more than once, a part at a time.
+/// Bytes that can be read more than once, a part at a time. A failure gives the cause alone.
 struct Input {
-  /// A pipe, or "-" for standard input, is first read to its end. A failure gives the cause alone.
+  /// A pipe, or "-" for standard input, is first read to its end.
   static Input of_file(const std::filesystem::path& path);
   /// `bytes` must outlive it.
   static Input of_memory(std::string_view bytes);
+  static Input of_scratch(const std::shared_ptr<const ScratchFile>& file);
+  /// What a regular file holds now. It takes a descriptor of its own.
+  static Input of_descriptor(int descriptor);
+
+  /// All of it at once, for a parser that jumps about. Refuses what is past the limit for a file.
+  Bytes whole() const;
+  /// Calls `use` with each part of it in turn.
+  void for_each_chunk(const std::function<void(std::string_view)>& use) const;
+  std::string sha256() const;
 
   /// Gives fewer than `count` only at the end.
   std::function<std::string(std::uint64_t offset, std::size_t count)> read;
   std::uint64_t size = 0;
-  bool can_be_reopened = false;
+  /// Closes a file until it is next read, since a run may have more files than may be open.
+  std::function<void()> close = [] {};
+  std::filesystem::path path;  ///< If it is a regular file with a name.
 };
+
+/// All of an input's bytes, or of a file in memory, within the limit for a file.
+Bytes read_input(const std::filesystem::path& path);
+Bytes take_input(std::string content);
+
+[[noreturn]] void refuse_changed_file();
 
 }  // namespace hushpage::sources

@@ -93,7 +93,7 @@ def test_a_folder_goes_on_past_a_bad_file_and_harms_no_result():
     Path("b.json").write_text('"b@example.org"')
     Path("a.redacted.txt").write_text("mine")
     assert "already exists" in hushpage("redact", "a.txt", "-o", ".", *RULES, code=2).stderr
-    hushpage("redact", ".", *RULES, "--skip-existing")
+    assert "would now differ" in hushpage("redact", ".", *RULES, "--skip-existing", code=8).stderr
     assert Path("a.redacted.txt").read_text() == "mine"
     assert Path("b.redacted.json").read_text() == '"[EMAIL_2]"'
     hushpage("redact", ".", *RULES, "--overwrite")

@@ -9,7 +9,7 @@
 #include "formats/writers.h"
 #include "jobs/page_selection.h"
 #include "models/granite_docling/loop_guard.h"
-#include "redaction/findings_file.h"
+#include "sources/pages/findings_file.h"
 #include "sources/pages/kept_text.h"
 #include "text/unicode.h"
 #include "tokenizer/byte_level_bpe.h"
@@ -41,13 +41,14 @@ void exercise_doctags(std::string_view bytes) {
 }
 
 void exercise_findings(std::string_view bytes) {
+  static const pii::Policy policy = pii::Policy::load("default");
   ScratchFile scratch;
   pages::PageStore pages(scratch);
-  const pages::FileFindings file = redaction::read_findings_file(bytes, pages);
+  const pages::FileFindings file = pages::read_findings_file(bytes, policy, pages);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     const pages::PageRecord record = pages.at(i);
     std::vector<pages::Removal> removals;
-    for (const pages::PageFinding& finding : file.findings) {
+    for (const pages::Finding& finding : file.findings) {
       if (finding.page == record.page.report.number) removals.push_back({&finding, "[GONE]"});
     }
     const pages::Cover cover = cover_of(record, removals);

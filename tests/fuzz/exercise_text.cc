@@ -75,7 +75,7 @@ void exercise_text_parsers(std::string_view bytes) {
   });
   allow_refusal([&] { gliner2::parse_schema(bytes); });
   allow_refusal([&] { pii::Policy::parse(bytes); });
-  allow_refusal([&] { redaction::parse_ledger(bytes); });
+  for (const int version : {1, 2}) allow_refusal([&] { redaction::parse_ledger(bytes, version); });
   allow_refusal([&] { CharacterMap(bytes).apply(AlignedText(text)); });
   allow_refusal([&] { Unigram(bytes, true).encode_template("a [P] é"); });
   allow_refusal([&] { WordPiece::of_lines("[UNK]\n" + std::string(bytes), {}).tokenize(text); });

@@ -1,10 +1,10 @@
 #include "hushpage/convert.h"
 
 #include "base/base64.h"
-#include "catalog/pictures.h"
 #include "codecs/image_file.h"
 #include "formats/doctags.h"
 #include "jobs/page_selection.h"
+#include "sources/pages/pictures.h"
 #include "support/tiny_reference.h"
 
 namespace hushpage {

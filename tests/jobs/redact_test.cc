@@ -117,18 +117,19 @@ TEST(Redactor, RestoringGivesEveryByteBackInEveryFormat) {
   TextBatch batch{.inputs = {folder.path() / "in"},
                   .output_folder = folder.path() / "out",
                   .vault = folder.path() / "vault"};
-  for (const TextOutcome& outcome : rules_alone().redact_files(batch)) {
+  for (const FileOutcome& outcome : rules_alone().redact_files(batch)) {
     ASSERT_FALSE(outcome.error) << outcome.error->what();
-    EXPECT_THAT(read_file(outcome.written),
+    EXPECT_THAT(read_file(outcome.written.at(0)),
                 testing::Not(testing::ContainsRegex("chterberg|example|7946|536904399")));
   }
   batch.inputs = {batch.output_folder};
   batch.output_folder = folder.path() / "back";
-  const std::vector<TextOutcome> outcomes = restore_files(batch, "open sesame");
+  const std::vector<FileOutcome> outcomes = restore_files(batch, "open sesame");
   ASSERT_EQ(outcomes.size(), files.size());
-  for (const TextOutcome& outcome : outcomes) {
-    const std::string name = replace_all(outcome.written.filename().string(), ".restored", "");
-    EXPECT_TRUE(read_file(outcome.written) == files.at(name)) << name;
+  for (const FileOutcome& outcome : outcomes) {
+    const std::string name =
+        replace_all(outcome.written.at(0).filename().string(), ".restored", "");
+    EXPECT_TRUE(read_file(outcome.written.at(0)) == files.at(name)) << name;
   }
 }
 

@@ -1,8 +1,10 @@
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from support.folders import files_in, write_files
 from support.program import ROOT, command, hushpage
 from support.text import RULES, redact
 
@@ -61,7 +63,7 @@ def test_the_vault_is_private_and_notices_every_change():
     for place in (20, 40, 60, len(stored) - 1):
         Path("w").write_bytes(stored[:place] + bytes([stored[place] ^ 1]) + stored[place + 1 :])
         assert "was changed" in restore("[PERSON_1]", vault="w", code=4).stderr
-    Path("w").write_bytes(stored.replace(b"vault 1", b"vault 2"))
+    Path("w").write_bytes(stored.replace(b"vault 2", b"vault 3"))
     assert "newer hushpage" in restore("", vault="w", code=3).stderr
 
 
@@ -104,3 +106,38 @@ def test_a_vault_of_version_1_opens():
     vault = ROOT / "tests/data/version-1.vault"
     assert restore("Ms. [PERSON_1], or [PERSON_1]", vault=vault).stdout == "Ms. Nuria Velt, or VELT"
     assert restore("[PERSON_1]", vault=vault).stdout == "Nuria Velt"
+
+
+def test_a_vault_of_version_1_keeps_its_numbers_and_is_saved_as_version_2():
+    shutil.copy(ROOT / "tests/data/version-1-namesakes.vault", "v")
+    text = "Mr. Kim Lee, Mr. Lee Kim, Ms. Velt Nuria Marlow, +1 415-555-0147"
+    assert (
+        redact(text, "--vault", "v") == "Mr. [PERSON_3], Mr. [PERSON_1], Ms. [PERSON_2], [PHONE_1]"
+    )
+    assert Path("v").read_bytes().startswith(b"hushpage vault 2\n")
+    assert redact("Mr. Lee Kim", "--vault", "v") == "Mr. [PERSON_1]"
+    assert restore("[PERSON_1], [PERSON_3]").stdout == "Lee Kim, Kim Lee"
+
+
+def test_files_that_redact_alike_get_their_own_originals_or_a_flag():
+    texts = {"a.txt": "Ask Ms. Nuria Velt.", "x/b.txt": "Ask Ms. VELT.", "y/b.txt": "Ask Ms. Velt."}
+    write_files("in", texts)
+    hushpage("redact", "in", *RULES, "-o", "out", "--vault", "v")
+    assert set(files_in("out").values()) == {"Ask Ms. [PERSON_1]."}
+    Path("out").rename("moved")
+    hushpage("restore", "moved", "-o", "back", "--vault", "v")
+    assert list(files_in("back").values()) == list(texts.values())
+    run = restore("Ask Ms. [PERSON_1].", code=8)
+    assert run.stdout == "Ask Ms. Nuria Velt."
+    assert "several inputs were redacted to this text" in run.stderr
+
+
+def test_what_is_printed_before_a_pipe_closes_can_be_restored():
+    Path("a.txt").write_text("".join(f"user{i}@example.org\n" for i in range(30_000)))
+    with subprocess.Popen(
+        command("redact", "a.txt", *RULES, "--vault", "v"), stdout=subprocess.PIPE
+    ) as run:
+        first = run.stdout.readline().decode()
+        run.stdout.close()
+    assert sorted(path.name for path in Path().iterdir()) == ["a.txt", "v"]
+    assert restore(first).stdout == "user0@example.org\n"

@@ -6,12 +6,13 @@
 #include <iostream>
 #include <span>
 
-#include "catalog/pages.h"
 #include "evidence/gather.h"
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
 #include "readers/checked_reading.h"
+#include "readers/reader.h"
+#include "sources/registry.h"
 
 namespace hushpage {
 namespace {
@@ -44,7 +45,7 @@ class Replay final : public Reader {
 int main(int argc, char** argv) try {
   using namespace hushpage;
   if (argc < 5) return 2;
-  const auto source = open_pages(read_input(argv[1]), argv[3], "");
+  const auto source = sources::open_pages(sources::read_input(argv[1]), argv[3]);
   Page page{{std::stoi(argv[2])}};
   const int index = page.report.number - 1;
   const PageImage image = source->render(index, {.reads_text = true});

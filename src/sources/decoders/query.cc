@@ -1,6 +1,7 @@
 #include "sources/decoders/query.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sources/decoders/nested_text.h"
 #include "sources/tables/key_path.h"

@@ -116,7 +116,7 @@ class BarPlanner {
 
   // A word that sticks out of a reviewer's rectangle goes whole.
   void add_region(const Quad& region, std::size_t removal, std::vector<std::size_t>& words) {
-    if (removals_[removal].finding->rule != "rectangle") return add_bar(region, removal);
+    if (removals_[removal].finding->rule != Rule::rectangle) return add_bar(region, removal);
     const Box page{0, 0, record_.page.width, record_.page.height};
     const double margin = std::min(page.right, page.bottom) / 600;
     add_bar(corners_of(bounds_of(region).padded(margin, margin)), removal);

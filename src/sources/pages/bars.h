@@ -11,7 +11,7 @@ namespace hushpage::pages {
 
 /// An accepted finding, and what takes its place.
 struct Removal {
-  const PageFinding* finding = nullptr;
+  const Finding* finding = nullptr;
   std::string replacement;  ///< In text.
   std::string label;        ///< On its bars.
 };

@@ -6,8 +6,13 @@
 #include <vector>
 
 #include "document/document.h"
+#include "sources/finding.h"
 
 namespace hushpage::pages {
+
+using sources::Finding;
+using sources::Flag;
+using sources::Rule;
 
 /// A word and its place on the page as displayed.
 struct PlacedWord {
@@ -32,33 +37,13 @@ struct PageRecord {
   bool has_hidden_text = false;
 };
 
-struct PageFinding {
-  int page = 0;
-  std::string type;
-  std::string text;
-  std::string identity;  ///< Equal for the findings that share a placeholder.
-  std::string rule;
-  float score = 1;
-  std::vector<std::size_t> words;
-  std::vector<Quad> regions;
-  bool is_accepted = true;
-  bool is_sure = false;  ///< If so, no other mention of its text may stay.
-};
-
-/// The public ReviewFlag, with its place.
-struct Flag {
-  std::string reason;
-  int page = 0;
-  std::optional<Box> box;
-};
-
 struct Term {
   std::string text, type;
 };
 
 struct FileFindings {
   std::string sha256;  ///< Of the input.
-  std::vector<PageFinding> findings;
+  std::vector<Finding> findings;
   std::vector<Flag> flags;
   std::vector<Term> terms;  ///< Added by a reviewer, and still to be looked for.
 };

@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "pii/recognizers/labels.h"
-#include "text/language.h"
 #include "text/unicode.h"
 
 namespace hushpage::pages {
@@ -19,7 +18,7 @@ class FlagCollector {
 
   // The line that is printed beside a code says the same.
   void cover_barcode(const evidence::Barcode& code) {
-    PageFinding finding = finding_of(kBarcodeType, "barcode");
+    Finding finding = finding_of(policy_.find_type(kBarcodeType), Rule::barcode);
     finding.regions = {code.outline};
     finding.identity = code.skeleton;
     const Box box = bounds_of(evidence_.frame.from_page(code.outline));
@@ -40,14 +39,14 @@ class FlagCollector {
           return code.shared_area(blot.box) > 0.7 * blot.box.area();
         }))
       return;
-    if (blot.kind == Blot::Kind::picture) return flag("picture", blot.outline);
-    flag("unread_writing", blot.outline);
+    if (blot.kind == Blot::Kind::picture) return flag(FlagReason::picture, blot.outline);
+    flag(FlagReason::unread_writing, blot.outline);
     const Box place = bounds_of(blot.outline);
     if (std::ranges::any_of(record_.words, [&](const PlacedWord& word) {
           return word.is_from_model && bounds_of(word.ink()).contains(place.centre());
         }))
       return;
-    PageFinding finding = finding_of(kUnreadType, "unread");
+    Finding finding = finding_of(policy_.find_type(kUnreadType), Rule::unread);
     const double margin = 0.15 * std::min(blot.box.height(), blot.box.width());
     finding.regions = {
         evidence_.frame.from_page.inverse()(corners_of(blot.box.padded(margin, margin)))};
@@ -65,7 +64,7 @@ class FlagCollector {
                  has_letter_or_digit(evidence_.words[id].text);
         }))
       return;
-    PageFinding finding = finding_of(policy_[heading.type].type, "garbled");
+    Finding finding = finding_of(heading.type, Rule::garbled);
     finding.words = field.words;
     for (const std::size_t id : field.words)
       finding.text += (finding.text.empty() ? "" : " ") + evidence_.words[id].text;
@@ -82,12 +81,12 @@ class FlagCollector {
       read += word.origin == evidence::Origin::ocr ? 1 : 0;
       doubtful += word.is_sound() ? 0 : 1;
       if (!word.is_plausible() && count_code_points(skeleton_of(word.text)) >= kShortestName)
-        flag("poor_ocr", word.outline);
+        flag(FlagReason::poor_ocr, word.outline);
     }
-    if (doubtful > 2 && doubtful * 8 > read) flag("poor_ocr", std::nullopt);
+    if (doubtful > 2 && doubtful * 8 > read) flag(FlagReason::poor_ocr, std::nullopt);
   }
 
-  void flag(const char* reason, std::optional<Quad> place) {
+  void flag(FlagReason reason, std::optional<Quad> place) {
     result_.flags.push_back({reason, record_.page.report.number,
                              place ? std::optional(bounds_of(*place)) : std::nullopt});
   }
@@ -95,13 +94,12 @@ class FlagCollector {
   PageFlags finish() && { return std::move(result_); }
 
  private:
-  PageFinding finding_of(std::string type, const char* rule) const {
-    return {record_.page.report.number, std::move(type), "", "", rule};
+  Finding finding_of(pii::TypeId type, Rule rule) const {
+    return {.type = type, .rule = rule, .page = record_.page.report.number};
   }
 
-  void add(PageFinding finding) {
-    if (!policy_.keeps(policy_.find_type(finding.type)))
-      result_.findings.push_back(std::move(finding));
+  void add(Finding finding) {
+    if (!policy_.keeps(finding.type)) result_.findings.push_back(std::move(finding));
   }
 
   const PageRecord& record_;
@@ -111,40 +109,21 @@ class FlagCollector {
   PageFlags result_;
 };
 
-// Each script on the page counts, since a letter in one may name people in another.
-bool is_known_language(const Evidence& evidence, const pii::Finder& finder) {
-  constexpr std::ptrdiff_t kFewestWords = 2;
-  const std::ptrdiff_t foreign = std::ranges::count_if(evidence.words, [](const PageWord& word) {
-    const std::string script = word.is_plausible() ? script_of(word.text) : "";
-    return !script.empty() && script != "Latn" && script != "Zyyy" && word.text.size() > 4;
-  });
-  if (foreign >= kFewestWords) return finder.knows_language("und");
-  // A list of names has no language.
-  std::string prose;
-  for (const PageWord& word : evidence.words) {
-    if (is_ascii_lower(word.text[0]) && word.text.find('@') == std::string::npos)
-      prose.append(word.text).append(" ");
-  }
-  const std::string language = language_of(prose);
-  return language.empty() || finder.knows_language(language);
-}
-
 }  // namespace
 
 PageFlags flags_of(const PageRecord& record, const Evidence& evidence,
                    const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
-                   const pii::Finder& finder) {
-  FlagCollector collector(record, evidence, finder.policy());
+                   const pii::Policy& policy) {
+  FlagCollector collector(record, evidence, policy);
   for (const evidence::Barcode& code : barcodes.found) collector.cover_barcode(code);
-  if (!barcodes.is_complete && !finder.policy().keeps(finder.policy().find_type(kBarcodeType)))
-    collector.flag("barcode_search", std::nullopt);
+  if (!barcodes.is_complete && !policy.keeps(policy.find_type(kBarcodeType)))
+    collector.flag(FlagReason::barcode_search, std::nullopt);
   for (const Blot& blot : evidence.unread) collector.cover_blot(blot);
   for (const PageField& field : fields) collector.cover_if_garbled(field);
   collector.flag_poor_reading();
   for (const evidence::Hidden& hidden : evidence.hidden) {
-    if (hidden.is_boxed) collector.flag("covered_text", hidden.outline);
+    if (hidden.is_boxed) collector.flag(FlagReason::covered_text, hidden.outline);
   }
-  if (!is_known_language(evidence, finder)) collector.flag("language", std::nullopt);
   return std::move(collector).finish();
 }
 

@@ -3,7 +3,7 @@
 // What is covered without having been read, and what a person should look at.
 
 #include "evidence/barcodes.h"
-#include "pii/finder.h"
+#include "pii/policy.h"
 #include "sources/pages/page_field.h"
 #include "sources/pages/page_findings.h"
 
@@ -13,12 +13,12 @@ inline constexpr const char* kBarcodeType = "barcode";
 inline constexpr const char* kUnreadType = "unread";
 
 struct PageFlags {
-  std::vector<PageFinding> findings;
+  std::vector<Finding> findings;
   std::vector<Flag> flags;
 };
 
 PageFlags flags_of(const PageRecord& record, const evidence::Evidence& evidence,
                    const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
-                   const pii::Finder& finder);
+                   const pii::Policy& policy);
 
 }  // namespace hushpage::pages

@@ -57,24 +57,23 @@ class TermSearch {
     }
   }
 
-  std::vector<PageFinding> finish() && { return std::move(findings_); }
+  std::vector<Finding> finish() && { return std::move(findings_); }
 
  private:
-  std::vector<std::pair<Range, PageFinding>> matches_in(const std::string& text) const {
+  std::vector<std::pair<Range, Finding>> matches_in(const std::string& text) const {
     const pii::Tokens tokens(text);
     std::vector<pii::Claim> hits;
     phrases_.find(tokens, pii::Basis::user, hits);
-    std::vector<std::pair<Range, PageFinding>> matches;
+    std::vector<std::pair<Range, Finding>> matches;
     for (const pii::Claim& hit : hits) {
       const Range place = tokens.text().to_original(hit.place);
-      matches.emplace_back(place,
-                           PageFinding{0, policy_[hit.type].type, std::string(place.in(text)),
-                                       std::string(hit.place.in(tokens.text().lower())), "term"});
+      matches.emplace_back(place, Finding{hit.type, Rule::term, std::string(place.in(text)),
+                                          std::string(hit.place.in(tokens.text().lower()))});
     }
     return matches;
   }
 
-  void add(PageFinding finding, const PageRecord& record, Run words) {
+  void add(Finding finding, const PageRecord& record, Run words) {
     finding.page = record.page.report.number;
     finding.words = std::move(words);
     findings_.push_back(std::move(finding));
@@ -82,13 +81,13 @@ class TermSearch {
 
   const pii::Policy& policy_;
   pii::PhraseSet phrases_;
-  std::vector<PageFinding> findings_;
+  std::vector<Finding> findings_;
 };
 
 }  // namespace
 
-std::vector<PageFinding> find_terms(std::span<const Term> terms, const PageStore& pages,
-                                    const pii::Policy& policy, const Observer& observer) {
+std::vector<Finding> find_terms(std::span<const Term> terms, const PageStore& pages,
+                                const pii::Policy& policy, const Observer& observer) {
   if (terms.empty()) return {};
   TermSearch search(terms, policy);
   PageRecord previous;

@@ -11,7 +11,7 @@
 namespace hushpage::pages {
 
 /// A term that begins on one page and ends on the next gives a finding for each.
-std::vector<PageFinding> find_terms(std::span<const Term> terms, const PageStore& pages,
-                                    const pii::Policy& policy, const Observer& observer);
+std::vector<Finding> find_terms(std::span<const Term> terms, const PageStore& pages,
+                                const pii::Policy& policy, const Observer& observer);
 
 }  // namespace hushpage::pages

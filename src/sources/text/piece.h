@@ -3,13 +3,14 @@
 // A text file as a series of pieces, each small enough to hold, whose bodies make up the file.
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "document/passage.h"
-#include "hushpage/redact.h"
+#include "hushpage/text_options.h"
 #include "sources/decoders/escapes.h"
 #include "sources/text/encoding.h"
 

@@ -18,7 +18,7 @@ Box bar_over_unconfirmed_name(const std::vector<std::pair<Range, Box>>& confirme
     evidence.words.push_back({std::string(place.in(block.text)), corners_of(box), box, 10});
   }
   const PageRecord record = anchor_page({{1}, 200, 100, {block}}, evidence);
-  const PageFinding finding{.words = {record.page.blocks[0].words[1].word}};
+  const Finding finding{.words = {record.page.blocks[0].words[1].word}};
   const std::vector<Removal> removals = {{&finding, "[GONE]"}};
   const Cover cover = cover_of(record, removals);
   EXPECT_THAT(clean_page(record, cover, removals).blocks[0].text, testing::Not(HasSubstr("Quill")));

@@ -8,12 +8,11 @@ namespace {
 TEST(PageFlags, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
   pii::Policy policy = pii::Policy::parse(R"({"version": 1})");
   const auto flags = [&](bool is_complete) {
-    const pii::Finder finder(policy, {});
-    return flags_of({}, {}, {.is_complete = is_complete}, {}, finder).flags;
+    return flags_of({}, {}, {.is_complete = is_complete}, {}, policy).flags;
   };
   EXPECT_TRUE(flags(true).empty());
   ASSERT_EQ(flags(false).size(), 1);
-  EXPECT_EQ(flags(false)[0].reason, "barcode_search");
+  EXPECT_EQ(flags(false)[0].reason, FlagReason::barcode_search);
   policy.set_operator("barcode", "keep");
   EXPECT_TRUE(flags(false).empty());
 }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "hushpage/convert.h"
+#include "hushpage/export.h"
+
+namespace HUSHPAGE_PUBLIC hushpage {
+
+/// For the inputs that are PDFs or images, which are known by their content.
+struct PageOptions {
+  bool writes_pages = true;     ///< NAME.redacted.pdf, or an image of the input's kind.
+  std::vector<Format> formats;  ///< The redacted document in these formats too.
+  PictureMode pictures = PictureMode::placeholder;  ///< In those; they cannot be referenced.
+  std::string password;
+  /// A findings file from `scan_files`, or a folder of them, to apply in place of a search.
+  std::filesystem::path findings;
+  /// In order, each a type (or "all") and the ASCII text on its bars, or "placeholder".
+  std::vector<std::pair<std::string, std::string>> bar_labels;
+  int dpi = 200;               ///< Of a redacted PDF.
+  std::size_t max_tokens = 0;  ///< As in ConvertOptions.
+};
+
+}  // namespace hushpage

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/fail.h"
+#include "formats/docling_json.h"
+#include "formats/doctags.h"
+#include "formats/writers.h"
+
+namespace hushpage {
+
+inline std::string write_document(const Document& document, Format format) {
+  switch (format) {
+    case Format::markdown: return write_markdown(document);
+    case Format::html: return write_html(document);
+    case Format::json: return write_docling_json(document);
+    case Format::doctags: return write_doctags(document);
+    case Format::text: return write_text(document);
+  }
+  fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
+}
+
+/// With its dot.
+inline const char* extension_of(Format format) {
+  switch (format) {
+    case Format::markdown: return ".md";
+    case Format::html: return ".html";
+    case Format::json: return ".json";
+    case Format::doctags: return ".doctags";
+    case Format::text: return ".txt";
+  }
+  fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
+}
+
+}  // namespace hushpage

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "formats/write_document.h"
+#include "hushpage/batch.h"
+#include "jobs/file_loop.h"
+#include "jobs/page_selection.h"
+#include "readers/reader.h"
+
+namespace hushpage {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+// A picture's name follows from its content, so one that is there already is the same.
+std::string save_picture(const fs::path& folder, const std::string& name, std::string_view bytes) {
+  make_writable_folder(folder);
+  if (!identity_of(folder / name)) write_file(folder / name, bytes, IfExists::refuse);
+  return folder.filename() / name;
+}
+
+void save_layout(const fs::path& path, std::string_view png, const OutputGuard& guard) {
+  make_writable_folder(path.parent_path());
+  if (guard.should_write(path)) write_file(path, png, guard.if_exists());
+}
+
+ConvertOptions options_for(const JobFile& file, const FileLoop& loop, const BatchOptions& batch) {
+  ConvertOptions options = batch.convert;
+  options.save_picture = std::bind_front(save_picture, loop.path_of(file, "_artifacts"));
+  if (!batch.show_layout) return options;
+  const fs::path folder = loop.path_of(file, "_layout");
+  loop.guard().should_write(folder / "page-1.png");
+  options.show_layout = [&loop, folder](int page, std::string_view png) {
+    save_layout(folder / concat("page-", page, ".png"), png, loop.guard());
+  };
+  return options;
+}
+
+// So that the finished pages of an interrupted file are never taken for a whole result.
+void name_as_partial(JobFile& file, const FileLoop& loop) {
+  const auto exists = [](const Output& output) { return identity_of(output.path).has_value(); };
+  for (int number = 1; number == 1 || std::ranges::any_of(file.outputs, exists); ++number) {
+    for (Output& output : file.outputs)
+      output.path = loop.path_of(
+          file, concat(".partial", number > 1 ? concat("-", number) : "", output.extension));
+  }
+}
+
+void note_pages(const Conversion& conversion, FileOutcome& outcome) {
+  outcome.remaining_pages = conversion.remaining_pages();
+  for (const PageReport& page : conversion.pages()) {
+    if (page.status != PageStatus::complete) outcome.incomplete_pages.push_back(page);
+    for (const std::string& note : page.notes)
+      outcome.warnings.push_back(concat("page ", page.number, ": ", note));
+  }
+}
+
+Json report_of(const std::vector<FileOutcome>& outcomes, const std::map<fs::path, Json>& pages) {
+  Json files = Json::array();
+  for (const FileOutcome& outcome : outcomes) {
+    Json& entry = files.emplace_back(Json{{"file", outcome.input}, {"skipped", outcome.skipped}});
+    if (pages.contains(outcome.input)) entry["pages"] = pages.at(outcome.input);
+    if (outcome.error) entry["error"] = outcome.error->what();
+  }
+  return {{"format", "hushpage-report"}, {"version", 1}, {"files", files}};
+}
+
+}  // namespace
+
+std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOptions& options,
+                                       const Observer& observer) {
+  if (options.inputs.empty() || options.formats.empty())
+    fail(ErrorCode::usage, "a batch needs an input and a format");
+  // A wrong option is said once, not once a file.
+  [[maybe_unused]] const PageSelection selection(options.convert.pages);
+  check_prompt(options.convert.prompt);
+
+  JobFiles files = JobFiles::of(options);
+  files.report = options.report;
+  FileLoop loop(std::move(files), {.is_result = is_conversion, .reports_interruption = true},
+                observer);
+  const std::set<Format> formats(options.formats.begin(), options.formats.end());
+  loop.plan([&](JobFile& file) {
+    for (const Format format : formats) file.outputs.push_back({extension_of(format)});
+  });
+  std::map<fs::path, Json> pages;
+  std::vector<FileOutcome> outcomes = loop.run([&](JobFile& file) {
+    const fs::path& input = file.outcome.input;
+    const Conversion conversion =
+        converter.convert_file(input, options_for(file, loop, options), observer);
+    note_pages(conversion, file.outcome);
+    if (!options.report.empty()) pages[input] = Json::parse(conversion.report());
+    if (!conversion.remaining_pages().empty()) name_as_partial(file, loop);
+    auto format = formats.begin();
+    for (sources::Result* result : loop.open_results(file)) result->write(conversion.to(*format++));
+  });
+  loop.write_report([&](sources::Result& report) {
+    report.write(report_of(outcomes, pages).dump(1, ' ', false, Json::error_handler_t::replace) +
+                 "\n");
+  });
+  return outcomes;
+}
+
+}  // namespace hushpage

@@ -1,0 +1,56 @@
+#pragma once
+
+// The two readings of a run's files. A name on the last page must also go from the first, so every
+// file is searched, and what was found is remembered, before any is decided.
+
+#include <functional>
+
+#include "base/scratch_file.h"
+#include "pii/finder.h"
+#include "pii/recognizers/garbled.h"
+#include "sources/source.h"
+
+namespace hushpage {
+
+/// Its memory grows with the number of distinct values, and not with the files' length.
+class Search {
+ public:
+  /// Where the first reading of a source has left its claims.
+  using Notes = Range;
+  using OnText = std::function<void(std::string_view)>;
+  using OnDecision = std::function<void(const sources::Part&, sources::Decision)>;
+
+  Search(const pii::Finder& finder, pii::Memory memory, int threads, const Observer& observer)
+      : finder_(finder),
+        memory_(std::move(memory)),
+        is_threaded_(threads != 1),
+        observer_(observer) {}
+
+  const pii::Finder& finder() const { return finder_; }
+  pii::Memory& memory() { return memory_; }
+  const Observer& observer() const { return observer_; }
+
+  /// The first reading. `on_text` is optional, and sees all of the source's text.
+  Notes search(sources::Source& source, const OnText& on_text = {});
+  /// The second. Refuses a source that has changed since the first.
+  void decide(const sources::Source& source, Notes notes, const OnDecision& use) const;
+  /// The same, into a writer.
+  sources::Coverage write(const sources::Source& source, Notes notes,
+                          sources::Writer& writer) const;
+
+  /// The run's values in a short text of no file, such as a file's name, and what it surely shows
+  /// by itself.
+  std::vector<pii::Finding> find_in_name(const std::string& name) const;
+
+ private:
+  void add_misread_names(const sources::Part& part, std::vector<sources::Finding>& findings) const;
+
+  const pii::Finder& finder_;
+  pii::Memory memory_;
+  bool is_threaded_;
+  const Observer& observer_;
+  pii::NameSpellings names_;
+  ScratchFile notes_;  // Places and types, but no text.
+};
+
+}  // namespace hushpage

@@ -1,0 +1,193 @@
+#include "sources/pages/findings_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/fail.h"
+#include "text/json_writer.h"
+#include "text/unicode.h"
+
+namespace hushpage::pages {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t kVersion = 1;
+constexpr const char* kUsualType = "personal";
+
+// The choice among `names` that a setting makes.
+template <typename Enum, typename Names, typename NameOf = std::identity>
+Enum choice_of(const Setting& json, const Names& names, NameOf name_of = {}) {
+  const auto found = std::ranges::find(names, json.text(), name_of);
+  if (found == names.end()) {
+    std::string known;
+    for (const auto& name : names)
+      known += concat(known.empty() ? "" : ", ", std::invoke(name_of, name));
+    json.reject("must be one of: " + known);
+  }
+  return static_cast<Enum>(found - names.begin());
+}
+
+Json json_of_finding(const Finding& finding, const pii::Policy& policy) {
+  Json json = {{"accept", finding.is_accepted},
+               {"page", finding.page},
+               {"type", policy[finding.type].type},
+               {"text", finding.text},
+               {"identity", finding.identity},
+               {"rule", name_of(finding.rule)},
+               {"score", std::round(finding.score * 1000.0) / 1000}};
+  if (!finding.words.empty()) json["words"] = finding.words;
+  for (const Quad& region : finding.regions) json["regions"].push_back(json_of(region));
+  return json;
+}
+
+struct PageOutline {
+  Box sheet;
+  std::size_t words = 0;
+};
+
+class Reader {
+ public:
+  Reader(const pii::Policy& policy, std::vector<PageOutline> pages)
+      : policy_(policy), pages_(std::move(pages)) {}
+
+  Finding finding(const Setting& json) const {
+    json.allow_only(
+        {"accept", "page", "type", "text", "identity", "rule", "score", "words", "regions"});
+    Finding finding{.type = type_of(json),
+                    .rule = Rule::reviewer,
+                    .text = text_or(json["text"], ""),
+                    .page = page_of(json)};
+    if (json["rule"]) finding.rule = choice_of<Rule>(json["rule"], sources::kRuleNames);
+    finding.identity = text_or(json["identity"], skeleton_of(finding.text));
+    // The file does not say which values spread, but those of these rules always do.
+    finding.is_sure =
+        finding.rule == Rule::pattern || finding.rule == Rule::policy || finding.rule == Rule::term;
+    if (json["score"]) finding.score = json["score"].fraction();
+    if (json["accept"]) finding.is_accepted = json["accept"].flag();
+    const PageOutline& page = pages_[finding.page - 1];
+    for (const Setting& word : json["words"].items()) {
+      if (word.count() >= page.words) word.reject("is not a word of that page");
+      finding.words.push_back(word.count());
+    }
+    for (const Setting& region : json["regions"].items()) {
+      const std::vector<double> n = read_lengths(region, 8);
+      finding.regions.push_back({{{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}}});
+      check_area(region, bounds_of(finding.regions.back()), page);
+    }
+    if (finding.words.empty() && finding.regions.empty()) json.reject("must have words or regions");
+    return finding;
+  }
+
+  Finding rectangle(const Setting& json) const {
+    json.allow_only({"page", "box", "type"});
+    const int page = page_of(json);
+    const Box box = read_box(json["box"]);
+    check_area(json["box"], box, pages_[page - 1]);
+    return {
+        .type = type_of(json), .rule = Rule::rectangle, .page = page, .regions = {corners_of(box)}};
+  }
+
+  Flag flag(const Setting& json) const {
+    json.allow_only({"page", "reason", "box"});
+    return {choice_of<FlagReason>(json["reason"], kFlagKinds, &FlagKind::name), page_of(json),
+            json["box"] ? std::optional(read_box(json["box"])) : std::nullopt};
+  }
+
+  static Term term(const Setting& json) {
+    if (!json.is_text()) json.allow_only({"text", "type"});
+    Term term{(json.is_text() ? json : json["text"]).text(), text_or(json["type"], kUsualType)};
+    if (!has_letter_or_digit(term.text)) json.reject("must have a letter or a digit");
+    return term;
+  }
+
+ private:
+  static std::string text_or(const Setting& json, const std::string& usual) {
+    return json ? json.text() : usual;
+  }
+  pii::TypeId type_of(const Setting& json) const {
+    return policy_.type_or_personal(text_or(json["type"], kUsualType));
+  }
+
+  int page_of(const Setting& json) const {
+    const std::size_t page = json["page"].count();
+    if (page < 1 || page > pages_.size())
+      json["page"].reject(concat("must be from 1 to ", pages_.size()));
+    return static_cast<int>(page);
+  }
+
+  static void check_area(const Setting& json, const Box& box, const PageOutline& page) {
+    if (box.width() <= 0 || box.height() <= 0 || box.shared_area(page.sheet) <= 0)
+      json.reject(concat("covers nothing of its page, which is ", page.sheet.right, " by ",
+                         page.sheet.bottom, " from the top left"));
+  }
+
+  const pii::Policy& policy_;
+  std::vector<PageOutline> pages_;
+};
+
+}  // namespace
+
+void write_findings_file(const std::string& name, const FileFindings& findings,
+                         const PageStore& pages, const pii::Policy& policy, bool is_one_line,
+                         const std::function<void(std::string_view)>& write) {
+  const auto layout =
+      is_one_line ? JsonWriter::Layout::one_line : JsonWriter::Layout::line_for_each_item;
+  JsonWriter json(write);
+  json.open_object(layout).members({{"format", kFindingsFormat},
+                                    {"version", kVersion},
+                                    {"file", name},
+                                    {"sha256", findings.sha256},
+                                    {"terms", Json::array()},
+                                    {"rectangles", Json::array()}});
+  json.key("findings").open_list(layout);
+  for (const Finding& finding : findings.findings) json.value(json_of_finding(finding, policy));
+  json.close().key("flags").open_list(layout);
+  for (const Flag& flag : findings.flags) {
+    Json entry = {{"page", flag.page}, {"reason", name_of(flag.reason)}};
+    if (flag.box) entry["box"] = json_of(*flag.box);
+    json.value(entry);
+  }
+  json.close().key("pages").open_list(layout);
+  for (std::size_t i = 0; i < pages.size(); ++i) json.raw_value(pages.json(i));
+  json.close().close();
+}
+
+FileFindings read_findings_file(std::string_view json, const pii::Policy& policy,
+                                PageStore& pages) {
+  std::vector<PageOutline> outlines;
+  // Another version's pages may differ, and then the version is the cause to name.
+  std::optional<Error> fault;
+  const auto take_page = [&](const Setting& page) {
+    try {
+      const PageRecord record = read_record(page);
+      if (static_cast<std::size_t>(record.page.report.number) != outlines.size() + 1)
+        page["page"].reject("is out of order");
+      outlines.push_back({{0, 0, record.page.width, record.page.height}, record.words.size()});
+      pages.add(record);
+    } catch (const Error& error) {
+      if (!fault) fault = error;
+    }
+  };
+  const Setting file = Setting::parse(without_byte_order_mark(json), "pages", take_page);
+  if (!file["format"].is_text() || file["format"].text() != kFindingsFormat)
+    fail(ErrorCode::usage, "it is not a findings file of `hushpage scan`");
+  if (file["version"].count() != kVersion)
+    fail(ErrorCode::usage, "it is of version ", file["version"].count(),
+         ", and this hushpage reads version ", kVersion);
+  if (fault) fail(fault->code(), fault->what());
+  file.allow_only(
+      {"format", "version", "file", "sha256", "terms", "rectangles", "findings", "flags", "pages"});
+  if (!file["findings"]) file["findings"].reject("");
+
+  const Reader reader(policy, std::move(outlines));
+  FileFindings result{file["sha256"].text()};
+  for (const Setting& item : file["findings"].items())
+    result.findings.push_back(reader.finding(item));
+  for (const Setting& item : file["rectangles"].items())
+    result.findings.push_back(reader.rectangle(item));
+  for (const Setting& item : file["flags"].items()) result.flags.push_back(reader.flag(item));
+  for (const Setting& item : file["terms"].items()) result.terms.push_back(Reader::term(item));
+  return result;
+}
+
+}  // namespace hushpage::pages

@@ -1,0 +1,157 @@
+#include "sources/pages/page_redaction.h"
+
+#include <set>
+
+#include "base/observe.h"
+#include "base/platform.h"
+#include "formats/write_document.h"
+#include "sources/pages/kept_text.h"
+#include "sources/pages/page_writer.h"
+#include "sources/pages/pictures.h"
+#include "sources/pages/terms.h"
+#include "sources/pages/verify_pages.h"
+
+namespace hushpage::pages {
+namespace {
+
+constexpr const char* kPlaceholderLabel = "placeholder";
+
+std::set<Format> formats_of(const PageOptions& options) {
+  return {options.formats.begin(), options.formats.end()};
+}
+
+class PageRedaction {
+ public:
+  explicit PageRedaction(const PageJob& job)
+      : job_(job),
+        options_(job.context.pages),
+        policy_(job.context.policy),
+        source_(sources::open_pages(job.input, options_.password)),
+        document_{job.edits.document_name},
+        verifier_(policy_, job.context.observer) {
+    if (options_.writes_pages)
+      writer_ = page_writer(image_kind_of(job.input.view()), job.results[0]->file());
+  }
+
+  void add_page(const PageRecord& record, const std::vector<Finding>& accepted,
+                const std::vector<Finding>& rejected) {
+    std::vector<Removal> removals;
+    removals.reserve(accepted.size());
+    for (const Finding& finding : accepted) removals.push_back(removal_of(finding));
+    const Cover cover = cover_of(record, removals);
+    if (job_.edits.on_removal) report(removals, cover);
+
+    const bool has_document = !options_.formats.empty();
+    const bool has_pictures = has_document && options_.pictures == PictureMode::embedded;
+    PageImage image = writer_ || has_pictures
+                          ? draw_redacted(*source_, record, cover.bars, options_.dpi)
+                          : PageImage();
+    if (has_document) {
+      document_.pages.push_back(clean_page(record, cover, removals));
+      if (has_pictures)
+        attach_pictures(document_.pages.back(), image.pixels, {.pictures = PictureMode::embedded});
+    }
+    verifier_.expect(record, removals, cover, rejected);
+    if (writer_) writer_->add(std::move(image), kept_words(record, cover));
+  }
+
+  void finish() {
+    source_.reset();
+    auto result = job_.results.begin();
+    if (writer_) {
+      std::exchange(writer_, nullptr)->finish();
+      verifier_.verify_pages((*result++)->file().read_back(), job_.input, options_.password,
+                             options_.dpi);
+    }
+    for (const Format format : formats_of(options_)) {
+      const std::string content = write_document(document_, format);
+      (*result)->write(content);
+      const sources::Input saved = (*result++)->read_back();
+      if (saved.read(0, saved.size) != content)
+        sources::reject("it does not read as it was written");
+      verifier_.verify_document(content);
+    }
+  }
+
+ private:
+  Removal removal_of(const Finding& finding) const {
+    Removal removal{&finding, job_.edits.replacement_for(finding)};
+    // What a mask leaves is meant to be read.
+    const bool is_masked = policy_[finding.type].action == pii::Operator::mask;
+    std::string label = is_masked ? kPlaceholderLabel : "";
+    for (const auto& [name, text] : options_.bar_labels) {
+      if (name == "all" || policy_.find_type(name) == finding.type) label = text;
+    }
+    const std::string& replacement = removal.replacement;
+    const bool has_brackets = replacement.starts_with('[') && replacement.ends_with(']');
+    removal.label = label != kPlaceholderLabel ? label
+                    : has_brackets             ? replacement.substr(1, replacement.size() - 2)
+                                               : replacement;
+    return removal;
+  }
+
+  void report(std::span<const Removal> removals, const Cover& cover) const {
+    std::vector<sources::Edits::Place> places(removals.size());
+    for (const Bar& bar : cover.bars) places[bar.removal].bars.push_back(bounds_of(bar.outline));
+    for (std::size_t i = 0; i < removals.size(); ++i)
+      job_.edits.on_removal(*removals[i].finding, places[i]);
+  }
+
+  const PageJob& job_;
+  const PageOptions& options_;
+  const pii::Policy& policy_;
+  std::unique_ptr<PageSource> source_;
+  std::unique_ptr<PageWriter> writer_;
+  Document document_;
+  PageVerifier verifier_;
+};
+
+}  // namespace
+
+void check_page_options(const PageOptions& options, const pii::Policy& policy) {
+  if (!options.writes_pages && options.formats.empty())
+    fail(ErrorCode::usage, "redacting needs a format to write");
+  if (options.pictures == PictureMode::referenced)
+    fail(ErrorCode::usage, "a redacted document's pictures are placeholders, or embedded");
+  if (options.dpi < 72 || options.dpi > 600) fail(ErrorCode::usage, "--dpi must be from 72 to 600");
+  for (const auto& [type, text] : options.bar_labels) {
+    if (type != "all" && policy.find_type(type) == pii::TypeId::none)
+      fail(ErrorCode::usage, "a bar's label is for the unknown type \"", type, '"');
+    if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }))
+      fail(ErrorCode::usage, "a bar's label can have only ASCII letters, digits and punctuation");
+  }
+}
+
+std::vector<std::string> redacted_extensions(const sources::File& file,
+                                             const PageOptions& options) {
+  constexpr std::size_t kSignatureBytes = 16;
+  std::vector<std::string> extensions;
+  if (options.writes_pages)
+    extensions.push_back(
+        extension_for(image_kind_of(file.input.read(0, kSignatureBytes)), file.name));
+  for (const Format format : formats_of(options)) extensions.emplace_back(extension_of(format));
+  return extensions;
+}
+
+void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& coverage) {
+  const Observer& observer = job.context.observer;
+  const std::size_t count = job.pages.size();
+  std::ranges::move(find_terms(findings.terms, job.pages, job.context.policy, observer),
+                    std::back_inserter(findings.findings));
+  std::vector<std::vector<Finding>> accepted(count);
+  std::vector<std::vector<Finding>> rejected(count);
+  for (Finding& finding : findings.findings) {
+    ++(finding.is_accepted ? coverage.values : coverage.rejected);
+    (finding.is_accepted ? accepted : rejected)[finding.page - 1].push_back(std::move(finding));
+  }
+  PageRedaction redaction(job);
+  for (std::size_t i = 0; i < count; ++i) {
+    announce(observer, {Stage::render, i, count});
+    redaction.add_page(job.pages.at(i), std::exchange(accepted[i], {}), rejected[i]);
+    job.input.release_pages();
+    if ((i + 1) % kPagesPerTrim == 0) trim_heap();
+  }
+  redaction.finish();
+}
+
+}  // namespace hushpage::pages

@@ -1,0 +1,30 @@
+#pragma once
+
+// From a PDF or an image and its findings to its redacted forms, each verified.
+
+#include "sources/pages/page_json.h"
+#include "sources/registry.h"
+
+namespace hushpage::pages {
+
+/// Free memory goes back to the system only this often, since the next page needs as much again.
+inline constexpr int kPagesPerTrim = 16;
+
+/// Refuses options that could not work for any file.
+void check_page_options(const PageOptions& options, const pii::Policy& policy);
+
+/// In the order in which `redact_pages` takes the results.
+std::vector<std::string> redacted_extensions(const sources::File& file, const PageOptions& options);
+
+struct PageJob {
+  Bytes input;
+  const PageStore& pages;
+  const sources::Context& context;
+  const sources::Edits& edits;
+  std::span<sources::Result* const> results;
+};
+
+/// Counts the findings in `coverage`.
+void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& coverage);
+
+}  // namespace hushpage::pages

@@ -1,0 +1,70 @@
+#pragma once
+
+// The one place that decides what a file is. Failures give the cause alone.
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hushpage/page_options.h"
+#include "hushpage/text_options.h"
+#include "image/page_source.h"
+#include "pii/finder.h"
+#include "readers/read_page.h"
+#include "sources/source.h"
+
+namespace hushpage::sources {
+
+/// What the sources of one run share. It must outlive them.
+struct Context {
+  const TextOptions& text;
+  const PageOptions& pages;
+  const pii::Policy& policy;
+  const Observer& observer;
+  std::function<ReadPage(PageSource&, int number)> read_page;
+  std::vector<std::string> terms;  ///< The user's, which go from reviewed files too.
+  ScratchFile scratch;             ///< Where pages wait between their readings.
+};
+
+/// A file that is to be opened.
+struct File {
+  Input input;
+  std::filesystem::path name;
+  /// Its reviewed findings, if it has any: in a file, or in memory.
+  std::filesystem::path findings_file;
+  std::string_view findings;
+
+  bool is_reviewed() const { return !findings_file.empty() || !findings.empty(); }
+};
+
+/// How one kind of file is read and written.
+struct Adapter {
+  std::unique_ptr<Source> (*open)(const File&, Context&);
+  /// Of the results of Source::redact, in order, each with its dot.
+  std::vector<std::string> (*redacted_extensions)(const File&, const PageOptions&);
+  const char* findings_extension;
+  Access findings_access;  ///< A list that quotes the file is for its owner only.
+};
+
+/// Refuses a file that cannot be searched whole, by the name of its format.
+const Adapter& adapter_for(const File& file);
+
+/// For the jobs that read only text: refuses any other file.
+void require_text(const File& file);
+
+/// For the jobs that read only PDFs and images. `others` ends the list of formats in a refusal.
+std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
+                                       const char* others = "");
+
+/// Whether it is an earlier conversion: DoclingDocument JSON, or DocTags.
+bool is_converted_document(std::string_view content);
+
+/// Whether an extension, with its dot, is that of a PDF or a picture.
+bool names_pages(const std::string& extension);
+
+/// Whether it is that, or a usual one for text.
+bool is_known_extension(const std::string& extension);
+
+}  // namespace hushpage::sources

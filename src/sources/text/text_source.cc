@@ -1,0 +1,305 @@
+#include "sources/text/text_source.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/fail.h"
+#include "sources/text/rewriter.h"
+#include "text/json_writer.h"
+#include "text/unicode.h"
+
+namespace hushpage::sources {
+namespace {
+
+struct TextPart final : Part {
+  const Passage& passage() const override { return piece.passage; }
+  std::size_t size() const override { return piece.raw.size(); }
+  Piece piece;
+};
+
+const Piece& piece_of(const Part& part) { return static_cast<const TextPart&>(part).piece; }
+
+class TextParts final : public PartReader {
+ public:
+  explicit TextParts(const TextFile& file) : reader_(file.pieces()), size_(file.source.size) {}
+
+  std::unique_ptr<Part> next() override {
+    auto part = std::make_unique<TextPart>();
+    if (!reader_->read(part->piece)) return nullptr;
+    part->bytes_done = reader_->bytes_read();
+    part->bytes_in_all = size_;
+    return part;
+  }
+
+ private:
+  std::unique_ptr<PieceReader> reader_;
+  std::uint64_t size_;
+};
+
+// The places of findings, in code points of the file or of the record's line.
+class Offsets {
+ public:
+  // A file's byte order mark is no part of its text, but a string's is.
+  explicit Offsets(bool skips_byte_order_mark) : skips_mark_(skips_byte_order_mark) {}
+
+  void place(const Piece& piece, const std::vector<Finding>& findings,
+             const std::function<void(const Finding&, Range)>& use) {
+    CodePointOffsets offsets(piece.raw);
+    std::size_t origin = piece.raw_body.begin;
+    if (std::exchange(skips_mark_, false))
+      origin = piece.raw.size() - without_byte_order_mark(piece.raw).size();
+    if (piece.record_start) {
+      origin = *piece.record_start;
+      body_start_ = covered_ = 0;
+    }
+    const std::size_t skipped = offsets(origin);
+    const auto offset_of = [&](std::size_t byte) {
+      return body_start_ + offsets(std::max(byte, origin)) - skipped;
+    };
+    // Markup may give its text in another order than the file has it.
+    std::vector<std::pair<Range, const Finding*>> in_file;
+    in_file.reserve(findings.size());
+    for (const Finding& finding : findings) {
+      if (const Range raw = piece.to_raw(finding.place); raw.overlaps(piece.raw_body))
+        in_file.emplace_back(raw, &finding);
+    }
+    std::ranges::sort(in_file, {}, [](const auto& entry) { return entry.first.begin; });
+    for (const auto& [raw, finding] : in_file) {
+      const Range place{std::max(offset_of(raw.begin), covered_), offset_of(raw.end)};
+      if (place.end <= place.begin) continue;  // The piece before has reported it.
+      covered_ = place.end;
+      use(*finding, place);
+    }
+    body_start_ = offset_of(piece.raw_body.end);
+  }
+
+ private:
+  bool skips_mark_;
+  std::size_t body_start_ = 0, covered_ = 0;
+};
+
+// What listing and redacting share: counting lines, and noting what a person should look at.
+class TextWriter : public Writer {
+ public:
+  explicit TextWriter(const TextFile& file) : file_(file), coverage_{.encoding = file.encoding} {}
+
+  void add(const Part& part, Decision decision) final {
+    const Piece& piece = piece_of(part);
+    counted_ = piece.raw_body.begin;
+    if (decision.keeps_unknown_language) flag(FlagReason::language, line_);
+    for (const std::uint64_t line : piece.misfit_lines) flag(FlagReason::table_row, line);
+    missing_.note(piece);
+    write(piece, decision.findings);
+    line_at(piece, piece.raw_body.end);
+  }
+
+  Coverage finish() final {
+    end();
+    missing_.report(file_, coverage_.warnings);
+    if (unlisted_flags_ > 0)
+      coverage_.warnings.push_back(concat(unlisted_flags_, " further flags are not listed"));
+    return std::move(coverage_);
+  }
+
+ protected:
+  virtual void write(const Piece& piece, const std::vector<Finding>& findings) = 0;
+  virtual void end() = 0;
+
+  const TextFile& file() const { return file_; }
+  void count_value() { ++coverage_.values; }
+  // Of a place in the piece's raw text, which must not lie before the last one asked for.
+  std::uint64_t line_at(const Piece& piece, std::size_t place) {
+    const std::size_t end = std::clamp(place, counted_, piece.raw_body.end);
+    return line_ +=
+           std::ranges::count(Range{std::exchange(counted_, end), end}.in(piece.raw), '\n');
+  }
+
+ private:
+  void flag(FlagReason reason, std::uint64_t line) {
+    constexpr std::uint64_t kMostListed = 100;
+    if (++flag_counts_.at(static_cast<std::size_t>(reason)) > kMostListed) {
+      ++unlisted_flags_;
+    } else {
+      coverage_.flags.push_back({.reason = reason, .line = line});
+    }
+  }
+
+  const TextFile& file_;
+  Coverage coverage_;
+  MissingFields missing_;
+  std::array<std::uint64_t, kFlagKinds.size()> flag_counts_{};
+  std::uint64_t unlisted_flags_ = 0;
+  std::uint64_t line_ = 1;
+  std::size_t counted_ = 0;  // How far into the piece line_ reaches.
+};
+
+// Writes {"findings": [...]} for the file, or for each of its records.
+class FindingLines final : public TextWriter {
+ public:
+  FindingLines(const TextFile& file, const pii::Policy& policy, std::string name, Result& result)
+      : TextWriter(file),
+        policy_(policy),
+        name_(std::move(name)),
+        json_([&result](std::string_view text) { result.write(text); }) {}
+
+ private:
+  void write(const Piece& piece, const std::vector<Finding>& findings) override {
+    if (file().fields.empty()) {
+      offsets_.place(piece, findings,
+                     [&](const Finding& finding, Range place) { list(finding, place, ""); });
+    } else {
+      list_in_fields(piece, findings);
+    }
+    if (piece.ends_record) end_line();
+  }
+
+  void end() override {
+    if (file().format != TextFormat::json_lines && file().fields.empty()) end_line();
+  }
+
+  // Offsets count from the start of each value, which is named unless it is the one field asked
+  // for.
+  void list_in_fields(const Piece& piece, const std::vector<Finding>& findings) {
+    const std::vector<std::string>& fields = file().fields;
+    for (const Finding& finding : findings) {
+      const Value& value = piece.value_at(finding.place.begin);
+      list(finding, piece.in_value(finding.place),
+           fields.size() == 1 && value.field == fields.front() ? "" : value.field);
+    }
+  }
+
+  void list(const Finding& finding, Range place, const std::string& field) {
+    start_line();
+    json_.open_object().key("type").value(policy_[finding.type].type);
+    json_.key("start").value(place.begin).key("end").value(place.end);
+    json_.key("score").value(std::round(finding.score * 1e4) / 1e4);
+    if (!field.empty()) json_.key("field").value(field);
+    json_.close();
+    count_value();
+  }
+
+  void start_line() {
+    if (std::exchange(is_line_open_, true)) return;
+    json_.open_object();
+    if (!name_.empty()) json_.key("file").value(name_);
+    json_.key("findings").open_list();
+  }
+
+  void end_line() {
+    start_line();
+    json_.close().close();
+    is_line_open_ = false;
+  }
+
+  const pii::Policy& policy_;
+  std::string name_;
+  JsonWriter json_;
+  Offsets offsets_{true};
+  bool is_line_open_ = false;
+};
+
+class RedactedText final : public TextWriter {
+ public:
+  RedactedText(const TextFile& file, const Edits& edits, Result& result)
+      : TextWriter(file), edits_(edits), result_(result), encoder_(file.encoder()) {}
+
+ private:
+  void write(const Piece& piece, const std::vector<Finding>& findings) override {
+    std::vector<Edit> edits;
+    edits.reserve(findings.size());
+    for (const Finding& finding : findings)
+      edits.push_back({finding.place, edits_.replacement_for(finding)});
+    const auto on_change = [&](std::size_t edit, std::string_view old_text, Range written) {
+      if (edits_.on_change) edits_.on_change(findings[edit], old_text, written);
+    };
+    result_.write(encoder_.convert(rewriter_.rewrite(piece, edits, on_change), false));
+    offsets_.place(piece, findings, [&](const Finding& finding, Range) {
+      count_value();
+      if (edits_.on_removal)
+        edits_.on_removal(finding, {line_at(piece, piece.to_raw(finding.place).begin)});
+    });
+  }
+
+  void end() override { result_.write(encoder_.convert("", true)); }
+
+  const Edits& edits_;
+  Result& result_;
+  Transcoder encoder_;
+  Rewriter rewriter_;
+  Offsets offsets_{true};  // Counts a value that two pieces see once, as `scan` does.
+};
+
+class StringPlaces final : public Writer {
+ public:
+  explicit StringPlaces(std::function<void(const Finding&, Range)> use) : use_(std::move(use)) {}
+  void add(const Part& part, Decision decision) override {
+    offsets_.place(piece_of(part), decision.findings, use_);
+  }
+  Coverage finish() override { return {}; }
+
+ private:
+  std::function<void(const Finding&, Range)> use_;
+  Offsets offsets_{false};
+};
+
+class TextSource final : public Source {
+ public:
+  // Only `list` needs the name and the policy.
+  explicit TextSource(TextFile file, std::string name = "", const pii::Policy* policy = nullptr)
+      : file_(std::move(file)), name_(std::move(name)), policy_(policy) {}
+
+  std::unique_ptr<PartReader> parts() const override { return std::make_unique<TextParts>(file_); }
+
+  std::unique_ptr<Writer> list(Result& result, bool is_one_of_many) const override {
+    return std::make_unique<FindingLines>(file_, *policy_, is_one_of_many ? name_ : "", result);
+  }
+
+  std::unique_ptr<Writer> redact(std::span<Result* const> results,
+                                 const Edits& edits) const override {
+    return std::make_unique<RedactedText>(file_, edits, *results.front());
+  }
+
+  std::unique_ptr<Source> reopen(Input saved) const override {
+    TextFile file = file_;
+    file.source = std::move(saved);
+    return std::make_unique<TextSource>(std::move(file));
+  }
+
+ private:
+  TextFile file_;
+  std::string name_;
+  const pii::Policy* policy_;
+};
+
+std::unique_ptr<Source> open_text(const File& file, Context& context) {
+  if (file.is_reviewed())
+    fail(ErrorCode::usage, "--findings is for PDFs and images. Redact a text file without it.");
+  return std::make_unique<TextSource>(TextFile(file.input, file.name, context.text), file.name,
+                                      &context.policy);
+}
+
+std::vector<std::string> own_extension(const File& file, const PageOptions&) {
+  return {file.name == "-" ? ".txt" : file.name.extension().string()};
+}
+
+}  // namespace
+
+const Adapter kTextAdapter = {open_text, own_extension, ".jsonl", Access::usual};
+
+std::unique_ptr<Source> open_string(std::string_view text) {
+  return std::make_unique<TextSource>(
+      TextFile(Input::of_memory(text), "", {TextFormat::text, kUtf8}));
+}
+
+std::unique_ptr<Writer> place_in_string(std::function<void(const Finding&, Range)> use) {
+  return std::make_unique<StringPlaces>(std::move(use));
+}
+
+void MissingFields::report(const TextFile& file, std::vector<std::string>& warnings) const {
+  if (count_ == 0 || file.fields.empty()) return;
+  warnings.push_back(concat(count_, count_ == 1 ? " record has" : " records have",
+                            " no text in the fields asked for"));
+}
+
+}  // namespace hushpage::sources
