@@ -18,7 +18,7 @@ SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(DEVICE_FLAGS) $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint format options parity accuracy bench sanitize fuzz fixtures clean
+.PHONY: all demo test lint format options parity scores accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .NOTPARALLEL:
@@ -79,10 +79,11 @@ parity-pages: test-build $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
 	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
 
-accuracy: all $(SCORER)/.installed
+scores: all $(SCORER)/.installed
+	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
+
+accuracy: all
 	python3 -m tools.ocr_accuracy $(CORPUS)
-	python3 -m tools.text_accuracy $(CORPUS)
-	$(SCORER)/python -m tools.redaction_accuracy $(CORPUS)
 	python3 -m tools.page_accuracy $(CORPUS)
 
 # A target that one part misses does not keep the others from being measured.

@@ -13,7 +13,7 @@ import pypdfium2
 
 from bench.process import Run, measure
 from bench.targets import HUSHPAGE, Targets
-from tools.redaction_accuracy import DETECTOR, bundle_files, score
+from tools.scores import DETECTOR, bundle_files, judge_bundle
 
 
 def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
@@ -81,7 +81,7 @@ def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
         )
         shares.append(seconds / whole)
         loaded_shares.append(seconds / loaded)
-    print(f"hushpage: {score(corpus, ours)[-1]}\nPresidio: {score(corpus, theirs)[-1]}")
+    print(f"hushpage: {judge_bundle(corpus, ours)[-1]}\nPresidio: {judge_bundle(corpus, theirs)[-1]}")
     print(f"  share without Presidio's loading: {statistics.median(loaded_shares):.2f}")
     targets.at_most("share of Presidio's CPU time", statistics.median(shares), 0.5)
 
