@@ -13,7 +13,7 @@ import pypdfium2
 
 from bench.process import Run, measure
 from bench.targets import HUSHPAGE, Targets
-from tools.scores import DETECTOR, bundle_files, judge_bundle
+from tools.scores import CODES_WITH_RESULTS, DETECTOR, bundle_files, judge_bundle
 
 
 def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
@@ -63,7 +63,7 @@ def time_born_digital(source: Path, folder: Path, targets: Targets) -> None:
 def cpu_time(*command: object) -> tuple[float, Run]:
     """With that of its own children, such as Tesseract."""
     started = sum(os.times()[2:4])
-    run = measure(command)
+    run = measure(command, CODES_WITH_RESULTS)
     return sum(os.times()[2:4]) - started, run
 
 
@@ -81,7 +81,9 @@ def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
         )
         shares.append(seconds / whole)
         loaded_shares.append(seconds / loaded)
-    print(f"hushpage: {judge_bundle(corpus, ours)[-1]}\nPresidio: {judge_bundle(corpus, theirs)[-1]}")
+    print(
+        f"hushpage: {judge_bundle(corpus, ours)[-1]}\nPresidio: {judge_bundle(corpus, theirs)[-1]}"
+    )
     print(f"  share without Presidio's loading: {statistics.median(loaded_shares):.2f}")
     targets.at_most("share of Presidio's CPU time", statistics.median(shares), 0.5)
 

@@ -96,7 +96,9 @@ def score_texts(corpus: Path, output: Path) -> Scores:
         lines = run(*scan, codes=CODES_WITH_RESULTS, stdin="\n".join(records)).splitlines()
         found = output / texts.name
         found.write_text(json.dumps([json.loads(line)["findings"] for line in lines]))
-        covered, other = percents(judge(corpus, "score_text", texts, found, "--ignore", IGNORED)[-1])
+        covered, other = percents(
+            judge(corpus, "score_text", texts, found, "--ignore", IGNORED)[-1]
+        )
         yield f"{texts.stem}: percent of values covered", covered
         yield f"{texts.stem}: percent of other letters kept", round(100 - other, 1)
 

@@ -102,7 +102,7 @@ FoldedText::FoldedText(std::string_view original) {
     while (origins_.size() < cased_.size()) origins_.push_back(static_cast<std::uint32_t>(origin));
   };
   const auto is_special = [](char byte) {
-    return (byte & 0x80) != 0 || byte == '\r' || byte == kEscape;
+    return (byte & 0x80) != 0 || byte == '\r' || byte == '\v' || byte == kEscape;
   };
   for (std::size_t at = 0; at < original.size();) {
     if (const std::size_t count =
@@ -121,7 +121,7 @@ FoldedText::FoldedText(std::string_view original) {
       end = colour_code_end(original, at);
       append_ascii(" ", at);
     } else if (value < 0x80) {
-      append_ascii(value == '\r' ? "\n" : "-", at);
+      append_ascii(value == '-' ? "-" : "\n", at);
     } else if (value < 0x800) {
       append(common_foldings()[value], at);
     } else {

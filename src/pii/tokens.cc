@@ -50,7 +50,7 @@ std::size_t read_gap(std::string_view text, std::size_t at, bool is_table, Gap& 
   bool turns_page = false;
   for (; at < text.size(); ++at) {
     const char byte = text[at];
-    if (byte == '\n' || byte == '\v') {
+    if (byte == '\n') {
       ++lines;
     } else if (byte == '\f') {
       turns_page = true;

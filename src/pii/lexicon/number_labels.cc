@@ -7,7 +7,8 @@ namespace {
 bool is_id_word(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (token.gap > Gap::space) return false;
-  if (token.mark == '#') return true;
+  if (token.mark == '#')
+    return !tokens[i + 1].is_lower() && tokens[i + 1].letters != Letters::capital;
   return token.is(kIdAfter) && (!token.is(kFunction) || token.is_capitalised() ||
                                 tokens[i + 1].is_one_of(".:") || tokens[i + 1].is_boundary());
 }
@@ -53,7 +54,8 @@ void label_numbers(Tokens& tokens) {
       label_after_id_word(tokens, i, tokens.phrase_end(i, kIdBefore));
     } else if (!is_labelled &&
                !token.is(kObjecting | kUnit | kUnitMaybe | kPhoneCue | kQualifier) &&
-               token.size() > 1 && is_id_word(tokens, end) && tokens[end - 1].mark != '_') {
+               token.size() > 1 && is_id_word(tokens, end) && tokens[end - 1].mark != '_' &&
+               (token.is_capitalised() || tokens[end].is_word())) {
       set_label(tokens, {i, end + 1}, Reach::vague);
     }
     if (token.label != TypeId::none) i += token.label_length - 1;

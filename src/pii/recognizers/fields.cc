@@ -75,8 +75,7 @@ bool looks_like_name(const Tokens& tokens, Stretch cell) {
          tokens[cell.end - 1].is_capitalised();
 }
 
-}  // namespace
-
+// Takes a whole cell, if it can be what its heading announces.
 void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& claims) {
   Stretch value = tokens.trimmed(cell);
   if (!heading || value.empty() || tokens.phrase_end(value.first, kNothing) == value.end) return;
@@ -98,6 +97,8 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& cl
   add_labelled(tokens, value, tokens.claim(value, heading.type, Basis::label), heading.reach,
                claims);
 }
+
+}  // namespace
 
 void find_in_fields(const Search& search, Claims& claims) {
   for (const Passage::Field& field : search.passage.fields) {

@@ -21,7 +21,4 @@ Heading read_heading(std::string_view text);
 /// vague. The number of an invoice or an order also objects to guesses at it.
 void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach, Claims& claims);
 
-/// Takes a whole cell, if it can be what its heading announces.
-void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& claims);
-
 }  // namespace hushpage::pii

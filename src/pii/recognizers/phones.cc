@@ -160,16 +160,20 @@ std::size_t first_accepted_end(const Tokens& tokens, std::size_t first, const Te
   return 0;
 }
 
-// "612 345 678 euros" is grouped as a Spanish number is.
+// Amounts and a chart's figures are grouped as Spanish numbers are: "612 345 678 euros".
 bool is_quantity(const Tokens& tokens, Stretch number) {
+  constexpr std::size_t kSpanishDigits = 9;
+  if (tokens.count_digits(number) != kSpanishDigits || !tokens[number.first + 1].is_number())
+    return false;
   const auto is_currency = [&](std::size_t i) {
     return tokens[i].mark == '$' || (tokens[i].kind == Kind::mark && tokens[i].mark == 0) ||
            (tokens[i].letters == Letters::upper && tokens[i].size() == 3);
   };
   const Token& next = tokens[number.end];
-  return number.end == number.first + 3 && tokens.count_digits(number) == 9 &&
-         (is_currency(number.first - 1) || is_currency(number.end) ||
-          (next.is_lower() && next.is_close() && !next.is(kFunction | kParticle)));
+  return is_currency(number.first - 1) || is_currency(number.end) || next.is_number() ||
+         tokens[number.first - 1].is_number() ||
+         tokens.place(number).in(tokens.text().cased()).find('\n') != std::string_view::npos ||
+         (next.is_lower() && next.is_close() && !next.is(kFunction | kParticle));
 }
 
 // "x4471" or "ext. 4471", with no number before it.

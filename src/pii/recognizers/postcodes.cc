@@ -78,6 +78,7 @@ class AddressAroundPostcode {
       if (above.tokens.empty()) break;
       // "Vicolo Sgalambro, 59": the number has a line of its own.
       const bool takes_number = line.names == 0 && line.numbers > 0;
+      if (takes_number && tokens_[line.tokens.first - 1].mark != ',' && !postcode_.is_plain) break;
       line = above;
       line.numbers += takes_number ? 1 : 0;
     }
@@ -260,15 +261,17 @@ Postcode postcode_at(const Tokens& tokens, std::size_t first) {
       tokens[first + 1].mark != '-')
     return {};
   Postcode found;
+  bool is_wrapped = false;
   for (std::size_t end = first + 1;
        end <= first + kMostTokens && tokens[end - 1].kind <= Kind::mark; ++end) {
     if (tokens[end - 1].is_word() && tokens[end - 1].letters != Letters::upper) break;
+    is_wrapped = is_wrapped || (end > first + 1 && !tokens[end - 1].is_close());
     if (tokens.continues_chunk(end) || (tokens[end].mark == '-' && tokens[end].gap == Gap::none))
       continue;
     const std::string outline = outline_of(tokens, {first, end});
     if (std::ranges::count(kPlain, outline) > 0) {
       found = {end, true};
-    } else if (std::ranges::count(kOthers, outline) > 0 || is_eircode(outline)) {
+    } else if (!is_wrapped && (std::ranges::count(kOthers, outline) > 0 || is_eircode(outline))) {
       found = {end, outline == "99999" && tokens.follows(first, kRegion)};
     }
   }

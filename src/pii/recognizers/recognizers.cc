@@ -1,7 +1,5 @@
 #include "pii/recognizers/recognizers.h"
 
-#include "pii/tables.h"
-
 namespace hushpage::pii {
 
 Claims recognize(const Search& search) {
@@ -16,7 +14,7 @@ Claims recognize(const Search& search) {
            find_handles,
            find_cued,
            find_in_fields,
-           find_in_tables,
+
            find_names,
            find_users_own,
            find_spared,

@@ -1,0 +1,125 @@
+"""How claims are ranked, what is found again, and who is who. Every person here is invented."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from support.program import hushpage
+from support.text import NER, RULES, redact
+
+
+def without_numbers(text):
+    return re.sub(r"_\d+]", "]", text)
+
+
+@pytest.mark.real_weights
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Maria Lopez's tumor was removed.", "[PERSON]'s tumor was removed."),
+        ("Why did Peter Novak act so late?", "Why did [PERSON] act so late?"),
+        ("Helen Parkinson's disease is mild.", "[PERSON]'s disease is mild."),
+        ("Per Olsen came with Ma Lin and Na Li.", "[PERSON] came with [PERSON] and [PERSON]."),
+        ("Per Olsen paid per night.", "[PERSON] paid per night."),
+        ("Nino Rossi and Vin Okafor left.", "[PERSON] and [PERSON] left."),
+        ("Regards, Dougal Ashby", "Regards, [PERSON]"),
+        ("Tom Ward left. The ward is full.", "[PERSON] left. The ward is full."),
+    ],
+)
+def test_no_list_of_words_overrules_a_sure_detector(text, expected):
+    assert without_numbers(redact(text, detector=NER)) == expected
+
+
+def test_a_short_foreign_word_counts_only_in_its_language():
+    vitals = "Vitals: BP 140/90, HR 72, RR 16. After rest the reading was good (BP 118/76)."
+    assert redact(vitals) == vitals
+    french = "Merci de nous envoyer votre dossier avant la fin du mois, à la BP 140, Lyon, France."
+    assert "140" not in redact(french)
+
+
+def test_a_term_always_goes():
+    text = "Blue Heron starts. Write to a@example.com."
+    kept = "[PERSONAL_1] starts. Write to a@example.com."
+    assert redact(text, "--operator", "keep", "--term", "Blue Heron") == kept
+    Path("policy.json").write_text(json.dumps({"never": ["Blue Heron", "a@example.com"]}))
+    assert redact(text, "--policy", "policy.json", "--term", "Blue Heron") == kept
+
+
+def test_a_term_is_restored_even_if_all_types_stay(monkeypatch):
+    monkeypatch.setenv("HUSHPAGE_PASSPHRASE", "open sesame")
+    redacted = redact("See BLUE heron.", "--operator=keep", "--term=Blue Heron", "--vault=v")
+    restored = hushpage("restore", "-", "--vault=v", stdin=redacted.encode()).stdout
+    assert restored == "See BLUE heron."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("Tenant: Nuria Velt", "velt rang", "[PERSON] rang"),
+        ("Tenant: Nuria Velt", "NuriaVelt2025.docx nvelt", "[PERSON]2025.docx nvelt"),
+        ("Tenant: Helen Okafor", "hokafor, OkaforReport", "[PERSON], [PERSON]"),
+        ("Tenant: Hope Quill", "Hope you are well. Ask Hope.", "Hope you are well. Ask [PERSON]."),
+        ("Signature   Date", "Keep the date free.", None),
+        ("Buy Vitamin D. Drops today", "Vitamin sales", None),
+        ("name: status", "The status is open.", None),
+        ("Employee no.: 4471", "It took 4471 hours.", None),
+        ("Employee no.: 4471", "a,b\n4471,late\n", "a,b\n[ID_NUMBER],late\n"),
+        ("Employee no.: 4471", "a,amount\nrent,4471\n", None),
+    ],
+)
+def test_only_a_sure_value_goes_from_other_files(first, second, expected):
+    name = "b.csv" if second.startswith("a,") else "b.txt"
+    Path("a.txt").write_text(first)
+    Path(name).write_text(second)
+    hushpage("redact", "a.txt", name, *RULES)
+    result = Path(name.replace(".", ".redacted.")).read_text()
+    assert without_numbers(result) == (expected or second)
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("Name: Kim Lee\nName: Lee Kim\nName: LEE, Kim", [1, 2, 1]),
+        ("Name: Maria Garcia\nName: Maria Garcia Lopez", [1, 2]),
+        ("Name: John Smith\nName: John Smith Jr\nName: John Smith, Jr.", [1, 2, 2]),
+        ("Mr Smith met Mrs Smith. Mr Smith left.", [1, 2, 1]),
+        ("Mr Oren Tal met Mrs Tal. Mr Tal left.", [1, 2, 1]),
+        ("To: Velt, Nuria; Quill, Oren; Li, Mei\nNuria and Mei", [1, 2, 3, 1, 3]),
+        ("To: Nuria Velt, Oren Quill\nQuill", [1, 2, 2]),
+        ("Mr Callum Reddy (CR) met Ms Bea Olawale (BO). BO and CR left.", [1, 1, 2, 2, 2, 1]),
+    ],
+)
+def test_different_people_never_share_a_placeholder(text, people):
+    assert [int(number) for number in re.findall(r"\[PERSON_(\d+)]", redact(text))] == people
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "+225 07 08 09 10 11",
+        "612 345 678",
+        "00-1B-44-11-3A-B7",
+        "192.168.001.010",
+        "8600490000000008",
+        "8200000000000001",
+        "T22000129",
+        "2 55 08 14 168 025 / 38",
+        "536.90.4399",
+        "ab123456c",
+        "x1234567l",
+        "1.234.567-L",
+        "I<UTOD231458907<<<<<<<<<<<<<<<",
+    ],
+)
+def test_identifiers_go_without_a_label(value):
+    assert re.fullmatch(r"See \[[A-Z_]+_1]\.", redact(f"See {value}."))
+
+
+def test_safe_harbor_and_court_identifiers():
+    text = (
+        "Discharged 3/18. Pt is a 94F with a fall. MR# 4829131. Her MBI is 1EG4-TE5-MK72. Encounter"
+        " # 77120031. Rx# 6123457. Pacemaker serial number PJN482913H. GPS 45.5152, -122.6784."
+    )
+    assert not re.search(r"\d", without_numbers(redact(text, "--policy=hipaa")).replace("_89", ""))
+    assert redact("The EIN is 12-3456789.", "--policy=us-court") == "The EIN is XX-XXX6789."
