@@ -36,7 +36,7 @@ Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> dete
 Tokens Finder::tokenize(const Passage& passage) const {
   Tokens tokens(passage.text, passage.is_table,
                 [&](std::string_view type) { return policy_.find_type(type) != TypeId::none; });
-  for (const Passage::Field& field : passage.fields) tokens.mark_field(field.place);
+  tokens.mark_fields(passage.fields);
   Rules::built_in().lexicon().annotate(tokens);
   return tokens;
 }

@@ -21,6 +21,14 @@ std::size_t colour_code_end(std::string_view text, std::size_t at) {
   return end != std::string_view::npos && text[at + end] == 'm' ? at + end + 1 : at + 1;
 }
 
+bool is_line_end(char byte) { return byte == '\n' || byte == '\r' || byte == '\v'; }
+
+// Past a line end, the next line's indent, and the marks with which a mail quotes it.
+std::size_t next_line_start(std::string_view text, std::size_t at) {
+  at += text.substr(at).starts_with("\r\n") ? 2 : 1;
+  return std::min(text.find_first_not_of(" >", at), text.size());
+}
+
 struct Folding {
   std::string cased, lower;
 };
@@ -64,6 +72,10 @@ int plain_form(int value) {
 Folding fold(int value) {
   if (value == 0xDF) return {"ss", "ss"};
   if (value == 0x2122) return {" ", " "};  // As "TM", the trade mark sign would join its word.
+  // So would a footnote's number, as a digit.
+  if (value == 0xB9 || value == 0xB2 || value == 0xB3 || value == 0x2070 ||
+      (value >= 0x2074 && value <= 0x2079))
+    return {"*", "*"};
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* normalizer = icu::Normalizer2::getNFKDInstance(status);
   if (U_FAILURE(status) != 0) fail(ErrorCode::internal, "ICU: ", u_errorName(status));
@@ -102,7 +114,7 @@ FoldedText::FoldedText(std::string_view original) {
     while (origins_.size() < cased_.size()) origins_.push_back(static_cast<std::uint32_t>(origin));
   };
   const auto is_special = [](char byte) {
-    return (byte & 0x80) != 0 || byte == '\r' || byte == '\v' || byte == kEscape;
+    return (byte & 0x80) != 0 || is_line_end(byte) || byte == kEscape;
   };
   for (std::size_t at = 0; at < original.size();) {
     if (const std::size_t count =
@@ -112,16 +124,14 @@ FoldedText::FoldedText(std::string_view original) {
       continue;
     }
     auto [value, end] = code_point_at(original, at);
-    if (value == '\r' && original.substr(end).starts_with('\n')) ++end;
-    if (value == kSoftHyphen && end < original.size() &&
-        (original[end] == '\n' || original[end] == '\r')) {
-      value = '-';
-    }
     if (value == kEscape) {
       end = colour_code_end(original, at);
       append_ascii(" ", at);
     } else if (value < 0x80) {
-      append_ascii(value == '-' ? "-" : "\n", at);
+      end = next_line_start(original, at);
+      append_line_end(at);
+    } else if (value == kSoftHyphen && end < original.size() && is_line_end(original[end])) {
+      append_ascii("-", at);
     } else if (value < 0x800) {
       append(common_foldings()[value], at);
     } else {
@@ -141,6 +151,19 @@ void FoldedText::append_ascii(std::string_view run, std::size_t origin) {
     return static_cast<char>(is_ascii_upper(byte) ? byte | 0x20 : byte);
   });
   std::iota(origins_.begin() + start, origins_.end(), static_cast<std::uint32_t>(origin));
+}
+
+// The spaces before it become a part of it, so a wrapped value reads alike however it is wrapped.
+void FoldedText::append_line_end(std::size_t origin) {
+  while (cased_.ends_with(' ')) {
+    origin = origins_.back();
+    cased_.pop_back();
+    lower_.pop_back();
+    origins_.pop_back();
+  }
+  cased_ += '\n';
+  lower_ += '\n';
+  origins_.push_back(static_cast<std::uint32_t>(origin));
 }
 
 std::size_t FoldedText::character_end(std::size_t end) const {

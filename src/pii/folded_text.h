@@ -10,7 +10,8 @@
 namespace hushpage::pii {
 
 /// A text as rules see it: compatibility forms unified, accents and invisible characters dropped,
-/// every script's digits, dashes, quotes and spaces made ASCII, and every line end a line feed.
+/// every script's digits, dashes, quotes and spaces made ASCII, and every line end, with the
+/// spaces around it, a line feed.
 class FoldedText {
  public:
   explicit FoldedText(std::string_view original);
@@ -24,9 +25,12 @@ class FoldedText {
   /// Includes what was dropped after the range, such as a last letter's accent.
   Range to_original(Range folded) const;
   Range from_original(Range original) const;
+  /// Where the character at a place of the folded text began in the original.
+  std::size_t origin_of(std::size_t folded) const { return origins_[folded]; }
 
  private:
   void append_ascii(std::string_view run, std::size_t origin);
+  void append_line_end(std::size_t origin);
 
   std::string cased_, lower_;
   std::vector<std::uint32_t> origins_;  // For each byte and the end: where its character began.

@@ -66,8 +66,9 @@ void Memory::find_values(const Passage& passage, const Tokens& tokens,
   if (base_) base_->find_values(passage, tokens, repeats);
   values_.find(tokens, Basis::repeat, repeats);
   if (short_values_.empty()) return;
-  for (const Passage::Field& field : passage.fields) {
-    const Stretch value = tokens.trimmed(tokens.covering(tokens.text().from_original(field.place)));
+  for (std::size_t index = 0; index < passage.fields.size(); ++index) {
+    const Passage::Field& field = passage.fields[index];
+    const Stretch value = tokens.trimmed(tokens.field(index));
     if (field.is_label || value.empty() || value.end > value.first + kMostTokensOfShortValue)
       continue;
     const TypeId* type = short_values_.find(spelling_of(tokens, value).hash);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "document/passage.h"
 #include "pii/placeholder.h"
 
 namespace hushpage::pii {
@@ -106,10 +105,23 @@ Tokens::Tokens(std::string_view original, bool is_table,
   }
 }
 
-void Tokens::mark_field(Range original) {
-  const Stretch field = covering(text_.from_original(original));
-  for (const std::size_t i : {field.first, field.end}) {
-    if (i < tokens_.size()) tokens_[i].is_after_field_edge = true;
+void Tokens::mark_fields(std::span<const Passage::Field> fields) {
+  fields_.reserve(fields.size());
+  // Each field starts near the last, so walking is quicker than searching.
+  Stretch field;
+  for (const Passage::Field& given : fields) {
+    const auto is_before = [&](std::size_t i) {
+      return text_.origin_of(tokens_[i].end - 1) < given.place.begin;
+    };
+    while (field.first > 0 && !is_before(field.first - 1)) --field.first;
+    while (field.first < size() && is_before(field.first)) ++field.first;
+    for (field.end = field.first; field.end < size() && given.place.size() > 0 &&
+                                  text_.origin_of(tokens_[field.end].begin) < given.place.end;)
+      ++field.end;
+    fields_.push_back(field);
+    for (const std::size_t i : {field.first, field.end}) {
+      if (i < size()) tokens_[i].is_after_field_edge = true;
+    }
   }
 }
 

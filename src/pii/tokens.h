@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "document/passage.h"
 #include "pii/claim.h"
 #include "pii/folded_text.h"
 #include "pii/lexicon/word_class.h"
@@ -92,8 +93,10 @@ class Tokens {
     return i < tokens_.size() ? tokens_[i] : kOutside;
   }
   Token& edit(std::size_t i) { return tokens_[i]; }
-  /// By its place in the original text.
-  void mark_field(Range original);
+  /// Marks the edges of a passage's fields, and notes the tokens of each.
+  void mark_fields(std::span<const Passage::Field> fields);
+  /// By its index among those.
+  Stretch field(std::size_t index) const { return fields_[index]; }
 
   const FoldedText& text() const { return text_; }
   std::string_view lower(std::size_t i) const {
@@ -150,6 +153,7 @@ class Tokens {
 
   FoldedText text_;
   std::vector<Token> tokens_;
+  std::vector<Stretch> fields_;
 };
 
 }  // namespace hushpage::pii

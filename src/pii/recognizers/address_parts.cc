@@ -187,6 +187,7 @@ bool AddressParts::period_belongs(std::size_t i, const Part& part) const {
       before.is_word() &&
       (before.size() <= 2 || (before.size() <= 4 && before.is(kStreetWord | kTitle)) ||
        before.is(kStreetEnding));
+  if (part.postcode > 1) return false;
   if (after.is_number()) return is_abbreviation || after.gap == Gap::none;
   if (unit_end(i + 1) != 0 || after.mark == ',') return true;
   return is_abbreviation &&

@@ -42,11 +42,12 @@ void find_under_unknown_labels(const Search& search, const std::vector<Stretch>&
     if (!code.empty() && name != names.end() && name->first < code.end + kReach)
       claims.add(tokens.claim(code, TypeId::id_number, Basis::guess));
   };
-  for (const Passage::Field& field : search.passage.fields) {
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
     if (field.is_label || field.label.empty() || is_ascii_lower(field.label.front()) ||
         read_heading(field.label))
       continue;
-    const Stretch cell = tokens.trimmed(tokens.covering(tokens.text().from_original(field.place)));
+    const Stretch cell = tokens.trimmed(tokens.field(index));
     if (!cell.empty() && identifier_at(tokens, cell.first) == cell) add_if_near(cell);
   }
   // A label that we know has claimed its value, or objected, so only the guess is added here.

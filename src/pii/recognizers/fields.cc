@@ -13,10 +13,6 @@
 namespace hushpage::pii {
 namespace {
 
-Stretch tokens_of(const Tokens& tokens, const Passage::Field& field) {
-  return tokens.covering(tokens.text().from_original(field.place));
-}
-
 bool may_be_name(const Tokens& tokens, Stretch cell, Reach reach) {
   constexpr std::size_t kMostTokens = 16;
   if (cell.end > cell.first + kMostTokens || tokens.count_digits(cell) > 0) return false;
@@ -49,6 +45,8 @@ void find_full_names(const Tokens& tokens, Stretch cell, Claims& claims) {
 }
 
 void find_name_in_cell(const Tokens& tokens, Stretch cell, Reach reach, Claims& claims) {
+  if (tokens.lower(cell.first) == "s" && tokens[cell.first + 1].mark == '/')
+    cell.first += 2;  // "/s/"
   // A column of patients may hold their numbers.
   if (reach == Reach::role && plain_code_end(tokens, cell.first) == cell.end)
     return claims.add(tokens.claim(cell, TypeId::id_number, Basis::guess));
@@ -75,6 +73,13 @@ bool looks_like_name(const Tokens& tokens, Stretch cell) {
          tokens[cell.end - 1].is_capitalised();
 }
 
+bool has_words(const Tokens& tokens, Stretch value) {
+  for (std::size_t i = value.first + 1; i < value.end; ++i) {
+    if (tokens[i].is_word() && tokens[i].gap != Gap::none && tokens[i].size() > 3) return true;
+  }
+  return false;
+}
+
 // Takes a whole cell, if it can be what its heading announces.
 void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& claims) {
   Stretch value = tokens.trimmed(cell);
@@ -86,6 +91,7 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& cl
       tokens[value.first + 1].gap == Gap::space &&
       name_end(tokens, value.first, false) == value.end)
     heading.type = TypeId::person;
+  if (heading.type == TypeId::reference && has_words(tokens, value)) return;
   if (heading.reach == Reach::vague && plain_code_end(tokens, value.first) != value.end) return;
   if (shape == Shape::code || shape == Shape::date || shape == Shape::phone) {
     const bool is_in_words =
@@ -101,9 +107,10 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& cl
 }  // namespace
 
 void find_in_fields(const Search& search, Claims& claims) {
-  for (const Passage::Field& field : search.passage.fields) {
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
     if (const Heading heading = field.is_label ? Heading() : read_heading(field.label))
-      find_headed(search.tokens, tokens_of(search.tokens, field), heading, claims);
+      find_headed(search.tokens, search.tokens.field(index), heading, claims);
   }
 }
 
@@ -117,9 +124,10 @@ void find_in_name_columns(const Search& search, Claims& claims) {
     for (std::size_t i = name.first; i < name.end; ++i) is_in_name[i] = true;
   }
   std::map<std::uint32_t, std::vector<Stretch>> columns;
-  for (const Passage::Field& field : search.passage.fields) {
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
     if (field.column == 0 || field.is_label) continue;
-    if (const Stretch cell = tokens.trimmed(tokens_of(tokens, field)); !cell.empty())
+    if (const Stretch cell = tokens.trimmed(tokens.field(index)); !cell.empty())
       columns[field.column].push_back(cell);
   }
   for (const auto& [column, cells] : columns) {

@@ -1,8 +1,8 @@
 #include "pii/recognizers/labels.h"
 
 #include <string>
-#include <unordered_map>
 
+#include "base/hash_table.h"
 #include "pii/rules.h"
 
 namespace hushpage::pii {
@@ -21,10 +21,11 @@ std::string words_of_heading(std::string_view text) {
 Heading parse_heading(std::string_view text) {
   Tokens tokens(words_of_heading(text), true);
   Rules::built_in().lexicon().annotate(tokens);
-  // The label comes last, apart from words such as "home", "no." and "2". Or it comes before "of",
-  // or before the same label in another language.
+  // The label comes last, apart from words such as "home", "no." and "2". Or it comes before "of"
+  // or "and", or before the same label in another language.
   const auto is_last = [&](std::size_t i) {
-    if (tokens[i].is(kLink) && tokens[i].is(kFunction) && tokens[i + 1].is_word()) return true;
+    if (tokens[i].is(kLink | kAnd) && tokens[i].is(kFunction) && tokens[i + 1].is_word())
+      return true;
     while (i < tokens.size() && (!tokens[i].is_word() || tokens[i].is(kQualifier | kIdAfter))) {
       if (tokens[i].mark == '/' || tokens[i].mark == '?') return true;
       ++i;
@@ -52,11 +53,12 @@ Heading read_heading(std::string_view text) {
   constexpr std::size_t kMostRemembered = 4096;
   if (text.empty() || text.size() > kLongest) return {};
   // Records repeat their headings.
-  thread_local std::unordered_map<std::string, Heading> remembered;
-  if (remembered.size() == kMostRemembered) remembered.clear();
-  const auto [entry, is_new] = remembered.try_emplace(std::string(text));
-  if (is_new) entry->second = parse_heading(text);
-  return entry->second;
+  thread_local HashTable<Heading> remembered;
+  thread_local std::size_t count = 0;
+  const std::uint64_t hash = std::hash<std::string_view>()(text);
+  if (const Heading* known = remembered.find(hash)) return *known;
+  if (++count % kMostRemembered == 0) remembered = {};
+  return remembered[hash] = parse_heading(text);
 }
 
 void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach, Claims& claims) {

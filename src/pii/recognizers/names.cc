@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pii/recognizers/dates.h"
+
 namespace hushpage::pii {
 namespace {
 
@@ -28,6 +30,7 @@ bool starts_field(const Tokens& tokens, std::size_t i) {
 bool may_be_name(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (!token.is_word() || tokens.continues_chunk(i) || starts_field(tokens, i)) return false;
+  if (token.is(kMonth) && date_end(tokens, i) != 0) return false;
   return !token.is(kNoName) || (token.is(kOrdinary) && token.is_capitalised());
 }
 
@@ -65,6 +68,21 @@ std::size_t next_word_end(const Tokens& tokens, std::size_t i) {
     if (!tokens[i].is(kParticle) && (!is_initial(tokens, i) || is_pronoun)) break;
   }
   return 0;
+}
+
+// A given name that ends a line of a sentence, and a name that starts the next.
+bool wraps_to_surname(const Tokens& tokens, std::size_t given) {
+  const std::size_t next = given + 1;
+  if (tokens[next].gap != Gap::line || !is_name_word(tokens, next) ||
+      tokens[next].letters != tokens[given].letters || tokens[next + 1].mark == ':' ||
+      (tokens[next + 1].is_capitalised() && tokens[next + 1].is_close()))
+    return false;
+  std::size_t before = given;
+  while (before + 3 > given && tokens[before].is_close() &&
+         (tokens[before - 1].is(kTitle) || tokens[before - 1].mark == '.'))
+    --before;
+  return tokens[before].is_close() &&
+         (tokens[before - 1].is_lower() || tokens[before - 1].is(kFunction));
 }
 
 bool ends_phrase(const Token& token) { return !token.is_alphanumeric() || !token.is_close(); }
@@ -125,7 +143,7 @@ std::size_t capitalised_name_end(const Tokens& tokens, std::size_t first) {
        ++words) {
     end = next_word_end(tokens, end);
   }
-  return end;
+  return end == first + 1 && wraps_to_surname(tokens, first) ? name_word_end(tokens, end) : end;
 }
 
 std::size_t uncased_name_end(const Tokens& tokens, std::size_t first, std::size_t most_words) {

@@ -107,16 +107,19 @@ void object_at_word(const Tokens& tokens, std::size_t i, Claims& claims) {
 
 // A key or a heading of several words can be a person's name, but a label that we know is none.
 void object_to_fields(const Search& search, Claims& claims) {
-  for (const Passage::Field& field : search.passage.fields) {
-    const auto object = [&](TypeId type, bool is_sure) {
-      const Range place = search.tokens.text().from_original(field.place);
-      claims.add_objection({.place = place, .type = type, .is_sure = is_sure});
-    };
-    if (field.label.ends_with("ersion")) object(TypeId::ip_address, true);
-    if (!field.is_label) continue;
+  const Tokens& tokens = search.tokens;
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
+    const Stretch words = tokens.field(index);
+    if (words.empty()) continue;
+    if (field.label.ends_with("ersion"))
+      claims.add_objection(tokens.claim(words, TypeId::ip_address, Basis::pattern));
+    // Without a model, nothing takes a word in lower case for a name.
+    if (!field.is_label || (search.detections.empty() && tokens[words.first].is_lower())) continue;
     const std::string_view text = field.place.in(search.passage.text);
     if (text.find(' ') == std::string_view::npos)
-      object(TypeId::person, static_cast<bool>(read_heading(text)));
+      claims.add_objection(
+          tokens.claim(words, TypeId::person, read_heading(text) ? Basis::label : Basis::guess));
   }
 }
 

@@ -73,6 +73,10 @@ class AddressAroundPostcode {
       if (is_street(line, towns)) return {start_of_house(line), end};
       if (postcode_.is_plain && (line.has_street || line.has_building || starts_with_article(line)))
         start = line.tokens.first;
+      // "Dayton, OH 45419"
+      if (postcode_.is_plain && start == first_ && line.names > 0 && line.numbers == 0 &&
+          tokens_[first_ - 1].mark == ',' && tokens_[first_].label == TypeId::none)
+        start = line.tokens.first;
       towns += line.numbers == 0 && line.names > 0 ? 1 : 0;
       const Line above = line.is_whole ? line_before(line.tokens.first) : Line();
       if (above.tokens.empty()) break;
