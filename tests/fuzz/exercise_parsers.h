@@ -12,6 +12,7 @@ namespace hushpage {
 void exercise_parsers(std::string_view bytes);
 /// The part of that which concerns text files, rules and detectors.
 void exercise_text_parsers(std::string_view bytes);
+void exercise_decoders(std::string_view bytes);
 
 inline void require(bool holds, const char* claim) {
   if (!holds) throw std::logic_error(claim);

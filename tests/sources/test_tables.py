@@ -1,4 +1,5 @@
 """A table is a table in any file. Every person here is invented."""
+# ruff: noqa: E501
 
 import csv
 import io
