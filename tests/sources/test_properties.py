@@ -40,7 +40,7 @@ def sample(rng):
     return rng.choice(
         [
             ("Write to ", f"a_{digits(rng, 6)}.b@example.com"),
-            ("Pay by ", card(rng)),
+            ("Charge ", card(rng)),
             ("Ring ", f"+44 20 7946 0{digits(rng, 3)}"),
             ("Passport number: ", f"K{digits(rng, 7)}"),
             ("Date of birth: ", f"{rng.randint(1, 28)} March 19{digits(rng, 2)}"),
@@ -139,10 +139,11 @@ def test_a_value_is_found_in_nested_encodings(name, monkeypatch):
         cases.append((encodings, form.format("█")))
         texts.append(text)
     results = redact_and_restore(name, texts, monkeypatch)
-    for (encodings, expected), text in zip(cases, results, strict=True):
+    for (encodings, expected), result in zip(cases, results, strict=True):
+        text = result
         for encoding in reversed(encodings):
             text = ENCODINGS[encoding][1](text)
-        assert shown(text) == expected, encodings
+        assert shown(text) == expected, (encodings, result)
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -160,7 +161,8 @@ def test_a_value_is_found_when_wrapped_or_marked_or_in_a_cell(name, monkeypatch)
             form = rng.choice([f"{before}{{}}{mark}; thanks", f"| 1 | {before}{{}}{mark} | ok |"])
         texts.append(form.format(value))
         expected.append(form.format("█"))
-    assert [shown(text) for text in redact_and_restore(name, texts, monkeypatch)] == expected
+    results = map(shown, redact_and_restore(name, texts, monkeypatch))
+    assert not (wrong := [a for a, b in zip(results, expected, strict=True) if a != b]), wrong
 
 
 def test_a_value_is_found_behind_markdown_escapes(monkeypatch):
