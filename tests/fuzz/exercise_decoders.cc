@@ -68,14 +68,14 @@ void exercise_format(std::string_view bytes, TextFormat format) {
     std::size_t values = 0;
     allow_refusal([&] { values = read(reading.rewritten, format).values; });
     // Another separator may win in a result, since they are found by counting.
-    require(format == TextFormat::csv ? values > 0 || reading.values == 0 : values == reading.values,
-            "the result keeps its structure");
+    require(
+        format == TextFormat::csv ? values > 0 || reading.values == 0 : values == reading.values,
+        "the result keeps its structure");
   }
   // Only the name of a tag or an attribute is not searched, and this word is neither.
   constexpr std::string_view kWord = " ZZ , ";
-  if (bytes.find(kWord) == std::string_view::npos ) return;
-  require(reading.text.find("ZZ") != std::string::npos,
-          "no text is left out of the search");
+  if (bytes.find(kWord) == std::string_view::npos) return;
+  require(reading.text.find("ZZ") != std::string::npos, "no text is left out of the search");
   require(reading.rewritten.find(kWord) == std::string::npos, "no edit is lost");
 }
 

@@ -60,7 +60,8 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
 
 void exercise_text_parsers(std::string_view bytes) {
   exercise_decoders(bytes);
-  for (const TextFormat format : {TextFormat::markdown, TextFormat::csv, TextFormat::json, TextFormat::html}) {
+  for (const TextFormat format :
+       {TextFormat::markdown, TextFormat::csv, TextFormat::json, TextFormat::html}) {
     allow_refusal([&] { exercise_file(bytes, {format, "UTF-8"}); });
   }
   for (const TextFormat format : {TextFormat::csv, TextFormat::json_lines}) {

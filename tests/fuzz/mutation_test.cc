@@ -49,11 +49,19 @@ TEST(Parsers, SurviveRandomPersonalData) {
 
 TEST(Decoders, SurviveRandomNesting) {
   const std::vector<std::string> words = {
-      " ZZ , ", "name", "dob", "value", "columns", "4471", "é", "a", " ", "  ", "\n", "\r\n", "\t", ",", ";", "|", ":", "=", "?", "&", "+", "/",
-      "\"", "'", "{", "}", "[", "]", "(", ")", "{\"", "\":", "[[\"", "\",\"", "\\", "\\n", "\\\"", "\\u005A", "\\_",
-      "%22", "%5A", "%25", "&amp;", "&lt;", "&quot;", "&#90;", "<", ">", "/>", "<b>", "</b>", "<x ", "<x>", "</x>", "<a b=\"", "\">",
-      "<table>", "<tr>", "<td>", "<td rowspan=2>", "</table>", "<dt>", "<dd>", "<sup>", "<br>", "<!--", "-->", "<![CDATA[", "]]>",
-      "<script>", "</script>", "<?x", "**", "\n> ", "http://a/", "¹"};
+      " ZZ , ",   "name",      "dob",       "value",    "columns",   "4471",
+      "é",        "a",         " ",         "  ",       "\n",        "\r\n",
+      "\t",       ",",         ";",         "|",        ":",         "=",
+      "?",        "&",         "+",         "/",        "\"",        "'",
+      "{",        "}",         "[",         "]",        "(",         ")",
+      "{\"",      "\":",       "[[\"",      "\",\"",    "\\",        "\\n",
+      "\\\"",     "\\u005A",   "\\_",       "%22",      "%5A",       "%25",
+      "&amp;",    "&lt;",      "&quot;",    "&#90;",    "<",         ">",
+      "/>",       "<b>",       "</b>",      "<x ",      "<x>",       "</x>",
+      "<a b=\"",  "\">",       "<table>",   "<tr>",     "<td>",      "<td rowspan=2>",
+      "</table>", "<dt>",      "<dd>",      "<sup>",    "<br>",      "<!--",
+      "-->",      "<![CDATA[", "]]>",       "<script>", "</script>", "<?x",
+      "**",       "\n> ",      "http://a/", "¹"};
   std::mt19937 random(4);
   for (int round = 0; round < 5000; ++round) {
     std::string input;
@@ -66,9 +74,10 @@ TEST(Decoders, SurviveRandomNesting) {
 TEST(Parsers, SurviveDamagedFiles) {
   const std::vector<std::string> words = dictionary();
   std::mt19937 random(2);
-  for (const char* name : {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json",
-                           "people.csv", "people.json", "policy.json", "schema.json", "ledger.json",
-                           "unigram.json", "page.html", "findings.json", "people.xml", "nested.log"}) {
+  for (const char* name :
+       {"page.doctags", "document.json", "tensors.safetensors", "tokenizer.json", "people.csv",
+        "people.json", "policy.json", "schema.json", "ledger.json", "unigram.json", "page.html",
+        "findings.json", "people.xml", "nested.log"}) {
     const std::string seed =
         read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
     for (int round = 0; round < 500; ++round) {

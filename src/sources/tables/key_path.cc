@@ -1,7 +1,6 @@
 #include "sources/tables/key_path.h"
 
 #include <algorithm>
-#include <array>
 
 #include "pii/rules.h"
 
@@ -51,12 +50,16 @@ bool takes_outer_label(pii::Heading heading, std::string_view key, std::string_v
 }  // namespace
 
 bool is_one_of(std::string_view word, std::string_view words) {
-  for (std::size_t at = 1; at + word.size() < words.size(); at = words.find(' ', at) + 1) {
-    if (words[at + word.size()] == ' ' &&
-        std::ranges::equal(word, words.substr(at, word.size()), [](char a, char b) {
-          return (is_ascii_upper(a) ? static_cast<char>(a | 0x20) : a) == b && b != ' ';
-        }))
-      return true;
+  if (word.empty()) return false;
+  const auto lower = [](char byte) {
+    return is_ascii_upper(byte) ? static_cast<char>(byte | 0x20) : byte;
+  };
+  for (std::size_t at = words.find(lower(word[0]), 1);
+       at < words.size() - std::min(words.size(), word.size());
+       at = words.find(lower(word[0]), at + 1)) {
+    if (words[at - 1] == ' ' && words[at + word.size()] == ' ' &&
+        std::ranges::equal(word, words.substr(at, word.size()), {}, lower))
+      return word.find(' ') == std::string_view::npos;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 #include "sources/tables/line_tables.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "text/unicode.h"
@@ -10,6 +11,14 @@ namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kMostAlignedColumns = 100;
+
+bool has_wide_gap(std::string_view line) {
+  return memmem(line.data(), line.size(), "  ", 2) != nullptr;
+}
+
+bool has_word(std::string_view line) {
+  return std::ranges::any_of(line, is_ascii_lower) || has_letter_or_digit(line);
+}
 
 Range trimmed(std::string_view text, Range range) {
   const std::string_view inside = trim(range.in(text));
@@ -53,9 +62,15 @@ struct LineTables::Text {
   bool is_literal(std::size_t at) const { return raw[out.place(at)] == text[at]; }
 
   Range line_at(std::size_t at) const {
-    const auto* const end = std::find_if(text.begin() + at, text.end(),
-                                         [](char byte) { return byte == '\n' || byte == kRowEnd; });
-    return {at, static_cast<std::size_t>(end - text.begin())};
+    // A step at a time, since either of the two may be far away.
+    constexpr std::size_t kStep = 512;
+    for (std::size_t from = at; from < text.size(); from += kStep) {
+      const std::string_view near = text.substr(from, kStep);
+      const std::size_t line = near.find('\n');
+      const std::size_t end = std::min(line, near.substr(0, line).find(kRowEnd));
+      if (end != kNone) return {at, from + end};
+    }
+    return {at, text.size()};
   }
 
   std::vector<Range> split_at_bars(Range line) const {
@@ -150,7 +165,7 @@ LineTables::Row LineTables::read_row(const Text& text, Range line) {
     separator_ = separator;
     return text.split_at(separator, line);
   }
-  if (trim(own).find("  ") == kNone) return {Kind::none, line};
+  if (!has_wide_gap(trim(own))) return {Kind::none, line};
   return {Kind::aligned, line, split_at_gaps(text.text, line)};
 }
 
@@ -232,7 +247,7 @@ void LineTables::add(Range part, std::string_view raw, PieceBuilder& out) {
   const Text text{std::string_view(out.passage().text).substr(0, part.end), raw, out};
   for (std::size_t at = part.begin; at < part.end;) {
     Range line = text.line_at(at);
-    if (const std::string_view own = line.in(text.text); has_letter_or_digit(own)) {
+    if (const std::string_view own = line.in(text.text); has_word(own)) {
       Row row = read_row(text, line);
       line = row.line;
       add_row(std::move(row), out);
@@ -249,12 +264,11 @@ void LineTables::add(Range part, std::string_view raw, PieceBuilder& out) {
 }
 
 bool may_hold_table(std::string_view value, bool is_cell) {
-  char before = '\0';
-  return std::ranges::any_of(value, [&](char byte) {
-    const bool is_wide = byte == ' ' && before == ' ';
-    before = byte;
-    return byte == '\n' || (!is_cell && (byte == '|' || byte == '\t' || is_wide));
-  });
+  constexpr std::size_t kShortest = 8;
+  if (value.size() < kShortest) return false;
+  return value.find('\n') != kNone ||
+         (!is_cell &&
+          (value.find('|') != kNone || value.find('\t') != kNone || has_wide_gap(value)));
 }
 
 }  // namespace hushpage::sources

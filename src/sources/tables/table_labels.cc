@@ -183,17 +183,21 @@ bool TableLabels::is_first_header(Row row, Rows below) const {
 bool TableLabels::is_further_header(Row row, Rows below) const {
   if (std::ranges::any_of(row, &Cell::is_data) || count_filled(row) < 2) return false;
   const bool stands_apart = follows_gap_ || row.size() != header_.size();
-  bool relabels_all = true;
-  for (std::size_t i = 0; i < std::min(row.size(), header_.size()) && relabels_all; ++i)
-    relabels_all = !header_[i].heading || is_label(row[i]);
-  for (std::size_t i = 0; i < std::min(row.size(), header_.size()) && !stands_apart; ++i) {
-    if (header_[i].heading.type == pii::TypeId::person && looks_like_full_name(row[i].text()) &&
-        !is_label(row[i]))
-      return false;
-  }
+  const bool is_repeated = std::ranges::equal(
+      row, header_,
+      [](const Cell& cell, const Column& column) { return cell.text() == column.name; });
+  if (is_repeated) return true;
   const bool precedes_data = !below.empty() && std::ranges::any_of(below[0], &Cell::is_data);
-  if (!(stands_apart || relabels_all || precedes_data) || !is_first_header(row, below))
-    return false;
+  if (!stands_apart && !precedes_data) return false;
+  bool relabels_all = true;
+  for (std::size_t i = 0; i < std::min(row.size(), header_.size()); ++i) {
+    if (!header_[i].heading || is_label(row[i])) continue;
+    relabels_all = false;
+    const bool is_name =
+        header_[i].heading.type == pii::TypeId::person && looks_like_full_name(row[i].text());
+    if (is_name && !stands_apart) return false;
+  }
+  if (!is_first_header(row, below)) return false;
   if (relabels_all && std::ranges::count_if(row, is_plain_label) > 1) return true;
   if (below.empty()) return follows_gap_ && row.size() != header_.size();
   const int fit = fit_of(header_of(row), below);
