@@ -20,6 +20,8 @@ IN_PROSE = [
     "/go?next=%2Fa%3Fdob%3D«1984-03-14»%26plan%3Dbasic&x=1",
     "/go?q=%7B%22dob%22%3A%22«1984-03-14»%22%2C%22n%22%3A1%7D",
     "/users/«wren%2540example.org»/profile, [see](https://example.org/?dob=«1984-03-14»).",
+    "Server=db;Password=«Gravel99»;Encrypt=true and pwd=«a1b2c3»,plan=basic",
+    "Password: «Tr0ub\\n4dor» and password: «a=1&b=2»",
     "url=/a?passport=«K4471920»&b=2",
     "It is 100%effective, and 5% of a=b+c is 20%.",
     # Backslashes.
@@ -153,7 +155,7 @@ def test_a_stray_letter_is_a_part_of_its_name():
 @pytest.mark.parametrize(
     "unit",
     ["<a ", "<b>", "<!--", '<a b="', "</", "{'", '["', "%41", "%25", "a=b&", "a=", "&amp;", "\\",
-     "\\n1", '"', " '", "**a ", "a,", "a|", "\n>", "?a=", "<td>", "&lt;", "%41="],
+     "\\n1", '"', " '", "**a ", "a,", "a|", "\n>", "?a=", "<td>", "&lt;", "%41=", "\\_", "//%41@"],
 )  # fmt: skip
 def test_a_megabyte_of_one_sign_is_no_trouble(name, unit):
     Path(name).write_text(unit * (1_000_000 // len(unit)) + "\n x, a@example.com")

@@ -175,7 +175,9 @@ def test_a_value_is_found_behind_markdown_escapes(monkeypatch):
 
 @pytest.mark.parametrize("name", ["a.html", "a.md"])
 def test_inline_tags_split_no_value_and_all_stay(name, monkeypatch):
-    monkeypatch.setitem(FORMATS, name, (lambda t: "<br>\n\n".join(t), lambda f: f.split("<br>\n\n")))
+    monkeypatch.setitem(
+        FORMATS, name, (lambda t: "<br>\n\n".join(t), lambda f: f.split("<br>\n\n"))
+    )
     rng = random.Random(name)
     expected, texts = [], []
     for _ in range(COUNT):
@@ -183,10 +185,15 @@ def test_inline_tags_split_no_value_and_all_stay(name, monkeypatch):
         start, end = sorted(rng.sample(range(len(value) + 1), 2))
         tag = rng.choice(["b", "em", 'span class="x"', 'a href="/1"'])
         tags = f"<{tag}>", f"</{tag.split()[0]}>"
-        texts.append(f"{before}{value[:start]}{tags[0]}{value[start:end]}{tags[1]}{value[end:]}; ok")
+        texts.append(
+            f"{before}{value[:start]}{tags[0]}{value[start:end]}{tags[1]}{value[end:]}; ok"
+        )
         expected.append((list(tags), f"{before}█; ok"))
     results = redact_and_restore(name, texts, monkeypatch)
     assert [
-        (re.findall("<.*?>", text), shown(" ".join("".join(from_html(text)).split())).replace(" ;", ";"))
+        (
+            re.findall("<.*?>", text),
+            shown(" ".join("".join(from_html(text)).split())).replace(" ;", ";"),
+        )
         for text in results
     ] == expected

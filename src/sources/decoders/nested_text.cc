@@ -102,21 +102,20 @@ class NestedText {
   }
 
   void read_backslash(std::size_t at) {
-    if (at < path_end_) return;
     const Escape escape = kLooseEscapes.read(text_.substr(at));
     if (!escape) return;
-    Range word = word_around(at, [](char byte) { return static_cast<unsigned char>(byte) <= ' '; });
-    if (is_windows_path(word.in(text_))) {
-      path_end_ = word.end;
-      return;
+    if (at >= word_.end) {
+      word_ = word_around(at, [](char byte) { return static_cast<unsigned char>(byte) <= ' '; });
+      is_literal_ = is_windows_path(word_.in(text_)) || is_password(word_.begin);
     }
+    if (is_literal_) return;
     // Only the escape itself, if it may be Markdown's: its word can hold a tag or a table's bar.
     if (escape.size == 2 && !is_ascii_letter(text_[at + 1]) && escape.meaning != "\\") {
       add_plain_to(at);
       out_.put(escape.meaning, view_.place(at));
       added_ = at + escape.size;
     } else {
-      add_decoded(word, kLooseEscapes, Quoting::none);
+      add_decoded({std::max(word_.begin, added_), word_.end}, kLooseEscapes, Quoting::none);
     }
   }
 
@@ -127,7 +126,8 @@ class NestedText {
     });
     // Decoded, the password of "//user:p%40ss@host" would seem to end early.
     const std::size_t login_end = word.in(text_).find('@', at - word.begin);
-    if (login_end != kNone && Range{word.begin, at}.in(text_).find("//") != kNone) {
+    if (login_end != kNone && login_end_ <= word.begin &&
+        Range{word.begin, at}.in(text_).find("//") != kNone) {
       login_end_ = word.begin + login_end;
       return;
     }
@@ -183,18 +183,24 @@ class NestedText {
     const std::size_t inner = before == '?' ? kNone : query.in(text_).find_first_of("?&");
     if (inner != kNone && text_[key + inner] == '?') {
       no_query_before_ = key + inner;
-    } else if (is_query(query.in(text_), before == '?' || before == '&')) {
-      add_plain_to(key);
-      if (before == '?') out_.put({&kCellEnd, 1}, view_.place(key));
-      add_query(view_.part(query), out_);
-      added_ = query.end;
-      // A name that nobody has encoded goes on after the space: "?name=Nuria Velt".
-      const bool goes_on = at_or_space(added_) == ' ' && is_ascii_upper(at_or_space(added_ + 1)) &&
-                           is_ascii_lower(at_or_space(added_ + 2));
-      if (!goes_on) out_.put({&kCellEnd, 1}, view_.place(added_));
-    } else {
-      no_query_before_ = query.end;
+      return;
     }
+    const Pairs kind = kind_of_pairs(query.in(text_), before == '?' || before == '&');
+    no_query_before_ = query.end;
+    if (kind == Pairs::none || is_password(key)) return;
+    add_plain_to(key);
+    if (before == '?') out_.put({&kCellEnd, 1}, view_.place(key));
+    add_pairs(view_, query, kind, out_);
+    added_ = query.end;
+  }
+
+  // Whether the word at `at` follows "password: ". Its signs are then its own.
+  bool is_password(std::size_t at) const {
+    constexpr std::size_t kReach = 24;
+    const std::string_view before = Range{at - std::min(at, kReach), at}.in(text_);
+    if (!before.ends_with(": ")) return false;
+    const std::size_t word = before.find_last_of(" \n", before.size() - 2) + 1;
+    return pii::read_heading(before.substr(word)).type == pii::TypeId::secret;
   }
 
   // The "dob" of `dob=` or of `"dob": `.
@@ -277,7 +283,7 @@ class NestedText {
   // "**Nuria** Velt" is one name.
   void read_bold_marks(std::size_t at) {
     if (at != bold_end_) {
-      if (at_or_space(at + 1) != '*' || !is_word_byte(at_or_space(at + 2)) ||
+      if (at_or_space(at + 1) != '*' || at_or_space(at + 2) == ' ' || at_or_space(at + 2) == '*' ||
           (at > 0 && (text_[at - 1] == '*' || is_word_byte(text_[at - 1]))))
         return;
       const std::size_t end = text_.find_first_of("*\n", at + 2);
@@ -305,8 +311,10 @@ class NestedText {
   PieceBuilder& out_;
   std::size_t added_ = 0;
   // What has been looked through already, so that the time stays linear.
-  std::size_t line_end_ = 0, path_end_ = 0, login_end_ = 0, no_query_before_ = 0;
+  std::size_t line_end_ = 0, login_end_ = 0, no_query_before_ = 0;
   std::size_t next_double_quote_ = 0, next_single_quote_ = 0, bold_end_ = kNone;
+  Range word_;  // Around the last backslash.
+  bool is_literal_ = false;
   std::optional<EmbeddedMarkup> markup_;
 };
 

@@ -11,10 +11,11 @@ namespace hushpage::sources {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::string_view kQuerySigns = "&#", kListSigns = ";,";
 
-// The next ampersand that a key follows. Any other is a part of the value, as in a password.
-Range next_separator(std::string_view query, std::size_t at) {
-  for (at = query.find_first_of("&#", at); at != kNone; at = query.find_first_of("&#", at + 1)) {
+// The next of `signs` that a key follows. Any other is a part of the value, as in a password.
+Range next_separator(std::string_view query, std::size_t at, std::string_view signs) {
+  for (at = query.find_first_of(signs, at); at != kNone; at = query.find_first_of(signs, at + 1)) {
     const std::size_t key = at + (query.substr(at).starts_with("&amp;") ? 5 : 1);
     std::size_t end = key;
     while (end < query.size() && is_query_key_byte(query[end])) ++end;
@@ -27,6 +28,15 @@ Range next_separator(std::string_view query, std::size_t at) {
 const Escapes& escapes_of(std::string_view value) {
   const bool is_phone = value.starts_with('+') && value.find('+', 1) == kNone;
   return is_phone || value.find('@') != kNone ? kPercentEscapes : kFormEscapes;
+}
+
+// A last value that nobody has encoded may have spaces: "name=Nuria Velt", "phone=+44 20 7946".
+bool goes_on(std::string_view value, std::string_view after) {
+  constexpr std::size_t kLongestGroup = 5;
+  if (after.size() < 3 || after[0] != ' ' || value.find('%') != kNone) return false;
+  return (is_ascii_upper(after[1]) && is_ascii_lower(after[2])) ||
+         (is_ascii_digit(after[1]) && value.size() <= kLongestGroup &&
+          std::ranges::any_of(value, is_ascii_digit));
 }
 
 // "user[phone][0]" is called "user phone".
@@ -64,35 +74,42 @@ std::size_t query_end(std::string_view text, std::size_t at) {
   return at;
 }
 
-bool is_query(std::string_view candidate, bool follows_question_mark) {
+Pairs kind_of_pairs(std::string_view candidate, bool is_in_url) {
   const std::size_t equals = candidate.find('=');
-  if (equals == kNone) return false;
-  if (follows_question_mark || next_separator(candidate, equals).size() > 0) return true;
+  if (equals == kNone) return Pairs::none;
+  if (is_in_url || next_separator(candidate, equals, kQuerySigns).size() > 0) return Pairs::query;
+  if (next_separator(candidate, equals, kListSigns).size() > 0) return Pairs::list;
+  // One pair alone is a query only if it is encoded like one, and is no path or formula.
   const std::string_view value = candidate.substr(equals + 1);
-  if (is_ascii_upper(candidate[0]) && !is_known_name(candidate.substr(0, equals))) return false;
-  // What has these as they are is a list, a path or a formula.
-  if (value.find_first_of("=,;/({") != kNone) return false;
+  if ((is_ascii_upper(candidate[0]) && !is_known_name(candidate.substr(0, equals))) ||
+      value.find_first_of("=,;/({") != kNone)
+    return Pairs::none;
   for (std::size_t i = 0; i < value.size(); ++i) {
     if ((value[i] == '+' && i > 0 && i + 1 < value.size() && value[i + 1] != '+') ||
         (value[i] == '%' && kFormEscapes.read(value.substr(i))))
-      return true;
+      return Pairs::query;
   }
-  return false;
+  return Pairs::none;
 }
 
-void add_query(const MappedView& query, PieceBuilder& out) {
+void add_pairs(const MappedView& text, Range pairs, Pairs kind, PieceBuilder& out) {
+  const bool is_query = kind == Pairs::query;
+  const Quoting quoting = is_query ? Quoting::percent : Quoting::none;
+  const MappedView own = text.part(pairs);
   MappedText storage;
-  for (std::size_t at = 0; at < query.size();) {
-    const std::size_t equals = query.text.find('=', at);
-    const Range separator = next_separator(query.text, equals);
-    const MappedView key = query.part({at, equals});
-    const MappedView sign = query.part({equals, equals + 1});
-    const MappedView value = query.part({equals + 1, separator.begin});
+  MappedView value;
+  for (std::size_t at = 0; at < own.size();) {
+    const std::size_t equals = own.text.find('=', at);
+    const Range separator = next_separator(own.text, equals, is_query ? kQuerySigns : kListSigns);
+    const MappedView key = own.part({at, equals});
+    const MappedView sign = own.part({equals, equals + 1});
+    value = own.part({equals + 1, separator.begin});
 
-    const Range key_place = add_quoted(key, kFormEscapes, Quoting::percent, out);
+    const Range key_place = add_quoted(key, is_query ? kFormEscapes : kNoEscapes, quoting, out);
     out.copy(sign);
     out.keep(sign.raw());
-    const Range place = add_quoted(value, escapes_of(value.text), Quoting::percent, out);
+    const Range place =
+        add_quoted(value, is_query ? escapes_of(value.text) : kNoEscapes, quoting, out);
     Passage& passage = out.passage();
     passage.fields.push_back({.place = key_place, .is_label = true});
     if (place.size() > 0) {
@@ -100,11 +117,13 @@ void add_query(const MappedView& query, PieceBuilder& out) {
           {place, label_of(unescape(key, kFormEscapes, storage).text, place.in(passage.text))});
     }
     if (separator.size() > 0) {
-      out.put({&kCellEnd, 1}, query.place(separator.begin));
-      out.keep(query.part(separator).raw());
+      out.put({&kCellEnd, 1}, own.place(separator.begin));
+      out.keep(own.part(separator).raw());
     }
     at = separator.end;
   }
+  if (is_query && !goes_on(value.text, text.text.substr(pairs.end)))
+    out.put({&kCellEnd, 1}, text.place(pairs.end));
 }
 
 }  // namespace hushpage::sources

@@ -9,11 +9,16 @@ namespace hushpage::sources {
 /// Where the query ends that would start at `at`.
 std::size_t query_end(std::string_view text, std::size_t at);
 
-/// Without a question mark before it, one "key=value" is a query only if it is encoded like one.
-bool is_query(std::string_view candidate, bool follows_question_mark);
+enum class Pairs {
+  none,
+  query,  ///< Parted by ampersands, and percent-encoded.
+  list,   ///< Parted by semicolons or commas, as in a log or a connection string.
+};
 
-/// Each value is a field, labelled by its key.
-void add_query(const MappedView& query, PieceBuilder& out);
+Pairs kind_of_pairs(std::string_view candidate, bool is_in_url);
+
+/// Each value of the part `pairs` is a field, labelled by its key.
+void add_pairs(const MappedView& text, Range pairs, Pairs kind, PieceBuilder& out);
 
 bool is_query_key_byte(char byte);
 
