@@ -161,3 +161,21 @@ def test_a_megabyte_of_one_sign_is_no_trouble(name, unit):
     Path(name).write_text(unit * (1_000_000 // len(unit)) + "\n x, a@example.com")
     (line,) = lines_of("scan", name, *RULES)
     assert line["findings"][-1]["type"] == "email"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"Full name: Jos\xc3\xa9 M\xc3\xbcller\nIt cost \xa3 5.",
+        b"Full name: Jos\xe9 M\xc3\xbcller\n",
+        b"Full name: Jos\xc3\xa9 M\xc3\xbcller\nIt cost \xa3 5, or \xa3 6.",
+        b"Full name: Jos\xe9 M\xfcller\nWe met at the caf\xe9 in the evening.",
+    ],
+)
+def test_restoring_gives_the_original_bytes_in_any_encoding(content, monkeypatch):
+    monkeypatch.setenv("HUSHPAGE_PASSPHRASE", "a passphrase")
+    Path("a.txt").write_bytes(content)
+    hushpage("redact", "a.txt", *RULES, "-o", ".", "--vault", "v")
+    hushpage("restore", "a.redacted.txt", "-o", "back", "--vault", "v")
+    (restored,) = Path("back").iterdir()
+    assert restored.read_bytes() == content

@@ -31,6 +31,8 @@ TABLES = {
     "days as headings": "Name,1,2,3\n«Nuria Velt»,x,,x\n«Ilan Morvay»,,x,x",
     "second table": "name,team\n«Nuria Velt»,Sales\n,\nsite,passport\nLeeds,«K4471920»",
     "second table at once": "name,dob\n«Nuria Velt»,«4.3.80»\nsite,passport\nLeeds,«K4471920»\nYork,«P8820314»",
+    "captions and values in turns": "Hired,Date of birth,Passport\n5.5.10,«4.3.80»,«K4471920»\nAddress,Claim,Kind\n«Rosemount»,Theft,New",
+    "unknown values": "dob,passport,by\n«4.3.80»,«K4471920»,post\nunknown,none,email\n«5.5.81»,«P8820314»,post",
     "form below a table": "name,dob\n«Nuria Velt»,«4.3.80»\n,\nPassport,«K4471920»",
 }  # fmt: skip
 

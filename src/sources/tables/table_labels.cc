@@ -77,11 +77,13 @@ bool runs_sideways(Row row, Rows below) {
   const auto vote = [&](Row one) {
     const std::size_t lead = lead_of(one);
     if (lead + 2 >= one.size() || !is_label(one[lead])) return;
-    ++labelled_rows;
-    const Cell& second = one[lead + 2];
-    if (is_label(second) || second.text().ends_with(':')) {
+    labelled_rows += is_plain_label(one[lead]) ? 1 : 0;
+    const std::size_t next = next_filled(one, lead + 2);
+    if (next == one.size()) return;
+    const Cell& second = one[next];
+    if ((is_label(second) && !second.may_be_name()) || second.text().ends_with(':')) {
       --votes;
-    } else if (one[lead + 1].is_data() || second.is_data()) {
+    } else if (one[lead + 1].is_data() || second.has_digit()) {
       votes += second.fit(one[lead].heading());
     }
   };
@@ -188,7 +190,9 @@ bool TableLabels::is_further_header(Row row, Rows below) const {
       [](const Cell& cell, const Column& column) { return cell.text() == column.name; });
   if (is_repeated) return true;
   const bool precedes_data = !below.empty() && std::ranges::any_of(below[0], &Cell::is_data);
-  if (!stands_apart && !precedes_data) return false;
+  // In a form, rows of captions and rows of values take turns.
+  const bool misfits = fit_of(header_, {&row, 1}) < 0;
+  if (!stands_apart && !precedes_data && !misfits) return false;
   bool relabels_all = true;
   for (std::size_t i = 0; i < std::min(row.size(), header_.size()); ++i) {
     if (!header_[i].heading || is_label(row[i])) continue;
@@ -204,8 +208,8 @@ bool TableLabels::is_further_header(Row row, Rows below) const {
   const int old_fit = fit_of(header_, below);
   if (row.size() != header_.size() && row.size() == below[0].size() && follows_gap_)
     return fit >= 0;
-  return fit > old_fit ||
-         (fit == old_fit && fit >= 0 && follows_gap_ && std::ranges::any_of(row, is_plain_label));
+  return fit > old_fit || (fit == old_fit && fit >= 0 && (follows_gap_ || misfits) &&
+                           std::ranges::any_of(row, is_plain_label));
 }
 
 // "Date of" over "birth", or "Passport" over "Number" and "Country".

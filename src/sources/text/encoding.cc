@@ -90,12 +90,6 @@ struct Utf8Count {
   }
 };
 
-[[noreturn]] void refuse_binary(const char* reason = "") {
-  fail(ErrorCode::input, "it is not a text file", reason,
-       ". Text, Markdown, CSV, JSON, XML and HTML are read, and by `scan` and `redact` also PDFs "
-       "and images");
-}
-
 }  // namespace
 
 void check_encoding(const std::string& name) {
@@ -103,16 +97,13 @@ void check_encoding(const std::string& name) {
 }
 
 std::string choose_encoding(const Input& source, const std::string& wanted) {
-  // These can be all ASCII, but hide their text from a search.
-  const std::string start = source.read(0, 5);
-  if (start == "%PDF-" || start == "{\\rtf") refuse_binary();
-
   if (wanted == kMostlyUtf8) return wanted;
   UErrorCode status = U_ZERO_ERROR;
   if (!wanted.empty()) {
     std::string name = ucnv_getName(open_converter(wanted).getAlias(), &status);
     if (name != "UTF-16" && name != "UTF-32") return name;
     // Those two converters would swallow the mark that says which byte order to write back.
+    const std::string start = source.read(0, 1);
     return name + (start.starts_with("\xFE") || start.starts_with('\0') ? "BE" : "LE");
   }
   const Utf8Count count(source);
@@ -180,7 +171,11 @@ bool Decoder::append_to(std::string& text) {
   offset_ += bytes.size();
   has_ended_ = bytes.size() < kChunk;
   const std::string decoded = forth_.convert(bytes, has_ended_);
-  if (decoded.find('\0') != std::string::npos) refuse_binary(", since it holds a NUL character");
+  if (decoded.find('\0') != std::string::npos) {
+    fail(ErrorCode::input,
+         "it is not a text file, since it holds a NUL character. Text, Markdown, CSV, JSON, XML "
+         "and HTML are read, and by `scan` and `redact` also PDFs and images");
+  }
   if (encoding_ != kUtf8) {
     const std::string again = back_.convert(decoded, has_ended_);
     unmatched_ += bytes;
