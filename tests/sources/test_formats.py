@@ -5,13 +5,9 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from support.marked import redact_file
 from support.program import hushpage
 from support.text import RULES, lines_of
-
-
-def redact_file(name, text, *options):
-    Path(name).write_bytes(text.encode())
-    return hushpage("redact", name, *RULES, *options).stdout
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
@@ -135,7 +131,7 @@ def test_fields_may_be_nested_or_columns():
         ("a.json", b"[" * 100_000, "nested deeper"),
         ("a.json", b'"' + b"a" * (17 << 20), "longer than the limit"),
         ("a.csv", b'a,b\n"Mr. Velt,1\n', "line 2 is never closed"),
-        ("a.txt", rb"{\rtf1 Mr. V\'65lt}", "not a text file"),
+        ("a.txt", rb"{\rtf1 Mr. V\'65lt}", "an RTF document"),
         ("a.txt", bytes(range(256)) * 9, "text"),
     ],
     ids=range(7),

@@ -1,4 +1,4 @@
-"""What is found in plain text is found in every encoding and format, as Python's parsers read them."""
+"""What is found in plain text is found in every encoding and format, and the result parses."""
 
 import ast
 import csv

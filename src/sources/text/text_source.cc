@@ -162,9 +162,14 @@ class FindingLines final : public TextWriter {
   // for.
   void list_in_fields(const Piece& piece, const std::vector<Finding>& findings) {
     const std::vector<std::string>& fields = file().fields;
-    for (const Finding& finding : findings) {
-      const Value& value = piece.value_at(finding.place.begin);
-      list(finding, piece.in_value(finding.place),
+    std::vector<const Finding*> in_file;
+    in_file.reserve(findings.size());
+    for (const Finding& finding : findings) in_file.push_back(&finding);
+    std::ranges::sort(in_file, {},
+                      [&](const Finding* one) { return piece.raw_places[one->place.begin]; });
+    for (const Finding* finding : in_file) {
+      const Value& value = piece.value_at(finding->place.begin);
+      list(*finding, piece.in_value(finding->place),
            fields.size() == 1 && value.field == fields.front() ? "" : value.field);
     }
   }
