@@ -27,6 +27,27 @@ int distance(const std::uint8_t* a, const std::uint8_t* b) {
   return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
 }
 
+// How far a colour lies outside those around a pixel. PDFium may draw a picture up to a pixel out
+// of place, which blends each pixel with its neighbours.
+int distance_from_neighbours(const std::uint8_t* colour, const Image& image, std::size_t x,
+                             std::size_t y) {
+  if (distance(colour, image.at(x, y)) == 0) return 0;
+  int darker = 255;
+  int lighter = 255;
+  for (std::size_t row = y - std::min<std::size_t>(y, 1); row < std::min(y + 2, image.height);
+       ++row) {
+    for (std::size_t column = x - std::min<std::size_t>(x, 1);
+         column < std::min(x + 2, image.width); ++column) {
+      const std::uint8_t* other = image.at(column, row);
+      darker = std::min(
+          darker, std::max({other[0] - colour[0], other[1] - colour[1], other[2] - colour[2]}));
+      lighter = std::min(
+          lighter, std::max({colour[0] - other[0], colour[1] - other[1], colour[2] - other[2]}));
+    }
+  }
+  return std::max({darker, lighter, 0});
+}
+
 bool is_light(const std::uint8_t* pixel) {
   return std::ranges::max(std::span(pixel, 3)) > kMostRinging;
 }
@@ -157,7 +178,8 @@ bool are_bars_opaque(const PageImage& saved, std::span<const Bar> bars) {
     int most = 0;
     for_each_pixel(padded(saved.to_pixels()(bar.outline), -1), saved.pixels,
                    [&](std::size_t x, std::size_t y) {
-                     const int difference = distance(saved.pixels.at(x, y), burnt.pixels.at(x, y));
+                     const int difference =
+                         distance_from_neighbours(saved.pixels.at(x, y), burnt.pixels, x, y);
                      most = std::max(most, difference);
                      excess += difference - kMostMeanDifference;
                    });

@@ -335,3 +335,11 @@ def test_a_table_of_contents_stays(sheet):
         sheet.put(50, 150 + 14 * row, f"{title}.")
         sheet.put(200, 150 + 14 * row, str(row + 3))
     sheet.check("", "Beans. Water. 3 6")
+
+
+@pytest.mark.parametrize("dpi", [72, 110, 150, 300])
+def test_labelled_bars_pass_verification_at_any_resolution(sheet, dpi):
+    sheet.table([HEADER, *PUPILS], top=600)
+    sheet.canvas.save()
+    hushpage("redact", "a.pdf", *RULES, "--bar-label", "placeholder", "--dpi", dpi)
+    assert "K4471920" not in poppler_text("a.redacted.pdf")
