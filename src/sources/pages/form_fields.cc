@@ -1,68 +1,30 @@
 #include "sources/pages/form_fields.h"
 
-#include "pii/rules.h"
-#include "sources/tables/cell.h"
-#include "text/bidi.h"
+#include "sources/pages/form_labels.h"
 #include "text/unicode.h"
 
 namespace hushpage::pages {
 namespace {
 
-constexpr std::size_t kLongestLabel = 8;  // In words.
-constexpr std::size_t kLongestValue = 14;
+constexpr std::size_t kLongestValue = 14;  // In words.
+// The gap between two lines of a value, in ems. A list or an address may be double-spaced.
+constexpr double kTightLeading = 0.6, kWideLeading = 1.1;
 
-sources::Cell cell_of(const std::string& text) { return {text, {0, text.size()}}; }
-
-bool has_colon(const Line& line) {
-  return line.text.ends_with(':') || line.text.find(": ") != std::string::npos;
-}
-bool is_smaller(const Line& a, const Line& b) { return a.size < 0.87 * b.size; }
-bool differ_in_style(const Line& a, const Line& b) {
-  return a.is_bold != b.is_bold || is_smaller(a, b) || is_smaller(b, a);
-}
-
-// "Mary Street" ends in a word that is a label.
-bool may_be_name(const std::string& text) {
-  const pii::Heading heading = cell_of(text).heading();
-  return heading.reach != pii::Reach::anywhere && heading.type != pii::TypeId::person &&
-         sources::looks_like_full_name(text);
-}
-
-bool is_known_label(const Line& line) {
-  return line.words.size() <= kLongestLabel && cell_of(line.text).heading();
-}
-bool is_label(const Line& line) { return has_colon(line) || is_known_label(line); }
-
-bool could_be_label(const Line& line) {
-  if (line.words.size() > kLongestLabel || !has_letter(line.text) ||
-      line.text.find(": ") != std::string::npos)
+bool could_be_value(const Line& value, const Label& label) {
+  if (is_smaller(value, label.line) || value.words.size() > kLongestValue || has_colon(value))
     return false;
-  // The short last line of a paragraph is none.
-  const bool ends_sentence = line.text.ends_with('.') && is_ascii_lower(line.text[0]);
-  return !ends_sentence &&
-         (is_known_label(line) || !(is_ascii_lower(line.text[0]) || cell_of(line.text).is_data()));
-}
-
-bool could_be_value(const Line& value, const Line& label) {
-  if (is_smaller(value, label) || value.words.size() > kLongestValue) return false;
-  return !is_label(value) ||
-         (is_smaller(label, value) && !has_colon(value) && may_be_name(value.text));
+  if (!is_known_label(value)) return true;
+  // A name may read as a label, as "Price" and "Mary Street" do.
+  const pii::Heading own = cell_of(value.text).heading();
+  return label.heading.type == pii::TypeId::person && label.heading.reach != pii::Reach::role &&
+         own.type != pii::TypeId::person &&
+         (has_colon(label.line) || differ_in_style(label.line, value)) &&
+         (value.words.size() == 1 || may_be_name(value.text));
 }
 
 bool is_close_above(const Line& upper, const Line& lower) {
   return lower.box.top - upper.box.bottom < lower.size;
 }
-
-bool is_address(pii::Heading heading) {
-  return heading && pii::Rules::built_in().shape_of(heading.type) == pii::Shape::address;
-}
-
-struct Label {
-  const Line& line;
-  std::string text;
-  pii::Heading heading;
-  Side side;  // On which it is read on.
-};
 
 class FormReader {
  public:
@@ -72,39 +34,23 @@ class FormReader {
   Form read() && {
     for (const Line& line : lines_.all()) {
       add_inline(line);
-      if (!could_be_label(line)) continue;
-      const std::string text = mended(line.words);
-      const bool reads_leftward =
-          has_right_to_left(text) ||
-          (lines_.is_right_to_left() && lines_.beside(line, Side::right) == nullptr);
-      const Label label{line, text, cell_of(text).heading(),
-                        reads_leftward ? Side::left : Side::right};
-      is_under_writing_line(line) ? add_caption_of_line(label) : add_neighbours(label);
+      const std::optional<Label> label = label_at(line, page_, lines_);
+      if (!label) continue;
+      const std::optional<const Line*> above = value_over(line, lines_);
+      if (above && *above != nullptr && (*above)->words.size() <= kLongestValue) {
+        form_.fields.push_back({(*above)->words, label->text});
+        form_.caption_ends.insert(line.words.back());
+      } else if (!add_neighbours(*label) && !above) {
+        continue;
+      }
+      if (is_surely_label(*label, above.has_value()))
+        form_.fields.push_back({.words = line.words, .is_label = true});
     }
     return std::move(form_);
   }
 
  private:
   const evidence::PageWord& word(std::size_t id) const { return page_.evidence.words[id]; }
-
-  // A known label, if one letter of a word that OCR doubted makes it so.
-  std::string mended(std::span<const std::size_t> words) const {
-    constexpr std::size_t kShortestWord = 5;
-    constexpr std::size_t kMostBytes = 40;
-    std::string label = page_.text_of(words);
-    if (label.size() > kMostBytes || words.size() > 4 || pii::read_heading(label)) return label;
-    for (const std::size_t id : words) {
-      const std::string& text = word(id).text;
-      if (word(id).is_sound() || text.size() < kShortestWord) continue;
-      for (std::size_t at = label.find(text), end = at + text.size(); at < end; ++at) {
-        std::string other = label;
-        for (other[at] = 'a'; is_ascii_letter(label[at]) && other[at] <= 'z'; ++other[at]) {
-          if (pii::read_heading(other)) return other;
-        }
-      }
-    }
-    return label;
-  }
 
   // "Date of birth: 4 March 1980", up to the next label; or the same with a bold label.
   void add_inline(const Line& line) {
@@ -117,14 +63,14 @@ class FormReader {
       if (!has_colon(value[-1]) && (value != end_of_bold || words.size() > kLongestLabel)) continue;
       const std::span before(words.begin(), value);
       const std::span label_words = before.last(std::min(before.size(), kMostWords));
-      const std::string text = mended(label_words);
+      const std::string text = label_text_of(label_words, page_);
       const pii::Heading heading = pii::read_heading(text);
       const auto end = std::find_if(value, words.end(), has_colon);
       if (!heading || end == value) continue;
       PageField field{{value, end}, text};
       const bool opens_line = label_words.size() == before.size() && end == words.end();
       const bool goes_on = opens_line && is_address(heading) &&
-                           add_further_lines({line, text, heading, Side::right}, line, field);
+                           add_further_lines({line, line, text, heading}, line, field);
       const bool is_plain = has_colon(value[-1]) && text == page_.text_of(label_words) && !goes_on;
       field.may_go_on = true;
       (is_plain ? form_.plain_fields : form_.fields).push_back(std::move(field));
@@ -134,7 +80,7 @@ class FormReader {
   // How well `value` suits a label: 0 if it is not the label's.
   int weight_of(const Label& label, const Line* value, bool is_below) const {
     constexpr int kShownAndFits = 3, kFits = 2, kShown = 1;
-    if (value == nullptr || !could_be_value(*value, label.line)) return 0;
+    if (value == nullptr || !could_be_value(*value, label)) return 0;
     const sources::Cell cell = cell_of(value->text);
     const int fit = cell.fit(label.heading);
     if (is_shown_by_type(label, *value, is_below)) return fit >= 0 ? kShownAndFits : kShown;
@@ -165,92 +111,79 @@ class FormReader {
             (!is_below || cell_of(value.text).is_data()));
   }
 
-  void add_neighbours(const Label& label) {
+  // A box holds its caption and its value, however they are set. "Name" over "of child" is none.
+  const Line* value_in_box(const Label& label) const {
+    const Line* value = lines_.below_in_box(label.last_line);
+    if (value == nullptr || !could_be_value(*value, label) || is_ascii_lower(value->text[0]))
+      return nullptr;
+    const sources::Cell cell = cell_of(value->text);
+    const bool is_plain =
+        label.heading.reach == pii::Reach::role && !sources::looks_like_full_name(value->text);
+    const bool fits = label.heading
+                          ? cell.fit(label.heading) >= 0 && !is_plain && !may_be_name(label.text)
+                          : cell.is_data() && value->words.size() == 1;
+    return fits || is_smaller(label.line, *value) ? value : nullptr;
+  }
+
+  // False if it has no value.
+  bool add_neighbours(const Label& label) {
     const Line* beside = lines_.beside(label.line, label.side);
-    const Line* below = lines_.below(label.line, 2);
+    if (beside == nullptr) beside = lines_.beside(label.last_line, label.side);
+    const int sideways = weight_of(label, beside, false);
+    const Line* in_box = value_in_box(label);
+    if (in_box != nullptr && (sideways == 0 || lines_.has_rule_across(label.line, *beside))) {
+      add_values(label, *in_box);
+      return true;
+    }
+    const Line* below = lines_.below(label.last_line, 2);
     // The line below may be the label of the next row.
     const Line* after_below = below != nullptr ? lines_.beside(*below, label.side) : nullptr;
     const bool is_next_label = after_below != nullptr && beside != nullptr &&
                                !differ_in_style(label.line, *below) &&
                                differ_in_style(*below, *after_below);
-    const int sideways = weight_of(label, beside, false);
     const int downwards = is_next_label ? 0 : weight_of(label, below, true);
-    if (sideways + downwards == 0) return;
-    if (sideways >= downwards) add_value(label, *beside);
+    if (sideways > 0 && sideways >= downwards) add_values(label, *beside);
     // What stands far off may be another column, so both are offered.
-    if (downwards > sideways ||
-        (downwards == sideways && label.heading && has_colon(label.line) &&
-         -beside->box.overlap_across(label.line.box) > 10 * label.line.size))
-      add_value(label, *below);
-    const bool is_caption = downwards > sideways && is_smaller(label.line, *below);
-    if (label.heading ? !may_be_name(label.text) : is_caption && is_among_labels(label.line))
-      form_.fields.push_back({.words = label.line.words, .is_label = true});
+    const bool is_tie = downwards > 0 && downwards == sideways && label.heading &&
+                        has_colon(label.line) &&
+                        -beside->box.overlap_across(label.line.box) > 10 * label.line.size;
+    if (downwards > sideways || is_tie) add_values(label, *below);
+    return sideways + downwards > 0;
   }
 
-  // One word in a row of known labels is no name.
-  bool is_among_labels(const Line& line) const {
+  // A known label, or one word in a row of them, is no name.
+  bool is_surely_label(const Label& label, bool is_under_value) const {
+    const Line& line = label.line;
+    if (values_.contains(&line)) return false;
+    if (label.heading) return !may_be_name(label.text);
+    const Line* below = lines_.below(line, 2);
+    const auto has_known_neighbour = [&](Side side) {
+      const Line* other = lines_.beside(line, side);
+      return other != nullptr && is_known_label(*other) && !differ_in_style(line, *other);
+    };
     return line.words.size() == 1 &&
-           std::ranges::any_of(std::array{Side::left, Side::right}, [&](Side side) {
-             const Line* other = lines_.beside(line, side);
-             return other != nullptr && is_known_label(*other) && !differ_in_style(line, *other);
-           });
+           (is_under_value || (below != nullptr && is_smaller(line, *below))) &&
+           (has_known_neighbour(Side::left) || has_known_neighbour(Side::right));
   }
 
-  // As "Signature" is: close under a rule that frames nothing, with no value of its own nearby.
-  bool is_under_writing_line(const Line& line) const {
-    const Box& box = line.box;
-    const double x = box.centre().x;
-    const std::vector<Box> rules =
-        lines_.rules_touching({x, box.top - 0.7 * line.size, x, box.centre().y});
-    if (rules.empty() || has_colon(line)) return false;
-    const Box& rule = rules.front();
-    const Line* written = written_on(rule, line);
-    const double lead = written != nullptr ? box.top - written->box.bottom : line.size;
-    const Line* below = lines_.below(line, lead / line.size + 0.3);
-    const auto is_upright = [](const Box& other) { return other.height() > other.width(); };
-    const auto is_value = [&](const Line* other) {
-      return other->box.overlap_across(rule) > 0 &&
-             (differ_in_style(line, *other) || !could_be_label(*other));
+  // A label may head a list of numbers.
+  void add_values(const Label& label, const Line& first) {
+    const auto fits = [&](const Line* line) {
+      return line != nullptr && cell_of(line->text).is_data() &&
+             cell_of(line->text).fit(label.heading) > 0 &&
+             line->words.size() == first.words.size() && line->row_size <= first.row_size &&
+             !is_in_table_[line->words[0]] && !values_.contains(line);
     };
-    return below == nullptr &&
-           (written == nullptr || !(is_known_label(*written) || is_smaller(*written, line))) &&
-           std::ranges::none_of(lines_.rules_touching(rule.padded(line.size / 3, line.size / 3)),
-                                is_upright) &&
-           std::ranges::none_of(
-               lines_.touching({rule.left, box.centre().y, rule.right, box.centre().y}), is_value);
-  }
-
-  const Line* written_on(const Box& rule, const Line& caption) const {
-    const auto distance = [&](const Line* line) { return -line->box.overlap_across(caption.box); };
-    const std::vector<const Line*> all = lines_.touching(
-        {rule.left, rule.top - caption.size, rule.right, rule.top - caption.size / 2});
-    return all.empty() ? nullptr : std::ranges::min(all, {}, distance);
-  }
-
-  void add_caption_of_line(const Label& label) {
-    const Box& box = label.line.box;
-    const double x = box.centre().x;
-    const Box rule =
-        lines_.rules_touching({x, box.top - 0.7 * label.line.size, x, box.centre().y}).front();
-    const Line* value = written_on(rule, label.line);
-    // Several captions may share a rule.
-    const auto is_nearer = [&](const Line* other) {
-      return other->box.overlap_across(value->box) > box.overlap_across(value->box);
-    };
-    if (value != nullptr && !has_colon(*value) && value->words.size() <= kLongestValue &&
-        std::ranges::none_of(
-            lines_.touching({rule.left, box.centre().y, rule.right, box.centre().y}), is_nearer)) {
-      form_.fields.push_back({value->words, label.text});
-      form_.caption_ends.insert(label.line.words.back());
-    } else {
-      add_neighbours(label);
-    }
-    if (label.heading ? !may_be_name(label.text) : is_among_labels(label.line))
-      form_.fields.push_back({.words = label.line.words, .is_label = true});
+    const bool is_list = fits(&first);
+    add_value(label, first);
+    for (const Line* next = next_line_of(label, first, kWideLeading); is_list && fits(next);
+         next = next_line_of(label, *next, kWideLeading))
+      add_value(label, *next);
   }
 
   void add_value(const Label& label, const Line& first) {
     PageField field{first.words, label.text};
+    if (label.heading) values_.insert(&first);
     // A date or a number may have a box for each of its parts.
     const auto is_part = [](const Line& line) {
       return line.text.size() <= 4 && !has_letter(line.text);
@@ -266,15 +199,14 @@ class FormReader {
     if (is_address(label.heading)) {
       add_further_lines(label, first, field);
     } else {
-      field.may_go_on = next_line_of(label, first) != nullptr;
+      field.may_go_on = next_line_of(label, first, kTightLeading) != nullptr;
     }
     form_.fields.push_back(std::move(field));
   }
 
   // The line below one of a value, unless it is a label or has one.
-  const Line* next_line_of(const Label& label, const Line& line) const {
-    // An address may be written on ruled lines, or double-spaced.
-    const Line* next = lines_.below(line, is_address(label.heading) ? 1.1 : 0.6);
+  const Line* next_line_of(const Label& label, const Line& line, double leading) const {
+    const Line* next = lines_.below(line, leading);
     if (next == nullptr || is_label(*next) || next->words.size() > kLongestLabel) return nullptr;
     if (&line == &label.line)  // Only a hanging line is surely part of the value.
       return next->box.left > line.box.left + 2 * line.size ? next : nullptr;
@@ -289,7 +221,7 @@ class FormReader {
     const Line* line = &first;
     double leading = line->size;
     for (int i = 0; i < kMostLines; ++i) {
-      const Line* next = next_line_of(label, *line);
+      const Line* next = next_line_of(label, *line, kWideLeading);
       if (next == nullptr) break;
       // A wider gap than the last, a sentence or an e-mail address ends it.
       const double gap = next->box.top - line->box.bottom;
@@ -308,6 +240,7 @@ class FormReader {
   const PageLines& lines_;
   const std::vector<bool>& is_in_table_;
   Form form_;
+  std::set<const Line*> values_;  // The first lines of the values of known labels.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "sources/pages/line_joins.h"
 
+#include <re2/re2.h>
+
 #include <set>
 
 #include "text/unicode.h"
@@ -37,6 +39,11 @@ bool is_part_of_number(std::string_view end, std::string_view start) {
          has_digit(start);
 }
 
+bool may_hold_postcode(const std::string& text) {
+  static const RE2 postcode(R"((?:^| )(?:\d{4,5}(?:-\d{4})?|\d[A-Z][A-Z\d])(?: \pL|$))");
+  return RE2::PartialMatch(text, postcode);
+}
+
 class StackFinder {
  public:
   StackFinder(const TidyPage& page, const PageLines& lines, const Follows& follows)
@@ -57,6 +64,7 @@ class StackFinder {
       const Lines pair = {&all[i - 1], &all[i]};
       if (continues_sentence(all[i - 1], all[i]) && !is_in_text(pair)) add(pair, false);
     }
+    for (const Line& line : all) add_address_across(line);
     return std::move(stacks_);
   }
 
@@ -101,6 +109,25 @@ class StackFinder {
            !has(upper.text.substr(upper.text.size() - 1), ".!?") &&
            upper.is_bold == lower.is_bold && lower.box.top - upper.box.bottom < 1.6 * upper.size &&
            lower.box.left < upper.box.right;
+  }
+
+  // The parts of an address may stand side by side, in a footer or in cells without headings.
+  void add_address_across(const Line& street) {
+    constexpr std::size_t kMostParts = 5;
+    constexpr std::size_t kMostWords = 5;
+    const bool has_house_number =
+        is_ascii_digit(street.text.front()) != is_ascii_digit(street.text.back());
+    if (!has_house_number || street.words.size() < 2 || street.words.size() > kMostWords ||
+        !has_letter(street.text))
+      return;
+    Lines run = {&street};
+    while (run.size() < kMostParts) {
+      const Line* next = lines_.beside(*run.back(), Side::right);
+      if (next == nullptr || next->words.size() > kMostWords) return;
+      run.push_back(next);
+      if (may_hold_postcode(next->text)) return add(run, false);
+      if (has_digit(next->text) && !has_letter(next->text)) return;
+    }
   }
 
   // A street, or a value that wraps. A column of plain numbers has neither.

@@ -73,6 +73,30 @@ const Line* PageLines::across_rows(const Line& line, double ems, bool is_below) 
   return nearest;
 }
 
+const Line* PageLines::below_in_box(const Line& line) const {
+  const auto [x, y] = line.box.centre();
+  const double reach = 60 * line.size;
+  Box inside{x - reach, line.box.bottom, x + reach, line.box.bottom + 4 * line.size};
+  for (const Box& wall : rules_touching({inside.left, y, inside.right, y})) {
+    if (wall.right < x) inside.left = std::max(inside.left, wall.right);
+    if (wall.left > x) inside.right = std::min(inside.right, wall.left);
+  }
+  const bool has_lid = !rules_touching({x, line.box.top - line.size, x, y}).empty();
+  if (!has_lid || inside.left <= x - reach || inside.right >= x + reach) return nullptr;
+  for (const Line* other : touching(inside)) {
+    if (inside.contains(other->box.centre()))
+      return has_rule_between(line, *other) ? nullptr : other;
+  }
+  return nullptr;
+}
+
+bool PageLines::has_rule_across(const Line& a, const Line& b) const {
+  const double y = a.box.centre().y;
+  return !rules_touching(
+              {std::min(a.box.right, b.box.right), y, std::max(a.box.left, b.box.left), y})
+              .empty();
+}
+
 std::vector<Box> PageLines::rules_touching(const Box& area) const {
   std::vector<Box> found;
   for (const std::size_t i : rule_index_.touching(area)) found.push_back(page_.evidence.rules[i]);

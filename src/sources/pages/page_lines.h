@@ -30,7 +30,10 @@ class PageLines {
   const Line* beside(const Line& line, Side side) const;
   const Line* below(const Line& line, double ems) const { return across_rows(line, ems, true); }
   const Line* above(const Line& line, double ems) const { return across_rows(line, ems, false); }
+  /// For the first line in a ruled box: the next one there, however it is indented.
+  const Line* below_in_box(const Line& line) const;
 
+  bool has_rule_across(const Line& a, const Line& b) const;  ///< Of lines side by side.
   std::vector<Box> rules_touching(const Box& area) const;
   bool has_rule_between(const Line& upper, const Line& lower) const;
 

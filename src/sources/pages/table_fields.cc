@@ -3,8 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "layout/composition.h"
-#include "text/unicode.h"
+#include "sources/pages/form_labels.h"
 
 namespace hushpage::pages {
 
@@ -39,15 +38,29 @@ Box box_of(const Row& row, const TidyPage& page) {
 }
 
 bool has_data(const Row& row, const TidyPage& page) {
-  return std::ranges::any_of(row, [&](const WordIds& cell) {
-    const std::string text = page.text_of(cell);
-    return sources::Cell(text, {0, text.size()}).is_data();
-  });
+  return std::ranges::any_of(
+      row, [&](const WordIds& cell) { return cell_of(page.text_of(cell)).is_data(); });
 }
 
 std::vector<Row> rows_of(const Table& table) {
   std::vector<Row> rows(table.rows, Row(table.columns));
   for (const Cell& cell : table.cells) rows[cell.row][cell.column] = ids_of(cell.words);
+  return rows;
+}
+
+// An address may go on in rows of its own: its further lines join its cell.
+std::vector<Row> with_addresses_joined(std::vector<Row> rows, const TidyPage& page) {
+  const auto is_filled = [](const WordIds& cell) { return !cell.empty(); };
+  for (std::size_t first = 0, next = 1; next < rows.size(); ++next) {
+    const std::size_t column = std::ranges::find_if(rows[next], is_filled) - rows[next].begin();
+    if (std::ranges::count_if(rows[next], is_filled) != 1 || column == 0 ||
+        !is_address(cell_of(page.text_of(rows[first][column - 1])).heading())) {
+      first = next;
+      continue;
+    }
+    std::ranges::copy(std::exchange(rows[next][column], {}),
+                      std::back_inserter(rows[first][column]));
+  }
   return rows;
 }
 
@@ -61,7 +74,7 @@ std::vector<PageField> label_cells(const std::vector<Row>& rows, const TidyPage&
     for (const WordIds& cell : row) {
       const std::size_t start = passage.text.size();
       cells[start] = &cell;
-      passage.text += page.text_of(cell);
+      passage.text += without_number(page.text_of(cell));
       places.back().push_back({start, passage.text.size()});
       passage.text += kCellEnd;
     }
@@ -245,7 +258,8 @@ std::vector<PageField> TableFields::read(const TidyPage& page, const PageLines& 
         table, page,
         words_after_ + std::max(words_above(table.box.top), words_passed) - words_passed);
     sources::TableLabels labels = goes_on ? labels_ : sources::TableLabels();
-    std::vector<PageField> own = label_cells(table.rows, page, labels, passage);
+    std::vector<PageField> own =
+        label_cells(with_addresses_joined(table.rows, page), page, labels, passage);
     // Lines that stand side by side by chance are no cells.
     if (table.is_loose)
       std::erase_if(own, [](const PageField& field) { return !pii::read_heading(field.label); });

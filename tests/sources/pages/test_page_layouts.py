@@ -343,3 +343,79 @@ def test_labelled_bars_pass_verification_at_any_resolution(sheet, dpi):
     sheet.canvas.save()
     hushpage("redact", "a.pdf", *RULES, "--bar-label", "placeholder", "--dpi", dpi)
     assert "K4471920" not in poppler_text("a.redacted.pdf")
+
+
+@pytest.mark.parametrize(
+    ("rows", "gone", "kept"),
+    [
+        ([["Class", "Date of\nbirth", "Passport\nnumber", "Bags"], *PUPILS], OF_PUPILS, "four"),
+        ([HEADER, ["Juniors"], PUPILS[0], ["Seniors"], PUPILS[1]], OF_PUPILS, "Juniors Seniors"),
+        (list(zip(HEADER, *PUPILS, strict=True)), OF_PUPILS, "four"),
+        (
+            [["Address", "Rosemount"], ["", "Nether Wallop"], ["Occupation", "Pastry chef"]],
+            "Rosemount Nether Wallop",
+            "Pastry",
+        ),
+        (
+            [["1. Occupation", "Pastry chef"], ["2. Date of birth", "04/11/1983"]],
+            "04/11/1983",
+            "Pastry birth",
+        ),
+        (
+            [
+                ["Patient ID\nA-447120", "Surname\nQuillfeather"],
+                ["Admitted\n05/19/2025", "Date of birth\n04/11/1983"],
+            ],
+            "A-447120 Quillfeather 04/11/1983",
+            "05/19/2025 Admitted Surname",
+        ),
+        (
+            [
+                ["Monday", "418 Larkspur Lane", "Dayton", "OH 45419"],
+                ["Friday", "61 Pelican Way", "Oakland", "CA 94607"],
+            ],
+            "Larkspur Dayton 45419 Pelican Oakland 94607",
+            "Monday Friday",
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_ruled", [True, False])
+def test_labels_stand_in_many_places_of_a_table(sheet, rows, gone, kept, is_ruled):
+    sheet.table(rows, is_ruled=is_ruled, height=18)
+    sheet.check(gone, kept)
+
+
+def test_a_numbered_box_may_have_its_value_anywhere(sheet):
+    boxes = {"e First name": "Edda", "1 Wages": "41,200.00", "2a Last name": "Quillfeather"}
+    for index, (caption, value) in enumerate(boxes.items()):
+        sheet.box(50 + 170 * index, 150, 170, 40)
+        sheet.put(53 + 170 * index, 158, caption, 6.5)
+        sheet.put(130 + 170 * index, 182, value, font=MONO)
+    sheet.check("Edda Quillfeather", "41,200.00 First Last")
+
+
+def test_a_label_may_have_a_hint_or_head_a_list(sheet):
+    sheet.put(50, 150, "Date of birth\n(dd/mm/yyyy)", 8)
+    sheet.put(50, 176, "04/11/1983", 11)
+    sheet.put(50, 230, "Passport number", font=BOLD)
+    sheet.put(50, 250, "K4471920\nP8820314", leading=2)
+    sheet.check("04/11/1983 K4471920 P8820314", "(dd/mm/yyyy)")
+
+
+def test_a_caption_in_brackets_names_the_line_above(sheet):
+    for index, (label, value) in enumerate(FORM[:3]):
+        sheet.put(50, 150 + 30 * index, value)
+        sheet.put(50, 161 + 30 * index, f"({label})", 7)
+    sheet.check("Quillfeather 04/11/1983", "Pastry")
+
+
+def test_a_name_may_read_as_a_label(sheet):
+    sheet.put(50, 150, "Surname:")
+    sheet.put(150, 150, "Price")
+    sheet.check("Price", "Surname:")
+
+
+def test_an_address_may_be_spread_along_a_footer(sheet):
+    for x, part in ((50, "27 Tanners Row"), (150, "Manchester"), (230, "M4 7JB"), (500, "Page 1")):
+        sheet.put(x, 770, part, 8)
+    sheet.check("Tanners Manchester 7JB", "Page")
