@@ -57,7 +57,7 @@ class FlagCollector {
     constexpr float kGarbled = 0.75F;
     constexpr std::size_t kLongestValue = 6;
     const pii::Heading heading = pii::read_heading(field.label);
-    if (!heading) return;
+    if (!heading || heading.reach > pii::Reach::role) return;
     if (heading.reach == pii::Reach::role && field.words.size() > kLongestValue) return;
     if (std::ranges::none_of(field.words, [&](std::size_t id) {
           return evidence_.words[id].confidence < kGarbled &&

@@ -49,19 +49,21 @@ std::vector<Row> rows_of(const Table& table) {
 }
 
 // An address may go on in rows of its own: its further lines join its cell.
-std::vector<Row> with_addresses_joined(std::vector<Row> rows, const TidyPage& page) {
+std::vector<Row> with_addresses_joined(const std::vector<Row>& rows, const TidyPage& page) {
   const auto is_filled = [](const WordIds& cell) { return !cell.empty(); };
-  for (std::size_t first = 0, next = 1; next < rows.size(); ++next) {
-    const std::size_t column = std::ranges::find_if(rows[next], is_filled) - rows[next].begin();
-    if (std::ranges::count_if(rows[next], is_filled) != 1 || column == 0 ||
-        !is_address(cell_of(page.text_of(rows[first][column - 1])).heading())) {
-      first = next;
-      continue;
+  std::vector<Row> joined;
+  for (const Row& row : rows) {
+    const std::size_t column = std::ranges::find_if(row, is_filled) - row.begin();
+    const bool goes_on = !joined.empty() && column > 0 &&
+                         std::ranges::count_if(row, is_filled) == 1 &&
+                         is_address(cell_of(page.text_of(joined.back()[column - 1])).heading());
+    if (goes_on) {
+      std::ranges::copy(row[column], std::back_inserter(joined.back()[column]));
+    } else {
+      joined.push_back(row);
     }
-    std::ranges::copy(std::exchange(rows[next][column], {}),
-                      std::back_inserter(rows[first][column]));
   }
-  return rows;
+  return joined;
 }
 
 // `passage` only lends TableLabels its text, and grows so that no two columns share a number.

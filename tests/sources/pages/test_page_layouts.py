@@ -352,7 +352,12 @@ def test_labelled_bars_pass_verification_at_any_resolution(sheet, dpi):
         ([HEADER, ["Juniors"], PUPILS[0], ["Seniors"], PUPILS[1]], OF_PUPILS, "Juniors Seniors"),
         (list(zip(HEADER, *PUPILS, strict=True)), OF_PUPILS, "four"),
         (
-            [["Address", "Rosemount"], ["", "Nether Wallop"], ["Occupation", "Pastry chef"]],
+            [
+                ["Phone", "202-555-0147"],
+                ["Address", "Rosemount"],
+                ["", "Nether Wallop"],
+                ["Occupation", "Pastry chef"],
+            ],
             "Rosemount Nether Wallop",
             "Pastry",
         ),
