@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import json
+import math
 import os
 import statistics
 import sys
@@ -10,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pypdfium2
+from reportlab.pdfgen.canvas import Canvas
 
 from bench.process import Run, measure
 from bench.targets import HUSHPAGE, Targets
@@ -67,6 +69,28 @@ def cpu_time(*command: object) -> tuple[float, Run]:
     return sum(os.times()[2:4]) - started, run
 
 
+def sheet_of_words(count: int, path: Path) -> Path:
+    """One page with a grid of words, of which a third are to go."""
+    columns = math.isqrt(count // 4)
+    canvas = Canvas(str(path), (columns * 70 + 60, count // columns * 10 + 70))
+    canvas.setFont("Helvetica", 7)
+    for index in range(count):
+        word = ("garden", "frost", f"u{index}@example.org")[index % 3]
+        canvas.drawString(30 + index % columns * 70, 30 + index // columns * 10, word)
+    canvas.save()
+    return path
+
+
+def time_dense_page(folder: Path, targets: Targets) -> None:
+    redact = (HUSHPAGE, "redact", "--detector", "none", "-q", "-o", folder / "out")
+    few, many = (
+        cpu_time(*redact, sheet_of_words(count, folder / f"words-{count}.pdf"))[0]
+        for count in (5_000, 20_000)
+    )
+    print(f"CPU seconds for a page: {few:.1f} with 5,000 words, {many:.1f} with 20,000")
+    targets.at_most("times as long for four times the words", many / few, 6)
+
+
 def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
     ours, theirs = folder / "ours", folder / "theirs"
     theirs.mkdir()
@@ -102,6 +126,7 @@ def main() -> None:
         compare_bundle(corpus, folder, targets)
         time_checking(repeat_pages(source, [0], folder / "1.pdf"), targets)
         time_born_digital(source, folder, targets)
+        time_dense_page(folder, targets)
     targets.exit()
 
 
