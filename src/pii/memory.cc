@@ -81,7 +81,7 @@ void Memory::find_values(const Passage& passage, const Tokens& tokens,
 void Memory::find_repeats(const Passage& passage, const Tokens& tokens,
                           std::span<const Claim> found, Claims& claims) const {
   Claims names;
-  people.find(tokens, names);
+  people.find(tokens, found, names);
   std::vector<Claim> repeats(names.all().begin(), names.all().end());
   find_values(passage, tokens, repeats);
   for (Claim repeat : repeats) {

@@ -12,6 +12,8 @@ using Words = std::vector<std::string>;
 
 // A word that more names share than this identifies nobody, and searching them would be slow.
 constexpr std::size_t kMostBearers = 64;
+// A name that is run together into fewer letters could be another word by chance.
+constexpr std::size_t kShortestForm = 6;
 constexpr WordClasses kBothTitles = kMaleTitle | kFemaleTitle;
 
 std::uint64_t hash_of(std::string_view word, std::string_view rest = "") {
@@ -58,15 +60,15 @@ void People::add(const PersonName& given, const IsCommonWord& is_common) {
   by_spelling_[spelling] = &name;
   for (const std::string& word : name.words) {
     if (is_letter(word) || is_ascii_digit(word.front())) continue;
-    const auto [own, is_new] = words_.try_emplace(hash_of(word));
-    if (is_new) {
-      const Word* earlier = base_ ? base_->find_word(own->first) : nullptr;
-      own->second = earlier != nullptr ? *earlier : Word{{}, is_common && is_common(word)};
+    Word*& own = words_[hash_of(word)];
+    if (own == nullptr) {
+      const Word* earlier = base_ ? base_->find_word(hash_of(word)) : nullptr;
+      own = &word_list_.emplace_back(earlier != nullptr ? *earlier
+                                                        : Word{{}, is_common && is_common(word)});
     }
-    if (own->second.bearers.size() <= kMostBearers) own->second.bearers.push_back(&name);
+    if (own->bearers.size() <= kMostBearers) own->bearers.push_back(&name);
   }
-  // Shorter forms could be other words by chance.
-  constexpr std::size_t kShortestForm = 6;
+
   const std::string& first = name.words.front();
   const std::string& last = name.words.back();
   if (!name.is_full || first.size() + last.size() < kShortestForm) return;
@@ -93,7 +95,7 @@ const PersonName* People::find_name(std::uint64_t spelling) const {
 }
 
 const People::Word* People::find_word(std::uint64_t spelling) const {
-  if (const auto found = words_.find(spelling); found != words_.end()) return &found->second;
+  if (const auto* found = words_.find(spelling)) return *found;
   return base_ ? base_->find_word(spelling) : nullptr;
 }
 
@@ -157,9 +159,10 @@ std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
   if (!tokens[i].is_word()) return 0;
   const std::string_view word = tokens.lower(i);
   const auto is_known = [&](std::uint64_t hash) { return find_word(hash) != nullptr; };
-  if (tokens.continues_split_word(i + 2) && is_known(hash_of(word, tokens.lower(i + 2))))
+  if (tokens[i + 1].mark == '-' && tokens.continues_split_word(i + 2) &&
+      is_known(hash_of(word, tokens.lower(i + 2))))
     return i + 3;
-  if (is_known(hash_of(word))) return i + 1;
+  if (is_known(tokens[i].spelling)) return i + 1;
   constexpr std::size_t kShortestStem = 4;
   if (!tokens[i].is_capitalised() || word.size() <= kShortestStem || word.back() != 's') return 0;
   const Word* stem = find_word(hash_of(word.substr(0, word.size() - 1)));
@@ -169,7 +172,8 @@ std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
 // "helenokafor", "hokafor", "OkaforReport", or initials that were given for a name.
 bool People::is_run_together(const Tokens& tokens, std::size_t i) const {
   const Token& token = tokens[i];
-  if (const ShortForm* form = find_short_form(hash_of(tokens.lower(i))))
+  const bool may_be_form = token.size() >= kShortestForm || token.letters == Letters::upper;
+  if (const ShortForm* form = may_be_form ? find_short_form(token.spelling) : nullptr)
     return form->is_initials ? token.letters == Letters::upper && !tokens.continues_chunk(i + 1)
                              : token.classes == 0;
   if (!token.is_camel_case) return false;
@@ -199,7 +203,7 @@ bool People::can_stand_alone(const Tokens& tokens, std::size_t i) const {
   const bool is_scrap =
       token.size() <= 2 ||
       (token.size() <= 4 && (tokens.continues_chunk(i) || tokens.continues_chunk(i + 1)));
-  const Word* known = find_word(hash_of(tokens.lower(i)));
+  const Word* known = find_word(token.spelling);
   if (!token.is(kOrdinary | kMonth) && (known == nullptr || !known->is_common))
     return token.is_capitalised() || !is_scrap;
   // "Hope you are well" and "Mark the box" have their capitals anyway.
@@ -229,9 +233,18 @@ Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
   return name;
 }
 
-void People::find(const Tokens& tokens, Claims& claims) const {
+void People::find(const Tokens& tokens, std::span<const Claim> found, Claims& claims) const {
   for (std::size_t i = 0; i < tokens.size() && (base_ || !words_.empty()); ++i) {
     if (!tokens[i].is_word()) continue;
+    while (!found.empty() && found.front().place.end <= tokens[i].begin) found = found.subspan(1);
+    if (!found.empty() && found.front().place.begin <= tokens[i].begin) {
+      std::size_t after = i;
+      while (after < tokens.size() && tokens[after].begin < found.front().place.end) ++after;
+      if (found.front().type != TypeId::person || tokens[after].is_boundary()) {
+        i = after - 1;
+        continue;
+      }
+    }
     const std::size_t end = known_end(tokens, i);
     if (end == 0) {
       if (is_run_together(tokens, i))

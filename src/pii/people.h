@@ -1,10 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <list>
+
 #include <memory>
 #include <string>
-#include <unordered_map>
+
 #include <vector>
 
 #include "base/hash_table.h"
@@ -29,7 +30,8 @@ class People {
   /// Initials that a text has given for a name, as in "Callum Reddy (CR)".
   void add_initials(std::string_view initials, const PersonName& name);
   /// Claims each mention of a known word, and names that are run together, such as "helenokafor".
-  void find(const Tokens& tokens, Claims& claims) const;
+  /// It passes over the words of `found`, which is in order, unless a name goes on past them.
+  void find(const Tokens& tokens, std::span<const Claim> found, Claims& claims) const;
 
   /// The same for the forms of one person's name. A part of a name belongs to the one fuller name
   /// that it can be short for. With two Adeyemis, "Adeyemi" alone is neither: a guess could give
@@ -59,11 +61,12 @@ class People {
   bool can_stand_alone(const Tokens& tokens, std::size_t i) const;
   Stretch whole_mention(const Tokens& tokens, Stretch name) const;
 
-  // All by Spelling.
+  // The tables are by Spelling.
   std::shared_ptr<const People> base_;
-  std::list<PersonName> names_;
+  std::deque<PersonName> names_;
   HashTable<const PersonName*> by_spelling_;
-  std::unordered_map<std::uint64_t, Word> words_;  // Each with the base's bearers too.
+  std::deque<Word> word_list_;  // Each with the base's bearers too.
+  HashTable<Word*> words_;
   HashTable<ShortForm> short_forms_;
   HashTable<WordClasses> titles_;  // Those seen before a name, and before its last word.
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "pii/placeholder.h"
+#include "pii/spelling.h"
 
 namespace hushpage::pii {
 namespace {
@@ -27,6 +28,11 @@ std::size_t read_word(std::string_view text, std::size_t at, Token& token) {
   bool has_lower = is_lower(first.value);
   bool has_later_upper = false;
   for (at = first.end; at < text.size() && first.value < kFirstIdeograph;) {
+    if (is_ascii_lower(text[at])) {  // Most letters are.
+      has_lower = true;
+      ++at;
+      continue;
+    }
     const auto [value, end] = code_point_at(text, at);
     if (value >= kFirstIdeograph || !is_letter(value)) break;
     has_lower = has_lower || is_lower(value);
@@ -87,6 +93,9 @@ Tokens::Tokens(std::string_view original, bool is_table,
     if (is_letter(value)) {
       token.kind = Kind::word;
       at = read_word(text, at, token);
+      Spelling spelling;
+      spelling.add(text_.lower().substr(token.begin, at - token.begin));
+      token.spelling = spelling.hash;
     } else if (is_ascii_digit(text[at])) {
       token.kind = Kind::number;
       while (at < text.size() && is_ascii_digit(text[at])) ++at;

@@ -54,6 +54,7 @@ struct Token {
   Reach reach = Reach::anywhere;
   TypeId label = TypeId::none;
   WordClasses classes = 0, phrase_classes = 0;
+  std::uint64_t spelling = 0;  ///< The hash of its Spelling, if it is a word.
 
   std::size_t size() const { return end - begin; }
   bool is(WordClasses any_class) const { return (classes & any_class) != 0; }

@@ -14,6 +14,8 @@ namespace {
 // As in "D.O.B.", "e-mail", "driver's licence" and "first_name".
 bool is_passed_over(const Token& token) { return token.is_one_of(".-_'/"); }
 
+std::uint32_t bit_of(char byte) { return 1U << (byte & 31); }
+
 }  // namespace
 
 std::vector<std::string> expand_braces(std::string_view pattern) {
@@ -40,7 +42,7 @@ class Lexicon::TextLanguage {
 
   // Its index among the known ones; past the last if it is none of them.
   std::size_t index() {
-    constexpr std::size_t kSampleBytes = 2048;
+    constexpr std::size_t kSampleBytes = 512;
     if (!index_)
       index_ =
           std::ranges::find(known_, language_of(text_.substr(0, kSampleBytes))) - known_.begin();
@@ -59,7 +61,7 @@ Lexicon::Entry& Lexicon::entry_of(std::string_view phrase) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (is_passed_over(tokens[i])) continue;
     for (const char byte : tokens.lower(i)) {
-      prefixes_[spelling.hash].goes_on = true;
+      prefixes_[spelling.hash].next_bytes |= bit_of(byte);
       spelling.add(byte);
     }
   }
@@ -109,13 +111,16 @@ void Lexicon::look_up(Tokens& tokens, std::size_t first, TextLanguage& language)
   constexpr std::size_t kMostTokens = 16;
   Token& token = tokens.edit(first);
   bool is_parted = false;
-  Spelling spelling;
+  Spelling spelling{token.spelling, token.size()};
+  std::uint32_t next_bytes = ~0U;
   for (std::size_t i = first; i < first + kMostTokens && tokens[i].kind <= Kind::mark; ++i) {
     if (i > first && (tokens[i].gap == Gap::wide || tokens[i].gap == Gap::paragraph)) break;
     if (is_passed_over(tokens[i])) continue;
-    spelling.add(tokens.lower(i));
+    if ((next_bytes & bit_of(tokens.lower(i).front())) == 0) break;
+    if (i > first) spelling.add(tokens.lower(i));
     const Prefix* prefix = prefixes_.find(spelling.hash);
     if (prefix == nullptr) break;
+    next_bytes = prefix->next_bytes;
     is_parted = is_parted || (i > first && tokens[i].gap != Gap::none && tokens[i - 1].is_word());
     if (prefix->entry == 0) continue;
     const Entry& entry = entries_[prefix->entry - 1];
@@ -139,7 +144,6 @@ void Lexicon::look_up(Tokens& tokens, std::size_t first, TextLanguage& language)
       token.reach = entry.reach;
       token.label_length = length;
     }
-    if (!prefix->goes_on) break;
   }
 }
 

@@ -36,7 +36,9 @@ class Lexicon {
   };
   struct Prefix {
     std::uint32_t entry = 0;  // From 1.
-    bool goes_on = false;     // It begins a longer phrase.
+
+    // A bit for each byte that can follow it, modulo 32. This spares most look-ups of two words.
+    std::uint32_t next_bytes = 0;
   };
   class TextLanguage;
 

@@ -39,6 +39,10 @@ void label_numbers(Tokens& tokens) {
     const Token& token = tokens[i];
     if (!token.is_word()) continue;
     const bool is_labelled = token.label != TypeId::none;
+    // Most words are followed by another plain word.
+    if (!is_labelled && tokens[i + 1].is_word() && !tokens[i + 1].is(kIdAfter) &&
+        token.letters != Letters::upper && tokens.phrase_end(i, kIdBefore) == 0)
+      continue;
     std::size_t end = i + (is_labelled ? token.label_length : 1);
     if (tokens[end].mark == '\'' && tokens.lower(end + 1) == "s") end += 2;
     if (tokens[end].is_one_of("_-.") && tokens[end].gap == Gap::none && tokens[end + 1].is_word() &&

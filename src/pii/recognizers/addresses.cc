@@ -169,6 +169,7 @@ void find_addresses(const Search& search, Claims& claims) {
     add_addressee(reader, address.first, claims);
   };
   for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].is_number() && tokens[i].letters != Letters::upper) continue;
     if (const Stretch address = address_around_postcode(reader, i); !address.empty()) {
       add(address);
       i = address.end - 1;

@@ -14,6 +14,11 @@ Stretch identifier_at(const Tokens& tokens, std::size_t first) {
   constexpr std::size_t kFewestDigits = 5;
   const Stretch code{first, plain_code_end(tokens, first)};
   if (code.empty() || tokens.count_digits(code) < kFewestDigits) return {};
+  // A reading, such as "BP 140/90", has only short numbers.
+  bool has_long_number = false;
+  for (std::size_t i = code.first; i < code.end; ++i)
+    has_long_number = has_long_number || (tokens[i].is_number() && tokens[i].size() > 3);
+  if (!has_long_number && tokens.count_digits(code) <= kFewestDigits + 1) return {};
   const bool is_marked =
       tokens[first].letters == Letters::upper || tokens.lower(first).starts_with('0') ||
       tokens[first + 1].is_one_of("-/") || tokens[code.end - 1].letters == Letters::upper;

@@ -81,9 +81,10 @@ bool is_expression(const Tokens& tokens, Stretch word) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     return line.size() == 1 || line.find(line[0] == '(' ? ')' : ']') != std::string_view::npos;
   }
-  const std::string_view object = tokens.lower(word.first);
+  static constexpr std::string_view kObjects[] = {
+      "self", "this", "request", "req", "os", "process", "config", "settings", "args", "params"};
   return (names_label && (end == word.end || tokens[end].is_one_of(",);"))) ||
-         (second.mark == '.' && (object == "self" || object == "this"));
+         (second.mark == '.' && std::ranges::count(kObjects, tokens.lower(word.first)) > 0);
 }
 
 // A password or a user's name: everything up to a space or a closing quote.

@@ -85,7 +85,8 @@ void find_spoken(const Search& search, Claims& claims) {
   constexpr std::size_t kFewestDigits = 7;
   const Tokens& tokens = search.tokens;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].size() <= 7 && is_at(tokens, i) && tokens[i].gap != Gap::none)
+    // The domain's first word is followed by a mark.
+    if (tokens[i + 2].is(kSpokenMark) && is_at(tokens, i) && tokens[i].gap != Gap::none)
       add_email_around(tokens, i, claims);
     if (!tokens[i].is(kSpokenNumber)) continue;
     if (const std::size_t end = spoken_number_end(tokens, i, kFewestDigits)) {
