@@ -138,14 +138,14 @@ paths:
                       allOf: [{ $ref: "#/components/schemas/Outcome" }]
                       required: [verdict, results]
                       properties:
-                        verdict: { enum: [clean, review, redacted, failed] }
+                        verdict: { enum: [clean, review, failed] }
                         results:
                           type: array
                           items:
                             type: object
                             required: [name, base64]
                             properties:
-                              name: { type: string }
+                              name: { type: string, description: It has lost the values found in it. }
                               base64: { type: string, contentEncoding: base64 }
             application/octet-stream: { schema: { description: The one result itself. } }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
@@ -505,7 +505,7 @@ components:
         file: { type: string }
         values: { type: integer }
         pages: { type: integer }
-        flags: { type: array, items: { type: object, required: [reason, page] } }
+        flags: { type: array, items: { type: object, required: [reason, page, line] }, description: A page or line of 0 is none. }
         warnings: { type: array, items: { type: string } }
         incomplete_pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
         error: { type: [object, "null"], required: [code, message] }

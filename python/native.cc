@@ -14,9 +14,11 @@
 
 #include "base/atomic_file.h"
 #include "hushpage/version.h"
+#include "jobs/input_files.h"
 #include "jobs/names.h"
 #include "jobs/results.h"
 #include "jobs/session.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 namespace {
@@ -145,7 +147,8 @@ void bind_call(nb::module_& module) {
           },
           nb::arg(), nb::arg().none(), nb::arg())
       .def("use_inputs",
-           [](Call& call, const std::vector<Path>& inputs) {
+           [](Call& call, const std::vector<Path>& inputs, const Path& root) {
+             call.settings.batch.root = root;
              call.settings.batch.inputs = call.settings.convert.inputs = inputs;
            })
       .def("know",
@@ -188,16 +191,6 @@ std::string scan(Session& session, Call& call, std::string_view text) {
   });
 }
 
-std::string convert_inputs(Session& session, Call& call) {
-  return call.run([&](const Observer& observer) {
-    jobs::Json outcomes = jobs::Json::array();
-    for (const FileOutcome& outcome :
-         convert_files(*session.converter(call.settings), call.settings.convert, observer))
-      outcomes.push_back(jobs::json_of_conversion(outcome));
-    return jobs::dump(outcomes);
-  });
-}
-
 Outcomes run(Session& session, Call& call) {
   return for_python(call.run(
       [&](const Observer& observer) { return session.run(call.job, call.settings, observer); }));
@@ -223,6 +216,15 @@ Pairs from_environment(const std::string& job_name, const std::vector<std::strin
   return pairs;
 }
 
+// The files that a job would read in `folder`, and with why not, the subfolders that it could not.
+std::vector<std::pair<Path, std::string>> list_folder(const Path& folder, const Path& output) {
+  std::vector<std::pair<Path, std::string>> files;
+  for (const InputFile& file :
+       list_inputs({folder}, {.output_folder = output, .is_result = is_conversion}))
+    files.emplace_back(file.path, file.error ? valid_utf8(file.error->what()) : "");
+  return files;
+}
+
 void raise_in_python(const std::exception_ptr& exception, void*) {
   try {
     std::rethrow_exception(exception);
@@ -246,6 +248,7 @@ void bind(nb::module_& module) {
                file.commit(overwrites ? IfExists::replace : IfExists::refuse);
              });
   module.def("from_environment", from_environment);
+  module.def("list_folder", list_folder);
   nb::class_<Conversion>(module, "Conversion")
       .def(
           "to",
@@ -266,7 +269,6 @@ void bind(nb::module_& module) {
       .def("ocr", ocr, nb::arg(), nb::arg(), nb::arg().none())
       .def("extract", extract)
       .def("scan", scan)
-      .def("convert_inputs", convert_inputs)
       .def("run", run)
       .def("plan_redaction", plan);
 }

@@ -59,6 +59,7 @@ typedef enum hushpage_status {
   HUSHPAGE_MODEL_ERROR = 5,
   HUSHPAGE_PARTIAL = 6, /* There is a result, but text may be missing from it. */
   HUSHPAGE_VERIFICATION_ERROR = 7,
+  HUSHPAGE_NEEDS_A_LOOK = 8, /* There is a result, but it may hold what could not be searched. */
   HUSHPAGE_CANCELLED = 130
 } hushpage_status;
 
@@ -98,7 +99,7 @@ typedef struct hushpage_extract_options {
 
 HUSHPAGE_PUBLIC const char* hushpage_version(void);
 
-/* Why a call failed or is partial; otherwise "". */
+/* Why a status is not HUSHPAGE_OK; otherwise "". */
 HUSHPAGE_PUBLIC const char* hushpage_result_message(const hushpage_result* result);
 /* The result itself, followed by a zero byte that `length` does not count. `length` may be NULL. */
 HUSHPAGE_PUBLIC const char* hushpage_result_data(const hushpage_result* result, size_t* length);

@@ -52,7 +52,7 @@ def _run(
     text: str | None,
     name: str | None = None,
     findings: bytes = b"",
-) -> tuple[Outcome, int, list[File]]:
+) -> tuple[Outcome, list[File]]:
     if source is not None and text is None:
         call = call_of(job, options)
         call.add_file(*open_source(source, name), findings)
@@ -62,13 +62,16 @@ def _run(
     else:
         raise UsageError("pass either a file or text=")
     ((details, results),) = session().run(call)
-    data = json.loads(details)
-    outcome = outcome_of(data)
+    outcome = outcome_of(json.loads(details))
     if outcome.error:
         raise outcome.error
-    for warning in data["warnings"]:
+    for warning in outcome.warnings:
         warnings.warn(f'"{outcome.file}": {warning}', IncompleteWarning, stacklevel=3)
-    return outcome, data["values"], [File(str(name), content) for name, content in results]
+    if outcome.flags and job != "scan":
+        reasons = ", ".join(sorted({flag.reason for flag in outcome.flags}))
+        message = f'"{outcome.file}": a person should look: {reasons}'
+        warnings.warn(message, ReviewWarning, stacklevel=3)
+    return outcome, [File(str(name), content) for name, content in results]
 
 
 def convert(
@@ -102,7 +105,7 @@ def extract(
     if source is None and text is not None:
         data = json.loads(session().extract(call_of("extract_text", options), text))
     else:
-        _, _, (file,) = _run("extract", options, source, text)
+        _, (file,) = _run("extract", options, source, text)
         data = json.loads(file.content)
     entities = [
         Entity(label, entity["text"], entity["start"], entity["end"], entity["confidence"])
@@ -127,7 +130,7 @@ def scan(
     if source is None and text is not None:
         found = session().scan(call_of("scan", options), text)
         return [Finding(**finding) for finding in json.loads(found)]
-    outcome, _, (file,) = _run("scan", options, source, text, name)
+    outcome, (file,) = _run("scan", options, source, text, name)
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
     if file.name.endswith(".json"):
         findings = [
@@ -174,15 +177,13 @@ def redact(
 ) -> str | Redaction:
     """A copy without the personal data. With `findings`, those go and nothing is searched."""
     reviewed = _content_of(findings)
-    outcome, values, (file, *others) = _run("redact", options, source, text, name, reviewed)
+    outcome, (file, *others) = _run("redact", options, source, text, name, reviewed)
     if text is not None:
         return file.text
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
-    if outcome.flags:
-        reasons = ", ".join(sorted({flag.reason for flag in outcome.flags}))
-        message = f'"{outcome.file}": a person should look: {reasons}'
-        warnings.warn(message, ReviewWarning, stacklevel=2)
-    return Redaction(file.name, file.content, outcome.verdict, values, outcome.flags, others)
+    return Redaction(
+        file.name, file.content, outcome.verdict, outcome.values, outcome.flags, others
+    )
 
 
 @overload
@@ -199,5 +200,5 @@ def restore(
     **options: Unpack[RestoreOptions],
 ) -> str | File:
     """Puts the originals that `vault` holds in the place of their placeholders."""
-    _, _, (file,) = _run("restore", options, source, text, name)
+    _, (file,) = _run("restore", options, source, text, name)
     return file if text is None else file.text

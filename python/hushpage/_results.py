@@ -121,10 +121,11 @@ class Finding:
 
 @dataclass(frozen=True)
 class Flag:
-    """A reason for a person to look. Page 0 is the whole file."""
+    """A reason for a person to look. `page` and `line` count from 1, and are 0 if it has none."""
 
     reason: str
     page: int
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ class Scan(File):
 
 @dataclass(frozen=True)
 class Redaction(File):
-    """The redacted file. `verdict` is "clean", "review", or for a text file "redacted"."""
+    """The redacted file. `verdict` is "clean", or "review" if there are flags."""
 
     verdict: str
     values: int
@@ -179,14 +180,21 @@ class Outcome:
     incomplete_pages: list[Page] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     error: Error | None = None
+    kept: list[Path] = field(default_factory=list)
+    """The results that were there already."""
+    values: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 def outcome_of(data: Json) -> Outcome:
     return Outcome(
         Path(data["file"]),
         data["verdict"],
-        [Path(path) for path in data.get("written", [])],
+        [Path(path) for path in data["written"]],
         [page_of(page) for page in data["incomplete_pages"]],
-        [Flag(**flag) for flag in data.get("flags", [])],
+        [Flag(**flag) for flag in data["flags"]],
         data["error"] and error_of(**data["error"]),
+        [Path(path) for path in data["kept"]],
+        data["values"],
+        data["warnings"],
     )

@@ -13,7 +13,7 @@ from typing import Any, Unpack
 import ray
 import ray.data
 
-from hushpage._folders import convert_files, paths_of
+from hushpage._folders import convert_files
 from hushpage._option_types import ConvertOptions, Name, RedactOptions
 from hushpage._options import exact_call, with_environment
 from hushpage._results import Outcome, outcome_of
@@ -39,8 +39,9 @@ class _Result:
 _Work = Callable[[list[Path]], _Result]
 
 
-def _convert(output: Path, options: _Options, group: list[Path]) -> _Result:
-    return _Result(convert_files(group, output, existing="skip", **options))
+def _convert(source: Path, output: Path, options: _Options, group: list[Path]) -> _Result:
+    mirror = output / group[0].parent.relative_to(source)
+    return _Result(convert_files(group, mirror, existing="skip", **options))
 
 
 def _survey(options: _Options, group: list[Path]) -> _Result:
@@ -60,14 +61,15 @@ def _survey(options: _Options, group: list[Path]) -> _Result:
     return result
 
 
-def _redacting(inputs: list[Path], output: Path, options: _Options) -> _native.Call:
+def _redacting(inputs: list[Path], source: Path, output: Path, options: _Options) -> _native.Call:
     call = exact_call("redact", "folders", {**options, "output": output, "existing": "skip"})
-    call.use_inputs(inputs)
+    call.use_inputs(inputs, source)
     return call
 
 
 @dataclass
 class _Redacting:
+    source: Path
     output: Path
     options: _Options
     values: _Values
@@ -78,7 +80,7 @@ class _Redacting:
         return _native.Known(self.values)
 
     def __call__(self, group: list[Path]) -> _Result:
-        call = _redacting(group, self.output, self.options)
+        call = _redacting(group, self.source, self.output, self.options)
         call.know(self._known)
         return _Result([outcome_of(json.loads(details)) for details, _ in session().run(call)])
 
@@ -112,10 +114,10 @@ class _Worker:
 
 
 def _spread(work: _Work, files: Iterable[Path], workers: int | None, threads: int) -> _Result:
-    # Files of one stem go together, since the names of their results depend on each other.
+    # Neighbours of one stem go together, since the names of their results depend on each other.
     by_stem = defaultdict(list)
     for path in files:
-        by_stem[path.stem].append(path)
+        by_stem[path.parent, path.stem].append(path)
     groups = list(by_stem.values())
     whole = _Result()
     if not groups:
@@ -158,9 +160,9 @@ def _reported(outcomes: Iterable[Outcome]) -> list[Outcome]:
     ordered = sorted(outcomes, key=lambda outcome: outcome.file)
     for outcome in ordered:
         if outcome.error:
-            _log.warning("%s was passed over: %s", outcome.file.name, outcome.error)
+            _log.warning("%s was passed over: %s", outcome.file, outcome.error)
         elif outcome.incomplete_pages or outcome.flags:
-            _log.warning("%s: a person should look", outcome.file.name)
+            _log.warning("%s: a person should look", outcome.file)
     return ordered
 
 
@@ -171,15 +173,16 @@ def convert_folder(
     workers: int | None = None,
     **options: Unpack[ConvertOptions],
 ) -> list[Outcome]:
-    """Converts the files directly in `source` that have no result in `output` yet.
+    """Converts the files below `source` that have no result in `output` yet.
 
     Each worker takes `threads` CPUs (by default 1), and by default there are as many as fit.
     """
     source, output, named = _prepare("convert", source, output, options)
-    paths_of(source, output)  # Warns of subfolders.
-    files = sorted(p for p in source.iterdir() if not p.name.startswith(".") and not p.is_dir())
-    work = partial(_convert, output, named)
-    return _reported(_spread(work, files, workers, named["threads"]).outcomes)
+    listed = _native.list_folder(source, output)
+    unread = [Outcome(path, "failed", error=InputError(why)) for path, why in listed if why]
+    files = [path for path, why in listed if not why]
+    work = partial(_convert, source, output, named)
+    return _reported(unread + _spread(work, files, workers, named["threads"]).outcomes)
 
 
 def redact_folder(
@@ -195,17 +198,18 @@ def redact_folder(
     if not named.get("passphrase"):
         raise PasswordError("workers agree on placeholders by a passphrase. Pass passphrase=.")
     spread = partial(_spread, workers=workers, threads=named["threads"])
-    planned = session().plan_redaction(_redacting(paths_of(source, output), output, named))
+    planned = session().plan_redaction(_redacting([source], source, output, named))
     outcomes = {one.file: one for one in (outcome_of(json.loads(data)) for data, _ in planned)}
     done = [path for path, outcome in outcomes.items() if outcome.verdict == "skipped"]
 
     surveyed = spread(partial(_survey, named), sorted(set(outcomes) - set(done)))
     outcomes |= {outcome.file: outcome for outcome in surveyed.outcomes}
-    stems = {outcome.file.stem for outcome in surveyed.outcomes if not outcome.error}
-    if stems:
-        # The finished files' names must go from the others, with the placeholders that they had.
+    if any(not outcome.error for outcome in surveyed.outcomes):
+        # The finished files' names must go from the others. Their own results are checked against
+        # the new names, and flagged if they would now differ.
         known = sorted({*surveyed.values, *spread(partial(_survey, named), done).values})
-        files = [path for path in outcomes if path.stem in stems]
-        redacted = spread(_Redacting(output, named, known), files)
+        stems = {(path.parent, path.stem) for path, one in outcomes.items() if not one.error}
+        files = [path for path in outcomes if (path.parent, path.stem) in stems]
+        redacted = spread(_Redacting(source, output, named, known), files)
         outcomes |= {outcome.file: outcome for outcome in redacted.outcomes}
     return _reported(outcomes.values())

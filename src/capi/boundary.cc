@@ -15,7 +15,7 @@ hushpage_status guard(hushpage_result** result, const std::function<void(hushpag
     hushpage_status status = HUSHPAGE_INTERNAL_ERROR;
     try {
       work(*own);
-      status = own->message.empty() ? HUSHPAGE_OK : HUSHPAGE_PARTIAL;
+      status = own->message.empty() ? HUSHPAGE_OK : own->status_of_message;
     } catch (const Error& error) {
       status = static_cast<hushpage_status>(error.code());
       *own = {.message = error.what()};

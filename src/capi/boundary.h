@@ -14,11 +14,12 @@
 
 struct hushpage_result {  // NOLINT(readability-identifier-naming)
   std::string data, details, message;
+  hushpage_status status_of_message = HUSHPAGE_PARTIAL;
 };
 
 namespace hushpage::capi {
 
-/// `work` fills the result. A message that it leaves there makes the result partial.
+/// `work` fills the result. A message that it leaves there gives the call its `status_of_message`.
 hushpage_status guard(hushpage_result** result, const std::function<void(hushpage_result&)>& work);
 
 /// The same without allocating for the closure, which could throw.

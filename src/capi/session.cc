@@ -80,6 +80,15 @@ void note_if_incomplete(const PageReport& page, hushpage_result& out) {
     out.message = concat("page ", page.number, " is incomplete: ", page.problem);
 }
 
+void note_gravest_flag(const std::vector<ReviewFlag>& flags, hushpage_result& out) {
+  if (flags.empty() || !out.message.empty()) return;
+  const auto weight = [](const ReviewFlag& flag) { return kind_of(flag.reason).weight; };
+  const FlagKind& gravest = kind_of(std::ranges::max(flags, {}, weight).reason);
+  if (gravest.weight == FlagWeight::advice) return;
+  out.message = concat("a person should look: ", gravest.words);
+  if (gravest.weight == FlagWeight::doubt) out.status_of_message = HUSHPAGE_NEEDS_A_LOOK;
+}
+
 hushpage_status run_on_file(hushpage_session* session, const hushpage_input* input,
                             const hushpage_redact_options* options,
                             const hushpage_callbacks* callbacks, hushpage_result** result,
@@ -94,6 +103,7 @@ hushpage_status run_on_file(hushpage_session* session, const hushpage_input* inp
     out.details = jobs::dump(jobs::json_of(outcome));
     out.data = std::move(outcome.results.at(0).content);
     for (const PageReport& page : outcome.incomplete_pages) note_if_incomplete(page, out);
+    note_gravest_flag(outcome.flags, out);
   });
 }
 

@@ -23,7 +23,7 @@ struct Example {
 struct Command {
   std::string name;      ///< Such as "redact" or "models pull".
   std::string operands;  ///< Such as "FILE...". Choices are parted by "|".
-  jobs::Job job;         ///< Whose options it takes. 0 for none.
+  jobs::Job job;         ///< Whose options it takes.
   /// Gives the exit code.
   int (*run)(Arguments&, Console&);
   std::string purpose;  ///< Empty for a command that only the build uses.

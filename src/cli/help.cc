@@ -72,8 +72,9 @@ std::string opening(const std::string& purpose, const std::vector<Example>& exam
 }
 
 std::string synopsis_of(const Command& command) {
-  return std::string(trim(concat("hushpage ", command.name,
-                                 command.job != 0 ? " [OPTION]... " : " ", command.operands)));
+  return std::string(
+      trim(concat("hushpage ", command.name, command.job != jobs::kNoJob ? " [OPTION]... " : " ",
+                  command.operands)));
 }
 
 std::string help_of(const Command& command) {

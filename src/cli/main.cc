@@ -30,7 +30,7 @@ int run(std::vector<std::string> words, Console& console) {
   console.is_quiet = arguments.settings.is_quiet;
   console.prints_timings = arguments.settings.prints_timings;
   console.accepts_licence = arguments.settings.accepts_licence;
-  if (command.job != 0) cancel_on_signals();
+  if (command.job != jobs::kNoJob) cancel_on_signals();
   return command.run(arguments, console);
 }
 

@@ -15,6 +15,7 @@ namespace hushpage::jobs {
 
 /// Bits, so that an option can name several.
 enum Job : unsigned {
+  kNoJob = 0,
   kConvert = 1U << 0,
   kOcr = 1U << 1,
   kExtract = 1U << 2,

@@ -37,30 +37,21 @@ Json json_of(const Finding& finding) {
           {"score", std::round(finding.score * 1e4) / 1e4}};
 }
 
-Json json_of_conversion(const FileOutcome& outcome) {
-  return {{"file", outcome.input},
-          {"verdict", outcome.error                      ? "failed"
-                      : outcome.skipped                  ? "skipped"
-                      : outcome.incomplete_pages.empty() ? "converted"
-                                                         : "partial"},
-          {"written", outcome.written},
-          {"incomplete_pages", json_of(outcome.incomplete_pages)},
-          {"error", outcome.error ? json_of(*outcome.error) : Json()}};
+Json json_of(const ReviewFlag& flag) {
+  return {{"reason", name_of(flag.reason)}, {"page", flag.page}, {"line", flag.line}};
 }
 
 Json json_of(const FileOutcome& outcome) {
-  Json json = {{"file", outcome.input},
-               {"verdict", verdict_of(outcome)},
-               {"values", outcome.values},
-               {"pages", outcome.pages},
-               {"flags", Json::array()},
-               {"warnings", outcome.warnings},
-               {"incomplete_pages", json_of(outcome.incomplete_pages)},
-               {"error", outcome.error ? json_of(*outcome.error) : Json()}};
-  for (const ReviewFlag& flag : outcome.flags)
-    json["flags"].push_back({{"reason", name_of(flag.reason)}, {"page", flag.page}});
-  for (const std::filesystem::path& path : outcome.written) json["written"].push_back(path);
-  return json;
+  return {{"file", outcome.input},
+          {"verdict", verdict_of(outcome)},
+          {"values", outcome.values},
+          {"pages", outcome.pages},
+          {"flags", json_of(outcome.flags)},
+          {"warnings", outcome.warnings},
+          {"written", outcome.written},
+          {"kept", outcome.kept},
+          {"incomplete_pages", json_of(outcome.incomplete_pages)},
+          {"error", outcome.error ? json_of(*outcome.error) : Json()}};
 }
 
 }  // namespace hushpage::jobs

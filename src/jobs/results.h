@@ -21,7 +21,7 @@ Json json_of(const Error& error);
 Json json_of(const PageReport& page);
 Json json_of(const Transcript& transcript);
 Json json_of(const Finding& finding);
-Json json_of_conversion(const FileOutcome& outcome);
+Json json_of(const ReviewFlag& flag);
 /// Without the content of results in memory.
 Json json_of(const FileOutcome& outcome);
 

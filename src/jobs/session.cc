@@ -28,6 +28,11 @@ std::shared_ptr<const Converter> Session::converter(const Engines& engines) {
   return converters_.get(engines.key, [&] { return Converter(sharing(engines.reader, models_)); });
 }
 
+std::shared_ptr<const Transcriber> Session::transcriber(const Engines& engines) {
+  return transcribers_.get(engines.key,
+                           [&] { return Transcriber(sharing(engines.reader, models_)); });
+}
+
 std::shared_ptr<const Extractor> Session::extractor(const Engines& engines) {
   const RedactorOptions& chosen = engines.redactor;
   if (chosen.detectors.size() != 1) fail(ErrorCode::usage, "extract takes one detector");
@@ -59,11 +64,11 @@ Conversion Session::convert(Input input, const Settings& settings, const Observe
 std::vector<Transcript> Session::ocr(Input input, const Settings& settings,
                                      const Observer& observer) {
   const OcrOptions& options = settings.ocr.options;
-  const auto transcriber = transcribers_.get(
-      settings.key, [&] { return Transcriber(sharing(settings.reader, models_)); });
   if (auto* file = std::get_if<MemoryFile>(&input))
-    return transcriber->read_bytes(std::move(file->content), file->name, options, observer);
-  return transcriber->read_file(std::get<std::filesystem::path>(input), options, observer);
+    return transcriber(settings)->read_bytes(std::move(file->content), file->name, options,
+                                             observer);
+  return transcriber(settings)->read_file(std::get<std::filesystem::path>(input), options,
+                                          observer);
 }
 
 std::vector<Finding> Session::scan(std::string_view text, const Settings& settings,
@@ -75,6 +80,8 @@ std::vector<Finding> Session::scan(std::string_view text, const Settings& settin
 
 std::vector<FileOutcome> Session::run(Job job, const Settings& settings, const Observer& observer) {
   switch (job) {
+    case kConvert: return convert_files(*converter(settings), settings.convert, observer);
+    case kOcr: return transcriber(settings)->read_files(settings.ocr, observer);
     case kScan: return redactor(settings)->scan_files(settings.batch, observer);
     case kRedact: return redactor(settings)->redact_files(settings.batch, observer);
     case kRestore: return restore_files(settings.batch, settings.redactor.passphrase, observer);

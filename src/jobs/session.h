@@ -27,10 +27,11 @@ class Session {
   std::vector<Transcript> ocr(Input input, const Settings& settings, const Observer& observer);
   std::vector<Finding> scan(std::string_view text, const Settings& settings,
                             const Observer& observer);
-  /// Extracts, scans, redacts or restores the files of `settings.batch`.
+  /// Any job on the files that its part of `settings` has.
   std::vector<FileOutcome> run(Job job, const Settings& settings, const Observer& observer);
 
   std::shared_ptr<const Converter> converter(const Engines& engines);
+  std::shared_ptr<const Transcriber> transcriber(const Engines& engines);
   std::shared_ptr<const Extractor> extractor(const Engines& engines);
   std::shared_ptr<const Redactor> redactor(const Engines& engines);
 

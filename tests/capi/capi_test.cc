@@ -75,10 +75,20 @@ TEST_F(CApi, ScansRedactsAndRestores) {
   options.vault = vault.c_str();
   const Answer redacted = call(hushpage_redact, session, &table, &options, nullptr);
   EXPECT_EQ(redacted.data, "name,mail\n[PERSON_1],[EMAIL_1]\n");
-  EXPECT_THAT(redacted.details, HasSubstr(R"("verdict":"redacted","values":2)"));
+  EXPECT_THAT(redacted.details, HasSubstr(R"("verdict":"clean","values":2)"));
   options.detector = nullptr;
   const hushpage_input answer = input_of(nullptr, "Ask [PERSON_1].");
   EXPECT_EQ(call(hushpage_restore, session, &answer, &options, nullptr).data, "Ask Ilan Morvay.");
+}
+
+TEST_F(CApi, ADoubtfulResultIsNotOk) {
+  const hushpage_redact_options options{.size = sizeof options, .detector = "none"};
+  const hushpage_input table =
+      input_of("a.csv", "name,town,mail\nIlan Morvay,Leeds,a@example.com\n7,Oren Tal,x,y,z\n");
+  const Answer answer = call(hushpage_redact, session, &table, &options, nullptr);
+  EXPECT_EQ(answer.status, HUSHPAGE_NEEDS_A_LOOK);
+  EXPECT_THAT(answer.data, HasSubstr("[EMAIL_1]"));
+  EXPECT_THAT(answer.details, HasSubstr(R"({"reason":"table_row","page":0,"line":3})"));
 }
 
 TEST_F(CApi, TakesAnyOptionByName) {

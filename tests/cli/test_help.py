@@ -91,4 +91,7 @@ def test_a_closed_pipe_ends_the_job_in_silence_and_leaves_no_lock(monkeypatch):
         assert job.stdout.readline() == b"email\n"
         job.stdout.close()
         assert (job.stderr.read(), job.wait()) == (b"", 141)
-    assert {path.name for path in Path().iterdir()} <= {"rows.csv", "v"}
+    assert {path.name for path in Path().iterdir()} == {"rows.csv", "v"}
+    assert (
+        hushpage("restore", "-", "--vault", "v", stdin=b"[EMAIL_1]").stdout == "user0@example.com"
+    )

@@ -32,7 +32,10 @@ def die_on_long_files(stage, done, total):
 
 
 def verdicts(outcomes):
-    return {outcome.file.name: outcome.verdict for outcome in outcomes}
+    return {
+        "/".join(outcome.file.relative_to(Path.cwd()).parts[1:]): outcome.verdict
+        for outcome in outcomes
+    }
 
 
 def main():

@@ -117,15 +117,27 @@ def test_an_edited_policy_is_read_again():
 
 def test_folders_go_on_past_a_bad_file_and_resume():
     Path("in/inner").mkdir(parents=True)
-    text_pdf("in/a.pdf", ["Ask Mr. Velt."])
+    text_pdf("in/inner/a.pdf", ["Ask Mr. Velt."])
     Path("in/b.pdf").write_text("%PDF-1.7")
+    results = [Path("out/inner/a.md"), Path("out/inner/a.redacted.pdf")]
     for verdicts in (["converted", "clean"], ["skipped", "skipped"]):
-        with pytest.warns(hushpage.IncompleteWarning, match="inner"):
-            converted = hushpage.convert_files("in", "out", reader="text", existing="skip")
-            redacted = hushpage.redact_files("in", "out", detector="none", existing="skip")
-        assert [converted[0].verdict, redacted[0].verdict] == verdicts
-        assert isinstance(redacted[1].error, hushpage.InputError)
-    assert sorted(path.name for path in Path("out").iterdir()) == ["a.md", "a.redacted.pdf"]
+        _, converted = hushpage.convert_files("in", "out", reader="text", existing="skip")
+        bad, redacted = hushpage.redact_files("in", "out", detector="none", existing="skip")
+        assert [converted.verdict, redacted.verdict] == verdicts
+        assert [path for one in (converted, redacted) for path in one.written + one.kept] == results
+        assert isinstance(bad.error, hushpage.InputError)
+    assert sorted(Path("out").rglob("*.*")) == results
+
+
+def test_text_gets_flags_and_a_verdict():
+    table = "name,town,mail\nIlan Morvay,Leeds,a@example.com\n7,Oren Tal,x,y,z\n"
+    with pytest.warns(hushpage.ReviewWarning, match="table_row"):
+        result = hushpage.redact(table.encode(), name="Ilan Morvay.csv", detector="none")
+    assert (result.name, result.verdict) == ("PERSON.redacted.csv", "review")
+    assert result.flags == [hushpage.Flag("table_row", 0, 3)]
+    with pytest.warns(hushpage.ReviewWarning, match="table_row"):
+        hushpage.redact(text=table, format="csv", detector="none")
+    assert hushpage.redact(NOTE, detector="none").verdict == "clean"
 
 
 @pytest.mark.parametrize("kind", [list, set, iter, np.array, lambda a: dict.fromkeys(a).keys()])

@@ -20,6 +20,9 @@ def make_files():
         scanned([f"Letter {number} is for Mrs. Nuria Velt.", *PROSE]).save(f"in/{number}.png")
     Path("in/short.txt").write_text("Velt has left. Ask Mr. Morvay.")
     Path("in/bad.pdf").write_text("%PDF-1.7")
+    for folder in ("in/Nuria Velt", "odd/inner"):
+        Path(folder).mkdir()
+        text_pdf(f"{folder}/a.pdf", PROSE)
     text_pdf("odd/a.pdf", PROSE)
     scanned(PROSE).save("odd/a.png")
     text_pdf("odd/fatal.pdf", PROSE, PROSE, PROSE)
@@ -41,7 +44,7 @@ def test_two_workers_agree_resume_and_survive_a_kill():
     assert report["done_at_kill"] < 2 * 14
 
     assert report["first"].pop("bad.pdf") == report["second"].pop("bad.pdf") == "failed"
-    assert len(report["first"]) == 15
+    assert len(report["first"]) == 16
     assert "failed" not in report["first"].values()
     texts = {path.name: path.read_text() for path in Path("released").glob("*.txt")}
     assert len(texts) == len(list(Path("released").glob("*.png"))) + 1 == 15
@@ -49,7 +52,10 @@ def test_two_workers_agree_resume_and_survive_a_kill():
     assert len({re.search(r"\[PERSON_h\w+\]", text)[0] for text in texts.values()}) == 1
     assert len(set(re.findall(r"\[PERSON_h\w+\]", texts["short.redacted.txt"]))) == 2
 
-    assert report["second"].pop("short.txt") == "redacted"
+    (inner,) = Path("released").glob("*/a.redacted.pdf")
+    assert inner.parent.name.startswith("PERSON")
+
+    assert report["second"].pop("short.txt") == "clean"
     assert set(report["second"].values()) == {"skipped"}
     assert texts["short.redacted.txt"] == report["lost"]
 
@@ -57,7 +63,12 @@ def test_two_workers_agree_resume_and_survive_a_kill():
         "a.pdf": "converted",
         "a.png": "converted",
         "fatal.pdf": "failed",
+        "inner/a.pdf": "converted",
     }
-    assert sorted(path.name for path in Path("text").iterdir()) == ["a.pdf.md", "a.png.md"]
+    assert sorted(map(str, Path("text").rglob("*.md"))) == [
+        "text/a.pdf.md",
+        "text/a.png.md",
+        "text/inner/a.md",
+    ]
     assert Path("converted/paper.json").exists()
     assert Path("anonymous/paper.redacted.pdf").exists()

@@ -73,8 +73,19 @@ def test_one_bad_file_of_several_is_its_own_error(rules_server):
     Path("bad.pdf").write_bytes(b"%PDF-1.7 nothing")
     bad, good = rules_server.upload("/api/redact", "bad.pdf", NOTE).json()["files"]
     assert (bad["verdict"], bad["error"]["code"], bad["results"]) == ("failed", 3, [])
-    assert good["verdict"] == "redacted"
+    assert good["verdict"] == "clean"
     assert "bad.pdf" in rules_server.upload("/api/redact", "bad.pdf", status=422).json()["detail"]
+
+
+def test_a_text_file_is_flagged_and_its_name_is_redacted(rules_server):
+    path = Path("Ilan Morvay.csv")
+    path.write_text("name,town,mail\nIlan Morvay,Leeds,a@example.com\n7,Oren Tal,x,y,z\n")
+    (file,) = rules_server.upload("/api/redact", path).json()["files"]
+    assert (file["verdict"], file["results"][0]["name"]) == ("review", "PERSON.redacted.csv")
+    assert file["flags"] == [{"reason": "table_row", "page": 0, "line": 3}]
+    alone = rules_server.upload("/api/redact", path, headers={"Accept": "application/octet-stream"})
+    assert alone.headers["X-Hushpage-Verdict"] == "review"
+    assert "Morvay" not in alone.headers["Content-Disposition"]
 
 
 def test_progress_comes_before_the_result(rules_server):

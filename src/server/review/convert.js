@@ -13,7 +13,7 @@ function markdownOf(page) {
 }
 
 export const convertView = {
-  downloadLabel: () => "Download Markdown",
+  downloadLabel: "Download Markdown",
   key: () => `convert ${byId("reader").value}`,
   takesSeveral: false,
 

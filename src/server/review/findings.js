@@ -10,7 +10,8 @@ const REASONS = {
   covered_text: "Text under an older box",
   barcode_search: "A barcode may have been missed",
   incomplete_page: "An incomplete page",
-  file_name: "Personal data in the file's name",
+  dropped_attachment: "An attachment that was left out",
+  table_row: "A row that does not fit its table's header",
 };
 
 export const describeReason = (reason) => REASONS[reason] ?? reason;

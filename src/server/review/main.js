@@ -104,7 +104,7 @@ function show() {
   runAlone(async (run) => {
     await read(doc, run);
     byId("work").hidden = byId("download").hidden = false;
-    byId("download").textContent = view.downloadLabel(resultOf(doc));
+    byId("download").textContent = view.downloadLabel;
     return view.show(doc, resultOf(doc), docs.map(resultOf).filter(Boolean));
   });
 }

@@ -95,7 +95,7 @@ byId("add-box").onclick = addBoxInView;
 document.addEventListener("keydown", onKey);
 
 export const redactView = {
-  downloadLabel: (result) => (result.findings ? "Download verified file" : "Download redacted file"),
+  downloadLabel: "Download verified file",
   key: () => "scan",
   takesSeveral: true,
 
@@ -140,6 +140,6 @@ export const redactView = {
     save(results[0].name, new Uint8Array(bytes.length).map((_, i) => bytes.charCodeAt(i)));
     const reasons = [...new Set(flags.map((flag) => describeReason(flag.reason).toLowerCase()))];
     const look = reasons.length ? ` Still to look at: ${reasons.join("; ")}.` : "";
-    return `${findings ? "Verified" : "Saved"}: ${values} removed.${look}`;
+    return `Verified: ${values} removed.${look}`;
   },
 };
