@@ -2,7 +2,6 @@
 
 // A line, a crop or a photo to plain text.
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -12,6 +11,7 @@
 
 #include "hushpage/batch.h"
 #include "hushpage/export.h"
+#include "hushpage/transcript.h"
 
 namespace HUSHPAGE_PUBLIC hushpage {
 
@@ -20,21 +20,6 @@ struct OcrOptions {
   std::vector<Geometry> geometries = {Geometry::buckets};
   std::size_t max_tokens = 0;  ///< 0 for the reader's own limit.
   std::string password;
-};
-
-/// In the pixels of the image as displayed, or the points of a PDF's page, from the top left.
-struct Word {
-  std::string text;
-  double left = 0, top = 0, right = 0, bottom = 0;
-  float confidence = 0;  ///< From 0 to 1.
-};
-
-struct Transcript {
-  PageReport page;  ///< Its status says why the reader stopped.
-  std::string text;
-  std::vector<std::int32_t> tokens;  ///< From a neural reader, with the end token.
-  std::string bucket;                ///< Such as "1024x128", if one was used.
-  std::vector<Word> words;           ///< From Tesseract.
 };
 
 /// As a line of `hushpage ocr --json` has it.

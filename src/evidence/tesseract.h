@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "hushpage/ocr.h"
+#include "hushpage/progress.h"
+#include "hushpage/transcript.h"
 #include "image/image.h"
 
 namespace hushpage {

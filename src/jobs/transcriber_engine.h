@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "catalog/lazy_reader.h"
+#include "hushpage/ocr.h"
 
 namespace hushpage {
 

@@ -73,21 +73,27 @@ void TextVerifier::expect_gone(const Passage& passage, const sources::Finding& f
   // A shorter value could be a part of what replaces another.
   constexpr std::size_t kFewestBytes = 3;
   const std::string_view text = passage.text;
+  // Whether `for_each_mention` would come upon it in this passage.
+  const auto is_mention = [&](Range place) {
+    return place.size() >= kFewestBytes && place.begin >= passage.body.begin &&
+           place.begin < passage.body.end && !is_letter_before(text, place.begin) &&
+           (place.end == text.size() || letter_end(text, place.end) == place.end);
+  };
+  // A mask may leave a word, such as a year.
+  const bool takes_each_word = policy_[finding.type].action != pii::Operator::mask;
   const std::string_view up_to_end = text.substr(0, finding.place.end);
-  Range value = next_word(up_to_end, finding.place.begin);
-  if (value.begin < passage.body.begin || value.begin >= passage.body.end) return;
-  std::size_t words = 1;
-  Range word = next_word(up_to_end, value.end);
+  Range word = next_word(up_to_end, finding.place.begin);
+  Range value = word;
+  std::size_t words = 0;
   for (; word.size() > 0 && words < kMostWords; word = next_word(up_to_end, word.end), ++words) {
-    entries_[hash_of(value.in(text))].is_continued = true;
+    if (words > 0) entries_[hash_of(value.in(text))].is_continued = true;
+    if (takes_each_word && is_mention(word)) ++entries_[hash_of(word.in(text))].removed;
     value.end = word.end;
   }
-  const bool is_within_word = is_letter_before(text, value.begin) ||
-                              (value.end < text.size() && letter_end(text, value.end) > value.end);
-  const bool looks_masked = value.in(text).find("XX") != std::string_view::npos;
-  if (value.size() < kFewestBytes || is_within_word || looks_masked) return;
+  if (!is_mention(value) || value.in(text).find("XX") != std::string_view::npos) return;
   Entry& entry = entries_[hash_of(value.in(text))];
-  ++entry.removed;
+  if (words > 1 || !takes_each_word) ++entry.removed;
+  entry.is_value = true;
   if (finding.is_sure && word.size() == 0 && is_distinctive(value.in(text), words))
     entry.must_be_gone = true;
 }
@@ -110,7 +116,7 @@ void TextVerifier::for_each_mention(const sources::Source& source, const Visit& 
         const std::uint64_t hash = hash_of(mention.in(text));
         const Entry* entry = entries_.find(hash);
         if (entry == nullptr) break;
-        if (entry->removed > 0) visit(hash, *entry, [&] { return is_spared(mention); });
+        if (entry->is_value) visit(hash, *entry, [&] { return is_spared(mention); });
         const Range more = entry->is_continued ? next_word(text, mention.end) : Range();
         if (more.size() == 0) break;
         mention.end = more.end;

@@ -25,11 +25,12 @@ class TextVerifier {
   void verify(const sources::Source& saved, const sources::Source& input) const;
 
  private:
-  // A value, or the first words of one.
+  // A value, one of its words, or its first words.
   struct Entry {
-    std::uint32_t removed = 0;  // 0 if it only begins a value.
+    std::uint32_t removed = 0;  // How often it stood within a finding.
+    bool is_value = false;
     bool must_be_gone = false;
-    bool is_continued = false;
+    bool is_continued = false;  // A longer value begins with it.
   };
 
   template <typename Visit>
