@@ -143,14 +143,13 @@ def test_one_bad_file_does_not_stop_a_folder():
     os.mkfifo("in/pipe")
     log = convert("in", "-o", "out", code=6).stderr
     assert 'cannot convert "in/m.pdf"' in log
-    assert 'subfolder "in/sub" is left out' in log
-    assert names_in("out") == ["a.md", "z.md"]
+    assert (names_in("out"), names_in("out/sub")) == (["a.md", "sub", "z.md"], ["b.md"])
 
 
 def test_inputs_of_one_stem_do_not_share_a_result():
     convert(note("a.dt", "one"), note("a.tags", "two"), "./a.dt", "-o", "out")
     assert [Path("out", name).read_text() for name in ("a.dt.md", "a.tags.md")] == ["one", "two"]
-    assert "same name" in convert("a.dt", note("other/a.dt"), "-o", "out2", code=2).stderr
+    assert "would both be" in convert("a.dt", note("other/a.dt"), "-o", "out2", code=2).stderr
 
 
 def test_a_folder_converted_into_itself_resumes():

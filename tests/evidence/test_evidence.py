@@ -145,7 +145,7 @@ def test_the_layout_is_drawn_and_is_no_input_of_the_next_run():
     picture = Image.open("in/a_layout/page-2.png")
     assert picture.height > 2 * HEIGHT
     assert (20, 90, 200) in {colour for _, colour in picture.getcolors(1 << 24)}
-    assert "subfolder" not in convert("in", *options, "--overwrite").stderr
+    assert "_layout/" not in convert("in", *options, "--overwrite").stderr
     assert len(json.loads(Path("in/r.json").read_text())["files"]) == 1
 
 

@@ -115,3 +115,10 @@ def test_memory_does_not_grow_with_a_file():
 
     # The files have 6 and 18 MB.
     assert kilobytes(360_000) < kilobytes(120_000) + 8_000
+
+
+def test_a_row_that_does_not_fit_its_header_is_named_and_is_exit_8():
+    rows = ["name,team,passport", "Nuria Velt,Sales,K4471920", "Morvay, Ilan,Sales,P8820314", ""]
+    Path("a.csv").write_text("\n".join([*rows[:2], *rows[1:]]))
+    (file,) = report_of("a.csv", *RULES, code=8)["files"]
+    assert file["flags"] == [{"reason": "table_row", "line": 4}]

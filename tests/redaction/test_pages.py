@@ -215,7 +215,7 @@ def test_every_format_is_cleaned_pictures_too():
         assert [value for value in ("Quillfeather", "555-01", "edda@") if value in text] == []
     from docling_core.types.doc import DoclingDocument
 
-    (picture,) = DoclingDocument.load_from_json(Path("out/Quillfeather.redacted.json")).pictures
+    (picture,) = DoclingDocument.load_from_json(*Path("out").glob("PERSON-*.json")).pictures
     picture.image.pil_image.save("picture.png")
     assert "555" not in ocr_text("picture.png")
     assert (np.asarray(picture.image.pil_image).sum(axis=2) == 0).sum() > 3000
@@ -250,12 +250,10 @@ def test_the_report_names_nobody():
     file = reported(text_pdf("edda_quillfeather-2024.pdf", ["Tenant: Edda Quillfeather", *LETTER]))
     report = Path("r.json").read_text().lower()
     assert [value for value in ("quill", "edda", "555-0147") if value in report] == []
-    assert [flag["reason"] for flag in file["flags"]] == ["file_name"]
     assert file["counts"] == {"person": 2, "phone": 1, "email": 1}
-    hashes = [
-        hashlib.sha256(Path(f"edda_quillfeather-2024{suffix}.pdf").read_bytes()).hexdigest()
-        for suffix in ("", ".redacted")
-    ]
+    (result,) = Path().glob("PERSON-2024-*.redacted.pdf")
+    paths = Path("edda_quillfeather-2024.pdf"), result
+    hashes = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
     assert [file["sha256"], file["outputs"][0]["sha256"]] == hashes
 
 

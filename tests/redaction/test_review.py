@@ -87,10 +87,9 @@ def test_a_term_on_the_command_line_goes_with_or_without_findings(is_reviewed, d
     text_pdf("blue_heron.pdf", *pages, draw=draw)
     hushpage("scan", "blue_heron.pdf", *RULES, "-o", "found")
     options = ("--findings", "found") if is_reviewed else RULES
-    run = hushpage("redact", "blue_heron.pdf", *options, "--term", "blue heron", "-o", ".")
-    left = poppler_text("blue_heron.redacted.pdf")
+    hushpage("redact", "blue_heron.pdf", *options, "--term", "blue heron", "-o", ".")
+    left = poppler_text(*Path().glob("PERSONAL-*.redacted.pdf"))
     assert (left.count("Blue"), left.count("Heron")) == (1, 1)
-    assert "personal data in its name" in run.stdout
 
 
 @pytest.mark.parametrize("suffix", ["png", "webp", "pdf"])

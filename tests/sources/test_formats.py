@@ -79,7 +79,7 @@ def test_a_placeholder_is_no_markdown_link():
     )
 
 
-def test_scan_gives_a_line_per_record_and_judges_each_alone():
+def test_scan_gives_a_line_per_record_and_knows_the_names_of_all():
     records = [
         {"text": "😀\nMr. Velt", "other": "a@example.com"},
         {"text": "Velt"},
@@ -88,9 +88,9 @@ def test_scan_gives_a_line_per_record_and_judges_each_alone():
     ]
     Path("a.jsonl").write_text("\n".join(map(json.dumps, records)) + "\n\n")
     found = {"type": "person", "start": 6, "end": 10, "score": 0.9}
-    assert lines_of("scan", "a.jsonl", "--field", "text", *RULES) == [{"findings": [found]}] + 3 * [
-        {"findings": []}
-    ]
+    repeat = {"type": "person", "start": 0, "end": 4, "score": 0.8}
+    lines = lines_of("scan", "a.jsonl", "--field", "text", *RULES)
+    assert lines == [{"findings": findings} for findings in ([found], [repeat], [], [])]
     assert "2 records have no text" in hushpage("scan", "a.jsonl", "--field", "text", *RULES).stderr
     assert (
         'no record has the field "txt"'
