@@ -132,7 +132,7 @@ class Redaction {
       vault_->ledger().add(
           redaction::sha256_of_text(saved),
           {has_path ? valid_utf8(full_path(file.outputs.front().path).native()) : "",
-           std::move(reversals)});
+           std::move(reversals), coverage.encoding});
     }
     add_coverage(coverage, outcome);
     outcome.is_verified = !outcome.skipped;

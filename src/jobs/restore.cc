@@ -24,7 +24,11 @@ std::vector<FileOutcome> restore_files(const TextBatch& batch, const std::string
   redaction::Vault vault = redaction::Vault::open_to_read(batch.vault, passphrase);
   return loop.run([&](JobFile& file) {
     FileOutcome& outcome = file.outcome;
-    const sources::TextFile text(FileLoop::open(file).input, outcome.input, batch.text);
+    const sources::Input input = FileLoop::open(file).input;
+    TextOptions options = batch.text;
+    if (options.encoding.empty())
+      options.encoding = redaction::stored_encoding(input, vault.ledger());
+    const sources::TextFile text(input, outcome.input, options);
     sources::Result& result = *loop.open_results(file).front();
     const redaction::Restoration done =
         redaction::restore(text, full_path(outcome.input), vault.ledger(), observer,

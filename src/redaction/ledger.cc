@@ -43,8 +43,9 @@ std::string write_ledger(const Ledger& ledger) {
   json.close().key("files").open_object();
   for (const auto& [hash, originals] : ledger.files) {
     json.key(hash).open_list();
-    for (const auto& [result_path, reversals] : originals) {
-      json.open_object().key("result").value(result_path).key("reversals").open_list();
+    for (const auto& [result_path, reversals, encoding] : originals) {
+      json.open_object().key("result").value(result_path);
+      json.key("encoding").value(encoding).key("reversals").open_list();
       for (const auto& [place, old_text] : reversals)
         json.value({place.begin, place.end, old_text});
       json.close().close();
@@ -74,7 +75,8 @@ Ledger parse_ledger(std::string_view json, int version) try {
     }
     for (const simdjson::dom::element original : stored.get_array()) {
       originals.push_back({std::string(original["result"].get_string().value()),
-                           parse_reversals(original["reversals"].get_array())});
+                           parse_reversals(original["reversals"].get_array()),
+                           std::string(original["encoding"].get_string().value())});
     }
   }
   return ledger;

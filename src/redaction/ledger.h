@@ -27,6 +27,8 @@ struct Ledger {
   struct Original {
     std::string result_path;  ///< Absolute; empty if it was printed or in memory.
     std::vector<Reversal> reversals;
+    /// Empty if unknown. Without its accented names, a result may no longer show it.
+    std::string encoding;
   };
 
   /// By placeholder, without its brackets.

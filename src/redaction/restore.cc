@@ -1,6 +1,7 @@
 #include "redaction/restore.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/digest.h"
@@ -92,6 +93,29 @@ std::string sha256_of_text(sources::Decoder decoder) {
   Digest digest;
   for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
   return digest.finish();
+}
+
+std::string stored_encoding(const sources::Input& input, const Ledger& ledger) {
+  std::set<std::string> encodings;
+  for (const auto& [hash, originals] : ledger.files) {
+    for (const Ledger::Original& original : originals) encodings.insert(original.encoding);
+  }
+  // A result that was UTF-8 is found to be that again.
+  encodings.erase(sources::kUtf8);
+  encodings.erase("");
+  for (const std::string& encoding : encodings) {
+    std::string hash;
+    try {
+      hash = sha256_of_text({input, encoding});
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::input) throw;
+    }
+    const auto known = ledger.files.find(hash);
+    if (known != ledger.files.end() &&
+        std::ranges::count(known->second, encoding, &Ledger::Original::encoding) > 0)
+      return encoding;
+  }
+  return "";
 }
 
 Restoration restore(const sources::TextFile& file, const std::filesystem::path& path,

@@ -19,6 +19,9 @@ struct Restoration {
 /// What Ledger::files knows a file by.
 std::string sha256_of_text(sources::Decoder decoder);
 
+/// The encoding in which the vault knows a file as a result, unless that is UTF-8; otherwise empty.
+std::string stored_encoding(const sources::Input& input, const Ledger& ledger);
+
 /// A file as it was redacted gets its exact original back. In any other text, each placeholder
 /// becomes its value's fullest form. `write` takes the file's own encoding.
 Restoration restore(const sources::TextFile& file, const std::filesystem::path& path,

@@ -70,6 +70,7 @@ IN_XML = [
     "<r><name>\n <given>«Nuria»</given>\n <family>«Velt»</family>\n</name></r>",
     '<r><dob><![CDATA[«4.3.80»]]></dob><j><![CDATA[{"passport": "«K4471920»"}]]></j></r>',
     '<!DOCTYPE r [<!ENTITY e "«a@example.com»">]><r><?pi «b@example.com»?>&e;</r>',
+    "<!DOCTYPE r [<!ATTLIST r name CDATA #REQUIRED>]><r name='«Edda Quill»'/>",
     "<r><a>«4539578763621486»</a><b>12</b></r>",
 ]
 

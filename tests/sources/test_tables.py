@@ -63,6 +63,7 @@ FORMATS = {
     "tabs.txt": lambda rows: separated(rows, "\t"),
     "aligned.txt": aligned,
     "a.md": lambda rows: "# Staff\n\n" + bars(rows),
+    "drawn.txt": lambda rows: bars(rows).replace("|", "│").replace("---", "───"),
     "a.json": lambda rows: json.dumps(rows, ensure_ascii=False),
     "json.log": lambda rows: "INFO rows " + json.dumps(rows, ensure_ascii=False) + " sent\n",
     "markdown.json": lambda rows: json.dumps({"say": "Here:\n" + bars(rows)}, ensure_ascii=False),
@@ -124,6 +125,11 @@ def test_a_row_that_does_not_fit_is_searched_under_each_label_and_flagged(name, 
 @pytest.mark.parametrize("name", ["a.json", "a.log"])
 def test_labels_in_json(name, example):
     check(name, example)
+
+
+def test_lines_that_tabs_indent_raise_no_flag():
+    code = "struct {\n\tchar *\tphone\n\tint\t\tsize\t: 4\n\tint\t\tused\t: 2\n}\n"
+    assert redact_file("a.txt", code, code=0) == code
 
 
 def test_rows_as_json_lines():

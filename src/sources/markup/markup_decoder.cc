@@ -36,6 +36,18 @@ std::size_t span_of(std::string_view number) {
   return std::clamp<std::size_t>(span, 1, kWidest);
 }
 
+// In a document type's declarations, only what is quoted is text.
+void add_declaration(const MappedView& text, PieceBuilder& out) {
+  const std::string_view keyword = text.text.substr(0, text.text.find_first_of(" \t\r\n"));
+  if (!is_one_of(keyword, " doctype element attlist entity notation "))
+    return out.postpone(text, Quoting::none, {});
+  for (std::size_t at = text.text.find_first_of("\"'"); at != kNone;) {
+    const std::size_t end = std::min(text.text.find(text.text[at], at + 1), text.size());
+    out.postpone(text.part({at + 1, end}), Quoting::xml_attribute, {});
+    at = text.text.find_first_of("\"'", end + 1);
+  }
+}
+
 bool is_footnote_mark(std::string_view text) {
   return text.size() <= 3 && std::ranges::all_of(text, is_ascii_digit);
 }
@@ -250,9 +262,10 @@ void MarkupDecoder::add_tag(const MappedView& text, const Tag& tag) {
     widen_gap(role_in_place(name), name);
   } else if (tag.kind == Tag::Kind::cdata) {
     add_words(text.part(tag.inside), kNoEscapes, Quoting::cdata);
+  } else if (tag.kind == Tag::Kind::comment) {
+    out_.postpone(text.part(tag.inside), Quoting::xml_comment, {});
   } else {
-    out_.postpone(text.part(tag.inside),
-                  tag.kind == Tag::Kind::comment ? Quoting::xml_comment : Quoting::none, {});
+    add_declaration(text.part(tag.inside), out_);
   }
 }
 

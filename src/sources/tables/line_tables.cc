@@ -10,6 +10,7 @@ namespace hushpage::sources {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::string_view kDrawnBar = "│";  // As programs draw a table in a terminal.
 constexpr std::size_t kMostAlignedColumns = 100;
 
 bool has_wide_gap(std::string_view line) {
@@ -73,14 +74,20 @@ struct LineTables::Text {
     return {at, text.size()};
   }
 
+  // The size of the bar at `at`, or 0.
+  std::size_t bar_at(std::size_t at) const {
+    if (text[at] == '|') return is_literal(at) ? 1 : 0;
+    return text.substr(at).starts_with(kDrawnBar) ? kDrawnBar.size() : 0;
+  }
+
   std::vector<Range> split_at_bars(Range line) const {
     std::vector<Range> cells;
     const Range inside = trimmed(text, line);
-    const bool is_framed = inside.size() > 0 && text[inside.begin] == '|';
-    std::size_t start = is_framed ? inside.begin + 1 : line.begin;
+    const std::size_t frame = bar_at(inside.begin);
+    std::size_t start = frame > 0 ? inside.begin + frame : line.begin;
     for (std::size_t at = start; at < line.end; ++at) {
-      if ((text[at] == '\t' && !is_framed) || (text[at] == '|' && is_literal(at)))
-        cells.push_back(trimmed(text, {std::exchange(start, at + 1), at}));
+      if (const std::size_t bar = text[at] == '\t' && frame == 0 ? 1 : bar_at(at))
+        cells.push_back(trimmed(text, {std::exchange(start, at + bar), at}));
     }
     if (start < inside.end) cells.push_back(trimmed(text, {start, line.end}));
     return cells;
@@ -156,7 +163,7 @@ LineTables::Row LineTables::read_row(const Text& text, Range line) {
     });
     if (has_bare_separator || (row.cells.size() == width_ && !follows_gap_)) return row;
   }
-  if (own.find('|') != kNone || own.find('\t') != kNone) {
+  if (own.find('|') != kNone || own.find('\t') != kNone || own.find(kDrawnBar) != kNone) {
     std::vector<Range> cells = text.split_at_bars(line);
     if (cells.size() > 1 || trim(own).starts_with('|')) return {Kind::bars, line, std::move(cells)};
   }
@@ -217,8 +224,14 @@ void LineTables::state_rows(PieceBuilder& out) {
   Passage& passage = out.passage();
   const auto first = static_cast<std::ptrdiff_t>(passage.fields.size());
   if (kind_ == Kind::aligned) align_rows(passage);
-  for (const std::size_t row : labels_.add(passage, rows_)) {
-    if (kind_ != Kind::aligned) out.report_misfit(line_starts_[row]);
+  const std::vector<std::size_t> misfits = labels_.add(passage, rows_);
+  // Tabs and bars also indent and decorate. Lines that seldom fit are no table, and raise no flag.
+  const bool mostly_fits = rows_.size() > 2 && 3 * misfits.size() <= rows_.size();
+  for (const std::size_t row : misfits) {
+    const char start = passage.text[line_starts_[row]];
+    if (kind_ == Kind::separated || start == '|' ||
+        (kind_ == Kind::bars && mostly_fits && start > ' '))
+      out.report_misfit(line_starts_[row]);
   }
   if (kind_ == Kind::aligned) {
     // A field's end cuts a finding, and a wide gap may also lie within a number or a sentence.
@@ -253,7 +266,8 @@ void LineTables::add(Range part, std::string_view raw, PieceBuilder& out) {
       add_row(std::move(row), out);
     } else if (trim(own).empty()) {
       follows_gap_ = kind_ != Kind::none;
-    } else if (kind_ != Kind::none && own.find_first_not_of("|,;\" \t\r") == kNone) {
+    } else if (kind_ != Kind::none &&
+               replace_all(own, kDrawnBar, "").find_first_not_of("|,;\" \t\r") == kNone) {
       rows_.emplace_back();  // An empty row. Any other line is a rule, such as "|---|".
       line_starts_.push_back(at);
     }
