@@ -46,8 +46,9 @@ void JsonFields::open(bool is_object) {
   } else {
     state.lists_names = is_item && is_object && states_.back().lists_names;
   }
-  // A list in a list is a row, not a cell.
-  path_.enter(state.is_row && is_item ? "" : next_key());
+  // A list in a list is a row, and an object in "data" a record; neither is a cell.
+  const bool is_cell = is_item && is_object && is_one_of(states_.back().own_key, " c f cells ");
+  path_.enter(is_item && !is_cell ? "" : next_key());
   levels_.push_back({is_object});
   states_.push_back(std::move(state));
 }

@@ -1,7 +1,6 @@
 #include "sources/text/rewriter.h"
 
 #include <algorithm>
-#include <span>
 
 #include "text/unicode.h"
 
@@ -45,6 +44,14 @@ std::string replacement_at(const Piece& piece, std::size_t scope, Range raw, std
       std::string_view(piece.raw).substr(raw.end).starts_with("]>"))
     text += ' ';
   return escape_within(piece, scope, std::move(text));
+}
+
+bool is_number_or_key(const Scope& scope) {
+  return scope.quoting == Quoting::json_number || scope.object != 0;
+}
+
+bool is_cell(const Scope& scope) {
+  return scope.quoting == Quoting::csv_bare || scope.quoting == Quoting::csv_quoted;
 }
 
 bool starts_formula(std::string_view cell) {
@@ -92,6 +99,28 @@ void Rewriter::guard_scope(const Piece& piece, const Scope& scope, std::vector<C
   if (text.size() != size) changes = {{changes[0].edit, changes[0].scope, scope.raw, text}};
 }
 
+void Rewriter::guard_scopes(const Piece& piece, bool (*is_guarded)(const Scope&),
+                            std::vector<Change>& changes) {
+  const auto guarded_scope = [&](const Change& change) {
+    std::size_t index = change.scope;
+    while (index != Scope::kNone && !is_guarded(piece.scopes[index]))
+      index = piece.scopes[index].parent;
+    return index;
+  };
+  std::vector<Change> guarded;
+  std::vector<Change> group;
+  guarded.reserve(changes.size());
+  for (std::size_t i = 0; i < changes.size();) {
+    const std::size_t scope = guarded_scope(changes[i]);
+    group.clear();
+    while (i < changes.size() && guarded_scope(changes[i]) == scope)
+      group.push_back(std::move(changes[i++]));
+    if (scope != Scope::kNone) guard_scope(piece, piece.scopes[scope], group);
+    std::ranges::move(group, std::back_inserter(guarded));
+  }
+  changes = std::move(guarded);
+}
+
 std::vector<Rewriter::Change> Rewriter::changes_of(const Piece& piece,
                                                    const std::vector<Edit>& edits) {
   std::vector<Change> changes;
@@ -109,31 +138,9 @@ std::vector<Rewriter::Change> Rewriter::changes_of(const Piece& piece,
   }
   std::ranges::stable_sort(changes, {}, [](const Change& change) { return change.raw.begin; });
 
-  // First the numbers and keys, then the cells that may hold those.
-  for (const bool is_for_cells : {false, true}) {
-    const auto guarded_by = [&](std::size_t index) {
-      for (; index != Scope::kNone; index = piece.scopes[index].parent) {
-        const Scope& scope = piece.scopes[index];
-        if (is_for_cells
-                ? scope.quoting == Quoting::csv_bare || scope.quoting == Quoting::csv_quoted
-                : scope.quoting == Quoting::json_number || scope.object != 0)
-          break;
-      }
-      return index;
-    };
-    std::vector<Change> guarded;
-    std::vector<Change> group;
-    guarded.reserve(changes.size());
-    for (std::size_t i = 0; i < changes.size();) {
-      const std::size_t scope = guarded_by(changes[i].scope);
-      group.clear();
-      while (i < changes.size() && guarded_by(changes[i].scope) == scope)
-        group.push_back(std::move(changes[i++]));
-      if (scope != Scope::kNone) guard_scope(piece, piece.scopes[scope], group);
-      std::ranges::move(group, std::back_inserter(guarded));
-    }
-    changes = std::move(guarded);
-  }
+  // A cell may hold numbers and keys, so those come first.
+  guard_scopes(piece, is_number_or_key, changes);
+  guard_scopes(piece, is_cell, changes);
   return changes;
 }
 
