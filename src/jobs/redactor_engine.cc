@@ -5,6 +5,7 @@
 #include "catalog/detectors.h"
 #include "core/entity_reader.h"
 #include "redaction/replacer.h"
+#include "sources/decoders/nested_text.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -13,7 +14,12 @@ namespace {
 pii::Policy policy_of(const RedactorOptions& options) {
   pii::Policy policy = pii::Policy::load(options.policy);
   for (const Label& label : options.labels) policy.add_question(label.name, label.description);
-  for (const std::string& term : options.terms) policy.add_term(term);
+  for (const std::string& term : options.terms) {
+    policy.add_term(term);
+    // A file that holds "R&amp;D" is searched as "R&D".
+    const std::string decoded = sources::decode_nested(term);
+    if (decoded != term && has_letter_or_digit(decoded)) policy.add_term(decoded);
+  }
   if (options.threshold) policy.set_threshold(checked_threshold(*options.threshold));
   for (const auto& [type, action] : options.operators) policy.set_operator(type, action);
   if (options.hashes_placeholders) policy.hash_placeholders();

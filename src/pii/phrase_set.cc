@@ -38,9 +38,11 @@ Claim PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Basis basis
   Claim longest;
   for (std::size_t i = first;
        lengths >= length_bit(spelling.size + 1) && i < first + most_tokens_ &&
-       spelling.size < longest_ && tokens[i].kind <= Kind::mark;
+       spelling.size < longest_ && i < tokens.size();
        ++i) {
-    if (tokens[i].kind == Kind::mark) continue;
+    // The user's phrase may be several fields, as a URL with its parameters is.
+    if (tokens[i].kind == Kind::mark || (tokens[i].is_boundary() && basis >= Basis::user)) continue;
+    if (tokens[i].kind > Kind::mark) break;
     for (const char byte : tokens.lower(i)) {
       spelling.add(byte);
       if (spelling.size == kOpeningBytes) lengths = lengths_by_opening_[spelling.hash % kOpenings];

@@ -1,6 +1,7 @@
 """Text within text. Every person here is invented."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,22 @@ def test_syntax_survives_a_replacement(name, text, redacted):
 )
 def test_markup_is_known_by_its_content(text):
     check("page", text)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "https://x.org/heron?id=5&k=blue",
+        "blue%20heron",
+        "blue &amp; heron",
+        r"blue\nHeron",
+        '{"blue": "heron"}',
+        "blue <b>heron</b>",
+    ],
+)
+def test_a_term_goes_as_the_file_writes_it(term):
+    redacted = redact_file("a.txt", f"see {term} now", "--term", term)
+    assert not re.search("blue|heron", redacted, re.IGNORECASE)
 
 
 def test_scan_lists_attributes_in_the_order_of_the_file():

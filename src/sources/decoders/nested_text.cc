@@ -327,6 +327,15 @@ void add_text(const MappedView& text, PieceBuilder& out) {
   NestedText(text, out).add_all();
 }
 
+std::string decode_nested(std::string_view text) {
+  PieceBuilder out;
+  add_text({text}, out);
+  std::string words = std::move(out.passage().text);
+  std::ranges::replace_if(
+      words, [](char byte) { return byte == kCellEnd || byte == kRowEnd; }, ' ');
+  return words;
+}
+
 Range add_quoted(const MappedView& text, const Escapes& escapes, Quoting quoting,
                  PieceBuilder& out) {
   MappedText storage;

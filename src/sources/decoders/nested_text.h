@@ -19,8 +19,11 @@ inline constexpr std::string_view kInnerBoundary = kInnerBoundaryBytes;
 /// Adds `text` to the passage, with all that is nested in it decoded.
 void add_text(const MappedView& text, PieceBuilder& out);
 
-/// The same for text that has `escapes`, and whose replacements need `quoting`. Returns its place
-/// in the passage.
+/// The words that a passage would have for `text`, with a space for each boundary.
+std::string decode_nested(std::string_view text);
+
+/// As `add_text`, for text that has `escapes`, and whose replacements need `quoting`. Returns its
+/// place in the passage.
 Range add_quoted(const MappedView& text, const Escapes& escapes, Quoting quoting,
                  PieceBuilder& out);
 

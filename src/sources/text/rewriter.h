@@ -40,7 +40,8 @@ class Rewriter {
   };
 
   std::vector<Change> changes_of(const Piece& piece, const std::vector<Edit>& edits);
-  void guard_scopes(const Piece& piece, bool (*is_guarded)(const Scope&), std::vector<Change>& changes);
+  void guard_scopes(const Piece& piece, bool (*is_guarded)(const Scope&),
+                    std::vector<Change>& changes);
   void guard_scope(const Piece& piece, const Scope& scope, std::vector<Change>& changes);
 
   std::map<std::pair<std::uint32_t, std::uint32_t>, Keys> keys_;  // By the object's two depths.
