@@ -22,6 +22,10 @@ def _run(job: str, inputs: Inputs, output: Name, options: Mapping[str, Any]) -> 
     return [outcome_of(json.loads(details)) for details, _ in session().run(call)]
 
 
+def _lacks_a_part(outcome: Outcome) -> bool:
+    return bool(outcome.incomplete_pages or outcome.flags)
+
+
 def convert_files(
     inputs: Inputs, output: Name, **options: Unpack[ConvertFilesOptions]
 ) -> list[Outcome]:
@@ -29,7 +33,7 @@ def convert_files(
     return [
         outcome
         if outcome.verdict in ("failed", "skipped")
-        else replace(outcome, verdict="partial" if outcome.incomplete_pages else "converted")
+        else replace(outcome, verdict="partial" if _lacks_a_part(outcome) else "converted")
         for outcome in _run("convert", inputs, output, options)
     ]
 

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
+#include "jobs/input_files.h"
 #include "jobs/session.h"
 
 namespace hushpage::cli {
@@ -14,22 +15,23 @@ using Outcomes = std::vector<FileOutcome>;
 
 // `verb` says what became of the values, if the job counts any.
 void report(const FileOutcome& outcome, std::string_view verb, Console& console) {
+  const std::string input = describe_input(outcome.input);
   for (const PageReport& page : outcome.incomplete_pages) {
     console.warn(concat(
-        outcome.input, ", page ", page.number,
+        input, ", page ", page.number,
         page.status == PageStatus::failed ? " was not read: " : " is incomplete: ", page.problem));
   }
   for (const std::string& warning : outcome.warnings)
-    console.warn(concat(outcome.input, warning.starts_with("page ") ? ", " : ": ", warning));
+    console.warn(concat(input, warning.starts_with("page ") ? ", " : ": ", warning));
   for (const std::filesystem::path& path : outcome.written) {
     console.inform(verb.empty() ? concat("wrote ", path)
                                 : concat("wrote ", path, ": ", outcome.values,
                                          outcome.values == 1 ? " value " : " values ", verb));
   }
-  if (outcome.skipped) console.inform(concat("skipped ", outcome.input, ": its results exist"));
+  if (outcome.skipped) console.inform(concat("skipped ", input, ": its results exist"));
   if (outcome.error) console.warn(outcome.error->what());
   if (!outcome.remaining_pages.empty()) {
-    console.warn(concat("interrupted; the finished pages of ", outcome.input,
+    console.warn(concat("interrupted; the finished pages of ", input,
                         " were kept. For the rest, pass --pages ", outcome.remaining_pages));
   }
 }
@@ -45,8 +47,8 @@ Outcomes run(jobs::Job job, Batch& batch, std::string_view verb, const Arguments
     const std::string& encoding = outcome.encoding;
     if (!arguments.options.has("encoding") && !encoding.empty() && !encoding.starts_with("UTF-") &&
         !outcome.error && !outcome.skipped)
-      console.inform(
-          concat(outcome.input, " was read as ", encoding, "; --encoding overrides that"));
+      console.inform(concat(describe_input(outcome.input), " was read as ", encoding,
+                            "; --encoding overrides that"));
     report(outcome, verb, console);
   };
   return jobs::Session(nullptr).run(job, arguments.settings, console.observer());
@@ -55,8 +57,8 @@ Outcomes run(jobs::Job job, Batch& batch, std::string_view verb, const Arguments
 int warn_of_flags(const Outcomes& outcomes, const Arguments& arguments, Console& console) {
   for (const FileOutcome& outcome : outcomes) {
     if (!outcome.flags.empty() && !outcome.error)
-      console.warn(
-          concat(outcome.input, ": a person should look: ", describe_flags(outcome.flags)));
+      console.warn(concat(describe_input(outcome.input),
+                          ": a person should look: ", describe_flags(outcome.flags)));
   }
   return exit_code_of(outcomes, arguments.settings.is_strict);
 }
@@ -79,8 +81,7 @@ int run_ocr(Arguments& arguments, Console& console) {
 }
 
 int run_extract(Arguments& arguments, Console& console) {
-  return warn_of_flags(run(jobs::kExtract, arguments.settings.batch, "found", arguments, console),
-                       arguments, console);
+  return exit_code_of(run(jobs::kExtract, arguments.settings.batch, "found", arguments, console));
 }
 
 int run_scan(Arguments& arguments, Console& console) {
@@ -102,9 +103,8 @@ int run_redact(Arguments& arguments, Console& console) {
 
 int run_restore(Arguments& arguments, Console& console) {
   if (!arguments.options.has("vault")) fail(ErrorCode::usage, "restore needs --vault FILE");
-  return warn_of_flags(
-      run(jobs::kRestore, arguments.settings.batch, "restored", arguments, console), arguments,
-      console);
+  return exit_code_of(
+      run(jobs::kRestore, arguments.settings.batch, "restored", arguments, console));
 }
 
 }  // namespace hushpage::cli
