@@ -19,11 +19,24 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kDeepest = 12;
 
 // The bytes at which something nested may be noticed.
-constexpr std::array<bool, 256> kIsSign = [] {
-  std::array<bool, 256> is_sign{};
-  for (const unsigned char byte : std::string_view("\\%&=\"'{[<>*\xF4")) is_sign[byte] = true;
+constexpr std::array<std::uint8_t, 256> kIsSign = [] {
+  std::array<std::uint8_t, 256> is_sign{};
+  for (const unsigned char byte : std::string_view("\\%&=\"'{[<>*\xF4")) is_sign[byte] = 1;
   return is_sign;
 }();
+
+// The text's size if there is none. Most text has few, so eight bytes are tested at a time.
+std::size_t next_sign(std::string_view text, std::size_t at) {
+  constexpr std::size_t kStep = 8;
+  const auto is_sign = [&](std::size_t i) { return kIsSign[static_cast<unsigned char>(text[i])]; };
+  for (; at + kStep <= text.size(); at += kStep) {
+    unsigned signs = 0;
+    for (std::size_t i = 0; i < kStep; ++i) signs |= is_sign(at + i);
+    if (signs != 0) break;
+  }
+  while (at < text.size() && is_sign(at) == 0) ++at;
+  return at;
+}
 
 bool is_word_byte(char byte) {
   return is_ascii_letter(byte) || is_ascii_digit(byte) || (byte & 0x80) != 0;
@@ -40,12 +53,10 @@ class NestedText {
   NestedText(const MappedView& view, PieceBuilder& out)
       : view_(view), text_(view.text), out_(out) {}
 
-  void add_all() {
-    for (std::size_t at = 0; at < text_.size(); ++at) {
-      if (!kIsSign[static_cast<unsigned char>(text_[at])]) continue;
+  void add_all(std::size_t first_sign) {
+    for (std::size_t at = first_sign; at < text_.size();
+         at = next_sign(text_, std::max(at + 1, added_)))
       read_sign(at);
-      at = std::max(at + 1, added_) - 1;
-    }
     add_plain_to(text_.size());
   }
 
@@ -321,10 +332,9 @@ class NestedText {
 }  // namespace
 
 void add_text(const MappedView& text, PieceBuilder& out) {
-  const bool has_sign = std::ranges::any_of(
-      text.text, [](char byte) { return kIsSign[static_cast<unsigned char>(byte)]; });
-  if (!has_sign || out.depth() > kDeepest) return out.copy(text);
-  NestedText(text, out).add_all();
+  const std::size_t sign = next_sign(text.text, 0);
+  if (sign == text.size() || out.depth() > kDeepest) return out.copy(text);
+  NestedText(text, out).add_all(sign);
 }
 
 std::string decode_nested(std::string_view text) {
@@ -348,7 +358,11 @@ Range add_quoted(const MappedView& text, const Escapes& escapes, Quoting quoting
 
 Range add_value(const MappedView& text, Quoting quoting, std::string_view ending,
                 std::string_view raw, PieceBuilder& out) {
-  const Range place = add_quoted(text, kNoEscapes, quoting, out);
+  const std::size_t begin = out.size();
+  out.open(quoting, text.raw());
+  add_text(text, out);
+  out.close();
+  const Range place{begin, out.size()};
   const bool is_cell = quoting == Quoting::csv_bare || quoting == Quoting::csv_quoted;
   if (may_hold_table(place.in(out.passage().text), is_cell)) LineTables().add(place, raw, out);
   out.add_postponed(text.raw().end);

@@ -13,23 +13,26 @@ namespace hushpage::sources {
 
 Cell::Cell(std::string_view passage, Range place) : place_(place), text_(trim(place.in(passage))) {
   const std::string_view start = text_.substr(0, kLongestLabel);
-  has_letter_ = start.size() < text_.size();
-  for (std::size_t at = 0; at < start.size();) {
-    const auto [value, end] = code_point_at(text_, at);
-    if (value >= 0x80) {
-      digits_ += u_isdigit(value) != 0 ? 1 : 0;
-      has_letter_ = has_letter_ || u_isalpha(value) != 0;
-    } else if (is_ascii_letter(text_[at])) {
-      has_letter_ = true;
-    } else if (is_ascii_digit(text_[at])) {
-      ++digits_;
-    } else if (value == '@') {
+  bool has_letter = start.size() < text_.size();
+  std::size_t digits = 0;
+  for (std::size_t at = 0; at < start.size(); ++at) {
+    const char byte = start[at];
+    if (is_ascii_lower(static_cast<char>(byte | 0x20))) {
+      has_letter = true;
+    } else if (is_ascii_digit(byte)) {
+      ++digits;
+    } else if (byte == '@') {
       has_at_sign_ = true;
-    } else if (value == '[' && pii::placeholder_at(text_, at).end != 0) {
-      has_placeholder_ = true;
+    } else if (byte == '[') {
+      has_placeholder_ = has_placeholder_ || pii::placeholder_at(text_, at).end != 0;
+    } else if ((byte & 0xC0) == 0xC0) {
+      const int value = code_point_at(text_, at).value;
+      digits += u_isdigit(value) != 0 ? 1 : 0;
+      has_letter = has_letter || u_isalpha(value) != 0;
     }
-    at = end;
   }
+  has_letter_ = has_letter;
+  digits_ = digits;
 }
 
 bool Cell::is_data() const {

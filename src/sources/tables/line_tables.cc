@@ -1,7 +1,6 @@
 #include "sources/tables/line_tables.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "text/unicode.h"
@@ -13,8 +12,12 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kDrawnBar = "│";  // As programs draw a table in a terminal.
 constexpr std::size_t kMostAlignedColumns = 100;
 
+// Without a branch, so that the compiler tests many bytes at a time.
 bool has_wide_gap(std::string_view line) {
-  return memmem(line.data(), line.size(), "  ", 2) != nullptr;
+  std::uint8_t least = 0xFF;
+  for (std::size_t i = 1; i < line.size(); ++i)
+    least = std::min(least, static_cast<std::uint8_t>((line[i - 1] ^ ' ') | (line[i] ^ ' ')));
+  return least == 0;
 }
 
 bool has_word(std::string_view line) {

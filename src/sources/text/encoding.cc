@@ -55,40 +55,49 @@ icu::LocalUConverterPointer open_converter(const std::string& name) {
   return converter;
 }
 
-// How well a whole file reads as UTF-8. ICU's detector cannot tell: it sees only a sample, calls a
-// sample of ASCII Latin-1 whatever follows it, and gives up on UTF-8 at one stray byte.
-struct Utf8Count {
-  std::uint64_t characters = 0, faults = 0;  // Beyond ASCII.
-  bool has_nul = false;
-  std::string first_faulty_chunk;
-
-  explicit Utf8Count(const Input& source) {
-    for (std::uint64_t offset = 0; offset < source.size && !has_nul;) {
-      std::string chunk = source.read(offset, kChunk + 3);
-      std::size_t size = std::min(chunk.size(), kChunk);
-      while (size < chunk.size() && is_continuation_byte(chunk[size])) ++size;
-      chunk.resize(size);
-      if (chunk.empty()) break;
-      add(chunk);
-      if (first_faulty_chunk.empty() && (has_nul || faults > 0)) first_faulty_chunk = chunk;
-      offset += size;
-    }
+// Gives the file in chunks that cut no character of UTF-8, until `use` returns false.
+template <typename Use>
+void for_each_chunk(const Input& source, const Use& use) {
+  for (std::uint64_t offset = 0; offset < source.size;) {
+    const std::string bytes = source.read(offset, kChunk + 3);
+    std::size_t size = std::min(bytes.size(), kChunk);
+    while (size < bytes.size() && is_continuation_byte(bytes[size])) ++size;
+    if (size == 0 || !use(std::string_view(bytes).substr(0, size))) return;
+    offset += size;
   }
+}
 
-  void add(std::string_view chunk) {
-    has_nul = chunk.find('\0') != std::string_view::npos;
-    if (simdjson::validate_utf8(chunk)) {
-      characters += std::ranges::count_if(chunk, [](unsigned char byte) { return byte >= 0xC0; });
-      return;
-    }
+bool has_nul(std::string_view bytes) { return bytes.find('\0') != std::string_view::npos; }
+
+// The first chunk that is not UTF-8 text; empty if there is none. ICU's detector sees only a
+// sample, and calls a sample of ASCII Latin-1 whatever follows it.
+std::string first_foreign_chunk(const Input& source) {
+  std::string foreign;
+  for_each_chunk(source, [&](std::string_view chunk) {
+    if (!simdjson::validate_utf8(chunk) || has_nul(chunk)) foreign = chunk;
+    return foreign.empty();
+  });
+  return foreign;
+}
+
+// One fault, or no more than it has sound characters beyond ASCII. ICU's detector would give up on
+// UTF-8 there.
+bool is_mostly_utf8(const Input& source) {
+  std::uint64_t characters = 0;
+  std::uint64_t faults = 0;
+  bool is_binary = false;
+  for_each_chunk(source, [&](std::string_view chunk) {
     for (std::size_t at = 0; at < chunk.size();) {
       const auto [value, end] = code_point_at(chunk, at);
-      if (value >= 0x80)
-        ++(value == 0xFFFD && Range{at, end}.in(chunk) != "\uFFFD" ? faults : characters);
+      const bool is_fault = value == 0xFFFD && Range{at, end}.in(chunk) != "\uFFFD";
+      if (value >= 0x80) ++(is_fault ? faults : characters);
       at = end;
     }
-  }
-};
+    is_binary = has_nul(chunk);
+    return !is_binary;
+  });
+  return !is_binary && faults <= std::max<std::uint64_t>(characters, 1);
+}
 
 }  // namespace
 
@@ -106,11 +115,9 @@ std::string choose_encoding(const Input& source, const std::string& wanted) {
     const std::string start = source.read(0, 1);
     return name + (start.starts_with("\xFE") || start.starts_with('\0') ? "BE" : "LE");
   }
-  const Utf8Count count(source);
-  const std::string& sample = count.first_faulty_chunk;
+  const std::string sample = first_foreign_chunk(source);
   if (sample.empty()) return kUtf8;
-  if (!count.has_nul && count.faults <= std::max<std::uint64_t>(count.characters, 1))
-    return kMostlyUtf8;
+  if (is_mostly_utf8(source)) return kMostlyUtf8;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
                  &status);
@@ -134,8 +141,8 @@ Transcoder::Transcoder(const std::string& from, const std::string& to)
 
 std::string Transcoder::convert(std::string_view part, bool is_last) {
   State& state = *state_;
-  constexpr std::size_t kMostGrowth = 4;
-  std::string result(kMostGrowth * part.size() + 64, '\0');
+  const std::size_t most_growth = state.from_name == kUtf8 && state.to_name == kUtf8 ? 1 : 4;
+  std::string result(most_growth * part.size() + 64, '\0');
   char* written = result.data();
   const char* const start = part.empty() ? "" : part.data();
   const char* read = start;

@@ -8,6 +8,13 @@
 
 namespace hushpage::sources {
 
+std::uint64_t count_lines(std::string_view text) {
+  std::uint64_t count = 0;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+    ++count;
+  return count;
+}
+
 void Piece::clear() {
   raw.clear();
   passage.text.clear();

@@ -74,6 +74,9 @@ struct Piece {
   void clear();
 };
 
+/// How many line feeds it has.
+std::uint64_t count_lines(std::string_view text);
+
 /// Failures give the cause alone.
 class PieceReader {
  public:

@@ -94,7 +94,7 @@ void PieceBuilder::finish(std::string_view raw, std::uint64_t first_line, Piece&
   std::ranges::sort(misfit_places_);
   std::size_t counted = 0;
   for (const std::size_t misfit : misfit_places_) {
-    first_line += std::ranges::count(Range{std::exchange(counted, misfit), misfit}.in(raw), '\n');
+    first_line += count_lines(Range{std::exchange(counted, misfit), misfit}.in(raw));
     piece_.misfit_lines.push_back(first_line);
   }
   piece_.raw_body = {0, raw.size()};

@@ -25,7 +25,7 @@ class PieceInput {
   std::size_t size() const { return at_ - start_; }
   std::uint64_t line() const { return line_at(size()); }
   std::uint64_t line_at(std::size_t place) const {
-    return first_line_ + std::ranges::count(raw().substr(0, place), '\n');
+    return first_line_ + count_lines(raw().substr(0, place));
   }
 
   /// At least `count` of the coming bytes, if there are that many.

@@ -41,7 +41,7 @@ class ProseReader final : public PieceReader {
     decode(raw, body, piece);
 
     const std::size_t dropped = is_last ? body.end : cut_near(text_, body.end - kContextBefore);
-    first_line_ += std::ranges::count(raw.substr(0, dropped), '\n');
+    first_line_ += count_lines(raw.substr(0, dropped));
     text_.erase(0, dropped);
     body_start_ = body.end - dropped;
     return true;
@@ -95,7 +95,7 @@ class ProseReader final : public PieceReader {
     piece.passage.body = own;
     if (piece.misfit_lines.empty()) return;
     const auto line_at = [&](std::size_t at) {
-      return first_line_ + std::ranges::count(raw.substr(0, at), '\n');
+      return first_line_ + count_lines(raw.substr(0, at));
     };
     std::erase_if(piece.misfit_lines,
                   [first = line_at(body.begin), last = line_at(body.end - 1)](std::uint64_t line) {

@@ -111,8 +111,7 @@ class TextWriter : public Writer {
   // Of a place in the piece's raw text, which must not lie before the last one asked for.
   std::uint64_t line_at(const Piece& piece, std::size_t place) {
     const std::size_t end = std::clamp(place, counted_, piece.raw_body.end);
-    return line_ +=
-           std::ranges::count(Range{std::exchange(counted_, end), end}.in(piece.raw), '\n');
+    return line_ += count_lines(Range{std::exchange(counted_, end), end}.in(piece.raw));
   }
 
  private:
