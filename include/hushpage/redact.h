@@ -88,7 +88,7 @@ struct TextBatch {
   std::vector<MemoryFile> contents;
   /// Optional; redacting removes these too, as it does what another file of the batch shows.
   KnownValues known_values;
-  /// Optional; redacting calls it with each value that it replaces.
+  /// Optional; redacting calls it with each sure value that it replaces, but not with a guess.
   std::function<void(const Value&)> on_value;
   /// Optional. Inputs that lie below it get the results that they would get if it were the input,
   /// so that several processes can share one folder's files.

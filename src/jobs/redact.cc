@@ -85,7 +85,7 @@ class Redaction {
     const pii::Finder& finder = searched_.search().finder();
     redaction::Ledger& ledger = vault_->ledger();
     for (auto& [name, entry] : ledger.entries) {
-      finder.remember(entry.original, entry.type, searched_.search().memory());
+      if (entry.is_sure) finder.remember(entry.original, entry.type, searched_.search().memory());
       if (ledger.has_old_identities) renew_identities(entry, finder);
     }
     replacer_.use_ledger(ledger);
@@ -146,7 +146,7 @@ class Redaction {
       edits.on_removal = [this, &file](const sources::Finding& finding,
                                        const sources::Edits::Place& place) {
         if (!batch_.report.empty()) report_.add_removal(file, finding, place);
-        if (batch_.on_value && !finding.text.empty())
+        if (batch_.on_value && finding.is_sure)
           batch_.on_value({engine_.policy[finding.type].type, finding.text});
       };
     }

@@ -103,7 +103,7 @@ static_assert(static_cast<sources::Rule>(pii::Basis::term) == sources::Rule::ter
 // calls an e-mail address, or a user's pattern takes from its context, may thus stay elsewhere.
 bool spreads(const pii::Claim& claim) {
   if (claim.type == pii::TypeId::email) return claim.basis == pii::Basis::pattern;
-  return claim.is_sure && claim.basis != pii::Basis::user;
+  return claim.is_sure && (claim.basis != pii::Basis::user || claim.type == pii::TypeId::person);
 }
 
 sources::Finding finding_of(pii::Finding found, const Passage& passage) {

@@ -2,6 +2,7 @@
 
 // How a placeholder is written: [PERSON_1], or [PERSON_h3f9a0c5e71d2b846] for a keyed hash.
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -25,13 +26,15 @@ inline PlaceholderText placeholder_at(std::string_view text, std::size_t at) {
   const std::size_t cut = name.rfind('_');
   if (name.size() == rest.size() || cut == std::string_view::npos) return {};
   const std::string_view id = name.substr(cut + 1);
-  const auto has_only = [](std::string_view part, std::string_view allowed) {
-    return !part.empty() && part.find_first_not_of(allowed) == std::string_view::npos;
+  const auto has_only = [](std::string_view part, auto is_allowed) {
+    return !part.empty() && std::ranges::all_of(part, is_allowed);
   };
-  const bool is_hash = id.size() == 1 + kHashDigits && id.front() == 'h' &&
-                       has_only(id.substr(1), "0123456789abcdef");
-  if (!has_only(name.substr(0, cut), "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") ||
-      !(is_hash || (id.size() <= kLongestNumber && has_only(id, "0123456789")))) {
+  const auto is_hex = [](char c) { return is_ascii_digit(c) || (c >= 'a' && c <= 'f'); };
+  const auto is_in_type = [](char c) { return is_ascii_upper(c) || is_ascii_digit(c) || c == '_'; };
+  const bool is_hash =
+      id.size() == 1 + kHashDigits && id.front() == 'h' && has_only(id.substr(1), is_hex);
+  if (!has_only(name.substr(0, cut), is_in_type) ||
+      !(is_hash || (id.size() <= kLongestNumber && has_only(id, is_ascii_digit)))) {
     return {};
   }
   return {{at + 1, at + 1 + cut}, {at + 2 + cut, at + 1 + name.size()}, at + 2 + name.size()};

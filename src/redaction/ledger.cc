@@ -37,8 +37,10 @@ std::string write_ledger(const Ledger& ledger) {
   JsonWriter json([&](std::string_view part) { text += part; });
   json.open_object().key("placeholders").open_object();
   for (const auto& [name, entry] : ledger.entries) {
-    json.key(name).value(
-        {{"type", entry.type}, {"original", entry.original}, {"identities", entry.identities}});
+    json.key(name).value({{"type", entry.type},
+                          {"original", entry.original},
+                          {"identities", entry.identities},
+                          {"sure", entry.is_sure}});
   }
   json.close().key("files").open_object();
   for (const auto& [hash, originals] : ledger.files) {
@@ -64,6 +66,7 @@ Ledger parse_ledger(std::string_view json, int version) try {
     Ledger::Entry& entry = ledger.entries[std::string(name)];
     entry.type = stored["type"].get_string().value();
     entry.original = stored["original"].get_string().value();
+    entry.is_sure = version == 1 || stored["sure"].get_bool().value();
     for (const std::string_view identity : stored["identities"].get_array())
       entry.identities.emplace_back(identity);
   }

@@ -16,6 +16,7 @@ struct Ledger {
     std::string type;
     std::string original;                 ///< Its fullest form.
     std::vector<std::string> identities;  ///< See pii::Finding.
+    bool is_sure = false;                 ///< If so, a later run looks for it.
   };
   /// The old text for a place in a redacted file's UTF-8.
   struct Reversal {

@@ -120,6 +120,9 @@ std::string Replacer::replacement_for(const sources::Finding& finding) {
   if (ledger_ != nullptr) {
     Ledger::Entry& entry = ledger_->entries[name];
     if (entry.type.empty()) entry = {treatment.type, "", {finding.identity}};
+    // What a reviewer has accepted was in no passage, and counts as sure.
+    const bool is_reviewed = finding.place.size() == 0 && finding.rule != sources::Rule::garbled;
+    entry.is_sure = entry.is_sure || finding.is_sure || is_reviewed;
     if (entry.original.empty() ||
         (finding.type == pii::TypeId::person && is_fuller(finding.text, entry.original)))
       entry.original = finding.text;

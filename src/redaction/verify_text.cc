@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "base/observe.h"
@@ -15,25 +16,57 @@ namespace {
 // Of a longer value, only the start is looked for.
 constexpr std::size_t kMostWords = 12;
 
+enum class Byte : std::uint8_t { other, letter, bracket, multibyte };
+
+constexpr std::array<Byte, 256> kBytes = [] {
+  std::array<Byte, 256> bytes{};
+  for (std::size_t c = 0; c < bytes.size(); ++c) {
+    if ((c >= '0' && c <= '9') || ((c | 0x20U) >= 'a' && (c | 0x20U) <= 'z'))
+      bytes[c] = Byte::letter;
+    if (c >= 0x80) bytes[c] = Byte::multibyte;
+  }
+  bytes['['] = Byte::bracket;
+  return bytes;
+}();
+
+Byte byte_at(std::string_view text, std::size_t at) {
+  return at < text.size() ? kBytes[static_cast<unsigned char>(text[at])] : Byte::other;
+}
+
 // The end of the letter, digit or accent at `at`; `at` itself for any other character.
 std::size_t letter_end(std::string_view text, std::size_t at) {
-  const char byte = text[at];
-  if ((byte & 0x80) == 0) return at + (is_ascii_letter(byte) || is_ascii_digit(byte) ? 1 : 0);
+  if (byte_at(text, at) != Byte::multibyte) return at + (byte_at(text, at) == Byte::letter ? 1 : 0);
   const auto [value, end] = decode_multibyte(text, at);
   return (U_GET_GC_MASK(value) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) != 0 ? end : at;
 }
 
+// Past the placeholder or the one character at `at`.
+std::size_t past_mark(std::string_view text, std::size_t at) {
+  const std::size_t placeholder_end = text[at] == '[' ? pii::placeholder_at(text, at).end : 0;
+  return placeholder_end != 0 ? placeholder_end : code_point_at(text, at).end;
+}
+
 // The first word at or after `at`, outside placeholders; empty if there is none.
 Range next_word(std::string_view text, std::size_t at) {
-  while (at < text.size() && letter_end(text, at) == at) {
-    const std::size_t placeholder_end = text[at] == '[' ? pii::placeholder_at(text, at).end : 0;
-    at = placeholder_end != 0 ? placeholder_end : code_point_at(text, at).end;
+  while (at < text.size() && byte_at(text, at) != Byte::letter) {
+    if (byte_at(text, at) == Byte::other) {
+      ++at;
+    } else if (letter_end(text, at) == at) {
+      at = past_mark(text, at);
+    } else {
+      break;
+    }
   }
-  Range word{at, at};
-  for (std::size_t end = 0;
-       word.end < text.size() && (end = letter_end(text, word.end)) > word.end;)
-    word.end = end;
-  return word;
+  for (std::size_t end = at;; end = letter_end(text, end)) {
+    while (byte_at(text, end) == Byte::letter) ++end;
+    if (byte_at(text, end) != Byte::multibyte || letter_end(text, end) == end) return {at, end};
+  }
+}
+
+std::uint16_t sketch_of(std::string_view text, Range word) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+  return static_cast<std::uint16_t>(byte(word.begin) * 521 + byte(word.end - 1) * 31 +
+                                    word.size() * 8191);
 }
 
 bool is_letter_before(std::string_view text, std::size_t at) {
@@ -79,23 +112,42 @@ void TextVerifier::expect_gone(const Passage& passage, const sources::Finding& f
            place.begin < passage.body.end && !is_letter_before(text, place.begin) &&
            (place.end == text.size() || letter_end(text, place.end) == place.end);
   };
-  // A mask may leave a word, such as a year.
-  const bool takes_each_word = policy_[finding.type].action != pii::Operator::mask;
+  // A word of a name may also be a value by itself. A mask may leave it, though.
+  const bool counts_words =
+      finding.type == pii::TypeId::person && policy_[finding.type].action != pii::Operator::mask;
   const std::string_view up_to_end = text.substr(0, finding.place.end);
-  Range word = next_word(up_to_end, finding.place.begin);
-  Range value = word;
+  const Range first = next_word(up_to_end, finding.place.begin);
+  Range value = first;
+  Range word = first;
   std::size_t words = 0;
   for (; word.size() > 0 && words < kMostWords; word = next_word(up_to_end, word.end), ++words) {
-    if (words > 0) entries_[hash_of(value.in(text))].is_continued = true;
-    if (takes_each_word && is_mention(word)) ++entries_[hash_of(word.in(text))].removed;
+    if (counts_words && is_mention(word)) ++entries_[hash_of(word.in(text))].removed;
     value.end = word.end;
   }
   if (!is_mention(value) || value.in(text).find("XX") != std::string_view::npos) return;
+  first_words_[sketch_of(text, first)] = true;
+  entries_[hash_of(first.in(text))].lengths |= 1U << (words - 1);
   Entry& entry = entries_[hash_of(value.in(text))];
-  if (words > 1 || !takes_each_word) ++entry.removed;
+  if (words > 1 || !counts_words) ++entry.removed;
   entry.is_value = true;
-  if (finding.is_sure && word.size() == 0 && is_distinctive(value.in(text), words))
-    entry.must_be_gone = true;
+  if (finding.is_sure && word.size() == 0 && !entry.must_be_gone)
+    entry.must_be_gone = is_distinctive(value.in(text), words);
+}
+
+template <typename Visit>
+void TextVerifier::for_each_value_at(std::string_view text, Range word, const Visit& visit) const {
+  const Entry* first = entries_.find(hash_of(word.in(text)));
+  Range mention = word;
+  for (unsigned lengths = first != nullptr ? first->lengths : 0; lengths != 0 && word.size() > 0;
+       lengths >>= 1U) {
+    mention.end = word.end;
+    if ((lengths & 1U) != 0) {
+      const std::uint64_t hash = hash_of(mention.in(text));
+      if (const Entry* entry = entries_.find(hash); entry != nullptr && entry->is_value)
+        visit(mention, hash, *entry);
+    }
+    word = next_word(text, word.end);
+  }
 }
 
 template <typename Visit>
@@ -106,21 +158,16 @@ void TextVerifier::for_each_mention(const sources::Source& source, const Visit& 
     const Passage& passage = part->passage();
     const std::string_view text = passage.text;
     std::optional<std::vector<Range>> spared;
-    const auto is_spared = [&](Range mention) {
-      if (!spared) spared = spared_in(passage, policy_);
-      return std::ranges::any_of(*spared, [&](Range phrase) { return phrase.overlaps(mention); });
+    const auto visit_mention = [&](Range mention, std::uint64_t hash, const Entry& entry) {
+      visit(hash, entry, [&] {
+        if (!spared) spared = spared_in(passage, policy_);
+        return std::ranges::any_of(*spared, [&](Range phrase) { return phrase.overlaps(mention); });
+      });
     };
     for (Range word = next_word(text, 0); word.size() > 0 && word.begin < passage.body.end;
          word = next_word(text, word.end)) {
-      for (Range mention = word; mention.begin >= passage.body.begin;) {
-        const std::uint64_t hash = hash_of(mention.in(text));
-        const Entry* entry = entries_.find(hash);
-        if (entry == nullptr) break;
-        if (entry->is_value) visit(hash, *entry, [&] { return is_spared(mention); });
-        const Range more = entry->is_continued ? next_word(text, mention.end) : Range();
-        if (more.size() == 0) break;
-        mention.end = more.end;
-      }
+      if (first_words_[sketch_of(text, word)] && word.begin >= passage.body.begin)
+        for_each_value_at(text, word, visit_mention);
     }
   }
 }

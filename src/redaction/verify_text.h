@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 
 #include "base/hash_table.h"
@@ -25,20 +26,24 @@ class TextVerifier {
   void verify(const sources::Source& saved, const sources::Source& input) const;
 
  private:
-  // A value, one of its words, or its first words.
+  // Of a value, or of a word.
   struct Entry {
     std::uint32_t removed = 0;  // How often it stood within a finding.
+    std::uint16_t lengths = 0;  // Bit n is set if a value of n + 1 words begins with this word.
     bool is_value = false;
     bool must_be_gone = false;
-    bool is_continued = false;  // A longer value begins with it.
   };
 
+  template <typename Visit>
+  void for_each_value_at(std::string_view text, Range word, const Visit& visit) const;
   template <typename Visit>
   void for_each_mention(const sources::Source& source, const Visit& visit) const;
 
   const pii::Policy& policy_;
   const Observer& observer_;
   HashTable<Entry> entries_;
+  // Turns most words down before they are hashed, by their ends and their length.
+  std::bitset<std::size_t{1} << 16> first_words_;
 };
 
 }  // namespace hushpage::redaction

@@ -141,3 +141,8 @@ def test_what_is_printed_before_a_pipe_closes_can_be_restored():
         run.stdout.close()
     assert sorted(path.name for path in Path().iterdir()) == ["a.txt", "v"]
     assert restore(first).stdout == "user0@example.org\n"
+
+
+def test_a_later_run_looks_for_sure_values_but_not_for_guesses():
+    assert redact("Ms. Velt: call 4471 9203.", "--vault", "v") == "Ms. [PERSON_1]: call [PHONE_1]."
+    assert redact("Velt has lot 4471 9203.", "--vault", "v") == "[PERSON_1] has lot 4471 9203."

@@ -20,6 +20,13 @@ struct TextPart final : Part {
 
 const Piece& piece_of(const Part& part) { return static_cast<const TextPart&>(part).piece; }
 
+std::uint64_t count_lines(std::string_view text) {
+  std::uint64_t count = 0;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+    ++count;
+  return count;
+}
+
 class TextParts final : public PartReader {
  public:
   explicit TextParts(const TextFile& file) : reader_(file.pieces()), size_(file.source.size) {}
@@ -37,6 +44,31 @@ class TextParts final : public PartReader {
   std::uint64_t size_;
 };
 
+// Goes through the findings of a file's pieces in the order of the file, which markup does not
+// keep. A value that two pieces see comes once.
+class InFileOrder {
+ public:
+  // `use` gets each finding with its place in the piece's raw text.
+  template <typename Use>
+  void visit(const Piece& piece, const std::vector<Finding>& findings, const Use& use) {
+    placed_.clear();
+    for (const Finding& finding : findings)
+      placed_.emplace_back(piece.to_raw(finding.place), &finding);
+    std::ranges::sort(placed_, {}, [](const auto& entry) { return entry.first.begin; });
+    std::size_t covered = piece.raw_body.begin + overhang_;
+    for (const auto& [raw, finding] : placed_) {
+      if (raw.end <= covered || raw.begin >= piece.raw_body.end) continue;
+      use(*finding, Range{std::max(raw.begin, covered), raw.end});
+      covered = raw.end;
+    }
+    overhang_ = covered - std::min(covered, piece.raw_body.end);
+  }
+
+ private:
+  std::vector<std::pair<Range, const Finding*>> placed_;
+  std::size_t overhang_ = 0;  // How far the last finding reaches into the next piece.
+};
+
 // The places of findings, in code points of the file or of the record's line.
 class Offsets {
  public:
@@ -51,32 +83,22 @@ class Offsets {
       origin = piece.raw.size() - without_byte_order_mark(piece.raw).size();
     if (piece.record_start) {
       origin = *piece.record_start;
-      body_start_ = covered_ = 0;
+      body_start_ = 0;
     }
     const std::size_t skipped = offsets(origin);
     const auto offset_of = [&](std::size_t byte) {
       return body_start_ + offsets(std::max(byte, origin)) - skipped;
     };
-    // Markup may give its text in another order than the file has it.
-    std::vector<std::pair<Range, const Finding*>> in_file;
-    in_file.reserve(findings.size());
-    for (const Finding& finding : findings) {
-      if (const Range raw = piece.to_raw(finding.place); raw.overlaps(piece.raw_body))
-        in_file.emplace_back(raw, &finding);
-    }
-    std::ranges::sort(in_file, {}, [](const auto& entry) { return entry.first.begin; });
-    for (const auto& [raw, finding] : in_file) {
-      const Range place{std::max(offset_of(raw.begin), covered_), offset_of(raw.end)};
-      if (place.end <= place.begin) continue;  // The piece before has reported it.
-      covered_ = place.end;
-      use(*finding, place);
-    }
+    order_.visit(piece, findings, [&](const Finding& finding, Range raw) {
+      use(finding, {offset_of(raw.begin), offset_of(raw.end)});
+    });
     body_start_ = offset_of(piece.raw_body.end);
   }
 
  private:
   bool skips_mark_;
-  std::size_t body_start_ = 0, covered_ = 0;
+  InFileOrder order_;
+  std::size_t body_start_ = 0;
 };
 
 // What listing and redacting share: counting lines, and noting what a person should look at.
@@ -218,10 +240,9 @@ class RedactedText final : public TextWriter {
       if (edits_.on_change) edits_.on_change(findings[edit], old_text, written);
     };
     result_.write(encoder_.convert(rewriter_.rewrite(piece, edits, on_change), false));
-    offsets_.place(piece, findings, [&](const Finding& finding, Range) {
+    order_.visit(piece, findings, [&](const Finding& finding, Range raw) {
       count_value();
-      if (edits_.on_removal)
-        edits_.on_removal(finding, {line_at(piece, piece.to_raw(finding.place).begin)});
+      if (edits_.on_removal) edits_.on_removal(finding, {line_at(piece, raw.begin)});
     });
   }
 
@@ -231,7 +252,7 @@ class RedactedText final : public TextWriter {
   Result& result_;
   Transcoder encoder_;
   Rewriter rewriter_;
-  Offsets offsets_{true};  // Counts a value that two pieces see once, as `scan` does.
+  InFileOrder order_;
 };
 
 class StringPlaces final : public Writer {
