@@ -145,7 +145,7 @@ FoldedText::FoldedText(std::string_view original) {
 void FoldedText::append_ascii(std::string_view run, std::size_t origin) {
   const auto start = static_cast<std::ptrdiff_t>(cased_.size());
   cased_ += run;
-  lower_.resize(cased_.size());
+  lower_ += run;
   origins_.resize(cased_.size());
   std::ranges::transform(run, lower_.begin() + start, [](char byte) {
     return static_cast<char>(is_ascii_upper(byte) ? byte | 0x20 : byte);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "text/unicode.h"
-
 namespace hushpage::pii {
 namespace {
 
@@ -16,12 +14,6 @@ bool starts_given_names(const Tokens& tokens, Stretch name, std::size_t i) {
 }
 
 }  // namespace
-
-bool is_initial(const Tokens& tokens, std::size_t i) {
-  return tokens[i].is_capitalised() && tokens[i].size() <= 2 &&
-         count_code_points(tokens.lower(i)) == 1 && !tokens.continues_chunk(i) &&
-         !tokens.continues_chunk(i + 1);
-}
 
 PersonName read_name(const Tokens& tokens, Stretch name) {
   PersonName result;

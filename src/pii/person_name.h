@@ -19,6 +19,11 @@ struct PersonName {
 
 PersonName read_name(const Tokens& tokens, Stretch name);
 
-bool is_initial(const Tokens& tokens, std::size_t i);
+inline bool is_initial(const Tokens& tokens, std::size_t i) {
+  const Token& token = tokens[i];
+  return token.letters == Letters::upper && token.size() <= 2 &&
+         code_point_at(tokens.lower(i), 0).end == token.size() && !tokens.continues_chunk(i) &&
+         !tokens.continues_chunk(i + 1);
+}
 
 }  // namespace hushpage::pii

@@ -9,10 +9,13 @@ namespace hushpage::pii {
 void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
   Spelling spelling;
   std::size_t opening = 0;
+  std::string start;
+  starts_.resize(kStarts);
   for (std::size_t i = phrase.first; i < phrase.end; ++i) {
     if (!tokens[i].is_alphanumeric()) continue;
     for (const char byte : tokens.lower(i)) {
       spelling.add(byte);
+      if (spelling.size < kOpeningBytes) starts_[start_of(start += byte)] = true;
       if (spelling.size == kOpeningBytes) opening = spelling.hash % kOpenings;
     }
   }
@@ -58,7 +61,9 @@ Claim PhraseSet::longest_at(const Tokens& tokens, std::size_t first, Basis basis
 
 void PhraseSet::find(const Tokens& tokens, Basis basis, std::vector<Claim>& claims) const {
   for (std::size_t i = 0; i < tokens.size() && !types_.empty(); ++i) {
-    if (!tokens[i].is_alphanumeric() || tokens.continues_chunk(i)) continue;
+    if (!tokens[i].is_alphanumeric() || !starts_[start_of(tokens.lower(i))] ||
+        tokens.continues_chunk(i))
+      continue;
     if (const Claim claim = longest_at(tokens, i, basis); claim.type != TypeId::none)
       claims.push_back(claim);
   }

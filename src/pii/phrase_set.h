@@ -28,7 +28,14 @@ class PhraseSet {
     return 1U << std::min<std::size_t>(size, 31);
   }
 
-  HashTable<TypeId> types_;  // By Spelling.
+  static constexpr std::size_t kStarts = 1U << 15;
+  static std::size_t start_of(std::string_view word) {
+    return (word[0] & 31) << 10 | (word.size() > 1 ? word[1] & 31 : 0) << 5 |
+           (word.size() > 2 ? word[2] & 31 : 0);
+  }
+
+  std::vector<bool> starts_;  // By start_of each phrase's first one, two and three bytes.
+  HashTable<TypeId> types_;   // By Spelling.
   std::vector<std::uint32_t> lengths_by_opening_;
   std::size_t longest_ = 0;
   std::size_t most_tokens_ = 64;

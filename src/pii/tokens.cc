@@ -112,6 +112,7 @@ Tokens::Tokens(std::string_view original, bool is_table,
     token.end = static_cast<std::uint32_t>(at);
     tokens_.push_back(token);
   }
+  size_ = tokens_.size();
 }
 
 void Tokens::mark_fields(std::span<const Passage::Field> fields) {
@@ -140,12 +141,6 @@ Stretch Tokens::covering(Range folded) const {
                                 [&](const Token& token) { return token.begin >= folded.end; });
   return {static_cast<std::size_t>(first - tokens_.begin()),
           static_cast<std::size_t>(end - tokens_.begin())};
-}
-
-std::size_t Tokens::phrase_end(std::size_t i, WordClasses any_class) const {
-  const Token& token = (*this)[i];
-  if ((token.phrase_classes & any_class) != 0) return i + token.phrase_length;
-  return token.is(any_class) ? i + 1 : 0;
 }
 
 bool Tokens::follows(std::size_t end, WordClasses any_class) const {

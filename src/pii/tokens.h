@@ -88,11 +88,9 @@ class Tokens {
   explicit Tokens(std::string_view original, bool is_table = false,
                   const std::function<bool(std::string_view)>& is_type = {});
 
-  std::size_t size() const { return tokens_.size(); }
+  std::size_t size() const { return size_; }
   /// Outside the text, on either side, there are row ends.
-  const Token& operator[](std::size_t i) const {
-    return i < tokens_.size() ? tokens_[i] : kOutside;
-  }
+  const Token& operator[](std::size_t i) const { return i < size_ ? tokens_[i] : kOutside; }
   Token& edit(std::size_t i) { return tokens_[i]; }
   /// Marks the edges of a passage's fields, and notes the tokens of each.
   void mark_fields(std::span<const Passage::Field> fields);
@@ -116,7 +114,11 @@ class Tokens {
   }
 
   /// The end of the word or phrase of a class that starts here; 0 if there is none.
-  std::size_t phrase_end(std::size_t i, WordClasses any_class) const;
+  std::size_t phrase_end(std::size_t i, WordClasses any_class) const {
+    const Token& token = (*this)[i];
+    if ((token.phrase_classes & any_class) != 0) return i + token.phrase_length;
+    return token.is(any_class) ? i + 1 : 0;
+  }
   /// Whether such a word or phrase ends just before token `end`.
   bool follows(std::size_t end, WordClasses any_class) const;
   /// Letters and digits with nothing between them, as in "K4471920", are one chunk.
@@ -154,6 +156,7 @@ class Tokens {
 
   FoldedText text_;
   std::vector<Token> tokens_;
+  std::size_t size_ = 0;  // Of tokens_, which would cost a division at every access.
   std::vector<Stretch> fields_;
 };
 

@@ -176,7 +176,10 @@ void Lexicon::annotate(Tokens& tokens) const {
     if (tokens[i].size() == 1 &&
         !(tokens[i].is_lower() && tokens[i].gap == Gap::space && tokens[i + 1].mark == '.'))
       tokens.edit(i).classes &= ~kStreetAfter;
-    if (tokens[i].classes == 0 && tokens[i].label == TypeId::none) note_ending(tokens, i);
+    constexpr std::size_t kShortestCompound = 5;
+    if (tokens[i].size() >= kShortestCompound && tokens[i].classes == 0 &&
+        tokens[i].label == TypeId::none)
+      note_ending(tokens, i);
   }
   label_numbers(tokens);
 }

@@ -99,7 +99,10 @@ std::size_t AddressParts::unit_end(std::size_t i) const {
 bool AddressParts::is_anchor(std::size_t i) const {
   const Token& token = tokens_[i];
   if (has(i, kGiven)) return token.is_alphanumeric();
-  if (token.is_word()) return token.is(kStreetWord) || unit_end(i) != 0 || postcode_end(i) != 0;
+  if (token.is_word())
+    return token.is(kStreetWord) ||
+           (tokens_.phrase_end(i, kUnit | kUnitMaybe) != 0 && unit_end(i) != 0) ||
+           (token.letters == Letters::upper && postcode_end(i) != 0);
   // Without a name beside it, it is one of a table's many numbers.
   const bool is_named =
       token.is_number() && (is_name(i - 1) || is_name(i + 1) || is_name(i + 2) ||

@@ -264,6 +264,7 @@ Postcode postcode_at(const Tokens& tokens, std::size_t first) {
   if (token.is_number() && token.size() < 4 && !tokens[first + 1].is_number() &&
       tokens[first + 1].mark != '-')
     return {};
+  if (token.is_word() && !tokens[first + 1].is_number() && tokens[first + 1].mark != '-') return {};
   Postcode found;
   bool is_wrapped = false;
   for (std::size_t end = first + 1;
