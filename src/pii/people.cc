@@ -74,8 +74,12 @@ void People::add(const PersonName& given, const IsCommonWord& is_common) {
   if (!name.is_full || first.size() + last.size() < kShortestForm) return;
   add_short_form(hash_of(first, last), name, false);
   add_short_form(hash_of(last, first), name, false);
-  if (1 + last.size() >= kShortestForm)
-    add_short_form(hash_of(first.substr(0, code_point_at(first, 0).end), last), name, false);
+  if (1 + last.size() < kShortestForm) return;
+  const std::string initial = first.substr(0, code_point_at(first, 0).end);
+  add_short_form(hash_of(initial, last), name, false);
+  // With one more letter, "Walker" is a plural and "Marsh" an adjective.
+  if (initial != "s" && initial != "y" && last.size() > kShortestForm)
+    add_short_form(hash_of(last, initial), name, false);
 }
 
 void People::add_initials(std::string_view initials, const PersonName& name) {

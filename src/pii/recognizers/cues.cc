@@ -90,7 +90,9 @@ class Cue {
     if (shape_ == Shape::word && link.has_colon && token.gap != Gap::none &&
         tokens_[link.value + 1].gap == Gap::none && !token.is_one_of("\"'`"))
       return false;  // A password may start with any mark.
-    if (token.mark == '(') return shape_ != Shape::phone;
+    // "login(user)" is source code.
+    if (token.mark == '(')
+      return shape_ != Shape::phone && (shape_ != Shape::word || token.gap != Gap::none);
     if (token.is_word())
       return token.is(kLink | kCopula | kIdAfter) && !link.has_colon &&
              !tokens_.continues_chunk(link.value + 1) && tokens_[link.value + 1].mark != '-';
@@ -124,7 +126,11 @@ class Cue {
     const bool is_last_heading = tokens_[link.value].starts_line() && !link.has_colon &&
                                  (tokens_[words_.first].gap == Gap::wide ||
                                   tokens_[words_.first - 1].kind == Kind::cell_end);
-    if (is_last_heading || (label_.reach == Reach::heading && !link.has_colon)) return false;
+    const bool is_compared = tokens_[words_.end].mark == '=' &&
+                             tokens_[words_.end + 1].mark == '=' &&
+                             !tokens_[words_.end + 2].is_one_of("\"'");
+    if (is_last_heading || is_compared || (label_.reach == Reach::heading && !link.has_colon))
+      return false;
     return !ends_sentence(words_.end) || link.has_colon || is_asking();
   }
 
@@ -173,16 +179,22 @@ class Cue {
     bool is_answer = false, is_past_comma = false;
   };
 
+  // If the question or the request ends at `i`, where its answer starts; otherwise 0.
+  std::size_t answer_start(std::size_t i) const {
+    const std::size_t next = tokens_[i].is_one_of("?.") ? i + 1 : i;
+    const std::size_t after_speaker = speaker_end(tokens_, next);
+    if (tokens_[i].mark == '?') return std::max(next, after_speaker);
+    // In a form, the next line starts with another label.
+    const bool is_request = is_asking() && tokens_[i - 1].mark != ':' &&
+                            (next > i || tokens_[words_.first - 2].is_lower());
+    return is_request ? after_speaker : 0;
+  }
+
   // Takes in the token at `walk.link.value`. False if no value of this cue can come after it.
   bool pass(Walk& walk) const {
-    std::size_t& i = walk.link.value;
+    const std::size_t i = walk.link.value;
     const Token& token = tokens_[i];
-    const bool turns = ends_sentence(i) && is_asking() && speaker_end(tokens_, i + 1) != 0;
-    if (!walk.is_answer && (token.mark == '?' || turns)) {
-      walk = {{i, false, true, true}, 0, 1, true};
-      i = std::max(i + 1, speaker_end(tokens_, i + 1)) - 1;
-      return true;
-    }
+
     if (token.mark == '?' || token.kind == Kind::placeholder || takes_over(i)) return false;
     if (ends_sentence(i)) return walk.sentences_left-- > 0 && !tokens_[i + 1].starts_line();
     // The next message of a chat is in another field.
@@ -192,7 +204,7 @@ class Cue {
     walk.is_past_comma = walk.is_past_comma || (token.mark == ',' && !walk.is_answer);
     walk.words += token.is_word() ? 1 : 0;
     if (token.is_word() || token.mark == ':')
-      walk.link.has_copula = token.is(kCopula) || token.mark == ':' ||
+      walk.link.has_copula = token.is(kCopula | kIdAfter) || token.mark == ':' ||
                              (walk.is_answer && (token.is(kFunction) || token.size() == 1 ||
                                                  tokens_[i + 1].is_one_of(",.")));
     return walk.words <= kMostWordsBetween;
@@ -226,7 +238,10 @@ class Cue {
                                   shape_ != Shape::date && shape_ != Shape::phone);
     Walk walk;
     std::size_t& i = walk.link.value;
-    for (i = words_.end; i < words_.end + kMostTokensBetween && !leaves_line(walk); ++i) {
+    for (i = words_.end; i < words_.end + kMostTokensBetween; ++i) {
+      if (const std::size_t answer = walk.is_answer ? 0 : answer_start(i))
+        walk = {.link = {answer, false, true, true}, .sentences_left = 1, .is_answer = true};
+      if (leaves_line(walk)) return;
       const bool may_be_here =
           walk.is_answer || (!needs_question && (!walk.is_past_comma || walk.link.has_copula ||
                                                  shape_ == Shape::phone));

@@ -36,7 +36,7 @@ Stretch owner_of_folder(const Tokens& tokens, std::size_t slash) {
   const bool is_at_root =
       tokens[slash - 2].gap != Gap::none || tokens[slash - 3].kind >= Kind::mark;
   const bool is_on_drive = tokens[slash - 3].mark == ':' || tokens[slash].mark == '\\';
-  if (parent == "users" ? !is_on_drive : !is_at_root && parent == "home") return {};
+  if (!is_on_drive && (parent == "users" || (parent == "home" && !is_at_root))) return {};
   std::size_t first = slash + 1;
   if (is_slash(tokens[first])) ++first;  // Doubled, as in source code.
   Stretch owner{first, handle_end(tokens, first)};
@@ -76,7 +76,8 @@ Stretch mention(const Tokens& tokens, std::size_t at) {
   const Token& before = tokens[at - 1];
   const Stretch name{at + 1, handle_end(tokens, at + 1)};
   if (tokens[at].gap == Gap::none || name.empty() || !tokens[name.first].is_word() ||
-      tokens.place(name).size() < 3 || tokens[name.end].is_one_of("(/=@"))
+      tokens.place(name).size() < 3 || tokens[name.end].is_one_of("(/=@") ||
+      tokens[name.first].label != TypeId::none)
     return {};
   const bool is_in_sentence =
       tokens[at].is_close() && ((before.is_word() && before.letters != Letters::upper) ||
@@ -96,6 +97,9 @@ void find_handles(const Search& search, Claims& claims) {
       if (!name.empty()) claims.add(tokens.claim(name, TypeId::username, basis));
     };
     if (tokens[i].mark == '@') add(mention(tokens, i), Basis::guess);
+    if (tokens[i].mark == '~' && tokens[i + 1].is_lower() &&
+        tokens[handle_end(tokens, i + 1)].mark == '/')
+      add({i + 1, handle_end(tokens, i + 1)}, Basis::pattern);  // "~hokafor/"
     if (!is_slash(tokens[i]) || !tokens[i - 1].is_word()) continue;
     add(owner_of_folder(tokens, i), Basis::pattern);
     add(owner_of_profile(tokens, i), Basis::pattern);

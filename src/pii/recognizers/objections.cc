@@ -61,6 +61,12 @@ bool is_version(const Tokens& tokens, std::size_t first) {
   const Token& joint = tokens[first - 1];
   const Token& name = tokens[first - 2];
   const bool is_small = tokens[first].size() == 1 && tokens[first + 2].size() <= 2;
+  // "Upgraded from 1.2.3.4 to 1.2.3.5". Few addresses start so low.
+  constexpr std::size_t kReach = 12;
+  for (std::size_t i = first; is_small && i + kReach > first && tokens[i].is_close(); --i) {
+    if (tokens[i - 1].label == TypeId::ip_address) return false;
+    if (tokens[i - 1].is(kNumbered)) return true;
+  }
   if (tokens[first].gap != Gap::none || tokens[first].starts_line()) {
     const bool is_heading =
         tokens[first].starts_line() && tokens[first + 7].letters == Letters::capital;

@@ -69,6 +69,10 @@ bool is_expression(const Tokens& tokens, Stretch word) {
   const Token& second = tokens[word.first + 1];
   if (first.is_one_of("$%{<"))
     return second.is_one_of("{(") || (second.is_word() && tokens.count_digits(word) == 0);
+  // A parameter of SQL, such as ":email".
+  if (first.is_one_of(":@") && word.end == word.first + 2 && second.label != TypeId::none)
+    return true;
+
   std::size_t end = word.first;
   bool names_label = false;
   for (; end < word.end && (tokens[end].is_word() || tokens[end].is_one_of("._")); ++end)
@@ -91,7 +95,9 @@ bool is_expression(const Tokens& tokens, Stretch word) {
 std::size_t word_end(const Tokens& tokens, const Link& link) {
   constexpr std::size_t kMostTokens = 4096;
   const std::size_t first = link.value;
-  const char quote = tokens[first - 1].is_one_of("\"'`") ? tokens[first - 1].mark : '\0';
+  const bool is_apostrophe = tokens[first - 1].gap == Gap::none && tokens[first - 2].is_word();
+  const char quote =
+      tokens[first - 1].is_one_of("\"'`") && !is_apostrophe ? tokens[first - 1].mark : '\0';
   std::size_t end = first;
   while (end < first + kMostTokens && tokens[end].kind <= Kind::mark &&
          (end == first || tokens[end].gap <= (quote != 0 ? Gap::space : Gap::none)) &&
@@ -232,6 +238,9 @@ std::size_t value_end(const Tokens& tokens, Heading label, const Link& link) {
       return link.is_far && label.type == TypeId::email ? 0 : word_end(tokens, link);
     case Shape::address:
     case Shape::text: break;
+  }
+  if (label.type == TypeId::address && tokens[first].is(kSpokenNumber)) {
+    if (const std::size_t end = spoken_number_end(tokens, first, 4)) return end;
   }
   if (link.is_far) return 0;
   if (link.has_colon) return tokens[first].is(kNothing) ? 0 : line_end(tokens, first);
