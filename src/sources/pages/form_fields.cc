@@ -97,6 +97,10 @@ class FormReader {
   // Whether a colon, a smaller size or another weight marks the label as one.
   bool is_shown_by_type(const Label& label, const Line& value, bool is_below) const {
     if (has_colon(label.line)) return true;
+    // OCR's sizes and weights vary along a row of headings.
+    const std::size_t first = label.line.words[0];
+    if (!is_below && is_in_table_[first] && word(first).origin == evidence::Origin::ocr)
+      return false;
     if (label.heading) {
       // One word beside "Tenant" is as often the next column's heading.
       const bool may_be_heading =
