@@ -65,7 +65,7 @@ class Anchors {
   }
 
  private:
-  // Each word of a formula or of code claims all of its text.
+  // In a formula or in code, every span covers the whole text. This gives each word its own place.
   std::vector<WordSpan> match_words(const std::string& text,
                                     const std::vector<WordSpan>& claims) const {
     std::multimap<std::string_view, std::size_t> unused;

@@ -14,9 +14,9 @@ constexpr double kPaddingDown = 0.1;
 constexpr double kClearance = 0.2;
 constexpr double kWidestGap = 2.5;
 
-// A bar in the making, in a frame in which its words are level.
-struct Stroke {
-  explicit Stroke(const PlacedWord& word)
+// The words of one value on one line, which get one bar. Its boxes are turned level.
+struct WordRun {
+  explicit WordRun(const PlacedWord& word)
       : angle(word.angle), size(word.size), ink(level(word.ink())), band(level(word.band())) {}
 
   Box level(const Quad& quad) const { return bounds_of(Affine::turn(-angle)(quad)); }
@@ -36,7 +36,7 @@ struct Stroke {
   Box ink, band;
 };
 
-void give_way(const Box& neighbour, const Box& core, Box& bar) {
+void shrink_away_from(const Box& neighbour, const Box& core, Box& bar) {
   if (neighbour.shared_area(bar) <= 0) return;
   const Point middle = neighbour.centre();
   if (middle.y < core.top) {
@@ -130,23 +130,23 @@ class BarPlanner {
   }
 
   void add_words(const std::vector<std::size_t>& words, std::size_t removal) {
-    std::vector<Stroke> strokes;
+    std::vector<WordRun> runs;
     for (const std::size_t id : words) {
       const PlacedWord& word = record_.words[id];
-      if (std::ranges::none_of(strokes, [&](Stroke& stroke) { return stroke.take(word); }))
-        strokes.emplace_back(word);
+      if (std::ranges::none_of(runs, [&](WordRun& run) { return run.take(word); }))
+        runs.emplace_back(word);
     }
-    for (const Stroke& stroke : strokes) {
-      const double em = stroke.size;
-      const Box core = stroke.ink.padded(kLeastPadding * em, kLeastPadding * em);
-      Box bar = stroke.ink.joined(stroke.band).padded(kPaddingAcross * em, kPaddingDown * em);
+    for (const WordRun& run : runs) {
+      const double em = run.size;
+      const Box core = run.ink.padded(kLeastPadding * em, kLeastPadding * em);
+      Box bar = run.ink.joined(run.band).padded(kPaddingAcross * em, kPaddingDown * em);
       for (const std::size_t id :
-           index_.touching(Affine::turn(stroke.angle).bounds(bar.padded(em, em)))) {
+           index_.touching(Affine::turn(run.angle).bounds(bar.padded(em, em)))) {
         if (!cover_.takers[id] && !record_.words[id].is_from_model)
-          give_way(stroke.level(record_.words[id].ink()).padded(kClearance * em, em / 10), core,
-                   bar);
+          shrink_away_from(run.level(record_.words[id].ink()).padded(kClearance * em, em / 10),
+                           core, bar);
       }
-      add_bar(Affine::turn(stroke.angle)(corners_of(bar)), removal);
+      add_bar(Affine::turn(run.angle)(corners_of(bar)), removal);
     }
   }
 

@@ -63,7 +63,7 @@ std::vector<pdf::InvisibleWord> kept_words(const PageRecord& record, const Cover
   std::vector<std::size_t> order = reading_order(record);
   std::erase_if(order,
                 [&](std::size_t id) { return cover.takers[id] || record.words[id].is_from_model; });
-  // Viewers take a line as it looks, and put right-to-left text in order themselves.
+  // A line is written from left to right, since viewers reorder right-to-left text themselves.
   for (auto first = order.begin(); first != order.end();) {
     const PlacedWord& start = record.words[*first];
     const auto seen_from_start = [&, onto = start.to_page().inverse()](std::size_t id) {

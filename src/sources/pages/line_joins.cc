@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <set>
+#include <utility>
 
 #include "text/unicode.h"
 
@@ -52,7 +53,7 @@ class StackFinder {
   std::vector<Stack> find() && {
     for (const Lines& run :
          runs_of([&](const Line&a, const Line&b) { return is_next_in_block(a, b); })) {
-      if (may_hold_value(run) && !is_in_text(run)) add(run, false);
+      add_around_cuts(run);
     }
     constexpr std::size_t kMostParts = 5;  // More make a list.
     for (const Lines& run :
@@ -61,8 +62,8 @@ class StackFinder {
     }
     const std::vector<Line>& all = lines_.all();
     for (std::size_t i = 1; i < all.size(); ++i) {
-      const Lines pair = {&all[i - 1], &all[i]};
-      if (continues_sentence(all[i - 1], all[i]) && !is_in_text(pair)) add(pair, false);
+      if (continues_sentence(all[i - 1], all[i]) && !is_in_text(all[i - 1], all[i]))
+        add({&all[i - 1], &all[i]}, false);
     }
     for (const Line& line : all) add_address_across(line);
     return std::move(stacks_);
@@ -98,6 +99,9 @@ class StackFinder {
     constexpr std::size_t kMostWords = 10;
     constexpr std::size_t kMostBlocksAcross = 4;
     if (is_one_word(last_word(upper), first_word(lower))) return true;
+    // "St." and "Ave." end no sentence.
+    if (last_word(upper).ends_with('.') && last_word(upper).size() > 5 && upper.words.size() > 3)
+      return false;
     const bool is_next_row = lower.row_size > kMostBlocksAcross && lower.row_size >= upper.row_size;
     return upper.words.size() <= kMostWords && lower.words.size() <= kMostWords && !is_next_row;
   }
@@ -130,8 +134,25 @@ class StackFinder {
     }
   }
 
+  // Only the lines near the places where the running text parts a block, to spare the detector.
+  void add_around_cuts(const Lines& run) {
+    constexpr std::size_t kReach = 3;
+    Lines part;
+    std::size_t taken = 0;
+    for (std::size_t cut = 1; cut < run.size(); ++cut) {
+      const std::size_t first = cut - std::min(cut, kReach);
+      const std::size_t end = std::min(cut + kReach, run.size());
+      const std::span near = std::span(run).subspan(first, end - first);
+      if (is_in_text(*run[cut - 1], *run[cut]) || !may_hold_value(near)) continue;
+      if (first > taken && !part.empty()) add(std::exchange(part, {}), false);
+      std::ranges::copy(near.subspan(std::max(taken, first) - first), std::back_inserter(part));
+      taken = end;
+    }
+    if (!part.empty()) add(part, false);
+  }
+
   // A street, or a value that wraps. A column of plain numbers has neither.
-  bool may_hold_value(const Lines& run) const {
+  bool may_hold_value(std::span<const Line* const> run) const {
     const auto may_be_street = [](const Line* line) {
       return line->words.size() > 1 && has_letter(line->text) && has_digit(line->text);
     };
@@ -144,10 +165,8 @@ class StackFinder {
            std::ranges::adjacent_find(run, wraps) != run.end();
   }
 
-  bool is_in_text(const Lines& run) const {
-    return std::ranges::adjacent_find(run, [&](const Line* upper, const Line* lower) {
-             return !follows_(upper->words.back(), lower->words.front());
-           }) == run.end();
+  bool is_in_text(const Line& upper, const Line& lower) const {
+    return follows_(upper.words.back(), lower.words.front());
   }
 
   // A word that is too long for its cell fills the line, and breaks at any letter.
@@ -155,8 +174,7 @@ class StackFinder {
     constexpr std::size_t kNarrowestCell = 6;  // In letters.
     const std::string& end = last_word(upper);
     const std::string& start = first_word(lower);
-    const bool is_one_cell =
-        follows_(upper.words.back(), lower.words.front()) || lower.row_size < upper.row_size;
+    const bool is_one_cell = is_in_text(upper, lower) || lower.row_size < upper.row_size;
     if (upper.text.size() < kNarrowestCell || upper.box.width() < lower.box.width() - upper.size)
       return false;
     if (is_one_word(end, start)) return upper.words.size() == 1;

@@ -16,7 +16,7 @@ class FlagCollector {
   FlagCollector(const PageRecord& record, const Evidence& evidence, const pii::Policy& policy)
       : record_(record), evidence_(evidence), policy_(policy) {}
 
-  // The line that is printed beside a code says the same.
+  // The number that is printed beside a barcode repeats its content, so it goes too.
   void cover_barcode(const evidence::Barcode& code) {
     Finding finding = finding_of(policy_.find_type(kBarcodeType), Rule::barcode);
     finding.regions = {code.outline};
@@ -72,7 +72,7 @@ class FlagCollector {
     add(std::move(finding));
   }
 
-  // A name that is misread may be missed, however well the rest was read.
+  // One badly read word is flagged even on a good page, since it may be a name.
   void flag_poor_reading() {
     constexpr std::size_t kShortestName = 4;
     std::size_t read = 0;

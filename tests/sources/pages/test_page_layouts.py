@@ -1,5 +1,6 @@
 """A value goes wherever a page's layout puts it, and its label stays."""
 
+import itertools
 import random
 
 import pytest
@@ -424,3 +425,23 @@ def test_an_address_may_be_spread_along_a_footer(sheet):
     for x, part in ((50, "27 Tanners Row"), (150, "Manchester"), (230, "M4 7JB"), (500, "Page 1")):
         sheet.put(x, 770, part, 8)
     sheet.check("Tanners Manchester 7JB", "Page")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_value_goes_from_any_jumble_of_labels_numbers_and_rules(seed):
+    rng = random.Random(seed)
+    pieces = ["Name", "Address:", "Date of birth", "(Surname)", "3.", "e", "A.", "____", "@", "-"]
+    pieces += ["12 High St", "M4 7JB", "then we saw that it was", "4111-", *"1234567"]
+    sheet = Sheet()
+    for page in range(5):
+        sheet.put(50, 40, f"Write to edda{page}@example.org soon.")
+        width, height = rng.choice([(20, 12), (110, 14), (130, 24)])
+        for x, y in itertools.product(range(50, 450, width), range(100, 300, height)):
+            if rng.random() < 0.6:
+                piece = rng.choice(pieces if width > 20 else pieces[-7:])
+                turn = 90 if y == 100 and page == 0 else 0
+                sheet.put(x + 2, y, piece, rng.choice([7, 10]), rng.choice([BOLD, MONO]), turn)
+            if width > 20 and rng.random() < 0.2 * page:
+                sheet.box(x, y - height + 3, width, height)
+        sheet.turn_page()
+    sheet.check(" ".join(f"edda{page}@example.org" for page in range(5)), "Write soon.")
