@@ -66,6 +66,8 @@ class Conversion {
   /// If the job was cancelled, the pages still to do, spelled as ConvertOptions::pages.
   /// Otherwise empty.
   const std::string& remaining_pages() const;
+  /// The names of the files that a PDF carries, which the document lacks.
+  const std::vector<std::string>& attachments() const;
 
  private:
   friend class Converter;

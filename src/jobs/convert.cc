@@ -23,6 +23,7 @@ namespace hushpage {
 struct Conversion::State {
   Document document;
   std::string remaining_pages;
+  std::vector<std::string> attachments;
 };
 
 std::string Conversion::to(Format format) const { return write_document(state_->document, format); }
@@ -44,6 +45,8 @@ Conversion Conversion::page(int number) const {
 std::string Conversion::report() const { return write_check_report(state_->document); }
 
 const std::string& Conversion::remaining_pages() const { return state_->remaining_pages; }
+
+const std::vector<std::string>& Conversion::attachments() const { return state_->attachments; }
 
 namespace {
 
@@ -88,6 +91,7 @@ class Converter::Engine {
       } else {
         const auto source =
             sources::open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
+        state->attachments = source->attachments();
         read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
       }
     } catch (const Error& error) {

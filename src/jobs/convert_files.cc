@@ -55,6 +55,10 @@ void note_pages(const Conversion& conversion, FileOutcome& outcome) {
     for (const std::string& note : page.notes)
       outcome.warnings.push_back(concat("page ", page.number, ": ", note));
   }
+  for (const std::string& name : conversion.attachments()) {
+    outcome.warnings.push_back(concat("its attachment \"", name, "\" is left out"));
+    outcome.flags.push_back({FlagReason::dropped_attachment});
+  }
 }
 
 Json report_of(const std::vector<FileOutcome>& outcomes, const std::map<fs::path, Json>& pages) {

@@ -61,6 +61,7 @@ def test_a_dropped_attachment_is_named_and_is_exit_6():
     report = Path("r.json").read_text()
     assert "dropped_attachment" in report
     assert "payroll" not in report
+    assert "payroll.csv" in hushpage("convert", "a.pdf", "--reader", "text", code=6).stderr
     hushpage("scan", "a.pdf", *RULES, "-o", ".", code=6)
     hushpage("redact", "a.pdf", "--findings", "a.findings.json", "--overwrite", code=6)
 

@@ -214,3 +214,9 @@ def test_a_header_may_come_late_but_not_within_an_archive():
     assert read("late.pdf") == read("a.pdf")
     Path("packed.pdf").write_bytes(b"PK\3\4\0" + b"x" * 2000 + content)
     convert("packed.pdf", "--reader", "text", code=3)
+
+
+def test_a_file_that_is_pinned_to_a_page_is_named():
+    pin = b"/Annots [<< /Subtype /FileAttachment /F 2 /Rect [0 0 9 9] /FS << /F (notes.txt) >> >>]"
+    write_pdf("a.pdf", [(pin, stream(b""))])
+    assert '"notes.txt" is left out' in convert("a.pdf", "--reader", "text", code=6).stderr

@@ -111,7 +111,14 @@ void PageVerifier::expect(const PageRecord& record, std::span<const Removal> rem
       is_removed[id] = true;
     }
   }
+  std::vector<bool> starts_cell(record.words.size());
+  for_each_block(record.page.blocks, [&](const Block& block) {
+    for (const Cell& cell : block.table.cells) {
+      if (!cell.words.empty()) starts_cell[cell.words[0].word] = true;
+    }
+  });
   for (const std::size_t id : reading_order(record)) {
+    if (starts_cell[id] || is_removed[id]) page.kept_words += "| ";
     if (is_removed[id]) continue;
     page.other_words.append(record.words[id].text).append(" ");
     if (!cover.takers[id]) page.kept_words.append(record.words[id].text).append(" ");
@@ -126,6 +133,7 @@ std::multiset<std::string> PageVerifier::values_in(std::string_view text) const 
   if (values_.mentions_in(text).empty()) return {};
   // A value may be part of a phrase that the policy keeps.
   std::string rest = valid_utf8(text);
+  std::ranges::replace(rest, '\t', '|');  // Between two cells.
   const pii::Tokens tokens(rest);
   std::vector<pii::Claim> spared;
   policy_.never().find(tokens, pii::Basis::user, spared);
@@ -152,10 +160,13 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
   const std::string layer = text_of(page.layer.glyphs);
   if (!has_only_kept_words(layer, expected.kept_words))
     reject("page ", number, " has text that was not to be kept");
-  // An image has no text, and right-to-left text comes back in another order.
+  const auto holds_value = [&](std::string_view text) {
+    return !std::ranges::includes(values_.mentions_in(expected.excused), values_in(text));
+  };
+  // An image has no text, and right-to-left text comes back in another order. The kept words tell
+  // whether a mention is only two cells that happen to spell a value.
   const bool reads_back = saved.is_scalable() && !has_right_to_left(layer);
-  if (!std::ranges::includes(values_.mentions_in(expected.excused),
-                             values_in(reads_back ? layer : expected.kept_words)))
+  if ((!reads_back || holds_value(layer)) && holds_value(expected.kept_words))
     reject("page ", number, " still shows a value that is removed elsewhere");
   if (expected.bars.empty()) return;
 

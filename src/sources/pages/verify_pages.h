@@ -29,8 +29,9 @@ class PageVerifier {
     double width = 0, height = 0;  // 0 for a page that could not be drawn.
     std::vector<Bar> bars;
     std::vector<PlacedWord> removed_words;
-    std::string kept_words;   // With a space after each.
-    std::string other_words;  // The same, and those that went because a bar touches them.
+    std::string
+        kept_words;  // With a space after each, and "| " for a cell's edge or a removed word.
+    std::string other_words;  // Those too that went because a bar touches them.
     std::string excused;      // What a reviewer has kept, and what masks leave.
   };
 

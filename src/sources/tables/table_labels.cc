@@ -167,6 +167,11 @@ bool TableLabels::is_first_header(Row row, Rows below) const {
   if (heads_data(row, below)) return true;
   if (!is_label(row[lead])) return fits || !is_form_;
   // In a form, every second cell is a value, and labels run down the first column.
+  const auto is_form_row = [&](Row next) {
+    return lead + 1 < next.size() && is_plain_label(next[lead]) &&
+           has_labelled_value(next.subspan(lead, 2));
+  };
+  if (std::ranges::count_if(below, is_form_row) > 1) return false;
   for (std::size_t i = lead + 1; i < row.size(); i += 2) {
     if (is_label(row[i])) return fits || !is_form_;
   }

@@ -350,6 +350,7 @@ def test_labelled_bars_pass_verification_at_any_resolution(sheet, dpi):
     ("rows", "gone", "kept"),
     [
         ([["Class", "Date of\nbirth", "Passport\nnumber", "Bags"], *PUPILS], OF_PUPILS, "four"),
+        ([["Surname", "Price"], *FORM[2:5]], "Price 04/11/1983 K4471920", "05/19/2025"),
         ([HEADER, ["Juniors"], PUPILS[0], ["Seniors"], PUPILS[1]], OF_PUPILS, "Juniors Seniors"),
         (list(zip(HEADER, *PUPILS, strict=True)), OF_PUPILS, "four"),
         (
@@ -445,3 +446,10 @@ def test_a_value_goes_from_any_jumble_of_labels_numbers_and_rules(seed):
                 sheet.box(x, y - height + 3, width, height)
         sheet.turn_page()
     sheet.check(" ".join(f"edda{page}@example.org" for page in range(5)), "Write soon.")
+
+
+def test_two_cells_that_spell_a_removed_number_are_no_failure(sheet):
+    sheet.put(50, 130, "Account number: 41910605")
+    sheet.table([["Crop", "Sown", "Sold"], ["Beans", "4191", "0605"]], is_ruled=True)
+    sheet.check("41910605", "4191 0605")
+    hushpage("redact", "a.pdf", *RULES, "--to", "text")
