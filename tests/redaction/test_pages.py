@@ -49,7 +49,7 @@ def assert_redacted(text):
 
 def test_a_pdf_is_rebuilt_with_the_kept_words_searchable():
     run = redact(text_pdf("a.pdf", LETTER))
-    assert run.stdout.splitlines()[1].split() == ["a.pdf", "clean", "1", "3", "yes", "no"]
+    assert run.stdout.splitlines()[1].split()[2:] == ["clean", "1", "3", "yes", "no"]
     assert_redacted(poppler_text("a.redacted.pdf"))
     assert_redacted(ocr_text("a.redacted.pdf"))
     subprocess.run(["qpdf", "--check", "a.redacted.pdf"], check=True, capture_output=True)
@@ -266,7 +266,7 @@ def test_one_bad_file_does_not_stop_the_rest():
     run = redact("in", "-o", "out", "--strict", code=6)
     assert '"in/a.pdf": the PDF is damaged' in run.stderr
     assert '"in/b.pdf", page 2 was not read' in run.stderr
-    assert [line.split()[1] for line in run.stdout.splitlines()[1:]] == [
+    assert [line.split()[2] for line in run.stdout.splitlines()[1:]] == [
         "failed",
         "review",
         "clean",
