@@ -32,6 +32,7 @@ paths:
                 properties:
                   file: { type: string }
                   pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+                  dropped_attachments: { type: array, items: { type: string }, description: "The names of a PDF's attachments, which are not converted." }
                 additionalProperties: { type: string }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
         default: { $ref: "#/components/responses/Error" }

@@ -260,6 +260,7 @@ void bind(nb::module_& module) {
            [](const Conversion& conversion) {
              return jobs::dump(jobs::json_of(conversion.pages()));
            })
+      .def("attachments", &Conversion::attachments)
       .def("page", &Conversion::page)
       .def("report", &Conversion::report);
   bind_call(module);

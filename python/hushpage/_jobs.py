@@ -81,6 +81,9 @@ def convert(
     path, content = open_source(source, name)
     document = Document(session().convert(call_of("convert", options), path, content))
     _warn_of_pages(path, document.pages)
+    for attachment in document.dropped_attachments:
+        message = f'"{path}": its attachment "{attachment}" is left out'
+        warnings.warn(message, IncompleteWarning, stacklevel=2)
     return document
 
 

@@ -36,10 +36,13 @@ class Document:
     def __init__(self, conversion: _native.Conversion) -> None:
         self._conversion = conversion
         self.pages = [page_of(page) for page in json.loads(conversion.pages())]
+        self.dropped_attachments = conversion.attachments()
 
     @property
     def is_complete(self) -> bool:
-        return all(page.status == "complete" for page in self.pages)
+        return not self.dropped_attachments and all(
+            page.status == "complete" for page in self.pages
+        )
 
     def page(self, number: int) -> "Document":
         return Document(self._conversion.page(number))

@@ -128,8 +128,11 @@ hushpage_status hushpage_convert(hushpage_session* session, const hushpage_input
     const Conversion conversion =
         session->engines.convert(input_of(input), call.settings, call.observer);
     out.data = conversion.to(call.settings.convert.formats.front());
-    out.details = jobs::dump({{"pages", jobs::json_of(conversion.pages())}});
+    out.details = jobs::dump({{"pages", jobs::json_of(conversion.pages())},
+                              {"dropped_attachments", conversion.attachments()}});
     for (const PageReport& page : conversion.pages()) note_if_incomplete(page, out);
+    if (!conversion.attachments().empty())
+      note_gravest_flag({{FlagReason::dropped_attachment}}, out);
   });
 }
 

@@ -88,6 +88,8 @@ Converted convert_one(Service& service, MemoryFile file, const Order& order,
   for (const PageReport& page : result.conversion->pages()) {
     if (page.status != PageStatus::complete) add_error("model", page.problem, page.number);
   }
+  for (const std::string& name : result.conversion->attachments())
+    add_error("user_input", concat("the attachment \"", name, "\" is left out"), nullptr);
   return result;
 }
 

@@ -70,6 +70,7 @@ Reply convert(Service& service, Call& call) {
     Json json = {{"file", file.name}};
     const Conversion conversion = service.session.convert(std::move(file), settings, observer);
     add_formats(conversion, formats, json);
+    json["dropped_attachments"] = conversion.attachments();
     json["pages"] = jobs::json_of(conversion.pages());
     for (Json& page : json["pages"]) {
       if (settings.is_by_page) add_formats(conversion.page(page["page"]), formats, page);

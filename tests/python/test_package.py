@@ -191,6 +191,15 @@ def test_an_incomplete_result_warns_and_its_text_was_streamed():
     assert document.to_doctags().startswith("".join(pieces))
 
 
+def test_a_dropped_attachment_is_named():
+    path = text_pdf("a.pdf", PROSE)
+    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", NOTE, "--"], check=True)
+    with pytest.warns(hushpage.IncompleteWarning, match=r"note\.txt"):
+        document = hushpage.convert(path, reader="text")
+    assert (document.is_complete, document.dropped_attachments) == (False, ["note.txt"])
+    assert hushpage.convert_files(path, "out", reader="text")[0].verdict == "partial"
+
+
 def test_an_exception_in_a_callback_cancels_the_job():
     stages = []
 

@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -98,6 +99,15 @@ def test_progress_comes_before_the_result(rules_server):
     assert last["result"] == rules_server.upload("/api/scan", path).json()
     failed = rules_server.upload("/api/convert", NOTE, headers=lines).text.splitlines()[-1]
     assert json.loads(failed)["error"]["code"] == 3
+
+
+def test_a_dropped_attachment_is_named(rules_server):
+    path = text_pdf("a.pdf", PROSE)
+    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", NOTE, "--"], check=True)
+    assert rules_server.upload("/api/convert", path).json()["dropped_attachments"] == ["note.txt"]
+    answer = rules_server.upload("/v1/convert/file", path).json()
+    assert answer["status"] == "partial_success"
+    assert "note.txt" in answer["errors"][0]["error_message"]
 
 
 def test_a_page_is_drawn(server):
