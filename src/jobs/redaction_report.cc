@@ -22,7 +22,7 @@ constexpr auto kLines = JsonWriter::Layout::line_for_each_item;
 Json hash_of(const std::function<sources::Input()>& open) {
   try {
     const sources::Input input = open();
-    const std::string hash = input.sha256();
+    std::string hash = input.sha256();
     input.close();
     return hash;
   } catch (const Error&) {

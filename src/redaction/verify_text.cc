@@ -71,8 +71,8 @@ std::uint16_t sketch_of(std::string_view text, Range word) {
 
 bool is_letter_before(std::string_view text, std::size_t at) {
   if (at == 0) return false;
-  while (--at > 0 && is_continuation_byte(text[at])) {
-  }
+  --at;
+  while (at > 0 && is_continuation_byte(text[at])) --at;
   return letter_end(text, at) > at;
 }
 
