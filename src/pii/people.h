@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 
 #include <memory>
 #include <string>
@@ -63,9 +63,9 @@ class People {
 
   // The tables are by Spelling.
   std::shared_ptr<const People> base_;
-  std::deque<PersonName> names_;
+  std::list<PersonName> names_;
   HashTable<const PersonName*> by_spelling_;
-  std::deque<Word> word_list_;  // Each with the base's bearers too.
+  std::list<Word> word_list_;  // Each with the base's bearers too.
   HashTable<Word*> words_;
   HashTable<ShortForm> short_forms_;
   HashTable<WordClasses> titles_;  // Those seen before a name, and before its last word.
