@@ -24,6 +24,7 @@ TABLES = {
     "sideways under a header": "Field,One,Two\nSurname,«Velt»,«Morvay»\nPassport,«K4471920»,«P8820314»",
     "sideways under roles": "Item,Applicant,Spouse\nDate of birth,«4.3.80»,«5.5.81»\nPassport,«K4471920»,«P8820314»",
     "form": "Name,«Nuria Velt»,Department,Sales\nDate of birth,«4.3.80»,Hired,5.5.10",
+    "a form whose value is a label's word": "Surname,«Price»\nDate of birth,«04/11/1983»",
     "form below a remark": "Department,Sales\nName,«Nuria Velt»\nRoom,North",
     "pairs under a header": "id,name,value\n1,passport,«K4471920»\n2,date of birth,«4.3.80»",
     "two rows": "Person,Date of,Passport,\nname,birth,number,country\n«Nuria Velt»,«4.3.80»,«K4471920»,Spain",

@@ -168,10 +168,10 @@ bool TableLabels::is_first_header(Row row, Rows below) const {
   if (!is_label(row[lead])) return fits || !is_form_;
   // In a form, every second cell is a value, and labels run down the first column.
   const auto is_form_row = [&](Row next) {
-    return lead + 1 < next.size() && is_plain_label(next[lead]) &&
+    return lead + 1 < next.size() && is_plain_label(next[lead]) && !next[lead].may_be_name() &&
            has_labelled_value(next.subspan(lead, 2));
   };
-  if (std::ranges::count_if(below, is_form_row) > 1) return false;
+  if (std::ranges::any_of(below, is_form_row)) return false;
   for (std::size_t i = lead + 1; i < row.size(); i += 2) {
     if (is_label(row[i])) return fits || !is_form_;
   }
