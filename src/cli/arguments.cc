@@ -65,6 +65,17 @@ std::vector<std::string> flags_of(const Command& command) {
 
 void parse_words(const Command& command, const std::vector<std::string>& words,
                  Arguments& arguments) {
+  // As --term="$NAME" or --term $NAME gives with no NAME. The parser would take the next option for
+  // the value.
+  const std::vector<std::string> flags = flags_of(command);
+  const auto is_flag = [&](const std::string& word) {
+    return std::ranges::count(flags, word.substr(0, word.find('='))) > 0;
+  };
+  for (std::size_t i = 0; i + 1 < words.size() && words[i] != "--"; ++i) {
+    const bool lacks_value =
+        words[i] == "--term" || (is_flag(words[i]) && words[i].find('=') == words[i].size() - 1);
+    if (lacks_value && is_flag(words[i + 1])) fail(ErrorCode::usage, words[i], " needs a value");
+  }
   CLI::App parser;
   parser.set_help_flag();
   for (const OptionSpec* option : command.options()) add_flag(parser, *option, arguments.options);

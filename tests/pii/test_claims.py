@@ -31,6 +31,14 @@ def test_no_list_of_words_overrules_a_sure_detector(text, expected):
     assert without_numbers(redact(text, detector=NER)) == expected
 
 
+@pytest.mark.real_weights
+def test_a_letter_and_a_department_are_no_names():
+    record = '{"full_name": {"S": "%s"}}'
+    assert redact(record % "Nuria Velt", detector=NER) == record % "[PERSON_1]"
+    advice = "Legal (Mr %s) advised that we are likely to lose."
+    assert redact(advice % "Achterberg", detector=NER) == advice % "[PERSON_1]"
+
+
 def test_a_short_foreign_word_counts_only_in_its_language():
     vitals = "Vitals: BP 140/90, HR 72, RR 16. After rest the reading was good (BP 118/76)."
     assert redact(vitals) == vitals
@@ -87,6 +95,7 @@ def test_only_a_sure_value_goes_from_other_files(first, second, expected):
         ("Mr Oren Tal met Mrs Tal. Mr Tal left.", [1, 2, 1]),
         ("To: Velt, Nuria; Quill, Oren; Li, Mei\nNuria and Mei", [1, 2, 3, 1, 3]),
         ("To: Nuria Velt, Oren Quill\nQuill", [1, 2, 2]),
+        ("| Cc | Days |\n| VELT, Nuria; Quill, Oren; Li, Mei | 4 |", [1, 2, 3]),
         ("Mr Callum Reddy (CR) met Ms Bea Olawale (BO). BO and CR left.", [1, 1, 2, 2, 2, 1]),
     ],
 )
@@ -123,3 +132,35 @@ def test_safe_harbor_and_court_identifiers():
     )
     assert not re.search(r"\d", without_numbers(redact(text, "--policy=hipaa")).replace("_89", ""))
     assert redact("The EIN is 12-3456789.", "--policy=us-court") == "The EIN is XX-XXX6789."
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.json",
+            '{"first": "Marisol", "last": "Quill"}',
+            '{"first": "[PERSON]", "last": "[PERSON]"}',
+        ),
+        ("a.json", '{"first": "Monday", "count": 3}', None),
+        ("a.xml", '<birthTime value="19650412"/>', '<birthTime value="[BIRTH_DATE]"/>'),
+        ("a.csv", "Field,Applicant 1,Applicant 2\nIncome,54000,61000\n", None),
+        ("a.csv", "Patient,Ward\n4471920,B\n", "Patient,Ward\n[ID_NUMBER],B\n"),
+        ("a.py", 'x = {"name": name, "port": 8080}', None),
+    ],
+)
+def test_a_vague_label_needs_a_value_that_suits_it(name, text, expected):
+    Path(name).write_text(text)
+    assert without_numbers(hushpage("redact", name, *RULES).stdout) == (expected or text)
+
+
+@pytest.mark.parametrize("term", ["--term", "--term="])
+def test_a_missing_term_does_not_swallow_the_next_option(term):
+    Path("a.txt").write_text("keep --strict here")
+    assert "needs a value" in hushpage("redact", "a.txt", *RULES, term, "--strict", code=2).stderr
+
+
+def test_a_mail_that_was_pasted_into_a_note_is_refused_if_it_is_encoded():
+    mail = "MIME-Version: 1.0\nContent-Transfer-Encoding: base64\n\nTnVyaWEgVmVsdA==\n"
+    Path("a.txt").write_text("Here is the mail:\n\n" + mail)
+    assert "encoded parts" in hushpage("redact", "a.txt", *RULES, code=3).stderr

@@ -259,11 +259,13 @@ class Cue {
   // "Patient 4471920"
   std::size_t match_number_of_person(std::size_t first, Claims& claims) const {
     constexpr std::size_t kFewestBytes = 5;
-    const Stretch code{first, plain_code_end(tokens_, first)};
-    if (code.empty() || tokens_[first].is_lower() || tokens_.place(code).size() < kFewestBytes ||
-        tokens_[words_.first].is(kFunction) || tokens_[first - 1].is(kFunction))
-      return words_.end;
-    claims.add(tokens_.claim(code, TypeId::id_number, Basis::guess));
+    if (tokens_[words_.first].is(kFunction) || tokens_[first - 1].is(kFunction)) return words_.end;
+    for (Stretch code{first};; code.first = code.end + 1) {
+      code.end = tokens_[code.first].is_lower() ? 0 : plain_code_end(tokens_, code.first);
+      if (code.empty() || tokens_.place(code).size() < kFewestBytes) break;
+      claims.add(tokens_.claim(code, TypeId::id_number, Basis::guess));
+      if (tokens_[code.end].mark != '/') break;
+    }
     return words_.end;
   }
 

@@ -9,6 +9,8 @@ namespace hushpage::pii {
 namespace {
 
 constexpr float kSureScore = 0.9F;
+// For a name of one word that we know as another word, such as "Legal".
+constexpr float kSureScoreOfListedWord = 0.99F;
 
 // A model reads on across the spaces that part columns, and across the items of a list of people.
 bool starts_another(const Tokens& tokens, std::size_t i, TypeId type, Stretch span) {
@@ -18,6 +20,12 @@ bool starts_another(const Tokens& tokens, std::size_t i, TypeId type, Stretch sp
       (token.gap == Gap::wide && token.begin - tokens[i - 1].end > kWidestSpace))
     return true;
   return type == TypeId::person && parts_two_names(tokens, i, span);
+}
+
+bool is_sure_name(const Tokens& tokens, Stretch name, float score) {
+  // The form of a full name is a second sign.
+  if (read_name(tokens, name).is_full) return true;
+  return score >= (is_role_word(tokens, name.first) ? kSureScoreOfListedWord : kSureScore);
 }
 
 Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
@@ -51,8 +59,13 @@ void find_detected(const Search& search, Claims& claims) {
       claim.is_sure = claim.score >= kSureScore;
       if ((words = whole_value(tokens, words, claim)).empty()) return;
       claim.place = tokens.place(words);
-      // The form of a full name is a second sign.
-      if (claim.type == TypeId::person && read_name(tokens, words).is_full) claim.is_sure = true;
+      if (claim.type == TypeId::person) {
+        // A letter names nobody, and is often a key or an answer.
+        if (words.end == words.first + 1 && is_initial(tokens, words.first) &&
+            !follows_title(tokens, words.first))
+          return;
+        claim.is_sure = is_sure_name(tokens, words, claim.score);
+      }
       claims.add(claim);
     };
     tokens.for_each_part(

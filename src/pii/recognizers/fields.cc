@@ -9,6 +9,7 @@
 #include "pii/recognizers/shapes.h"
 #include "pii/recognizers/spoken.h"
 #include "pii/rules.h"
+#include "text/unicode.h"
 
 namespace hushpage::pii {
 namespace {
@@ -44,18 +45,30 @@ void find_full_names(const Tokens& tokens, Stretch cell, Claims& claims) {
   }
 }
 
+// Under "Applicant", five bare digits are as likely an income.
+bool is_number_of_person(const Tokens& tokens, Stretch cell) {
+  constexpr std::size_t kFewestBareDigits = 6;
+  const std::size_t end = plain_code_end(tokens, cell.first);
+  if (end == 0 || (end < cell.end && tokens[end].mark != '/')) return false;
+  return cell.end > cell.first + 1 || tokens[cell.first].size() >= kFewestBareDigits ||
+         tokens.lower(cell.first).starts_with('0');
+}
+
 void find_name_in_cell(const Tokens& tokens, Stretch cell, Reach reach, Claims& claims) {
   if (tokens.lower(cell.first) == "s" && tokens[cell.first + 1].mark == '/')
     cell.first += 2;  // "/s/"
   // A column of patients may hold their numbers.
-  if (reach == Reach::role && plain_code_end(tokens, cell.first) == cell.end)
+  if (reach == Reach::role && is_number_of_person(tokens, cell))
     return claims.add(tokens.claim(cell, TypeId::id_number, Basis::guess));
   tokens.for_each_part(
       cell, [&](std::size_t i) { return parts_two_names(tokens, i, cell); },
       [&](Stretch name) {
         name = tokens.trimmed(
             {after_titles(tokens, name.first + tokens[name.first].is(kAnd)), name.end});
-        if (name.empty()) return;
+        // In source code: {"name": name}
+        if (name.empty() || (name.end == name.first + 1 && tokens[name.first].is_lower() &&
+                             tokens[name.first].label == TypeId::person))
+          return;
         if (!may_be_name(tokens, name, reach)) return find_full_names(tokens, name, claims);
         add_labelled(tokens, name, tokens.claim(name, TypeId::person, Basis::label), reach, claims);
       });
@@ -78,6 +91,26 @@ bool has_words(const Tokens& tokens, Stretch value) {
     if (tokens[i].is_word() && tokens[i].gap != Gap::none && tokens[i].size() > 3) return true;
   }
   return false;
+}
+
+// "first" and "last" can be of anything, but side by side over words they are of a name.
+void find_parts_of_name(const Search& search, std::size_t given, Claims& claims) {
+  constexpr std::size_t kReach = 4;
+  const std::vector<Passage::Field>& fields = search.passage.fields;
+  const auto is_called = [&](std::size_t index, std::string_view one, std::string_view other) {
+    const std::string label =
+        lower_case(fields[index].label.substr(fields[index].label.rfind(' ') + 1));
+    const Stretch value = search.tokens.field(index);
+    return (label == one || label == other) && !value.empty() &&
+           search.tokens[value.first].is_capitalised();
+  };
+  if (!is_called(given, "first", "given")) return;
+  for (std::size_t i = given - std::min(given, kReach);
+       i < std::min(given + kReach + 1, fields.size()); ++i) {
+    if (!is_called(i, "last", "family")) continue;
+    for (const std::size_t part : {given, i})
+      find_name_in_cell(search.tokens, search.tokens.field(part), Reach::heading, claims);
+  }
 }
 
 // Takes a whole cell, if it can be what its heading announces.
@@ -111,6 +144,8 @@ void find_in_fields(const Search& search, Claims& claims) {
     const Passage::Field& field = search.passage.fields[index];
     if (const Heading heading = field.is_label ? Heading() : read_heading(field.label))
       find_headed(search.tokens, search.tokens.field(index), heading, claims);
+    else if (field.label.ends_with("irst") || field.label.ends_with("iven"))
+      find_parts_of_name(search, index, claims);
   }
 }
 

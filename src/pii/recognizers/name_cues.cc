@@ -119,6 +119,9 @@ std::pair<Stretch, Basis> name_at(const Tokens& tokens, std::size_t i) {
       tokens[i + 1].is_close())
     return {{i + 1, capitalised_name_end(tokens, i + 1)}, Basis::label};
   if (!tokens[i].is_capitalised()) return {};
+  if (tokens[i + 1].mark == '-' && tokens[i + 3].mark == '-') {  // "O-K-A-F-O-R"
+    if (const std::size_t end = spelt_name_end(tokens, i)) return {{i, end}, Basis::guess};
+  }
   if (const Stretch name{i, name_end(tokens, i, tokens[i + 1].mark == ',')};
       !name.empty() && is_before_email(tokens, name.end))
     return {name, Basis::label};

@@ -184,12 +184,18 @@ std::size_t spelt_name_end(const Tokens& tokens, std::size_t first) {
 
 bool parts_two_names(const Tokens& tokens, std::size_t i, Stretch names) {
   constexpr std::size_t kMostTokens = 16;
-  const Token& token = tokens[i];
-  if (token.is_one_of(";&/") || (token.is(kAnd) && token.is_lower())) return true;
+  const auto is_joint = [&](std::size_t at) {
+    return tokens[at].is_one_of(";&/") || (tokens[at].is(kAnd) && tokens[at].is_lower());
+  };
+  if (tokens[i].mark != ',') return is_joint(i);
   // "Velt, Nuria" is one person, and "Nuria Velt, Oren Quill" two.
-  return token.mark == ',' &&
-         read_name(tokens, {std::max(names.first, i - std::min(i, kMostTokens)), i}).is_full &&
-         read_name(tokens, {i + 1, std::min(names.end, i + kMostTokens)}).is_full;
+  Stretch around{i, i + 1};
+  while (around.first > names.first && around.first + kMostTokens > i &&
+         !is_joint(around.first - 1))
+    --around.first;
+  while (around.end < std::min(names.end, i + kMostTokens) && !is_joint(around.end)) ++around.end;
+  return read_name(tokens, {around.first, i}).is_full &&
+         read_name(tokens, {i + 1, around.end}).is_full;
 }
 
 bool are_initials_in_brackets(const Tokens& tokens, Stretch word) {

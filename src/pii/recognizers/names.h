@@ -24,6 +24,13 @@ bool is_company(const Tokens& tokens, std::size_t end);
 /// The end of a name that is spelt letter by letter, as in "O K A F O R"; 0 if there is none.
 std::size_t spelt_name_end(const Tokens& tokens, std::size_t first);
 
+inline bool follows_title(const Tokens& tokens, std::size_t i) {
+  return tokens[tokens[i - 1].mark == '.' ? i - 2 : i - 1].is(kTitle);
+}
+/// A word such as "Legal" or "Staff", which is a name only after a title.
+inline bool is_role_word(const Tokens& tokens, std::size_t i) {
+  return tokens[i].is(kRole) && !tokens[i].is(kOrdinary) && !follows_title(tokens, i);
+}
 /// The first token from `i` on that is no title.
 std::size_t after_titles(const Tokens& tokens, std::size_t i);
 

@@ -2,6 +2,7 @@
 // the whole phrase can mean nothing else, so it cannot overrule a model that is.
 
 #include "pii/recognizers/labels.h"
+#include "pii/recognizers/names.h"
 #include "pii/recognizers/recognizers.h"
 
 namespace hushpage::pii {
@@ -38,10 +39,6 @@ bool is_eponym(const Tokens& tokens, std::size_t i) {
   if (tokens[next].mark == '\'') next += tokens.lower(next + 1) == "s" ? 2 : 1;
   return tokens[next].is(kEponym) &&
          (tokens[next].is_close() || (tokens[next].gap == Gap::line && tokens[next].is_lower()));
-}
-
-bool follows_title(const Tokens& tokens, std::size_t i) {
-  return tokens[tokens[i - 1].mark == '.' ? i - 2 : i - 1].is(kTitle);
 }
 
 // "opt = Adam(model)"
@@ -88,25 +85,46 @@ void object_at_number(const Tokens& tokens, std::size_t i, Claims& claims) {
     claims.add_objection(tokens.claim({i, i + 7}, TypeId::ip_address, Basis::pattern));
 }
 
+// The "password@host" of "postgres://user:password@host" is no e-mail address.
+void object_to_credentials(const Tokens& tokens, std::size_t colon, Claims& claims) {
+  constexpr std::size_t kMostTokens = 40;
+  if (tokens[colon + 1].mark != '/' || tokens[colon + 2].mark != '/') return;
+  Stretch authority{colon + 3, colon + 3};
+  bool has_colon = false;
+  bool has_password = false;
+  for (; authority.end < colon + kMostTokens && tokens[authority.end].gap == Gap::none &&
+         tokens[authority.end].mark != '/';
+       ++authority.end) {
+    has_colon = has_colon || tokens[authority.end].mark == ':';
+    has_password = has_password || (has_colon && tokens[authority.end].mark == '@');
+  }
+  if (has_password) claims.add_objection(tokens.claim(authority, TypeId::email, Basis::pattern));
+}
+
 void object_at_word(const Tokens& tokens, std::size_t i, Claims& claims) {
   const Token& token = tokens[i];
   const auto object = [&](Stretch words, TypeId type, bool is_sure) {
     claims.add_objection({.place = tokens.place(words), .type = type, .is_sure = is_sure});
   };
+  if (const std::size_t end = tokens.phrase_end(i, kSetPhrase | kClosing);
+      end != 0 && !follows_title(tokens, i))
+    object({i, end}, TypeId::person, true);
   if (token.is_lower()) {
     if (token.size() > 2 || (tokens.lower(i) != "v" && tokens.lower(i) != "vs")) return;
     if (const Stretch parties = cited_case(tokens, i); !parties.empty())
       object(parties, TypeId::person, true);
     return;
   }
-  if (token.label != TypeId::none && !token.is(kOrdinary) && !follows_title(tokens, i)) {
+  if (token.label != TypeId::none && !follows_title(tokens, i)) {
     const std::size_t end = i + token.label_length;
-    object({i, end}, TypeId::person, tokens[end].mark == ':' || token.label_length > 1);
+    // "Bill to" is a label on a line of its own, and a name in a sentence.
+    const bool stands_alone = token.label_length > 1 &&
+                              (!tokens[end].is_alphanumeric() || tokens[end].starts_line()) &&
+                              tokens.starts_sentence(i);
+    if (!token.is(kOrdinary) || stands_alone)
+      object({i, end}, TypeId::person, tokens[end].mark == ':' || token.label_length > 1);
   }
-  if (const std::size_t end = tokens.phrase_end(i, kSetPhrase | kClosing);
-      end != 0 && !follows_title(tokens, i)) {
-    object({i, end}, TypeId::person, true);
-  } else if (is_eponym(tokens, i) || is_called_in_code(tokens, i)) {
+  if (is_eponym(tokens, i) || is_role_word(tokens, i) || is_called_in_code(tokens, i)) {
     object({i, i + 1}, TypeId::person, is_called_in_code(tokens, i));
   }
 }
@@ -135,6 +153,7 @@ void find_objections(const Search& search, Claims& claims) {
   for (std::size_t i = 0; i < search.tokens.size(); ++i) {
     if (search.tokens[i].is_word()) object_at_word(search.tokens, i, claims);
     if (search.tokens[i].is_number()) object_at_number(search.tokens, i, claims);
+    if (search.tokens[i].mark == ':') object_to_credentials(search.tokens, i, claims);
   }
   object_to_fields(search, claims);
 }

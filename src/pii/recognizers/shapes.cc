@@ -113,7 +113,11 @@ std::size_t word_end(const Tokens& tokens, const Link& link) {
   if (is_plain_word && tokens[first].is(kFunction | kNothing)) return 0;
   if (!link.is_far && (link.has_colon || quote != 0)) return end;
   if (tokens.count_digits({first, end}) == 0) return 0;
-  if (link.is_far) return link.has_copula && tokens[first].is_word() ? end : 0;
+  if (link.is_far)
+    return link.has_copula && tokens[first].is_alphanumeric() &&
+                   tokens.place({first, end}).size() >= 3
+               ? end
+               : 0;
   return link.has_copula || tokens.place({first, end}).size() >= 3 ? end : 0;
 }
 

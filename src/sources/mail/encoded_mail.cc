@@ -12,8 +12,12 @@ bool is_mail(std::string_view head, std::string_view extension) {
                             R"((?i:from|subject|received|message-id|mime-version|)"
                             R"(content-transfer-encoding):)",
                             RE2::Latin1);
-  return extension == ".eml" || extension == ".emlx" || extension == ".mbox" ||
-         extension == ".mht" || extension == ".mhtml" ||
+  // A mail that was pasted into a note.
+  static const RE2 kPasted(
+      R"((?im)^[> ]*(?:mime-version: *1\.0|content-transfer-encoding: *[\w-]+)\r?$)", RE2::Latin1);
+  return RE2::PartialMatch(std::string(head), kPasted) || extension == ".eml" ||
+         extension == ".emlx" || extension == ".mbox" || extension == ".mht" ||
+         extension == ".mhtml" ||
          RE2::PartialMatch(std::string(without_byte_order_mark(head)), kHeaders);
 }
 
