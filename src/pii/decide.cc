@@ -33,8 +33,8 @@ class Objections {
   bool overrule(const Claim& claim) const {
     const auto later = std::ranges::upper_bound(list_, claim.place.begin, {},
                                                 [](const Claim& one) { return one.place.begin; });
-    for (std::size_t i = later - list_.begin(); i-- > 0 && reach_[i] >= claim.place.end;) {
-      const Claim& objection = list_[i];
+    for (std::size_t i = later - list_.begin(); i > 0 && reach_[i - 1] >= claim.place.end; --i) {
+      const Claim& objection = list_[i - 1];
       if (objection.place.end >= claim.place.end && rank_of(objection) >= rank_of(claim) &&
           (objection.type == TypeId::none || objection.type == claim.type))
         return true;
@@ -60,7 +60,8 @@ void add_within_fields(const Claim& claim, const Tokens& tokens, std::vector<Cla
       [&](Stretch part) {
         Claim piece = claim;
         if (part != whole) {
-          if ((part = tokens.trimmed(part)).empty()) return;
+          part = tokens.trimmed(part);
+          if (part.empty()) return;
           piece.place = tokens.place(part);
         }
         // Two claims that share a character overlap in the original text.

@@ -107,6 +107,16 @@ void Lexicon::finish() {
   }
 }
 
+WordClasses Lexicon::classes_of(const Entry& entry, const Token& first, std::size_t bytes,
+                                TextLanguage& language) {
+  // A phrase, or a long word, is no name by chance.
+  constexpr std::size_t kLongestByChance = 4;
+  const bool may_be_name = first.is_capitalised() && bytes <= kLongestByChance;
+  const WordClasses classes = may_be_name ? entry.everywhere : entry.in_lower_case;
+  if (classes == entry.somewhere || language.index() >= entry.by_language.size()) return classes;
+  return classes | entry.by_language[language.index()];
+}
+
 void Lexicon::look_up(Tokens& tokens, std::size_t first, TextLanguage& language) const {
   constexpr std::size_t kMostTokens = 16;
   Token& token = tokens.edit(first);
@@ -127,12 +137,7 @@ void Lexicon::look_up(Tokens& tokens, std::size_t first, TextLanguage& language)
     // "Kunden Nummer" is one word, but "to go" is not Togo.
     constexpr std::size_t kShortestParted = 8;
     if (is_parted && !entry.has_spaces && spelling.size < kShortestParted) continue;
-    // A phrase, or a long word, is no name by chance.
-    constexpr std::size_t kLongestByChance = 4;
-    const bool may_be_name = token.is_capitalised() && spelling.size <= kLongestByChance;
-    WordClasses classes = may_be_name ? entry.everywhere : entry.in_lower_case;
-    if (classes != entry.somewhere && language.index() < entry.by_language.size())
-      classes |= entry.by_language[language.index()];
+    const WordClasses classes = classes_of(entry, token, spelling.size, language);
     const auto length = static_cast<std::uint8_t>(i + 1 - first);
     if (i == first) token.classes = classes;
     if (i > first && classes != 0) {

@@ -43,6 +43,8 @@ class Lexicon {
   class TextLanguage;
 
   Entry& entry_of(std::string_view phrase);
+  static WordClasses classes_of(const Entry& entry, const Token& first, std::size_t bytes,
+                                TextLanguage& language);
   void look_up(Tokens& tokens, std::size_t first, TextLanguage& language) const;
   void note_ending(Tokens& tokens, std::size_t i) const;
 

@@ -13,6 +13,17 @@ bool is_id_word(const Tokens& tokens, std::size_t i) {
                                 tokens[i + 1].is_one_of(".:") || tokens[i + 1].is_boundary());
 }
 
+// Past a word or a label, and what joins it to the next: "Tenant's no.", "patient_id", "Emp. no.".
+std::size_t after_noun(const Tokens& tokens, std::size_t i) {
+  const Token& token = tokens[i];
+  std::size_t end = i + (token.label != TypeId::none ? token.label_length : 1);
+  if (tokens[end].mark == '\'' && tokens.lower(end + 1) == "s") end += 2;
+  const bool is_joined = tokens[end].is_one_of("_-.") && tokens[end].gap == Gap::none &&
+                         tokens[end + 1].is_word() &&
+                         (tokens[end + 1].gap == Gap::none || token.size() <= 4);
+  return is_joined ? end + 1 : end;
+}
+
 void set_label(Tokens& tokens, Stretch words, Reach reach) {
   Token& token = tokens.edit(words.first);
   token.label = TypeId::id_number;
@@ -43,11 +54,7 @@ void label_numbers(Tokens& tokens) {
     if (!is_labelled && tokens[i + 1].is_word() && !tokens[i + 1].is(kIdAfter) &&
         token.letters != Letters::upper && tokens.phrase_end(i, kIdBefore) == 0)
       continue;
-    std::size_t end = i + (is_labelled ? token.label_length : 1);
-    if (tokens[end].mark == '\'' && tokens.lower(end + 1) == "s") end += 2;
-    if (tokens[end].is_one_of("_-.") && tokens[end].gap == Gap::none && tokens[end + 1].is_word() &&
-        (tokens[end + 1].gap == Gap::none || token.size() <= 4))
-      ++end;
+    const std::size_t end = after_noun(tokens, i);
     if (token.reach == Reach::role && is_labelled && !token.is(kFunction)) {
       const std::string_view word = tokens.lower(end);
       if (is_id_word(tokens, end) || word == "ref" || word == "reference" || word == "code")

@@ -57,7 +57,8 @@ void find_detected(const Search& search, Claims& claims) {
         return;
       Claim claim = detection;
       claim.is_sure = claim.score >= kSureScore;
-      if ((words = whole_value(tokens, words, claim)).empty()) return;
+      words = whole_value(tokens, words, claim);
+      if (words.empty()) return;
       claim.place = tokens.place(words);
       if (claim.type == TypeId::person) {
         // A letter names nobody, and is often a key or an answer.

@@ -71,11 +71,7 @@ class AddressAroundPostcode {
     Line line = own;
     for (std::size_t count = 0; count < kMostLines; ++count) {
       if (is_street(line, towns)) return {start_of_house(line), end};
-      if (postcode_.is_plain && (line.has_street || line.has_building || starts_with_article(line)))
-        start = line.tokens.first;
-      // "Dayton, OH 45419"
-      if (postcode_.is_plain && start == first_ && line.names > 0 && line.numbers == 0 &&
-          tokens_[first_ - 1].mark == ',' && tokens_[first_].label == TypeId::none)
+      if (postcode_.is_plain && is_part_of_address(line, start == first_))
         start = line.tokens.first;
       towns += line.numbers == 0 && line.names > 0 ? 1 : 0;
       const Line above = line.is_whole ? line_before(line.tokens.first) : Line();
@@ -90,6 +86,13 @@ class AddressAroundPostcode {
   }
 
  private:
+  // Where no house has a number: "Mill Lane", "The Old Rectory", or the town of "Dayton, OH 45419".
+  bool is_part_of_address(const Line& line, bool is_nearest) const {
+    const bool is_town = is_nearest && line.names > 0 && line.numbers == 0 &&
+                         tokens_[first_ - 1].mark == ',' && tokens_[first_].label == TypeId::none;
+    return is_town || line.has_street || line.has_building || starts_with_article(line);
+  }
+
   bool ends_phrase(std::size_t end) const {
     const Token& next = tokens_[end];
     if (next.is_one_of(".,:/") && tokens_[end + 1].is_number() && tokens_[end + 1].gap == Gap::none)
