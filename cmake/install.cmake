@@ -37,7 +37,7 @@ endif()
 
 hushpage_shared_library(hushpage_shared hushpage hushpage hushpage hushpage_core)
 install(TARGETS hushpage_cli COMPONENT program)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 if(HUSHPAGE_PDFIUM)
   install(FILES ${HUSHPAGE_PDFIUM} DESTINATION lib/hushpage COMPONENT program)

@@ -46,10 +46,15 @@ def test_images_are_read_together_around_a_bad_one(reader):
 def test_packed_records_get_the_findings_that_they_get_alone(detector):
     texts = [*PROSE, "", "Write to Nuria Velt.", " ".join(PROSE * 30)]
     records = [json.dumps({"text": text}).encode() + b"\n" for text in texts]
-    options = ("scan", "-", "--field", "text", "--detector", detector, "--threshold", 0.1)
-    alone = [lines_of(*options, stdin=record)[0] for record in records]
-    assert any(line["findings"] for line in alone[:3])
-    assert lines_of(*options, stdin=b"".join(records)) == alone
+    options = ("--field", "text", "--detector", detector, "--threshold", 0.1)
+    # Files share what a run has found, as records do, but are never packed together.
+    files = [Path(f"{number:02}.jsonl") for number in range(len(records))]
+    for file, record in zip(files, records, strict=True):
+        file.write_bytes(record)
+    alone = [line["findings"] for line in lines_of("scan", *files, *options)]
+    assert any(alone[:3])
+    packed = lines_of("scan", "-", *options, stdin=b"".join(records))
+    assert [line["findings"] for line in packed] == alone
 
 
 def test_fast_moves_a_detectors_scores_a_little():

@@ -348,7 +348,7 @@ def test_a_language_that_the_detector_does_not_know_is_flagged():
         "ohne weitere Fragen auf das angegebene Konto erstattet werden",
         "können und sich die Sache nicht noch weiter verzögert",
     ]
-    file = reported(text_pdf("a.pdf", lines, PROSE), detector=NER)
+    file = reported(text_pdf("a.pdf", lines, PROSE), detector=NER, code=8)
     assert file["flags"] == [{"reason": "language", "page": 1}]
 
 
