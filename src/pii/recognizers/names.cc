@@ -172,9 +172,11 @@ std::size_t after_titles(const Tokens& tokens, std::size_t i) {
 
 std::size_t spelt_name_end(const Tokens& tokens, std::size_t first) {
   constexpr std::size_t kFewestLetters = 4;
+  constexpr std::size_t kMostLetters = 40;
   std::size_t end = first;
   std::size_t letters = 0;
-  for (std::size_t i = first; is_initial(tokens, i) && (i == first || tokens[i].is_close());
+  for (std::size_t i = first;
+       letters < kMostLetters && is_initial(tokens, i) && (i == first || tokens[i].is_close());
        i = tokens[end].is_one_of("-,") ? end + 1 : end) {
     end = i + 1;
     ++letters;

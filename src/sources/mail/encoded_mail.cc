@@ -13,8 +13,8 @@ bool is_mail(std::string_view head, std::string_view extension) {
                             R"(content-transfer-encoding):)",
                             RE2::Latin1);
   // A mail that was pasted into a note.
-  static const RE2 kPasted(
-      R"((?im)^[> ]*(?:mime-version: *1\.0|content-transfer-encoding: *[\w-]+)\r?$)", RE2::Latin1);
+  static const RE2 kPasted(R"((?im)^[> ]*(?:mime-version: *1\.0|content-type: *\w+/.*)\r?$)",
+                           RE2::Latin1);
   return RE2::PartialMatch(std::string(head), kPasted) || extension == ".eml" ||
          extension == ".emlx" || extension == ".mbox" || extension == ".mht" ||
          extension == ".mhtml" ||
