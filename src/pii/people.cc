@@ -46,6 +46,17 @@ bool is_part_of(const Words& form, Words name) {
   return true;
 }
 
+// English puts "the" before "Village Hall" and "Court", but not before a person.
+bool is_in_name_of_thing(const Tokens& tokens, std::size_t i) {
+  constexpr std::size_t kMostWords = 4;
+  if (tokens.lower(i + 1) == "family" || tokens[i + 1].is(kRelative)) return false;
+  for (std::size_t first = i; first + kMostWords > i && tokens[first].gap <= Gap::line; --first) {
+    if (tokens.lower(first - 1) == "the") return true;
+    if (!tokens[first - 1].is_capitalised() || tokens[first - 1].is(kTitle | kRole)) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 void People::add(const PersonName& given, const IsCommonWord& is_common) {
@@ -210,6 +221,7 @@ bool People::can_stand_alone(const Tokens& tokens, std::size_t i) const {
   const Word* known = find_word(token.spelling);
   if (!token.is(kOrdinary | kMonth) && (known == nullptr || !known->is_common))
     return token.is_capitalised() || !is_scrap;
+  if (is_in_name_of_thing(tokens, i)) return false;
   // "Hope you are well" and "Mark the box" have their capitals anyway.
   return token.is_caseless() ||
          (token.is_capitalised() && !(opens_sentence && next.is(kDeterminer) && next.is_close()));

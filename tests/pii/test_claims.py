@@ -68,6 +68,12 @@ def test_a_term_is_restored_even_if_all_types_stay(monkeypatch):
         ("Tenant: Nuria Velt", "NuriaVelt2025.docx nvelt", "[PERSON]2025.docx nvelt"),
         ("Tenant: Helen Okafor", "hokafor, OkaforReport", "[PERSON], [PERSON]"),
         ("Tenant: Hope Quill", "Hope you are well. Ask Hope.", "Hope you are well. Ask [PERSON]."),
+        (
+            "Tenant: Ada Hall",
+            "In the Village Hall, Hall spoke.",
+            "In the Village Hall, [PERSON] spoke.",
+        ),
+        ("Tenant: Ada Hall", "Ask the Hall family.", "Ask the [PERSON] family."),
         ("Signature   Date", "Keep the date free.", None),
         ("Buy Vitamin D. Drops today", "Vitamin sales", None),
         ("name: status", "The status is open.", None),
