@@ -30,7 +30,8 @@ bool starts_with_value(std::string_view text, std::string_view value) {
   std::size_t at = 0;
   for (const char byte : value) {
     while (at < text.size() && is_blank(text[at])) ++at;
-    if (at == text.size() || folded(text[at++]) != folded(byte)) return false;
+    if (at == text.size() || folded(text[at]) != folded(byte)) return false;
+    ++at;
   }
   // "Mark Price" is a name, and "mark price" is not.
   if (is_ascii_upper(value[0]) && value[0] != text[0] &&
