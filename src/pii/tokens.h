@@ -73,6 +73,10 @@ struct Token {
   bool starts_line() const { return gap >= Gap::line; }
   /// At most one space lies before it.
   bool is_close() const { return gap <= Gap::space; }
+  /// The words before it are the last of their line or cell.
+  bool ends_line() const { return is_boundary() || !is_close(); }
+  /// No word follows on from the words before it.
+  bool ends_phrase() const { return !is_alphanumeric() || !is_close(); }
 };
 
 /// Tokens from `first` to before `end`.

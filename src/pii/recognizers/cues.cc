@@ -17,8 +17,6 @@ constexpr std::size_t kMostWordsBetween = 8;
 constexpr std::size_t kMostTokensBetween = 48;
 constexpr float kScoreLostPerWord = 0.02F;
 
-bool ends_line(const Token& token) { return token.is_boundary() || !token.is_close(); }
-
 // The end of "Caller:" or "[10:32] Dr Quill:" at the start of a line; 0 if there is none.
 std::size_t speaker_end(const Tokens& tokens, std::size_t first) {
   constexpr std::size_t kMostTokens = 12;
@@ -116,7 +114,7 @@ class Cue {
     if (tokens_[words_.first].starts_line() && below.gap == Gap::line &&
         below.label == TypeId::none && !below.is_lower()) {
       const std::size_t end = name_end(tokens_, words_.end, true);
-      link.has_colon = link.has_colon || (end > words_.end + 1 && ends_line(tokens_[end]));
+      link.has_colon = link.has_colon || (end > words_.end + 1 && tokens_[end].ends_line());
     }
     return link;
   }
@@ -283,7 +281,8 @@ class Cue {
       if (!is_below && !is_joined) break;
       link = {is_below ? value.end : after_titles(tokens_, value.end + 1), true};
       const Stretch next{link.value, value_end(tokens_, {label_.type, Reach::role}, link)};
-      if (next.empty() || !(is_below ? ends_line(tokens_[next.end]) : is_alike(value, next))) break;
+      if (next.empty() || !(is_below ? tokens_[next.end].ends_line() : is_alike(value, next)))
+        break;
       add(value = next, 0, claims);
     }
     return value;

@@ -6,8 +6,6 @@
 namespace hushpage::pii {
 namespace {
 
-bool ends_phrase(const Token& token) { return !token.is_alphanumeric() || !token.is_close(); }
-
 // "Dr" can be a drive, "MS" a disease and "miss" a verb, so a title must be written as one.
 Stretch name_after_title(const Tokens& tokens, std::size_t title) {
   const Token& token = tokens[title];
@@ -43,7 +41,7 @@ Stretch name_after_courtesy(const Tokens& tokens, std::size_t courtesy_end, bool
     return {};
   const std::size_t end = tokens[first].is_caseless() ? uncased_name_end(tokens, first, 3)
                                                       : capitalised_name_end(tokens, first);
-  return ends_phrase(tokens[end]) && tokens[end].mark != ':' ? Stretch{first, end} : Stretch();
+  return tokens[end].ends_phrase() && tokens[end].mark != ':' ? Stretch{first, end} : Stretch();
 }
 
 // "J P WHITE". With one initial it could be a plan or a vitamin, and without spaces a country.
@@ -76,7 +74,7 @@ Stretch name_by_own_form(const Tokens& tokens, std::size_t first) {
   const bool has_middle_initial = is_initial(tokens, first + 1) &&
                                   end > name_word_end(tokens, first + 1) &&
                                   tokens[first].letters == Letters::capital &&
-                                  (tokens[first + 2].mark == '.' || ends_phrase(tokens[end]));
+                                  (tokens[first + 2].mark == '.' || tokens[end].ends_phrase());
   return has_middle_initial ? Stretch{first, end} : Stretch();
 }
 

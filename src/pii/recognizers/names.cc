@@ -85,8 +85,6 @@ bool wraps_to_surname(const Tokens& tokens, std::size_t given) {
          (tokens[before - 1].is_lower() || tokens[before - 1].is(kFunction));
 }
 
-bool ends_phrase(const Token& token) { return !token.is_alphanumeric() || !token.is_close(); }
-
 // "John Smith Jr" is not John Smith.
 std::size_t with_suffix(const Tokens& tokens, std::size_t end) {
   const std::size_t suffix = tokens[end].mark == ',' ? end + 1 : end;
@@ -231,7 +229,7 @@ std::size_t name_end(const Tokens& tokens, std::size_t first, bool is_labelled) 
     end = std::max(end, capitalised_name_end(tokens, end + 1));
   }
   const bool ends_in_initial = is_initial(tokens, end) && tokens[end].is_close() &&
-                               ends_phrase(tokens[end + 1]) && tokens[end + 1].mark != '\'';
+                               tokens[end + 1].ends_phrase() && tokens[end + 1].mark != '\'';
   return ends_in_initial ? end + 1 : with_suffix(tokens, end);
 }
 

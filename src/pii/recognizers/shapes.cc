@@ -11,8 +11,6 @@
 namespace hushpage::pii {
 namespace {
 
-bool ends_line(const Token& token) { return token.is_boundary() || !token.is_close(); }
-
 bool joins_groups(const Tokens& tokens, std::size_t mark) {
   return tokens[mark].is_one_of("-/._") && tokens[mark].gap == Gap::none &&
          tokens[mark + 1].is_alphanumeric() && tokens[mark + 1].gap <= Gap::line &&
@@ -125,7 +123,7 @@ std::size_t word_end(const Tokens& tokens, const Link& link) {
 std::size_t line_end(const Tokens& tokens, std::size_t first) {
   constexpr std::size_t kMostTokens = 30;
   std::size_t end = first;
-  for (; end == first || !ends_line(tokens[end]); ++end) {
+  for (; end == first || !tokens[end].ends_line(); ++end) {
     const Token& token = tokens[end];
     const bool ends_sentence =
         token.is_one_of(".!?;") && tokens[end + 1].gap != Gap::none &&
