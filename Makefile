@@ -21,6 +21,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: all demo test lint format options parity scores accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
+.PHONY: accuracy-text accuracy-pages bench-detector train
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -36,14 +37,13 @@ wheel: $(PDFIUM)
 	build/venv/pip/bin/pip wheel --no-deps --wheel-dir build/dist .
 
 demo: all
-	$(BIN)/hushpage redact samples/note.txt --detector dslim/bert-base-NER
-	$(BIN)/hushpage redact samples/letter.pdf --detector dslim/bert-base-NER --bar-label placeholder \
-	  -o build/demo --overwrite
+	$(BIN)/hushpage redact samples/note.txt
+	$(BIN)/hushpage redact samples/letter.pdf --bar-label placeholder -o build/demo --overwrite
 	$(BIN)/hushpage convert samples/letter.pdf
 
 test: test-build $(DEV)/.installed
 	$(BIN)/hushpage_tests --gtest_brief=1
-	$(BIN)/hushpage models pull granite-docling bert-ner
+	$(BIN)/hushpage models pull granite-docling hushpage-pii bert-ner
 	$(DEV)/pytest
 
 # The installation from git takes the last commit.
@@ -82,13 +82,24 @@ parity-pages: test-build $(DEV)/.installed
 scores: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
 
-accuracy: all
+accuracy:
+	$(MAKE) --keep-going accuracy-text accuracy-pages
+
+# DETECTOR=NAME scores another one. KEPT_BACK=1 downloads texts in six more languages.
+accuracy-text: all
+	python3 -m tools.text_accuracy $(CORPUS) $(DETECTOR:%=--detector %) $(KEPT_BACK:%=--kept-back build/training)
+
+accuracy-pages: all $(SCORER)/.installed
+	$(SCORER)/python -m tools.scores $(CORPUS) --only cases --only bundle
 	python3 -m tools.ocr_accuracy $(CORPUS)
 	python3 -m tools.page_accuracy $(CORPUS)
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-text bench-redaction bench-serve bench-ocr bench-pages
+	$(MAKE) --keep-going bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+
+bench-detector: all $(PRESIDIO)/.spacy-model
+	$(PRESIDIO)/python -m bench.detector $(CORPUS)
 
 bench-ocr: all $(QWEN_STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.qwen3_5 $(QWEN_STAND_IN)
@@ -134,11 +145,20 @@ fixtures: $(REFERENCE)/.installed $(DEV)/.installed
 	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in tiny tests/data/tiny-qwen3.5
 	for name in qwen3.5 deberta; do $(REFERENCE)/python -m tools.reference.record --max-tokens 6 \
 	  tests/data/tiny-$$name tests/data/tiny-$$name/recording.json || exit; done
+	$(REFERENCE)/python -m tools.reference.lora_stand_in tests/data
+	$(REFERENCE)/python -m tools.reference.record tests/data/tiny-lora tests/data/tiny-lora/recording.json
 	$(REFERENCE)/python -m tools.make_sample samples/letter.pdf
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 	$(MAKE) demo
 	$(REFERENCE)/python -m tools.draw_redaction samples/letter.pdf build/demo/letter.redacted.pdf docs/redaction.png
 	PYTHONPATH=tests $(DEV)/python -m tools.draw_review_page docs/review-page.png
+
+# One thread, so that the sums keep their order. With the other settings, PyTorch keeps its memory and
+# its kernels from step to step.
+train: $(REFERENCE)/.installed
+	OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
+	  ONEDNN_PRIMITIVE_CACHE_CAPACITY=8192 $(REFERENCE)/python -m tools.training.train $(CORPUS) models/hushpage-pii
+	$(REFERENCE)/python -m tools.reference.record models/hushpage-pii tests/data/hushpage-pii.json
 
 clean:
 	rm -rf build/release build/debug build/sanitizers build/fuzz

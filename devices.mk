@@ -45,7 +45,7 @@ ggml: $(GGML_SOURCE) $(NEEDS_$(GPU))
 
 # On ggml's CPU back end, on lavapipe, and on this machine's GPU if it has one.
 test-gpu: test-build $(DEV)/.installed $(if $(filter vulkan,$(GPU)),$(LAVAPIPE))
-	$(BIN)/hushpage models pull granite-docling bert-ner
+	$(BIN)/hushpage models pull granite-docling hushpage-pii
 	$(call test_gpu,HUSHPAGE_GPU=CPU)
 ifeq ($(GPU),vulkan)
 	$(call test_gpu,$(ON_LAVAPIPE),-m 'not real_weights')

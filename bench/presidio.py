@@ -22,7 +22,7 @@ TESSERACT_LANGUAGES = {"en": "eng", "de": "deu", "fa": "fas"}
 KEPT = {"ORGANIZATION", "NRP", "URL"}
 
 
-def load_analyzer() -> ImageAnalyzerEngine:
+def load_analyzer() -> AnalyzerEngine:
     names = {"spacy": "en_core_web_lg", "transformers": "dslim/bert-base-NER"}
     types = {"PER": "PERSON", "LOC": "LOCATION", "ORG": "ORGANIZATION"}
     engine = TransformersNlpEngine(
@@ -32,7 +32,7 @@ def load_analyzer() -> ImageAnalyzerEngine:
         ),
     )
     engine.load()
-    return ImageAnalyzerEngine(AnalyzerEngine(nlp_engine=engine))
+    return AnalyzerEngine(nlp_engine=engine)
 
 
 def pages_of(path: Path) -> list[Image.Image]:
@@ -67,7 +67,7 @@ def cpu_seconds() -> float:
 
 def main(bundle: Path, output: Path) -> None:
     os.environ["OMP_THREAD_LIMIT"] = "1"  # Tesseract's threads only spin.
-    analyzer = load_analyzer()
+    analyzer = ImageAnalyzerEngine(load_analyzer())
     started = cpu_seconds()
     for path in sorted(bundle.glob("*.truth.json")):
         # It is told each file's language, and which lie on their side.

@@ -15,7 +15,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from bench.process import Run, measure
 from bench.targets import HUSHPAGE, Targets
-from tools.scores import CODES_WITH_RESULTS, DETECTOR, bundle_files, judge_bundle
+from tools.judges import CODES_WITH_RESULTS
+from tools.scores import bundle_files, judge_bundle
 
 
 def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
@@ -94,7 +95,7 @@ def time_dense_page(folder: Path, targets: Targets) -> None:
 def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
     ours, theirs = folder / "ours", folder / "theirs"
     theirs.mkdir()
-    command = [HUSHPAGE, "redact", *bundle_files(corpus), "--detector", DETECTOR, "--overwrite"]
+    command = [HUSHPAGE, "redact", *bundle_files(corpus), "--overwrite"]
     shares, loaded_shares = [], []
     for _ in range(3):
         seconds = cpu_time(*command, "-o", ours)[0]
@@ -119,7 +120,7 @@ def main() -> None:
     source = corpus / "documents/multi_page.pdf"
     if not source.exists():
         sys.exit(f"{source} is missing. Pass CORPUS=FOLDER.")
-    measure([HUSHPAGE, "models", "pull", "granite-docling", DETECTOR])
+    measure([HUSHPAGE, "models", "pull", "granite-docling", "hushpage-pii"])
     targets = Targets()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -39,6 +39,7 @@ hushpage_shared_library(hushpage_shared hushpage hushpage hushpage hushpage_core
 install(TARGETS hushpage_cli COMPONENT program)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES models/hushpage-pii/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/models/hushpage-pii COMPONENT program)
 if(HUSHPAGE_PDFIUM)
   install(FILES ${HUSHPAGE_PDFIUM} DESTINATION lib/hushpage COMPONENT program)
   cmake_path(GET HUSHPAGE_PDFIUM PARENT_PATH pdfium_folder)

@@ -460,7 +460,7 @@ components:
         operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, mask, remove, hash or keep, for one type or for all that go. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
         label: {"type": "array", "items": {"type": "string"}, "description": "NAME=TEXT: One such label, with its description."}
-        threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or 0.5. Also named score_threshold."}
+        threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's. Also named score_threshold."}
         format: {"enum": ["csv", "html", "json", "jsonl", "md", "text", "xml"], "description": "The inputs' format. Default: by the extension. Also named from."}
         encoding: {"type": "string", "description": "Such as windows-1252. Default: found from the content."}
         field: {"type": "array", "items": {"type": "string"}, "description": "Read only this column or member of each record."}
@@ -481,7 +481,7 @@ components:
         operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, mask, remove, hash or keep, for one type or for all that go. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
         label: {"type": "array", "items": {"type": "string"}, "description": "NAME=TEXT: One such label, with its description."}
-        threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or 0.5. Also named score_threshold."}
+        threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's. Also named score_threshold."}
         hash_placeholders: {"type": "boolean", "description": "Hashes in place of numbered placeholders, so that separate runs agree."}
         format: {"enum": ["csv", "html", "json", "jsonl", "md", "text", "xml"], "description": "The inputs' format. Default: by the extension. Also named from."}
         encoding: {"type": "string", "description": "Such as windows-1252. Default: found from the content."}

@@ -48,6 +48,8 @@ list(TRANSFORM core_api PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM library_sources ${core_api})
 add_library(hushpage STATIC ${library_sources} capi/session.cc text/language.cc)
 hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
+hushpage_embed(hushpage catalog/checkpoints.h hushpage::built_in_adapter ${PROJECT_SOURCE_DIR}/models/hushpage-pii
+  *.json *.safetensors)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
 target_link_libraries(hushpage

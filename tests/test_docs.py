@@ -17,7 +17,7 @@ from support.docs import command_names, example_environment, examples_of, make_e
 from support.pages import ocr_text, poppler_text
 from support.program import ROOT, TINY, hushpage
 from support.server import serving
-from support.text import NER, TINY_GLINER2
+from support.text import BERT, TINY_GLINER2
 
 pytestmark = pytest.mark.real_weights
 
@@ -82,9 +82,9 @@ class Example:
         return [text_of(path) for path in results]
 
     def stand_ins(self):
-        """Tiny checkpoints for the large ones, and a small real detector where that will do."""
+        """Tiny checkpoints for the large ones."""
         needs_gliner2 = self.words[0] == "extract" or self.values_of("--labels", "--label")
-        variables = {"HUSHPAGE_DETECTOR": str(TINY_GLINER2) if needs_gliner2 else NER[1]}
+        variables = {"HUSHPAGE_DETECTOR": str(TINY_GLINER2) if needs_gliner2 else ""}
         if self.words[0] == "convert":
             variables["HUSHPAGE_READER"] = str(TINY)
         return variables | ({"HF_HUB_CACHE": "cache"} if self.words[0] == "models" else {})
@@ -117,7 +117,7 @@ def check_extraction(example):
     labels += [label for value in example.values_of("--labels") for label in value.split(",")]
     (text,) = example.results()
     entities = json.loads(text)["entities"]
-    if NER[1] in example.words:
+    if BERT[1] in example.words:
         assert "Nuria Velt" in [entity["text"] for entity in entities["PER"]]
     else:
         assert list(entities) == (labels or ["person"])
@@ -228,7 +228,7 @@ def run_example(code, **variables):
 
 def test_python():
     make_example_files()
-    stand_ins = {"HUSHPAGE_DETECTOR": NER[1], "HUSHPAGE_READER": "tesseract"}
+    stand_ins = {"HUSHPAGE_DETECTOR": BERT[1], "HUSHPAGE_READER": "tesseract"}
     jobs, folders, _ = examples_of("python.md", "python")
     printed = run_example(jobs.replace('"person"', '"PER"'), **stand_ins)
     for part in (
@@ -251,7 +251,7 @@ def test_python():
 
 def test_server():
     make_example_files()
-    with serving("--reader", "text", *NER) as server:
+    with serving("--reader", "text", *BERT) as server:
         here = f":{server.port}"
         code = "".join(examples_of("server.md", "sh")).replace(":5001", here)
         code = code.replace("labels=person", "labels=PER")  # As that detector names it.

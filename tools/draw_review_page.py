@@ -8,7 +8,7 @@ from support.server import LETTER, serving
 
 
 def main() -> None:
-    with serving("--detector", "dslim/bert-base-NER") as server, sync_playwright() as playwright:
+    with serving() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1200, "height": 720})
         page.goto(server.url)

@@ -6,49 +6,25 @@ The scores to hold are in tools/scores.json. After an improvement, raise them wi
 import argparse
 import json
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.targets import HUSHPAGE, Targets
+from tools.judges import CODES_WITH_RESULTS, judge, percents, run
+from tools.text_accuracy import labelled_sets, score, spans_found
 
-DETECTOR = "dslim/bert-base-NER"
 RECORDED = Path(__file__).with_name("scores.json")
-# The types that the default policy keeps count neither way.
-IGNORED = "ORGANIZATION,TITLE,DATE_TIME,AGE,NRP,GPE,DOMAIN_NAME,IGNORED"
-# A flag or an incomplete page still leaves a result to score.
-CODES_WITH_RESULTS = (0, 6, 8)
 
 # Each measure's name and value. Higher is better.
 Scores = Iterator[tuple[str, float]]
 
 
-def run(*command: object, codes: tuple[int, ...] = (0,), stdin: str = "") -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, input=stdin, capture_output=True, text=True, check=False)
-    if done.returncode not in codes:
-        sys.exit(f"{' '.join(words[:3])} ended with {done.returncode}:\n{done.stderr}")
-    return done.stdout
-
-
-def judge(corpus: Path, name: str, *arguments: object) -> list[str]:
-    """A judge's lines. It exits with 1 below limits of its own, which do not count here."""
-    lines = run(sys.executable, corpus / f"../tools/{name}.py", *arguments, codes=(0, 1))
-    if not lines:
-        sys.exit(f"{name}.py printed nothing")
-    return lines.splitlines()
-
-
-def percents(line: str) -> list[float]:
-    return [float(number) for number in re.findall(r"([\d.]+)%", line)]
-
-
 def redact(files: list[Path], output: Path) -> Path:
     """Gives the report."""
     report = output / "report.json"
-    options = ["--detector", DETECTOR, "-q", "-o", output, "--report", report]
+    options = ["-q", "-o", output, "--report", report]
     run(HUSHPAGE, "redact", *files, *options, codes=CODES_WITH_RESULTS)
     return report
 
@@ -82,23 +58,18 @@ def score_bundle(corpus: Path, output: Path) -> Scores:
 
 def score_cases(corpus: Path, _: Path) -> Scores:
     for cases in sorted((corpus / "../cases").glob("*/cases.json")):
-        lines = judge(corpus, "check_cases", cases, "--hushpage", HUSHPAGE, "--detector", DETECTOR)
+        lines = judge(
+            corpus, "check_cases", cases, "--hushpage", HUSHPAGE, "--detector", "hushpage-pii"
+        )
         failed = {line.split()[1].rstrip(":") for line in lines if line.startswith("FAIL ")}
         # One by one, so that a case that starts to pass cannot hide one that stops.
         for case in json.loads(cases.read_text()):
             yield f"{cases.parent.name} case: {case['file']}", int(case["file"] not in failed)
 
 
-def score_texts(corpus: Path, output: Path) -> Scores:
-    for texts in [corpus / "pii/presidio_synth.json", *sorted(corpus.glob("pii/real/*.json"))]:
-        records = [json.dumps({"text": t["full_text"]}) for t in json.loads(texts.read_bytes())]
-        scan = [HUSHPAGE, "scan", "-", "--format=jsonl", "--field=text", "--detector", DETECTOR]
-        lines = run(*scan, codes=CODES_WITH_RESULTS, stdin="\n".join(records)).splitlines()
-        found = output / texts.name
-        found.write_text(json.dumps([json.loads(line)["findings"] for line in lines]))
-        covered, other = percents(
-            judge(corpus, "score_text", texts, found, "--ignore", IGNORED)[-1]
-        )
+def score_texts(corpus: Path, _: Path) -> Scores:
+    for texts in labelled_sets(corpus):
+        covered, other = score(corpus, texts, spans_found(texts))
         yield f"{texts.stem}: percent of values covered", covered
         yield f"{texts.stem}: percent of other letters kept", round(100 - other, 1)
 

@@ -59,7 +59,7 @@ class Extractor {
  public:
   /// With 0 threads, one for each usable CPU. `fast` is integer arithmetic, which changes scores
   /// a little.
-  explicit Extractor(std::string detector = kDefaultDetector, int threads = 0, bool fast = false,
+  explicit Extractor(std::string detector = kDefaultExtractor, int threads = 0, bool fast = false,
                      Device device = Device::automatic, SharedModels models = {});
 
   /// `text` is UTF-8.

@@ -17,7 +17,9 @@ namespace HUSHPAGE_PUBLIC hushpage {
 
 inline constexpr const char* kDefaultReader = "granite-docling";
 inline constexpr const char* kDefaultTranscriber = "tesseract";
-inline constexpr const char* kDefaultDetector = "gliner2-pii";
+inline constexpr const char* kDefaultDetector = "hushpage-pii";
+/// It finds any label: `extract` uses it, and it joins the default detector when labels are given.
+inline constexpr const char* kDefaultExtractor = "gliner2-pii";
 
 /// Jobs that are given the same one load each checkpoint once, and it stays loaded while that
 /// lives. Pages that reach a shared reader together are decoded together, which changes no result.

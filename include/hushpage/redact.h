@@ -26,7 +26,7 @@ struct RedactorOptions {
   std::vector<std::string> detectors = {kDefaultDetector};
   /// "default", "hipaa", "us-court", or a policy file.
   std::string policy = "default";
-  /// What follows overrides the policy. Further labels need a GLiNER2 detector.
+  /// What follows overrides the policy. For further labels, GLiNER2 joins the default detector.
   std::vector<Label> labels;
   std::optional<float> threshold;
   /// In order, each a type (or "all") and "placeholder", "mask", "remove", "hash" or "keep".

@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "catalog/answers.h"
 #include "codecs/image_file.h"
-#include "hushpage/extract.h"
+#include "core/entity_reader.h"
 #include "models/gliner2/model.h"
 #include "ops/arithmetic_probe.h"
 #include "ops/device.h"
@@ -16,8 +16,6 @@
 
 namespace hushpage {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Without its digits, which a Persian model may write as its own.
 constexpr std::string_view kSampleWords = "Garden water";
@@ -63,12 +61,27 @@ Image sample_for(const Reader& reader) {
   return reader.has_buckets() ? sample_image() : sample_on_canvas(2048, 512);
 }
 
-Extraction extract_sample(const Extractor& extractor, const fs::path& folder,
+Extraction extract_sample(const EntityReader& reader, const Checkpoint& checkpoint,
                           const Observer& observer, std::optional<float> threshold = {}) {
   ExtractOptions options{.threshold = threshold};
-  if (gliner2::is_gliner2(folder))
+  if (gliner2::is_gliner2(checkpoint.folder))
     options.labels = {{"person"}, {"email"}, {"phone_number"}, {"address"}, {"city"}};
-  return extractor.extract(kSampleText, options, observer);
+  return reader.extract({kSampleText, options}, observer);
+}
+
+// As the redactor asks: with all its labels, and its thresholds.
+bool finds_sample_person(const Checkpoint& checkpoint, Device device, const Observer& observer) {
+  const pii::Policy policy = pii::Policy::load("default");
+  const std::array texts = {std::string(kSampleText)};
+  Range found{kSampleText.size(), 0};
+  const auto claims =
+      pii::load_detector(checkpoint, policy, {0, false, device})->detect(texts, observer);
+  for (const pii::Claim& claim : claims.front()) {
+    // The e-mail address after it holds the name too.
+    if (claim.type == pii::TypeId::person && claim.place.begin < kSampleText.find(" at "))
+      found = {std::min(found.begin, claim.place.begin), std::max(found.end, claim.place.end)};
+  }
+  return found.end != 0 && found.in(kSampleText) == kSamplePerson;
 }
 
 ModelCheck check_that(std::string name, bool holds, const char* otherwise) {
@@ -111,9 +124,9 @@ ModelCheck check_difference(std::string name, double difference, double most) {
 }
 
 // The CPU reads each image alone and a token a step; the GPU reads both at once, with drafts.
-ModelCheck compare_readers(const fs::path& folder, const Observer& observer) {
-  const std::unique_ptr<Reader> cpu = load_reader(folder, {0, false, Device::cpu});
-  const std::unique_ptr<Reader> gpu = load_reader(folder, {0, false, Device::gpu});
+ModelCheck compare_readers(const Checkpoint& checkpoint, const Observer& observer) {
+  const std::unique_ptr<Reader> cpu = load_reader(checkpoint.folder, {0, false, Device::cpu});
+  const std::unique_ptr<Reader> gpu = load_reader(checkpoint.folder, {0, false, Device::gpu});
   std::array images = {sample_for(*cpu), sample_for(*cpu)};
   // The second loses its first word.
   for (std::size_t y = 0; y < images[1].height; ++y)
@@ -133,11 +146,11 @@ ModelCheck compare_readers(const fs::path& folder, const Observer& observer) {
   return check;
 }
 
-ModelCheck compare_detectors(const fs::path& folder, const Observer& observer) {
+ModelCheck compare_detectors(const Checkpoint& checkpoint, const Observer& observer) {
   const auto answer_on = [&](Device device) {
     // With no threshold, even random weights give scores to compare.
     return nlohmann::ordered_json::parse(
-        extract_sample(Extractor(folder, 0, false, device), folder, observer, 0).json);
+        extract_sample({checkpoint, {0, false, device}, {}}, checkpoint, observer, 0).json);
   };
   return check_difference("the GPU gives the CPU's spans and scores",
                           distance(answer_on(Device::gpu), answer_on(Device::cpu)),
@@ -146,41 +159,41 @@ ModelCheck compare_detectors(const fs::path& folder, const Observer& observer) {
 
 }  // namespace
 
-std::vector<ModelCheck> compare_gpu_with_cpu(const fs::path& folder, const Observer& observer) {
+std::vector<ModelCheck> compare_gpu_with_cpu(const Checkpoint& checkpoint,
+                                             const Observer& observer) {
   // Factors in FP16 pass, and are left to the model's own answers; sums in FP16 do not.
   constexpr double kLargestDifference = 2e-3;
   const double difference =
       arithmetic_difference(*make_ops({0, false, Device::gpu}), *make_ops({0, false, Device::cpu}));
   return {
       check_difference("the GPU holds a residual stream of 1.2e5", difference, kLargestDifference),
-      (pii::is_detector(folder) ? compare_detectors : compare_readers)(folder, observer)};
+      (pii::is_detector(checkpoint.folder) ? compare_detectors : compare_readers)(checkpoint,
+                                                                                  observer)};
 }
 
-ModelCheck check_sample(const fs::path& folder, Device device, const Observer& observer) {
+ModelCheck check_sample(const Checkpoint& checkpoint, Device device, const Observer& observer) {
   const char* name = "the built-in sample is read rightly";
-  if (pii::is_detector(folder)) {
-    const std::vector<Entity> found =
-        extract_sample(Extractor(folder, 0, false, device), folder, observer).entities;
-    return check_that(name, std::ranges::count(found, kSamplePerson, &Entity::text) == 1,
+  if (pii::is_detector(checkpoint.folder)) {
+    return check_that(name, finds_sample_person(checkpoint, device, observer),
                       "it did not find the name");
   }
-  const std::unique_ptr<Reader> reader = load_reader(folder, {0, false, device});
+  const std::unique_ptr<Reader> reader = load_reader(checkpoint.folder, {0, false, device});
   const Transcript transcript = reader->transcribe(
       sample_for(*reader), {.max_tokens = 120, .geometry = Geometry::buckets}, observer);
   return check_that(name, transcript.text.find(kSampleWords) != std::string::npos,
                     "it read other words");
 }
 
-std::vector<ModelCheck> run_canaries(const fs::path& folder, Device device,
+std::vector<ModelCheck> run_canaries(const Checkpoint& checkpoint, Device device,
                                      const Observer& observer) {
   const char* name = "one input gives the same answer twice";
-  if (pii::is_detector(folder)) {
-    const Extractor extractor(folder, 0, false, device);
-    const std::string first = extract_sample(extractor, folder, observer).json;
-    return {check_that(name, extract_sample(extractor, folder, observer).json == first,
+  if (pii::is_detector(checkpoint.folder)) {
+    const EntityReader extractor(checkpoint, {0, false, device}, {});
+    const std::string first = extract_sample(extractor, checkpoint, observer).json;
+    return {check_that(name, extract_sample(extractor, checkpoint, observer).json == first,
                        "the answer changed")};
   }
-  const std::unique_ptr<Reader> reader = load_reader(folder, {0, false, device});
+  const std::unique_ptr<Reader> reader = load_reader(checkpoint.folder, {0, false, device});
   if (reader->has_buckets()) return run_buckets(*reader, observer);
   const auto read = [&] {
     return reader->transcribe(sample_for(*reader), {.max_tokens = 8, .raw = true}, observer).tokens;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -11,13 +10,15 @@ namespace hushpage {
 
 inline constexpr const char* kNoDetector = "none";
 
-/// Calls `load` with a detector's folder. A detector never changes silently: a failure ends with
+/// Calls `load` with a detector's files. A detector never changes silently: a failure ends with
 /// `advice`, the option to use instead.
 void open_detector(const std::string& name, const std::string& advice, const Observer& observer,
-                   const std::function<void(const std::filesystem::path&)>& load);
+                   const std::function<void(const Checkpoint&)>& load);
 
-/// The option that names the small detector, unless `name` is that one.
-std::string advise_small_detector(const std::string& name);
+/// Those that were asked for, each once. GLiNER2 joins the default if the policy has further
+/// labels.
+std::vector<std::string> detectors_for(const std::vector<std::string>& names,
+                                       const pii::Policy& policy);
 
 std::vector<std::unique_ptr<pii::Detector>> load_detectors(const std::vector<std::string>& names,
                                                            const pii::Policy& policy,

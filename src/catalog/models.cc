@@ -14,23 +14,17 @@ namespace hushpage {
 
 namespace {
 
-hub::Needs any_needs() {
-  hub::Needs needs = reader_needs();
-  for (const std::string& file : pii::detector_needs().files) {
-    if (std::ranges::count(needs.files, file) == 0) needs.files.push_back(file);
-  }
-  needs.check = [](const std::filesystem::path& folder) {
-    (pii::is_detector(folder) ? pii::detector_needs() : reader_needs()).check(folder);
-  };
-  return needs;
+void any_needs(const std::filesystem::path& folder, const hub::Obtain& obtain) {
+  (holds_adapter(folder) || pii::is_detector(folder) ? pii::detector_needs : reader_needs)(folder,
+                                                                                           obtain);
 }
 
 // Loading checks every tensor.
-void load_any(const std::filesystem::path& folder) {
-  if (!pii::is_detector(folder)) {
-    load_reader(folder, 1);
+void load_any(const Checkpoint& checkpoint) {
+  if (!pii::is_detector(checkpoint.folder)) {
+    load_reader(checkpoint.folder, 1);
   } else {
-    pii::load_detector(folder, pii::Policy::load("default"), 1);
+    pii::load_detector(checkpoint, pii::Policy::load("default"), 1);
   }
 }
 
@@ -49,24 +43,30 @@ std::vector<ModelInfo> list_models() {
 
 std::filesystem::path pull_model(const std::string& name, const Observer& observer) {
   return with_context(model_context(name), [&] {
-    std::filesystem::path folder = hub::resolve(name, any_needs(), hub::Fetch::refresh, observer);
-    load_any(folder);
-    return folder;
+    const Checkpoint checkpoint = checkpoint_named(name, [&](const std::string& part) {
+      return hub::resolve(part, any_needs, hub::Fetch::refresh, observer);
+    });
+    load_any(checkpoint);
+    return checkpoint.own_folder;
   });
 }
 
 Verification verify_model(const std::string& name) {
   return with_context(model_context(name), [&] {
-    const hub::LocalCopy copy = hub::locate(name);
-    Verification verification{copy.folder};
-    for (const hub::RemoteFile& file : copy.expected) {
-      if (!hub::has_content(copy.folder / file.name, file)) {
-        fail(ErrorCode::model, copy.folder / file.name, " is missing or does not have the hash ",
-             file.hash, ". Run: hushpage models pull ", name);
+    Verification verification;
+    const Checkpoint checkpoint = checkpoint_named(name, [&](const std::string& part) {
+      const hub::LocalCopy copy = hub::locate(part);
+      for (const hub::RemoteFile& file : copy.expected) {
+        if (!hub::has_content(copy.folder / file.name, file)) {
+          fail(ErrorCode::model, copy.folder / file.name, " is missing or does not have the hash ",
+               file.hash, ". Run: hushpage models pull ", name);
+        }
+        verification.hashed_files.push_back(file.name);
       }
-      verification.hashed_files.push_back(file.name);
-    }
-    load_any(copy.folder);
+      return copy.folder;
+    });
+    verification.folder = checkpoint.own_folder;
+    load_any(checkpoint);
     return verification;
   });
 }

@@ -8,7 +8,7 @@
 #include "base/limits.h"
 #include "catalog/answers.h"
 #include "catalog/checkpoints.h"
-#include "hushpage/extract.h"
+#include "core/entity_reader.h"
 #include "pii/detectors/detector.h"
 #include "readers/reader.h"
 #include "sources/registry.h"
@@ -20,11 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-ModelCheck replay_text(const Extractor& extractor, const Json& recorded, const Observer& observer) {
+ModelCheck replay_text(const EntityReader& extractor, const Json& recorded,
+                       const Observer& observer) {
   ExtractOptions options;
   if (recorded.contains("schema")) options.schema = recorded.at("schema").dump();
-  const Extraction extraction =
-      extractor.extract(recorded.at("text").get<std::string>(), options, observer);
+  const std::string text = recorded.at("text");
+  const Extraction extraction = extractor.extract({text, options}, observer);
   if (distance(Json::parse(extraction.json), recorded.at("result")) <= kLargestScoreDifference)
     return {recorded.at("name"), CheckResult::passed};
   return {recorded.at("name"), CheckResult::failed, "the spans or their scores differ"};
@@ -73,20 +74,22 @@ Recording::Recording(const fs::path& path) : path_(path) {
   sha256_ = hushpage::sha256(content_);
 }
 
-std::vector<ModelCheck> Recording::replay(const fs::path& folder,
+std::vector<ModelCheck> Recording::replay(const Checkpoint& checkpoint,
                                           const std::map<std::string, std::string>& weights,
                                           Device device, const Observer& observer) const try {
   const Json recording = Json::parse(content_);
   if (recording.at("weights").get<std::map<std::string, std::string>>() != weights) {
     return {{"recording", CheckResult::failed, "it was made from other weights"}};
   }
-  const Extractor extractor(folder, 0, false, device);
+  std::optional<EntityReader> extractor;
+  if (pii::is_detector(checkpoint.folder))
+    extractor.emplace(checkpoint, Compute(0, false, device), nullptr);
   const std::unique_ptr<Reader> reader =
-      pii::is_detector(folder) ? nullptr : load_reader(folder, {0, false, device});
+      extractor ? nullptr : load_reader(checkpoint.folder, {0, false, device});
   std::vector<ModelCheck> checks;
   for (const Json& recorded : recording.at("cases")) {
-    checks.push_back(reader ? replay_image(*reader, recorded, observer)
-                            : replay_text(extractor, recorded, observer));
+    checks.push_back(extractor ? replay_text(*extractor, recorded, observer)
+                               : replay_image(*reader, recorded, observer));
     checks.back().name =
         concat("recording (", recording.at("dtype").get<std::string>(), "): ", checks.back().name);
   }

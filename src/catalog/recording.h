@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checkpoint/checkpoint.h"
 #include "hushpage/models.h"
 
 namespace hushpage {
@@ -16,7 +17,7 @@ class Recording {
 
   const std::string& sha256() const { return sha256_; }
   /// `weights` holds the SHA-256 of each weight file; a recording of other weights fails.
-  std::vector<ModelCheck> replay(const std::filesystem::path& folder,
+  std::vector<ModelCheck> replay(const Checkpoint& checkpoint,
                                  const std::map<std::string, std::string>& weights, Device device,
                                  const Observer& observer) const;
 

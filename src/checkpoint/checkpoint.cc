@@ -3,9 +3,32 @@
 #include <set>
 
 #include "base/fail.h"
-#include "checkpoint/config.h"
 
 namespace hushpage {
+
+Config Checkpoint::config(const std::string& name) const {
+  const auto file = adapter.find(name);
+  return file == adapter.end() ? Config::of_file(folder / name)
+                               : Config::of_text(name, file->second.view());
+}
+
+bool holds_adapter(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return exists(folder / kAdapterConfigFile, ignored) && !exists(folder / kWeightsFile, ignored);
+}
+
+AdapterFiles read_adapter(const std::filesystem::path& folder) {
+  AdapterFiles files;
+  for (const char* name : {kAdapterConfigFile, kAdapterWeightsFile, kConfigFile, kReadingFile}) {
+    if (std::error_code ignored; exists(folder / name, ignored))
+      files[name] =
+          with_context(name, [&] { return Bytes::of_file(folder / name, ErrorCode::model); });
+  }
+  if (!files.contains(kAdapterWeightsFile))
+    fail(ErrorCode::model, "it has no ", kAdapterWeightsFile,
+         ". Pickled weights can run code, and are not read");
+  return files;
+}
 
 std::vector<std::string> weight_files(const std::filesystem::path& folder) {
   if (std::error_code ignored; exists(folder / kWeightsFile, ignored)) return {kWeightsFile};

@@ -8,13 +8,19 @@
 namespace hushpage {
 
 Config Config::of_file(const std::filesystem::path& path) {
-  Config config;
-  config.file_ = path.filename();
-  if (std::error_code ignored; !exists(path, ignored)) return config;
+  Config absent;
+  absent.file_ = path.filename();
+  if (std::error_code ignored; !exists(path, ignored)) return absent;
   const Bytes bytes =
-      with_context(config.file_, [&] { return Bytes::of_file(path, ErrorCode::model); });
+      with_context(absent.file_, [&] { return Bytes::of_file(path, ErrorCode::model); });
+  return of_text(absent.file_, bytes.view());
+}
+
+Config Config::of_text(const std::string& file, std::string_view json) {
+  Config config;
+  config.file_ = file;
   try {
-    config.value_ = std::make_shared<nlohmann::json>(nlohmann::json::parse(bytes.view()));
+    config.value_ = std::make_shared<nlohmann::json>(nlohmann::json::parse(json));
   } catch (const nlohmann::json::exception& error) {
     fail(ErrorCode::model, config.file_, " is damaged: ", error.what());
   }
@@ -40,6 +46,15 @@ std::vector<Config> Config::items() const {
   }
   return items;
 }
+
+std::vector<std::string> Config::keys() const {
+  std::vector<std::string> keys;
+  if (!value_ || !value_->is_object()) return keys;
+  for (const auto& member : value_->items()) keys.push_back(member.key());
+  return keys;
+}
+
+bool Config::is_text() const { return value_ && value_->is_string(); }
 
 std::size_t Config::index() const {
   constexpr std::size_t kLimit = std::size_t{1} << 24;

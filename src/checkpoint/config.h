@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hushpage {
@@ -15,6 +16,7 @@ class Config {
  public:
   /// A missing file gives an absent Config.
   static Config of_file(const std::filesystem::path& path);
+  static Config of_text(const std::string& file, std::string_view json);
 
   explicit operator bool() const { return value_ != nullptr; }
   Config operator[](const std::string& key) const;
@@ -22,6 +24,9 @@ class Config {
   Config otherwise(const Config& other) const { return *this ? *this : other; }
   /// The values of a list or an object; a single value gives itself, and an absent one nothing.
   std::vector<Config> items() const;
+  /// Of an object.
+  std::vector<std::string> keys() const;
+  bool is_text() const;
 
   /// A whole number from 0 to 2^24.
   std::size_t index() const;

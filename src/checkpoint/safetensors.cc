@@ -28,7 +28,8 @@ std::size_t unsigned_of(const nlohmann::json& value) {
 
 StoredTensor parse_entry(const std::string& name, const nlohmann::json& entry, const Bytes& file,
                          std::size_t data_start) {
-  StoredTensor tensor{entry.at("dtype").get<std::string>(), {}, nullptr, file};
+  StoredTensor tensor{
+      entry.at("dtype").get<std::string>(), {}, nullptr, std::make_shared<Bytes>(file)};
   std::size_t bytes = stored_size(tensor.type);
   bool overflows = false;
   for (const nlohmann::json& extent : entry.at("shape")) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct StoredTensor {
   std::string type;  ///< As safetensors spells it: "BF16", "F32", ...
   std::vector<std::size_t> shape;
   const void* data = nullptr;
-  Bytes file;  ///< Keeps `data` alive.
+  std::shared_ptr<const void> owner;  ///< Keeps `data` alive.
 };
 
 using StoredTensors = std::map<std::string, StoredTensor, std::less<>>;

@@ -10,7 +10,7 @@ int run_models_list(Arguments&, Console& console) {
   const auto print_row = [&](const std::string& name, const std::string& repository,
                              const std::string& size, const std::string& licence,
                              const std::string& place) {
-    console.print(concat(std::left, std::setw(17), name, std::setw(42), repository, std::setw(9),
+    console.print(concat(std::left, std::setw(17), name, std::setw(61), repository, std::setw(9),
                          size, std::setw(12), licence, place, "\n"));
   };
   print_row("NAME", "HUB ID", "SIZE", "LICENCE", "FOLDER");

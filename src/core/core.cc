@@ -52,6 +52,7 @@ std::string context_of(const std::filesystem::path& folder) {
 struct ImageModel::Networks {
   std::optional<granite_docling::Model> granite;
   std::optional<qwen3_5::Model> qwen;
+  std::string usual_instruction;  // For Qwen3.5, when no prompt is given.
 };
 
 ImageModel::ImageModel(const std::filesystem::path& folder, const ModelOptions& options) {
@@ -61,6 +62,8 @@ ImageModel::ImageModel(const std::filesystem::path& folder, const ModelOptions& 
         ? void(networks->qwen.emplace(folder, make_ops(compute_of(options))))
         : void(networks->granite.emplace(folder, make_ops(compute_of(options))));
   });
+  networks->usual_instruction =
+      qwen3_5::knows_transcript_prompt(folder) ? qwen3_5::kTranscriptPrompt : qwen3_5::kBlockPrompt;
   networks_ = networks;
 }
 
@@ -75,11 +78,11 @@ Reading ImageModel::read(const Pixels& pixels, const std::string& prompt, std::s
     return reading_of(model->read({&request, 1}, observer).front(), model->tokenizer());
   }
   const qwen3_5::Model& model = *networks_->qwen;
-  const qwen3_5::Request request{
-      .instruction = prompt.empty() ? qwen3_5::kTranscriptPrompt : qwen3_5::instruction_for(prompt),
-      .is_bucket = prompt.empty(),
-      .max_tokens = max_tokens,
-      .watcher = stream_text(model.tokenizer(), on_text)};
+  const qwen3_5::Request request{.instruction = prompt.empty() ? networks_->usual_instruction
+                                                               : qwen3_5::instruction_for(prompt),
+                                 .is_bucket = prompt.empty(),
+                                 .max_tokens = max_tokens,
+                                 .watcher = stream_text(model.tokenizer(), on_text)};
   qwen3_5::Patches patches = request.is_bucket
                                  ? qwen3_5::bucket_patches(image)
                                  : qwen3_5::natural_patches(image, model.pixel_limits());

@@ -119,12 +119,12 @@ EntityQuery::EntityQuery(std::string_view utf8, const ExtractOptions& given)
   schema = schema_of(options);
 }
 
-EntityReader::EntityReader(const std::filesystem::path& folder, Compute compute,
+EntityReader::EntityReader(const Checkpoint& checkpoint, Compute compute,
                            const SharedModels& store) {
-  if (gliner2::is_gliner2(folder)) {
-    gliner2_ = ModelStore::network<gliner2::Model>(store, folder, compute);
+  if (gliner2::is_gliner2(checkpoint.folder)) {
+    gliner2_ = ModelStore::network<gliner2::Model>(store, checkpoint, compute);
   } else {
-    classifier_ = ModelStore::network<token_classifier::Model>(store, folder, compute);
+    classifier_ = ModelStore::network<token_classifier::Model>(store, checkpoint, compute);
   }
 }
 

@@ -23,7 +23,7 @@ struct EntityQuery {
 /// GLiNER2 or a token classifier, with the decoding of its reference. Threads may share one.
 class EntityReader {
  public:
-  EntityReader(const std::filesystem::path& folder, Compute compute, const SharedModels& store);
+  EntityReader(const Checkpoint& checkpoint, Compute compute, const SharedModels& store);
 
   Extraction extract(const EntityQuery& query, const Observer& observer) const;
 

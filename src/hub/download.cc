@@ -8,7 +8,7 @@
 
 #include "base/descriptor.h"
 #include "base/observe.h"
-#include "hub/http.h"
+#include "hub/retries.h"
 #include "text/unicode.h"
 
 namespace hushpage::hub {
@@ -19,19 +19,8 @@ using namespace std::chrono_literals;
 
 constexpr long kNotFound = 404;
 constexpr long kBadRange = 416;
-constexpr int kFruitlessTries = 3;
+constexpr long kUnauthorized = 401;
 constexpr int kMostTries = 100;
-
-bool is_passing_failure(const Response& response) {
-  return !response.error.empty() || response.status >= 500 || response.status == 429;
-}
-
-[[noreturn]] void fail_request(const Response& response, const std::string& url) {
-  if (!response.error.empty()) fail(ErrorCode::model, "cannot fetch ", url, ": ", response.error);
-  const bool is_refused = response.status == 401 || response.status == 403;
-  fail(ErrorCode::model, "cannot fetch ", url, ": HTTP ", response.status,
-       is_refused ? ". The model does not exist, or is private or gated and needs HF_TOKEN" : "");
-}
 
 int open_for_writing(const fs::path& path) {
   create_directories(path.parent_path());
@@ -40,20 +29,26 @@ int open_for_writing(const fs::path& path) {
   return descriptor;
 }
 
-std::string header(const Response& response, const char* preferred, const char* fallback) {
-  for (const char* name : {preferred, fallback}) {
-    if (response.headers.contains(name)) return response.headers.at(name);
-  }
-  return "";
-}
-
 }  // namespace
 
 Downloader::Downloader(const Settings& settings, std::string repository, const Observer& observer)
     : settings_(settings),
       repository_(std::move(repository)),
       cache_(settings.cache, repository_),
-      observer_(observer) {}
+      observer_(observer),
+      token_(settings.token) {}
+
+// A token that has expired is refused even for a public model.
+Response Downloader::ask(Request request) const {
+  request.token = token_;
+  Response response = send(request, observer_);
+  if (response.status != kUnauthorized || token_.empty()) return response;
+  request.token.clear();
+  Response without = send(request, observer_);
+  if (without.status == kUnauthorized) return response;
+  token_.clear();
+  return without;
+}
 
 void Downloader::require_network(const std::string& name) const {
   if (settings_.is_offline) {
@@ -71,15 +66,27 @@ std::optional<Downloader::Listing> Downloader::describe(const std::string& revis
                                                         const std::string& name) const {
   require_network(name);
   const std::string url = url_of(revision, name);
-  const Response response = send({url, settings_.token}, observer_);
-  if (response.status == kNotFound) return std::nullopt;
-  if (response.status != 200 || !response.error.empty()) fail_request(response, url);
+  Response response = ask({url});
+  const auto is_answer = [&] {
+    return response.error.empty() && (response.status < 400 || response.status == kNotFound);
+  };
+  for (int failures = 1; !is_answer(); ++failures) {
+    wait_to_retry(response, url, failures, observer_);
+    response = ask({url});
+  }
+  if (response.status == kNotFound) {
+    // Python believes these notes too, so they hold only what the hub itself has said.
+    if (response.header("x-error-code") == "EntryNotFound" && is_hex(revision, 40))
+      cache_.note_absent(revision, name);
+    return std::nullopt;
+  }
 
   // A large file is a redirect, which speaks for it in the "linked" headers.
-  const std::string etag =
-      replace_all(replace_all(header(response, "x-linked-etag", "etag"), "W/", ""), "\"", "");
-  const std::string size = header(response, "x-linked-size", "content-length");
-  Listing listing{header(response, "x-repo-commit", ""),
+  const bool is_linked = response.headers.contains("x-linked-etag");
+  const std::string etag = replace_all(
+      replace_all(response.header(is_linked ? "x-linked-etag" : "etag"), "W/", ""), "\"", "");
+  const std::string size = response.header(is_linked ? "x-linked-size" : "content-length");
+  Listing listing{response.header("x-repo-commit"),
                   {name, std::strtoull(size.c_str(), nullptr, 10), etag, etag}};
   if (!is_hex(listing.commit, 40) || !(is_hex(etag, 40) || is_hex(etag, 64))) {
     fail(ErrorCode::model, url, " gives no commit and hash, as a Hugging Face hub would");
@@ -127,7 +134,7 @@ bool Downloader::transfer(const std::string& revision, const RemoteFile& file,
                           const fs::path& partial) const {
   const Descriptor output(open_for_writing(partial));
   std::uint64_t held = file_size(partial);
-  Request request{url_of(revision, file.name), settings_.token};
+  Request request{url_of(revision, file.name)};
   request.on_body = [&](std::uint64_t offset, std::string_view bytes) {
     if (file.size != 0 && offset + bytes.size() > file.size) {
       remove(partial);
@@ -143,15 +150,13 @@ bool Downloader::transfer(const std::string& revision, const RemoteFile& file,
 
   for (int tries = 1, fruitless = 0; file.size == 0 || held < file.size; ++tries) {
     request.first_byte = held;
-    const Response response = send(request, observer_);
+    const Response response = ask(request);
     if (response.status == kNotFound) return false;
     if (response.error.empty() && (response.status / 100 == 2 || response.status == kBadRange))
       break;
     fruitless = held > request.first_byte ? 0 : fruitless + 1;
-    if (!is_passing_failure(response) || fruitless == kFruitlessTries || tries == kMostTries) {
-      fail_request(response, request.url);
-    }
-    std::this_thread::sleep_for(fruitless * 500ms);
+    if (tries == kMostTries) fail_request(response, request.url);
+    wait_to_retry(response, request.url, fruitless, observer_);
   }
   return true;
 }

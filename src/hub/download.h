@@ -4,6 +4,7 @@
 #include <string>
 
 #include "hub/cache.h"
+#include "hub/http.h"
 #include "hub/settings.h"
 #include "hushpage/progress.h"
 
@@ -26,6 +27,7 @@ class Downloader {
   bool fetch(const std::string& revision, const RemoteFile& file) const;
 
  private:
+  Response ask(Request request) const;
   bool transfer(const std::string& revision, const RemoteFile& file,
                 const std::filesystem::path& partial) const;
   void require_network(const std::string& name) const;
@@ -35,6 +37,7 @@ class Downloader {
   std::string repository_;
   RepositoryCache cache_;
   const Observer& observer_;
+  mutable std::string token_;  // Empty once the hub has refused it.
 };
 
 }  // namespace hushpage::hub

@@ -24,6 +24,7 @@ struct Transfer {
   Response response;
   std::uint64_t received = 0;
   std::exception_ptr failure;
+  bool has_stopped_at_link = false;
 
   long status() const {
     long code = 0;
@@ -51,7 +52,11 @@ std::size_t on_header(char* data, std::size_t, std::size_t size, Transfer* trans
     std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
     transfer->response.headers[name] = trim(line.substr(colon + 1));
   }
-  return size;
+  // The hub's redirect says all about a large file, and its storage need not answer a HEAD.
+  transfer->has_stopped_at_link = !transfer->request.on_body && trim(line).empty() &&
+                                  transfer->response.headers.contains("x-linked-etag") &&
+                                  transfer->status() / 100 == 3;
+  return transfer->has_stopped_at_link ? 0 : size;
 }
 
 std::size_t on_body(char* data, std::size_t, std::size_t size, Transfer* transfer) {
@@ -106,7 +111,8 @@ Response send(const Request& request, const Observer& observer) {
   const CURLcode result = curl_easy_perform(curl);
   if (transfer.failure) std::rethrow_exception(transfer.failure);
   transfer.response.status = transfer.status();
-  if (result != CURLE_OK) transfer.response.error = curl_easy_strerror(result);
+  if (result != CURLE_OK && !transfer.has_stopped_at_link)
+    transfer.response.error = curl_easy_strerror(result);
   return transfer.response;
 }
 

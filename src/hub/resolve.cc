@@ -16,7 +16,7 @@ constexpr const char* kMainBranch = "main";
 
 struct HubId {
   std::string repository, revision;
-  bool is_pinned = false;
+  bool has_hashes = false;  // Of our own, by which its files are checked.
 };
 
 HubId parse_hub_id(const std::string& name) {
@@ -74,44 +74,55 @@ fs::path resolve_pinned(const Pin& pin, const Settings& settings, Fetch fetch,
   return cache.snapshot(pin.revision);
 }
 
+std::string newest_commit(const HubId& id, const Downloader& downloader, const Settings& settings) {
+  for (const char* name : {kConfigFile, kAdapterConfigFile}) {
+    auto listing = downloader.describe(id.revision, name);
+    // A mirror may lack a pinned commit, and still have the same files on its main branch.
+    if (!listing && id.has_hashes) listing = downloader.describe(kMainBranch, name);
+    if (listing) return listing->commit;
+  }
+  fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
+}
+
+void obtain_weights(const fs::path& folder, const Obtain& obtain, const Settings& settings) {
+  const bool is_adapter = holds_adapter(folder);
+  if (is_adapter ? obtain({kAdapterWeightsFile}) : obtain({kWeightsFile, kShardIndexFile})) {
+    if (is_adapter) return;
+    for (const std::string& shard : weight_files(folder)) obtain({shard.c_str()});
+  } else if (!settings.is_offline) {
+    fail(ErrorCode::model, "it has no ", is_adapter ? kAdapterWeightsFile : kWeightsFile,
+         ". Pickled weights can run code, and are not read");
+  }
+}
+
 fs::path resolve_unpinned(const HubId& id, const Needs& needs, const Settings& settings,
                           Fetch fetch, const Observer& observer) {
   const RepositoryCache cache(settings.cache, id.repository);
   const Downloader downloader(settings, id.repository, observer);
   const bool refreshes = fetch == Fetch::refresh;
   if (refreshes) cache.distrust();
-  std::optional<std::string> commit = cache.commit_of(id.revision);
-  if (!commit || refreshes) {
-    auto listing = downloader.describe(id.revision, "config.json");
-    // A mirror may lack a pinned commit, and still have the same files on its main branch.
-    if (!listing && id.is_pinned) listing = downloader.describe(kMainBranch, "config.json");
-    if (!listing)
-      fail(ErrorCode::model, "it is not a folder, and ", settings.endpoint, " has no such model");
-    commit = listing->commit;
-  }
+  const std::optional<std::string> known = refreshes ? std::nullopt : cache.commit_of(id.revision);
+  const std::string commit = known ? *known : newest_commit(id, downloader, settings);
 
-  fs::path folder = cache.snapshot(*commit);
-  const auto obtain = [&](const std::string& name) {
-    if (!refreshes && exists(folder / name)) return true;
-    if (!refreshes && (settings.is_offline || cache.is_known_absent(*commit, name))) return false;
-    const auto listing = downloader.describe(*commit, name);
-    if (!listing || !downloader.fetch(*commit, listing->file)) {
-      cache.note_absent(*commit, name);
-      return false;
-    }
-    cache.link(*commit, listing->file);
+  fs::path folder = cache.snapshot(commit);
+  const auto download = [&](const std::string& name) {
+    if (!refreshes && (settings.is_offline || cache.is_known_absent(commit, name))) return false;
+    const auto listing = downloader.describe(commit, name);
+    if (!listing) return false;
+    if (!downloader.fetch(commit, listing->file))
+      fail(ErrorCode::model, settings.endpoint, " lists ", name,
+           ", but its storage has no such file");
+    cache.link(commit, listing->file);
     return true;
   };
-  obtain("config.json");
-  for (const std::string& name : needs.files) obtain(name);
-  needs.check(folder);
-  if (!obtain(kWeightsFile) && obtain(kShardIndexFile)) {
-    for (const std::string& shard : weight_files(folder)) obtain(shard);
-  } else if (cache.is_known_absent(*commit, kWeightsFile) && !exists(folder / kWeightsFile)) {
-    fail(ErrorCode::model, "it has no ", kWeightsFile,
-         ". Pickled weights can run code, and are not read");
-  }
-  if (!is_hex(id.revision, 40)) cache.set_commit(id.revision, *commit);
+  const Obtain obtain = [&](std::initializer_list<const char*> names) {
+    const auto is_cached = [&](const char* name) { return !refreshes && exists(folder / name); };
+    return std::ranges::any_of(names, is_cached) || std::ranges::any_of(names, download);
+  };
+  obtain({kAdapterConfigFile, kConfigFile});
+  needs(folder, obtain);
+  obtain_weights(folder, obtain, settings);
+  if (!is_hex(id.revision, 40)) cache.set_commit(id.revision, commit);
   return folder;
 }
 
@@ -131,9 +142,9 @@ void require_consent(const HubId& id, const Settings& settings, const Observer& 
 fs::path resolve_partly_pinned(const Pin& pin, const Needs& needs, const Settings& settings,
                                Fetch fetch, const Observer& observer) {
   const RepositoryCache cache(settings.cache, pin.repository);
-  HubId id{pin.repository, pin.revision, true};
+  HubId id{pin.repository, pin.revision, !pin.files.empty()};
   const std::optional<fs::path> cached = find_cached(pin);
-  if (cached && !pin.files.empty()) id.revision = cached->filename();
+  if (cached) id.revision = cached->filename();
   // Without a copy, the hub must be asked whether it has the commit.
   fs::path folder =
       resolve_unpinned(id, needs, settings, cached ? fetch : Fetch::refresh, observer);
@@ -167,8 +178,8 @@ fs::path resolve(const std::string& name, const Needs& needs, Fetch fetch,
 std::optional<fs::path> find_cached(const Pin& pin) {
   const RepositoryCache cache(Settings::from_environment().cache, pin.repository);
   if (pin.files.empty()) {
-    const std::optional<std::string> commit = cache.commit_of(pin.revision);
-    return commit ? std::optional(cache.snapshot(*commit)) : std::nullopt;
+    const fs::path folder = cache.snapshot(pin.revision);
+    return is_folder(folder) ? std::optional(folder) : std::nullopt;
   }
   return find_snapshot(cache, pin, [](const fs::path& path, const RemoteFile& file) {
     std::error_code ignored;

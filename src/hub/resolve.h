@@ -11,12 +11,13 @@
 
 namespace hushpage::hub {
 
-/// What an architecture reads from a checkpoint besides its weights.
-struct Needs {
-  std::vector<std::string> files;  ///< A repository need not have them all. config.json is implied.
-  /// Throws if those files show another architecture, before any weights are fetched.
-  std::function<void(const std::filesystem::path&)> check;
-};
+/// Fetches the first of these files that the repository has, unless one is there already. False if
+/// it has none.
+using Obtain = std::function<bool(std::initializer_list<const char*> names)>;
+
+/// Obtains what an architecture reads besides its weights, given a folder with its config.json.
+/// Throws if those files show another architecture, before any weights are fetched.
+using Needs = std::function<void(const std::filesystem::path&, const Obtain&)>;
 
 enum class Fetch {
   if_missing,  ///< A complete cache is used without asking the hub.

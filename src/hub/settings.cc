@@ -46,6 +46,7 @@ Settings Settings::from_environment() {
   settings.token = trim(environment("HF_TOKEN").value_or(""));
   if (settings.token.empty())
     std::ifstream(path_variable("HF_TOKEN_PATH", home / "token")) >> settings.token;
+  if (is_true(environment("HF_HUB_DISABLE_IMPLICIT_TOKEN").value_or(""))) settings.token.clear();
   settings.is_offline = is_true(
       environment("HF_HUB_OFFLINE").value_or(environment("TRANSFORMERS_OFFLINE").value_or("")));
   return settings;

@@ -53,12 +53,13 @@ class Extractor::Engine {
     if (reader_) return *reader_;
     if (name_ == kNoDetector)
       fail(ErrorCode::usage, "extract needs a detector; scan runs the rules alone");
-    open_detector(name_,
-                  advise_small_detector(name_) +
-                      "A token classifier has fixed labels, so leave out --labels.",
-                  observer, [&](const std::filesystem::path& folder) {
-                    reader_.emplace(folder, settle_device(compute_, folder), models_);
-                  });
+    const std::string advice = name_ == kDefaultDetector
+                                   ? ""
+                                   : concat("For a model with fixed labels, pass --detector ",
+                                            kDefaultDetector, " and leave out --labels.");
+    open_detector(name_, advice, observer, [&](const Checkpoint& checkpoint) {
+      reader_.emplace(checkpoint, settle_device(compute_, checkpoint.own_folder), models_);
+    });
     return *reader_;
   }
 

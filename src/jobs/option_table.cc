@@ -159,12 +159,12 @@ Rows results() { return {
 Rows what_to_find() { return {
   {{"detector"}, path("NAME").repeated().by_default(kDefaultDetector).or_from("HUSHPAGE_DETECTOR"),
    kSearches | kServe, kLocal,
-   "The model that finds names: gliner2-pii, bert-ner, a folder or a hub id. With none, the rules "
-   "work alone.", set_detectors},
+   "The model that finds names: hushpage-pii, gliner2-pii, bert-ner, a folder or a hub id. With "
+   "none, the rules work alone.", set_detectors},
   {{"detector"}, one_of({"none"}), kSearches, kRequest,
    "The rules work alone, without the server's detectors.", set_detectors},
-  {{"detector"}, path("NAME").by_default(kDefaultDetector).or_from("HUSHPAGE_DETECTOR"), kExtracts,
-   kLocal, "The model: gliner2-pii, bert-ner, a folder or a hub id.", set_detectors},
+  {{"detector"}, path("NAME").by_default(kDefaultExtractor).or_from("HUSHPAGE_DETECTOR"), kExtracts,
+   kLocal, "The model: gliner2-pii, hushpage-pii, bert-ner, a folder or a hub id.", set_detectors},
   {{"policy"}, path("NAME"), kSearches | kServe, kLocal,
    "default, hipaa, us-court, or a policy file, whose \"never\" lists what must stay.", set_policy},
   {{"policy"}, one_of({"default", "hipaa", "us-court"}), kSearches, kRequest,
@@ -180,7 +180,7 @@ Rows what_to_find() { return {
   {{"label"}, pairs("NAME=TEXT"), kSearches, kEverywhere, "One such label, with its description.",
    [](Engines& e, Given v) { add_labels(e.redactor.labels, v); }},
   {{"threshold", "score_threshold"}, fraction(), kSearches, kEverywhere,
-   "The least score of a detector's finding, from 0 to 1. Default: the policy's, or 0.5.",
+   "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's.",
    [](Engines& e, Given v) { e.redactor.threshold = v.fraction(); }},
   {{"findings"}, path("PATH"), kRedact, kWritesFiles,
    "Apply a reviewed findings file of scan, or a folder of them, and search nothing.",

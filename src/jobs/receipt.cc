@@ -27,13 +27,17 @@ std::string hash_of(const fs::path& path) {
 }
 
 // Its configuration and tokenizer decide an answer too.
-std::map<std::string, std::string> hash_settings(const fs::path& folder) {
+std::map<std::string, std::string> hash_settings(const Checkpoint& checkpoint) {
+  const fs::path& folder = checkpoint.folder;
   std::map<std::string, std::string> hashes;
   for (const char* name : {"config.json", "encoder_config/config.json", "generation_config.json",
                            "preprocessor_config.json", "processor_config.json", "tokenizer.json",
                            "tokenizer_config.json", "vocab.txt"}) {
     if (std::error_code ignored; exists(folder / name, ignored))
       hashes[name] = hash_of(folder / name);
+  }
+  for (const auto& [name, file] : checkpoint.adapter) {
+    if (name != kAdapterWeightsFile) hashes["adapter/" + name] = sha256(file.view());
   }
   return hashes;
 }
@@ -61,25 +65,27 @@ Receipt certify_model(const std::string& name, const ReceiptOptions& options,
   const Device device = options.device == Device::gpu ? Device::gpu : Device::cpu;
   const auto gpu = device == Device::gpu ? std::optional(required_gpu()) : std::nullopt;
   Receipt receipt{verify_model(name)};
-  const fs::path& folder = receipt.files.folder;
+  const Checkpoint checkpoint = locate_model(name);
   if (gpu) {
     receipt.gpu = gpu->name + ": " + gpu->description;
-    note_gpu_verdict(folder, *gpu, false);  // An error below must end an earlier pass too.
+    note_gpu_verdict(checkpoint.own_folder, *gpu,
+                     false);  // An error below must end an earlier pass too.
   }
   std::map<std::string, std::string> weights;
   with_context(model_context(name), [&] {
-    for (const std::string& file : weight_files(folder)) weights[file] = hash_of(folder / file);
-    receipt.checks = run_canaries(folder, device, observer);
+    weights = hash_weights(checkpoint);
+    receipt.checks = run_canaries(checkpoint, device, observer);
     if (hub::find_pin(name) != nullptr)
-      receipt.checks.push_back(check_sample(folder, device, observer));
+      receipt.checks.push_back(check_sample(checkpoint, device, observer));
     if (gpu)
-      std::ranges::move(compare_gpu_with_cpu(folder, observer), std::back_inserter(receipt.checks));
+      std::ranges::move(compare_gpu_with_cpu(checkpoint, observer),
+                        std::back_inserter(receipt.checks));
     if (!recording) return;
-    for (ModelCheck& check : recording->replay(folder, weights, device, observer))
+    for (ModelCheck& check : recording->replay(checkpoint, weights, device, observer))
       receipt.checks.push_back(std::move(check));
   });
   receipt.verdict = verdict_of(receipt.checks, recording.has_value());
-  if (gpu) note_gpu_verdict(folder, *gpu, receipt.verdict != "failed");
+  if (gpu) note_gpu_verdict(checkpoint.own_folder, *gpu, receipt.verdict != "failed");
 
   Json json = {{"format", "hushpage-receipt"},
                {"version", 1},
@@ -90,7 +96,7 @@ Receipt certify_model(const std::string& name, const ReceiptOptions& options,
                  {"sha256", hash_of(library_file())},
                  {"device", gpu ? "gpu" : "cpu"}}},
                {"weights", weights},
-               {"settings", hash_settings(folder)},
+               {"settings", hash_settings(checkpoint)},
                {"matched_known_hashes", receipt.files.hashed_files},
                {"recording", recording ? Json(recording->sha256()) : Json()}};
   if (gpu) {

@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/digest.h"
-#include "checkpoint/checkpoint.h"
-#include "hub/resolve.h"
+#include "catalog/checkpoints.h"
 #include "hushpage/redact.h"
 #include "hushpage/version.h"
 #include "sources/pages/page_json.h"
@@ -35,13 +34,10 @@ Json hash_of(const fs::path& path) {
 }
 
 Json describe_model(const std::string& name) {
-  const fs::path folder = hub::locate(name).folder;
   // The path of a folder may name its owner.
   std::error_code ignored;
-  Json json = {{"name", fs::is_directory(name, ignored) ? "folder" : name}};
-  for (const std::string& file : weight_files(folder))
-    json["sha256"][file] = hash_of(folder / file);
-  return json;
+  return {{"name", fs::is_directory(name, ignored) ? "folder" : name},
+          {"sha256", hash_weights(locate_model(name))}};
 }
 
 Json describe_outputs(const JobFile& file) {

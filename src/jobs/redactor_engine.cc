@@ -70,9 +70,10 @@ std::string RedactorEngine::hash_key() {
 }
 
 std::vector<std::string> RedactorEngine::models(bool has_read_pages) const {
-  std::set<std::string> names(options.detectors.begin(), options.detectors.end());
+  const std::vector<std::string> detectors = detectors_for(options.detectors, policy);
+  std::set<std::string> names(detectors.begin(), detectors.end());
   if (has_read_pages) names.insert(options.reader);
-  for (const char* name : {kNoDetector, kTextReader, kTesseract}) names.erase(name);
+  for (const char* name : {kTextReader, kTesseract}) names.erase(name);
   return {names.begin(), names.end()};
 }
 

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <typeindex>
 
+#include "checkpoint/checkpoint.h"
 #include "hushpage/models.h"
 #include "ops/device.h"
 
@@ -32,10 +33,10 @@ class ModelStore {
 
   template <typename Network>
   static std::shared_ptr<const Network> network(const SharedModels& store,
-                                                const std::filesystem::path& folder,
-                                                Compute compute) {
-    return obtain<Network>(store, folder, compute,
-                           [&] { return std::make_shared<Network>(folder, make_ops(compute)); });
+                                                const Checkpoint& checkpoint, Compute compute) {
+    return obtain<Network>(store, checkpoint.own_folder, compute, [&] {
+      return std::make_shared<Network>(checkpoint, make_ops(compute));
+    });
   }
 
  private:

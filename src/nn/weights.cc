@@ -43,7 +43,7 @@ Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& sh
       std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
   const std::size_t rows = columns != 0 ? size / columns : shape.size() > 1 ? shape.front() : 1;
   return ops_->bind({stored.data, {rows, size / rows}, element_type(full_name, stored.type)},
-                    std::make_shared<Bytes>(stored.file));
+                    stored.owner);
 }
 
 }  // namespace hushpage

@@ -31,7 +31,8 @@ constexpr float score_of(Basis basis) {
   }
 }
 
-/// Says that some bytes are a value of a type or, as an objection, that they are not.
+/// Says that some bytes are a value of a type or, as an objection, that they are not. An objection
+/// whose basis is `detector` is only against what a model has found.
 struct Claim {
   Range place;
   TypeId type = TypeId::none;  ///< An objection without a type is against all types.
@@ -40,6 +41,9 @@ struct Claim {
   /// Only a sure objection overrules a sure claim, and only a sure value is looked for elsewhere.
   bool is_sure = basis != Basis::guess;
   bool objects = false;
+
+  /// A model's "identifier" says less than a rule's "passport".
+  bool is_vague() const { return type == TypeId::id_number && basis == Basis::detector; }
 };
 
 /// Claims can only be added, so no recognizer can lose what another has found.

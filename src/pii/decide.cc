@@ -35,6 +35,7 @@ class Objections {
                                                 [](const Claim& one) { return one.place.begin; });
     for (std::size_t i = later - list_.begin(); i > 0 && reach_[i - 1] >= claim.place.end; --i) {
       const Claim& objection = list_[i - 1];
+      if (objection.basis == Basis::detector && claim.basis != Basis::detector) continue;
       if (objection.place.end >= claim.place.end && rank_of(objection) >= rank_of(claim) &&
           (objection.type == TypeId::none || objection.type == claim.type))
         return true;
@@ -72,8 +73,8 @@ void add_within_fields(const Claim& claim, const Tokens& tokens, std::vector<Cla
 
 std::vector<Claim> join_overlaps(std::vector<Claim> claims) {
   const auto precedence = [](const Claim& claim) {
-    return std::tuple(claim.place.size(), is_the_users(claim), claim.basis != Basis::repeat,
-                      claim.score);
+    return std::tuple(!claim.is_vague(), claim.place.size(), is_the_users(claim),
+                      claim.basis != Basis::repeat, claim.score);
   };
   sort_by_place(claims);
   std::vector<Claim> joined;

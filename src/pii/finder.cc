@@ -28,6 +28,19 @@ std::string identity_in(const Tokens& tokens, const Claim& claim, const People& 
   return identity;
 }
 
+// After a title, a rule takes every capitalised word: "Dr Nuria Velt Department". Where a model
+// ends the full name before an everyday word, that word goes here, but is not looked for elsewhere.
+Stretch without_strays(const Tokens& tokens, Stretch name,
+                       std::span<const std::size_t> detected_ends, const IsCommonWord& is_common) {
+  const auto later = std::ranges::upper_bound(detected_ends, name.end);
+  if (later == detected_ends.begin()) return name;
+  const Stretch detected{name.first, *(later - 1)};
+  const bool has_strays = !detected.empty() && detected.end < name.end &&
+                          tokens[detected.end].is_word() && read_name(tokens, detected).is_full &&
+                          is_common(tokens.lower(detected.end));
+  return has_strays ? detected : name;
+}
+
 }  // namespace
 
 Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors)
@@ -48,11 +61,7 @@ std::vector<Detections> Finder::detect(std::span<const Passage* const> passages,
   std::vector<Detections*> targets;
   for (std::size_t i = 0; i < passages.size() && has_detectors(); ++i) {
     if (!has_letter_or_digit(passages[i]->text)) continue;
-    std::string& text = texts.emplace_back(passages[i]->text);
-    std::ranges::replace(text, kCellEnd, ';');
-    std::ranges::replace(text, kRowEnd, '.');
-    std::ranges::replace(text, '\f', ' ');  // BERT's tokenizer would drop it, and join two words.
-    std::ranges::replace(text, '\v', ' ');
+    texts.push_back(passages[i]->text);
     targets.push_back(&all[i]);
   }
   for (const auto& detector : detectors_) {
@@ -74,10 +83,20 @@ std::vector<Claim> Finder::search(const Passage& passage, const Tokens& tokens,
   const Range body = tokens.text().from_original(passage.body);
   std::erase_if(found, [&](const Claim& claim) { return !claim.place.overlaps(body); });
   const IsCommonWord is_common = common_words();
+  std::vector<std::size_t> detected;
+  for (const Claim& claim : detections) {
+    if (claim.type == TypeId::person)
+      detected.push_back(tokens.covering(tokens.text().from_original(claim.place)).end);
+  }
+  std::ranges::sort(detected);
   for (const Claim& claim : found) {
     const bool is_found_anyway = claim.basis >= Basis::user && claim.type != TypeId::person;
-    if (claim.is_sure && !is_found_anyway)
-      memory.remember(tokens, tokens.covering(claim.place), claim.type, is_common);
+    if (!claim.is_sure || is_found_anyway) continue;
+    const Stretch value = tokens.covering(claim.place);
+    memory.remember(
+        tokens,
+        claim.type == TypeId::person ? without_strays(tokens, value, detected, is_common) : value,
+        claim.type, is_common);
   }
   return found;
 }

@@ -17,6 +17,19 @@ bool is_in_prose(const Tokens& tokens, std::size_t i) {
   return is_plain(i) && (is_small(i - 1) || is_small(i + 1));
 }
 
+// CLD2 only guesses at a few words, so those are taken for their script's commonest language.
+std::string likeliest_language(std::string_view text) {
+  constexpr std::size_t kFewestLetters = 60;
+  const std::string script = script_of(text);
+  const std::string usual = script == "Hani"   ? "zho"
+                            : script == "Arab" ? "ara"
+                            : script == "Cyrl" ? "rus"
+                                               : "und";
+  const bool is_short = usual != "und" && count_code_points(text) < kFewestLetters;
+  const std::string language = is_short ? "" : language_of(text);
+  return language.empty() ? usual : language;
+}
+
 }  // namespace
 
 std::vector<std::string> kept_languages(const Passage& passage, const Tokens& tokens,
@@ -42,16 +55,13 @@ std::vector<std::string> kept_languages(const Passage& passage, const Tokens& to
       continue;
     }
     // A Greek letter or two are a formula's. An ideograph is a word by itself.
-    const bool is_ideograph = code_point_at(word, 0).value >= kFirstIdeograph;
+    const bool is_ideograph = tokens[i].is_ideograph;
     const std::size_t letters = is_ideograph ? kShortestWord : count_code_points(word);
     foreign_letters += letters >= kShortestWord ? letters : 0;
     foreign.append(word).append(is_ideograph ? "" : " ");
   }
   std::vector<std::string> languages;
-  if (foreign_letters >= kFewestForeignLetters) {
-    const std::string language = language_of(foreign);
-    languages.push_back(language.empty() ? "und" : language);
-  }
+  if (foreign_letters >= kFewestForeignLetters) languages.push_back(likeliest_language(foreign));
   for (const LanguageShare& share : languages_of(prose)) {
     if (share.bytes >= kFewestProseBytes) languages.push_back(share.language);
   }

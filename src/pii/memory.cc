@@ -24,7 +24,7 @@ Spelling spelling_of(const Tokens& tokens, Stretch value) {
 bool lies_within(const Claim& claim, std::span<const Claim> sorted) {
   const auto other = std::ranges::lower_bound(sorted, claim.place.end, {},
                                               [](const Claim& one) { return one.place.end; });
-  return other != sorted.end() && other->place.begin <= claim.place.begin;
+  return other != sorted.end() && other->place.begin <= claim.place.begin && !other->is_vague();
 }
 
 }  // namespace
@@ -36,8 +36,22 @@ Memory Memory::upon(const std::shared_ptr<const Memory>& base) {
   return memory;
 }
 
+// Each character of such a name is a word of its own elsewhere, so only the whole is looked for,
+// and the parts of a foreign one, as in "约翰·史密斯".
+void Memory::remember_unspaced(const Tokens& tokens, Stretch name) {
+  const auto add = [&](Stretch part) {
+    part = tokens.trimmed(part);
+    if (part.end > part.first + 1) values_.add(tokens, part, TypeId::person);
+  };
+  add(name);
+  tokens.for_each_part(
+      name, [&](std::size_t i) { return !tokens[i].is_word(); }, add);
+}
+
 void Memory::remember(const Tokens& tokens, Stretch value, TypeId type,
                       const IsCommonWord& is_common) {
+  if (type == TypeId::person && tokens[value.first].is_ideograph)
+    return remember_unspaced(tokens, value);
   if (type == TypeId::person) {
     if (are_initials_in_brackets(tokens, value)) return;
     const PersonName name = read_name(tokens, value);

@@ -23,6 +23,7 @@ class Memory {
   People people;
 
  private:
+  void remember_unspaced(const Tokens& tokens, Stretch name);
   void find_values(const Passage& passage, const Tokens& tokens, std::vector<Claim>& repeats) const;
 
   std::shared_ptr<const Memory> base_;

@@ -222,9 +222,9 @@ bool People::can_stand_alone(const Tokens& tokens, std::size_t i) const {
   if (!token.is(kOrdinary | kMonth) && (known == nullptr || !known->is_common))
     return token.is_capitalised() || !is_scrap;
   if (is_in_name_of_thing(tokens, i)) return false;
+  // Without capitals, nothing but a model can tell the name from the word.
   // "Hope you are well" and "Mark the box" have their capitals anyway.
-  return token.is_caseless() ||
-         (token.is_capitalised() && !(opens_sentence && next.is(kDeterminer) && next.is_close()));
+  return token.is_capitalised() && !(opens_sentence && next.is(kDeterminer) && next.is_close());
 }
 
 // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.

@@ -19,7 +19,9 @@ void PhraseSet::add(const Tokens& tokens, Stretch phrase, TypeId type) {
       if (spelling.size == kOpeningBytes) opening = spelling.hash % kOpenings;
     }
   }
-  types_[spelling.hash] = type;
+  // Any other type says more of a value than this one.
+  if (type != TypeId::id_number || types_.find(spelling.hash) == nullptr)
+    types_[spelling.hash] = type;
   lengths_by_opening_.resize(kOpenings);
   lengths_by_opening_[opening] |= length_bit(spelling.size);
   longest_ = std::max(longest_, spelling.size);

@@ -50,8 +50,10 @@ class Policy {
     return treatments_[static_cast<std::size_t>(type)];
   }
   bool keeps(TypeId type) const { return (*this)[type].action == Operator::keep; }
-  /// For a detector's scores.
-  float threshold(TypeId type) const { return (*this)[type].threshold.value_or(threshold_); }
+  /// For a detector's scores. Where the policy sets none, each detector has its own.
+  std::optional<float> threshold(TypeId type) const {
+    return (*this)[type].threshold ? (*this)[type].threshold : threshold_;
+  }
   /// TypeId::none if there is none.
   TypeId find_type(std::string_view name) const;
   /// For a type that a reviewer has named.
@@ -76,7 +78,7 @@ class Policy {
   TypeId obtain_type(const std::string& label);
 
   std::vector<Treatment> treatments_;
-  float threshold_ = 0;
+  std::optional<float> threshold_;
   std::vector<Question> questions_;
   std::vector<UserPattern> patterns_;
   PhraseSet always_, terms_, never_;

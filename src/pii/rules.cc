@@ -54,6 +54,9 @@ const std::map<std::string_view, WordClass> kWordClasses = {
     {"buildings", kBuilding},
     {"regions", kRegion},
     {"own_only", kOwnOnly},
+    {"born_after", kBornAfter},
+    {"citing", kCiting},
+    {"date_units", kDateUnit},
 };
 
 // "B-FIRST_NAME" and "firstname" are one label.

@@ -40,6 +40,7 @@ std::size_t read_word(std::string_view text, std::size_t at, Token& token) {
     at = end;
   }
   token.is_camel_case = has_lower && has_later_upper;
+  token.is_ideograph = first.value >= kFirstIdeograph;
   if (is_upper(first.value)) {
     token.letters = has_lower ? Letters::capital : Letters::upper;
   } else if (has_lower) {

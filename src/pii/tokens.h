@@ -47,6 +47,7 @@ struct Token {
   Letters letters = Letters::caseless;
   char mark = 0;  ///< If it is an ASCII mark.
   bool is_camel_case = false;
+  bool is_ideograph = false;
   bool is_after_field_edge = false;  ///< A field starts or ends just before it.
 
   // What the lexicon knows of it alone, of the longest phrase it begins, and of the longest label.

@@ -28,6 +28,7 @@ enum class TypeId : std::uint16_t {
   id_number,
   ip_address,
   username,
+  case_number,
   none = 0xFFFF,
 };
 

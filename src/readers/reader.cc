@@ -41,16 +41,15 @@ PageReport report_on(int number, const Generation& generation) {
   }
 }
 
-hub::Needs reader_needs() {
-  return {{"generation_config.json", "preprocessor_config.json", "processor_config.json",
-           "tokenizer.json"},
-          [](const std::filesystem::path& folder) {
-            if (qwen3_5::is_qwen3_5(folder)) {
-              qwen3_5::read_config(folder);
-            } else {
-              granite_docling::read_config(folder);
-            }
-          }};
+void reader_needs(const std::filesystem::path& folder, const hub::Obtain& obtain) {
+  obtain({"generation_config.json"});
+  obtain({"tokenizer.json"});
+  obtain({"preprocessor_config.json", "processor_config.json"});
+  if (qwen3_5::is_qwen3_5(folder)) {
+    qwen3_5::read_config(folder);
+  } else {
+    granite_docling::read_config(folder);
+  }
 }
 
 std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, Compute compute) {

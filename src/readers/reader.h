@@ -72,7 +72,7 @@ std::size_t batch_within_budget(std::size_t sequence_bytes, std::size_t most);
 PageReport report_on(int number, const Generation& generation);
 
 /// What the hub must supply for a reader.
-hub::Needs reader_needs();
+void reader_needs(const std::filesystem::path& folder, const hub::Obtain& obtain);
 
 std::unique_ptr<Reader> load_reader(const std::filesystem::path& checkpoint, Compute compute);
 std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path& checkpoint,

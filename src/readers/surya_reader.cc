@@ -14,7 +14,8 @@ namespace {
 class SuryaReader final : public Reader {
  public:
   SuryaReader(const std::filesystem::path& checkpoint, Compute compute)
-      : model_(checkpoint, make_ops(compute)) {}
+      : model_(checkpoint, make_ops(compute)),
+        writes_plain_text_(qwen3_5::knows_transcript_prompt(checkpoint)) {}
 
   Rendering rendering(const ReadOptions& options) const override {
     constexpr double kDpi = 192;
@@ -44,9 +45,9 @@ class SuryaReader final : public Reader {
 
   std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
                                          const Observer& observer) const override {
-    return run([&](std::size_t i) { return patches_of(images[i], options.geometry, observer); },
-               std::vector<std::string>(images.size()), qwen3_5::kTranscriptPrompt, options,
-               observer);
+    return transcripts_of(
+        [&](std::size_t i) { return patches_of(images[i], options.geometry, observer); },
+        images.size(), options, observer);
   }
 
   std::size_t batch_size(const ReadOptions& options) const override {
@@ -61,12 +62,29 @@ class SuryaReader final : public Reader {
 
   Transcript transcribe_bucket(const qwen3_5::Patches& patches, std::size_t max_tokens,
                                const Observer& observer) const override {
-    return run([&](std::size_t) { return patches; }, {""}, qwen3_5::kTranscriptPrompt,
-               {.max_tokens = max_tokens, .geometry = Geometry::buckets}, observer)
+    return transcripts_of([&](std::size_t) { return patches; }, 1,
+                          {.max_tokens = max_tokens, .geometry = Geometry::buckets}, observer)
         .front();
   }
 
  private:
+  std::vector<Transcript> transcripts_of(
+      const std::function<qwen3_5::Patches(std::size_t)>& patches_at, std::size_t count,
+      const ReadOptions& options, const Observer& observer) const {
+    const char* html_prompt =
+        options.geometry == Geometry::buckets ? qwen3_5::kBlockPrompt : qwen3_5::kPagePrompt;
+    std::vector<Transcript> transcripts =
+        run(patches_at, std::vector<std::string>(count),
+            writes_plain_text_ ? qwen3_5::kTranscriptPrompt : html_prompt, options, observer);
+    if (writes_plain_text_ || options.raw) return transcripts;
+    for (Transcript& transcript : transcripts) {
+      Page page;
+      parse_html_blocks(transcript.text, {0, 0, 1, 1}, page);
+      transcript.text = write_text({"", {page}});
+    }
+    return transcripts;
+  }
+
   static void fill(const Transcript& html, const Image& pixels, const ReadOptions& options,
                    Page& page) {
     page.report = {page.report.number, html.page.status, html.page.problem};
@@ -129,6 +147,7 @@ class SuryaReader final : public Reader {
   }
 
   qwen3_5::Model model_;
+  bool writes_plain_text_;
 };
 
 }  // namespace

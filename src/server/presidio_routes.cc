@@ -36,6 +36,7 @@ const std::map<std::string, Names> kNames = {
     {"secret", {"SECRET"}},
     {"username", {"USERNAME"}},
     {"id_number", {"ID"}},
+    {"case_number", {"ID"}},
     {"medical_id", {"ID", "UK_NHS", "US_MBI", "DE_HEALTH_INSURANCE"}},
     {"passport", {"US_PASSPORT", "UK_PASSPORT", "DE_PASSPORT", "ES_PASSPORT", "IT_PASSPORT"}},
     {"driver_license",

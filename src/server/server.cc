@@ -1,9 +1,11 @@
 #include "server/server.h"
 
+#include <algorithm>
 #include <future>
 
 #include "base/observe.h"
 #include "base/platform.h"
+#include "hushpage/models.h"
 #include "server/gate.h"
 #include "server/listener.h"
 #include "server/queue.h"
@@ -83,9 +85,19 @@ class Server {
     const jobs::Options& named = service_.started_with;
     if (named.has("reader"))
       service_.session.converter(service_.settings_for(jobs::kConvert))->load(observer);
-    jobs::Options redacting;
-    if (!named.has("detector")) redacting.set("detector", "none");
-    service_.session.scan("", service_.settings_for(jobs::kScan, redacting), observer);
+    const jobs::Settings scanning = service_.settings_for(jobs::kScan);
+    service_.session.redactor(scanning);  // It reads the policy.
+    if (named.has("detector")) service_.session.scan("", scanning, observer);
+    const std::vector<ModelInfo> models = list_models();
+    for (const auto& [name, option, use] :
+         {std::tuple{kDefaultDetector, "detector", "redact or scan"},
+          {kDefaultReader, "reader", "convert"},
+          {kDefaultExtractor, "detector", "extract or find further labels"}}) {
+      if (named.has(option) || !std::ranges::find(models, name, &ModelInfo::name)->folder.empty())
+        continue;
+      log_(concat("missing: ", name, ". The first request to ", use,
+                  " must download it; to do that now, run: hushpage models pull ", name));
+    }
   }
 
   const Route* route_of(const Request& request) const {

@@ -88,6 +88,24 @@ TextTokenizer load_roberta_tokenizer(const fs::path& folder) {
       pairs->control_token("<s>"), pairs->control_token("</s>"), keep_space};
 }
 
+// The settings of such a tokenizer may ask for lower case, which the reference ignores.
+TextTokenizer load_xlm_roberta_tokenizer(const fs::path& folder) {
+  const auto pieces =
+      std::make_shared<Unigram>(parse_file(folder, kTokenizerFile, [](std::string_view json) {
+        return Unigram(json, false, Unigram::Spaces::dropped);
+      }));
+  return {[pieces](std::string_view text) { return pieces->tokenize(text); },
+          pieces->controls().id_of("<s>"), pieces->controls().id_of("</s>")};
+}
+
+// Older files do not name their model's type, but only Unigram has this key.
+bool has_unigram(const fs::path& folder) {
+  return has_file(folder, kTokenizerFile) &&
+         parse_file(folder, kTokenizerFile, [](std::string_view json) {
+           return json.find(R"("unk_id")") != std::string_view::npos;
+         });
+}
+
 Unigram load_unigram(const fs::path& folder) {
   const Config settings = settings_of(folder);
   settings["split_by_punct"].expect_flag(false);

@@ -21,7 +21,10 @@ struct TextTokenizer {
 // Each reads a checkpoint's folder as transformers' class of that name does.
 TextTokenizer load_bert_tokenizer(const std::filesystem::path& folder);
 TextTokenizer load_roberta_tokenizer(const std::filesystem::path& folder);
+TextTokenizer load_xlm_roberta_tokenizer(const std::filesystem::path& folder);
 TextTokenizer load_deberta_tokenizer(const std::filesystem::path& folder);
+/// Whether its tokenizer.json holds a Unigram model.
+bool has_unigram(const std::filesystem::path& folder);
 Unigram load_unigram(const std::filesystem::path& folder);
 
 }  // namespace hushpage

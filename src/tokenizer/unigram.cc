@@ -45,6 +45,21 @@ AlignedText mark_words(const AlignedText& source) {
   return result;
 }
 
+AlignedText mark_split_words(const AlignedText& source) {
+  AlignedText result;
+  bool starts_word = true;
+  for (std::size_t at = 0; at < source.text.size();) {
+    const auto [value, end] = code_point_at(source.text, at);
+    const bool is_space = u_isUWhiteSpace(value) != 0;
+    if (!is_space && starts_word && value != kWordMark)
+      result.append(kWordMark, source.origins[at]);
+    if (!is_space) result.append(value, source.origins[at]);
+    starts_word = is_space;
+    at = end;
+  }
+  return result;
+}
+
 // Of the file's normalizer, the reference honours only this.
 std::optional<CharacterMap> find_character_map(simdjson::dom::element root) {
   std::vector<simdjson::dom::element> steps;
@@ -63,7 +78,8 @@ std::optional<CharacterMap> find_character_map(simdjson::dom::element root) {
 
 }  // namespace
 
-Unigram::Unigram(std::string_view tokenizer_json, bool lower_cases) : lower_cases_(lower_cases) {
+Unigram::Unigram(std::string_view tokenizer_json, bool lower_cases, Spaces spaces)
+    : lower_cases_(lower_cases), spaces_(spaces) {
   try {
     read(tokenizer_json);
   } catch (const simdjson::simdjson_error& error) {
@@ -94,6 +110,7 @@ void Unigram::read(std::string_view json) {
 AlignedText Unigram::normalize(std::string_view text) const {
   AlignedText result(text);
   if (lower_cases_) result = lower_cased(result);
+  if (spaces_ == Spaces::dropped) return character_map_ ? character_map_->apply(result) : result;
   if (character_map_) {
     return collapse_spaces(stripped_right(character_map_->apply(result)),
                            [](int value) { return value == ' '; });
@@ -138,7 +155,8 @@ void Unigram::append_word(const AlignedText& text, Range word,
 }
 
 std::vector<PlacedToken> Unigram::tokenize(std::string_view text) const {
-  const AlignedText marked = mark_words(normalize(text));
+  const AlignedText marked =
+      (spaces_ == Spaces::kept ? mark_words : mark_split_words)(normalize(text));
   std::vector<PlacedToken> tokens;
   for (Range word; word.begin < marked.text.size(); word.begin = word.end) {
     word.end = std::min(marked.text.find(kWordMarkBytes, word.begin + 1), marked.text.size());

@@ -10,10 +10,13 @@
 
 namespace hushpage {
 
-/// DeBERTa's SentencePiece tokenizer, from the content of a tokenizer.json.
+/// A SentencePiece tokenizer, from the content of a tokenizer.json.
 class Unigram {
  public:
-  Unigram(std::string_view tokenizer_json, bool lower_cases);
+  /// DeBERTa keeps the space before a word as part of its first token. XLM-RoBERTa drops it.
+  enum class Spaces { kept, dropped };
+
+  Unigram(std::string_view tokenizer_json, bool lower_cases, Spaces spaces = Spaces::kept);
 
   /// For a user's text: what spells a control token stays text.
   std::vector<PlacedToken> tokenize(std::string_view text) const;
@@ -27,6 +30,7 @@ class Unigram {
   void append_word(const AlignedText& text, Range word, std::vector<PlacedToken>& tokens) const;
 
   bool lower_cases_;
+  Spaces spaces_;
   Vocabulary vocabulary_;
   std::vector<double> scores_;
   TokenId unknown_ = kNoToken;

@@ -116,7 +116,7 @@ def test_the_strip_gives_the_references_text(corpus):
 @needs_gpu
 @pytest.mark.real_weights
 def test_a_real_detector_redacts_as_on_the_cpu():
-    command = ("redact", ROOT / "samples/note.txt", "--detector", "bert-ner", "--device")
+    command = ("redact", ROOT / "samples/note.txt", "--device")
     redacted = hushpage(*command, "gpu").stdout
     assert "PERSON_1" in redacted
     assert redacted == hushpage(*command, "cpu").stdout

@@ -131,3 +131,16 @@ def test_a_damaged_checkpoint_is_exit_5(fault):
         shutil.copy(ROOT / "tests/data/tiny-roberta/tokenizer.json", "model")
     hushpage("ocr", printed("a.png"), "--reader", "model", code=5)
     hushpage("models", "verify", "model", code=5)
+
+
+@pytest.mark.parametrize(("geometry", "prompt"), [("buckets", "table"), ("natural", "page")])
+def test_surya_itself_gets_the_prompts_that_it_was_trained_on(geometry, prompt):
+    surya = shutil.copytree(QWEN, "surya-ocr-2")
+    options = (printed("a.png"), "--geometry", geometry, "--max-tokens", 6)
+    ours, bina = (
+        lines_of("ocr", *options, "--json", "--reader", reader, code=6)[0]
+        for reader in (surya, QWEN)
+    )
+    html = hushpage("convert", *options, "--reader", QWEN, "--raw", "--prompt", prompt, code=6)
+    assert ours["tokens"] != bina["tokens"]
+    assert ours["text"].split() == html.stdout.split()

@@ -70,7 +70,7 @@ def test_a_detector_that_cannot_be_had_is_exit_5_with_the_option_to_use(name, mo
     monkeypatch.setenv("HF_HUB_CACHE", "empty")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     run = hushpage(name, "-", stdin=b"a@example.com", code=5)
-    assert "--detector dslim/bert-base-NER" in run.stderr
+    assert f"--detector {'hushpage-pii' if name == 'extract' else 'none'}" in run.stderr
     assert run.stdout == ""
     monkeypatch.setenv("HUSHPAGE_DETECTOR", "none")
     assert scan("a@example.com", detector=()) == [("email", "a@example.com")]

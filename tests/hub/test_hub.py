@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -8,7 +9,7 @@ import pytest
 from support.mock_hub import COMMIT, MockHub, etag_of
 from support.pdfs import blank_pdf
 from support.program import ROOT, TINY, command, convert, hushpage, noise
-from support.text import TINY_GLINER2
+from support.text import TINY_GLINER2, tiny_lora
 
 WEIGHTS = "model.safetensors"
 REPOSITORY = Path("home/hub/models--someone--tiny")
@@ -81,6 +82,67 @@ def test_the_token_goes_to_the_hub_alone(hub, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", hub.token)
     pull()
     assert [request[3] for request in hub.weight_requests()] == [None]
+
+
+def test_a_stale_token_does_not_bar_a_public_model(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_expired")
+    pull()
+    assert [request[3] for request in hub.requests].count("Bearer hf_expired") == 1
+
+
+def test_a_refusal_is_given_in_the_hubs_words(hub, monkeypatch):
+    hub.token = "hf_invented"
+    monkeypatch.setenv("HF_TOKEN", hub.token)
+    monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+    assert 'The hub says: "Invalid credentials"' in pull(code=5).stderr
+    assert {request[3] for request in hub.requests} == {None}
+
+
+@pytest.mark.parametrize("method", ["HEAD", "GET"])
+def test_a_busy_hub_is_asked_five_more_times(hub, method):
+    busy = [(method, 503, {"Retry-After": 0}), (method, 429, {"RateLimit": '"api";r=0;t=0'})]
+    hub.refusals = busy * 3
+    assert "HTTP 429" in pull(code=5).stderr
+    hub.refusals = (busy * 3)[:5]
+    pull()
+    assert hub.refusals == []
+
+
+@pytest.mark.parametrize("header", [{"Retry-After": 900}, {"RateLimit": '"api";r=0;t=900'}])
+def test_a_wait_too_long_to_obey_is_an_error(hub, header):
+    hub.refusals = [("HEAD", 429, header)]
+    assert "asks to wait 900 s" in pull(code=5).stderr
+
+
+def test_the_storage_need_not_answer_a_head(hub):
+    hub.storage_status["HEAD"] = 403
+    pull()
+    assert (SNAPSHOT / WEIGHTS).read_bytes() == hub.files[WEIGHTS]
+
+
+def test_only_the_hub_can_say_that_a_file_does_not_exist(hub):
+    hub.storage_status["GET"] = 404
+    assert "its storage has no such file" in pull(code=5).stderr
+    absent = {path.name for path in REPOSITORY.glob(".no_exist/*/*")}
+    assert absent and absent.isdisjoint(hub.files)
+    hub.storage_status.clear()
+    convert(blank_pdf("a.pdf"), "--reader", "someone/tiny")
+
+
+def test_a_detector_that_python_has_cached_needs_no_request(hub):
+    shutil.copytree(TINY_GLINER2, SNAPSHOT)
+    (REPOSITORY / "refs").mkdir()
+    (REPOSITORY / "refs/main").write_text(COMMIT)
+    hushpage("scan", "-", "--detector", "someone/tiny")
+    assert hub.requests == []
+
+
+def test_an_adapter_downloads_and_finds_its_base(hub):
+    hub.serve_folder(tiny_lora())
+    assert pull().stdout == f"{SNAPSHOT}\n"
+    hub.requests.clear()
+    hushpage("scan", "-", "--detector", "someone/tiny")
+    assert hub.requests == []
 
 
 def test_dropped_connections_resume(hub):
@@ -182,12 +244,14 @@ def test_a_detector_downloads_with_its_subfolder(hub, monkeypatch):
     hushpage("scan", "-", "--detector", "someone/tiny")
 
 
-def test_the_default_detector_is_held_to_its_pins(hub):
+@pytest.mark.parametrize(
+    ("options", "file"), [((), "config.json"), (("--detector", "gliner2-pii"), "tokenizer.json")]
+)
+def test_a_detector_is_held_to_its_pins(hub, options, file):
     hub.serve_folder(TINY_GLINER2)
-    error = hushpage("scan", "-", code=5).stderr
-    assert "tokenizer.json" in error
+    error = hushpage("scan", "-", *options, code=5).stderr
+    assert file in error
     assert "--detector none" in error
-    assert list(Path("home").rglob("encoder_config/config.json"))
 
 
 def test_restricted_weights_need_consent_and_then_must_read_the_sample(hub):
@@ -199,6 +263,9 @@ def test_restricted_weights_need_consent_and_then_must_read_the_sample(hub):
         assert "--accept-license" in error
     assert not hub.requests
     assert "pinned SHA-256" in hushpage("models", "pull", "bina", "--accept-license", code=5).stderr
+    # With no hashes to check, only its pinned commit will do.
+    assert "no such model" in hushpage("models", "pull", "surya", "--accept-license", code=5).stderr
+    hub.commit = "3b3d4cdf88d6928b0acdc75181b13206ea67c4a3"
     hushpage("models", "pull", "surya", "--accept-license")
     error = hushpage("ocr", "a.png", "--reader", "surya", code=5).stderr
     assert "failed the sample" in error

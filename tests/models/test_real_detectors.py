@@ -1,10 +1,10 @@
-"""The published detectors. The first run downloads bert-base-NER, and never GLiNER2."""
+"""The published detectors. The first run downloads two, and never GLiNER2."""
 
 import json
 
 import pytest
 from support.program import ROOT, hushpage
-from support.text import NER, lines_of
+from support.text import BERT, lines_of
 
 pytestmark = pytest.mark.real_weights
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.real_weights
 @pytest.mark.parametrize("golden", json.loads((ROOT / "tests/data/bert-base-NER.json").read_text()))
 def test_bert_base_ner_gives_the_entities_of_transformers(golden):
     options = ("--aggregation", golden["aggregation"])
-    (result,) = lines_of("extract", "-", *NER, *options, stdin=golden["text"].encode())
+    (result,) = lines_of("extract", "-", *BERT, *options, stdin=golden["text"].encode())
     ours = [
         [label, e["start"], e["end"], e["confidence"]]
         for label, found in result["entities"].items()
@@ -21,6 +21,12 @@ def test_bert_base_ner_gives_the_entities_of_transformers(golden):
     assert sorted(ours, key=lambda e: e[1]) == [
         pytest.approx(e, abs=2e-5) for e in golden["entities"]
     ]
+
+
+def test_the_default_detector_gives_the_entities_of_peft():
+    recording = ROOT / "tests/data/hushpage-pii.json"
+    options = ("--against", recording, "--receipt", "receipt.json")
+    assert "verdict: parity" in hushpage("models", "verify", "hushpage-pii", *options).stdout
 
 
 def test_gliner2_pii_gives_its_published_outputs(corpus):

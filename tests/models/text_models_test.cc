@@ -67,8 +67,9 @@ void expect_extractions(const gliner2::Model& model, const Json& goldens) {
 void copy_with(const fs::path& folder, const std::string& tensor, std::size_t index, float value) {
   copy(kGliner2, folder, fs::copy_options::recursive);
   const StoredTensor stored = map_weights(kGliner2).at(tensor);
-  std::string bytes(stored.file.view());
-  std::memcpy(&bytes[static_cast<const char*>(stored.data) - stored.file.view().data()] + 4 * index,
+  const Bytes& file = *std::static_pointer_cast<const Bytes>(stored.owner);
+  std::string bytes(file.view());
+  std::memcpy(&bytes[static_cast<const char*>(stored.data) - file.view().data()] + 4 * index,
               &value, 4);
   std::ofstream(folder / kWeightsFile) << bytes;
 }

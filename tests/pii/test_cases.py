@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.program import hushpage
-from support.text import NER, RULES, lines_of, redact, scan
+from support.text import BERT, NER, RULES, lines_of, redact, scan
 
 BY_RULES = {
     "Passport K4471920. Again: K4471920.": "Passport [PASSPORT_1]. Again: [PASSPORT_1].",
@@ -68,17 +68,16 @@ def detector(request):
 
 @pytest.mark.parametrize(("text", "expected"), BY_RULES.items())
 def test_values_go_and_a_second_redaction_changes_nothing(text, expected, detector):
-    # bert-base-NER knows no Persian.
-    code = 8 if detector == NER and "آقای" in text else 0
-    assert redact(text, detector=detector, code=code) == expected
-    assert redact(expected, detector=detector, code=code) == expected
+    assert redact(text, detector=detector) == expected
+    assert redact(expected, detector=detector) == expected
 
 
 @pytest.mark.real_weights
 @pytest.mark.parametrize(("text", "expected"), BY_DETECTOR.items())
-def test_names_go_and_a_second_redaction_changes_nothing(text, expected):
-    assert redact(text, detector=NER) == expected
-    assert redact(expected, detector=NER) == expected
+@pytest.mark.parametrize("model", [NER, BERT], ids=["default", "bert"])
+def test_names_go_and_a_second_redaction_changes_nothing(text, expected, model):
+    assert redact(text, detector=model) == expected
+    assert redact(expected, detector=model) == expected
 
 
 @pytest.mark.parametrize("text", UNTOUCHED)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.program import hushpage
-from support.text import NER, RULES, redact
+from support.text import BERT, NER, RULES, redact
 
 
 def without_numbers(text):
@@ -19,7 +19,6 @@ def without_numbers(text):
     [
         ("Maria Lopez's tumor was removed.", "[PERSON]'s tumor was removed."),
         ("Why did Peter Novak act so late?", "Why did [PERSON] act so late?"),
-        ("Helen Parkinson's disease is mild.", "[PERSON]'s disease is mild."),
         ("Per Olsen came with Ma Lin and Na Li.", "[PERSON] came with [PERSON] and [PERSON]."),
         ("Per Olsen paid per night.", "[PERSON] paid per night."),
         ("Nino Rossi and Vin Okafor left.", "[PERSON] and [PERSON] left."),
@@ -29,6 +28,13 @@ def without_numbers(text):
 )
 def test_no_list_of_words_overrules_a_sure_detector(text, expected):
     assert without_numbers(redact(text, detector=NER)) == expected
+
+
+@pytest.mark.real_weights
+def test_a_set_phrase_does_not_overrule_a_longer_name():
+    # The default detector itself takes this for the illness, as its card says.
+    text = "%s's disease is mild."
+    assert redact(text % "Helen Parkinson", detector=BERT) == text % "[PERSON_1]"
 
 
 @pytest.mark.real_weights

@@ -27,7 +27,7 @@ from support.pages import (
 )
 from support.pdfs import SQUARE, stream, write_pdf
 from support.program import QUICK, ROOT, command, hushpage, noise
-from support.text import NER, RULES
+from support.text import BERT, NER, RULES
 
 LETTER = ["Dear Ms. Quillfeather,", *PROSE, "Call 202-555-0147 or write to edda@example.org soon."]
 VALUES = ["Quillfeather", "555", "edda"]
@@ -337,7 +337,10 @@ def test_the_sample_with_a_real_detector():
     file = reported(ROOT / "samples/letter.pdf", detector=NER)
     assert (file["verdict"], file["counts"]["person"] > 1) == ("clean", True)
     (model,) = json.loads(Path("r.json").read_text())["models"]
-    assert len(model["sha256"]["model.safetensors"]) == 64
+    assert {name: len(digest) for name, digest in model["sha256"].items()} == {
+        "adapter_model.safetensors": 64,
+        "model.safetensors": 64,
+    }
 
 
 @pytest.mark.real_weights
@@ -348,7 +351,7 @@ def test_a_language_that_the_detector_does_not_know_is_flagged():
         "ohne weitere Fragen auf das angegebene Konto erstattet werden",
         "können und sich die Sache nicht noch weiter verzögert",
     ]
-    file = reported(text_pdf("a.pdf", lines, PROSE), detector=NER, code=8)
+    file = reported(text_pdf("a.pdf", lines, PROSE), detector=BERT, code=8)
     assert file["flags"] == [{"reason": "language", "page": 1}]
 
 

@@ -155,3 +155,11 @@ def test_each_model_is_mapped_once(server):
     maps = Path(f"/proc/{server.process.pid}/maps").read_text().splitlines()
     weights = [line.split("/")[-2] for line in maps if line.endswith(".safetensors")]
     assert sorted(weights) == ["tiny-gliner2", "tiny-granite-docling"]
+
+
+def test_the_start_names_the_models_that_are_missing(monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", "empty")
+    Path("policy.json").write_text('{"labels": ["diagnosis"]}')
+    with serving("--reader", "text", "--policy", "policy.json") as server:
+        assert "hushpage models pull hushpage-pii" in server.log
+        assert "granite-docling" not in server.log

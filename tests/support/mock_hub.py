@@ -22,6 +22,9 @@ class MockHub(ThreadingHTTPServer):
         self.token = None
         self.cut_after = None  # Bytes of the weights after which each connection drops.
         self.honours_ranges = True
+        self.commit = COMMIT
+        self.refusals = []  # (method, status, headers): each answers one request of that method.
+        self.storage_status = {}  # By method, where the storage refuses it.
         self.release_weights = threading.Event()
         self.release_weights.set()
         self.requests = []  # (method, path, Range, Authorization)
@@ -58,16 +61,22 @@ class Handler(BaseHTTPRequestHandler):
             (self.command, self.path, self.headers["Range"], self.headers["Authorization"])
         )
         revision, name = self.path.split("/resolve")[-1].split("/", 2)[1:]
+        if hub.refusals and hub.refusals[0][0] == self.command:
+            return self.answer(*hub.refusals.pop(0)[1:])
+        if revision == "storage" and self.command in hub.storage_status:
+            return self.answer(hub.storage_status[self.command])
         if revision == "storage":
             return self.send_weights(hub.files[name])
-        if hub.token and self.headers["Authorization"] != f"Bearer {hub.token}":
-            return self.answer(401)
-        if name not in hub.files or revision not in ("main", COMMIT):
-            return self.answer(404, body=b"Entry not found")
+        if self.headers["Authorization"] != (hub.token and f"Bearer {hub.token}"):
+            return self.answer(401, {"X-Error-Message": "Invalid credentials"})
+        if revision not in ("main", hub.commit):
+            return self.answer(404, {"X-Error-Code": "RevisionNotFound"})
+        if name not in hub.files:
+            return self.answer(404, {"X-Error-Code": "EntryNotFound"}, b"Entry not found")
         content, etag = hub.files[name], f'"{hub.etags[name]}"'
         if not name.endswith(".safetensors"):
-            return self.answer(200, {"X-Repo-Commit": COMMIT, "ETag": etag}, content)
-        link = {"X-Repo-Commit": COMMIT, "X-Linked-Etag": etag, "X-Linked-Size": len(content)}
+            return self.answer(200, {"X-Repo-Commit": hub.commit, "ETag": etag}, content)
+        link = {"X-Repo-Commit": hub.commit, "X-Linked-Etag": etag, "X-Linked-Size": len(content)}
         return self.answer(
             302, {**link, "Location": f"http://localhost:{hub.server_port}/storage/{name}"}
         )

@@ -1,12 +1,24 @@
 """Runs the commands on text."""
 
 import json
+import shutil
+from pathlib import Path
 
 from support.program import ROOT, hushpage
 
 RULES = ("--detector", "none")
-NER = ("--detector", "dslim/bert-base-NER")
+NER = ("--detector", "hushpage-pii")
+BERT = ("--detector", "dslim/bert-base-NER")
 TINY_GLINER2 = ROOT / "tests/data/tiny-gliner2"
+
+
+def tiny_lora(**settings):
+    """A copy of the tiny adapter, which finds its base from here."""
+    folder = Path(shutil.copytree(ROOT / "tests/data/tiny-lora", "lora"))
+    path = folder / "adapter_config.json"
+    base = {"base_model_name_or_path": str(ROOT / "tests/data/tiny-xlm-roberta")}
+    path.write_text(json.dumps(json.loads(path.read_text()) | base | settings))
+    return folder
 
 
 def redact(text, *options, detector=RULES, **more):

@@ -14,6 +14,12 @@ TRANSCRIPT = (
     "OCR this image. Return only the exact text visible in the image, preserving Persian, "
     "numbers, line breaks, and punctuation. Do not explain."
 )
+# Surya 2 itself knows only these. hushpage tells it by its folder's name, as this does.
+HTML_PROMPTS = {
+    "buckets": "OCR this block image to HTML.",
+    "natural": "OCR this image to HTML. Each block is a div with data-label and data-bbox "
+    "(x0 y0 x1 y1, normalized 0-1000).",
+}
 # The least ratio of width to height, and the canvas.
 BUCKETS = [
     (5.0, (1024, 128)),
@@ -44,6 +50,9 @@ class Reference:
     """The Auto classes would silently put another tokenizer and another resize in their place."""
 
     def __init__(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
+        named = folder.absolute()
+        named = named.parent.parent if named.parent.name == "snapshots" else named
+        self.is_surya = "surya-ocr" in named.name.lower()
         self.tokenizer = transformers.TokenizersBackend(
             tokenizer_file=str(folder / "tokenizer.json")
         )
@@ -62,7 +71,8 @@ class Reference:
     ) -> dict[str, Any]:
         pixels, grid = self.pixels(image, geometry)
         pads = "<|image_pad|>" * (len(pixels) // 4)
-        prompt = f"<|im_start|>user\n<|vision_start|>{pads}<|vision_end|>{TRANSCRIPT}"
+        instruction = HTML_PROMPTS[geometry] if self.is_surya else TRANSCRIPT
+        prompt = f"<|im_start|>user\n<|vision_start|>{pads}<|vision_end|>{instruction}"
         prompt += "<|im_end|>\n<|im_start|>assistant\n"
         ids = torch.tensor([self.tokenizer(prompt, add_special_tokens=False).input_ids])
         result = self.model.generate(

@@ -9,8 +9,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import peft
 import torch
 import transformers
+from huggingface_hub import snapshot_download
 from PIL import Image, ImageDraw, ImageFont
 
 from tools.reference import gliner2_package, idefics3, qwen3_5
@@ -88,9 +90,32 @@ def record_gliner2(folder: Path) -> list[Case]:
     ]
 
 
-def record_classifier(folder: Path) -> list[Case]:
+def base_of(folder: Path) -> Path:
+    """The folder of an adapter's base model, or else the same folder."""
+    if not (folder / "adapter_config.json").exists():
+        return folder
+    adapter = peft.PeftConfig.from_pretrained(folder)
+    if Path(adapter.base_model_name_or_path).is_dir():
+        return Path(adapter.base_model_name_or_path)
+    needed = ["config.json", "model*.safetensors*", "tokenizer*.json", "vocab.txt"]
+    return Path(
+        snapshot_download(
+            adapter.base_model_name_or_path, revision=adapter.revision, allow_patterns=needed
+        )
+    )
+
+
+def record_classifier(folder: Path, base: Path) -> list[Case]:
+    labelled = folder if (folder / "config.json").exists() else base
+    names = json.loads((labelled / "config.json").read_text())["id2label"]
+    model = transformers.AutoModelForTokenClassification.from_pretrained(
+        base, id2label={int(key): name for key, name in names.items()}, dtype=torch.float32
+    )
+    if base != folder:
+        peft.PeftModel.from_pretrained(model, folder)  # It changes the model's layers in place.
+    tokenizer = transformers.AutoTokenizer.from_pretrained(base)
     pipeline = transformers.pipeline(
-        "token-classification", str(folder), device="cpu", dtype=torch.float32
+        "token-classification", model.eval(), tokenizer=tokenizer, device="cpu"
     )
     cases: list[Case] = []
     for text in [*AWKWARD[2:], prose(45), prose(800)]:
@@ -136,7 +161,8 @@ def main() -> None:
     parser.add_argument("--max-tokens", type=int, default=400)
     arguments = parser.parse_args()
     folder, limit = arguments.checkpoint, arguments.max_tokens
-    kind = json.loads((folder / "config.json").read_text())["model_type"]
+    base = base_of(folder)
+    kind = json.loads((base / "config.json").read_text())["model_type"]
     if arguments.dtype != "float32" and kind != "qwen3_5":
         parser.error("only Qwen3.5 is recorded in bfloat16")
     images: dict[str, Image.Image] = {path.name: Image.open(path) for path in arguments.image}
@@ -145,14 +171,17 @@ def main() -> None:
     elif kind == "idefics3":
         cases = record_idefics3(folder, images, limit)
     else:
-        cases = record_gliner2(folder) if kind == "extractor" else record_classifier(folder)
+        cases = record_gliner2(folder) if kind == "extractor" else record_classifier(folder, base)
     recording = {
         "format": "hushpage-recording",
         "version": 1,
         "reference": f"transformers {transformers.__version__}, torch {torch.__version__}",
         "dtype": arguments.dtype,
         "weights": {
-            path.name: sha256_of(path) for path in sorted(folder.glob("model*.safetensors"))
+            path.name: sha256_of(path)
+            for path in sorted(
+                [*base.glob("model*.safetensors"), *folder.glob("adapter*.safetensors")]
+            )
         },
         "cases": cases,
     }

@@ -37,7 +37,7 @@ void read_relative_positions(const Config& json, EncoderConfig& config) {
 std::optional<Family> family_of(const Config& json) {
   const std::string type = json["model_type"] ? json["model_type"].text() : "";
   if (type == "bert") return Family::bert;
-  if (type == "roberta") return Family::roberta;
+  if (type == "roberta" || type == "xlm-roberta") return Family::roberta;
   return type == "deberta-v2" ? std::optional(Family::deberta) : std::nullopt;
 }
 
@@ -45,7 +45,7 @@ EncoderConfig read_config(const Config& json) {
   const std::optional<Family> family = family_of(json);
   if (!family)
     json["model_type"].reject("is " + json["model_type"].text() +
-                              "; a detector is GLiNER2, BERT, RoBERTa or DeBERTa-v2");
+                              "; a detector is GLiNER2, BERT, RoBERTa, XLM-RoBERTa or DeBERTa-v2");
   EncoderConfig config{*family};
   const bool is_deberta = config.family == Family::deberta;
   json["hidden_act"].expect_text("gelu");

@@ -65,8 +65,12 @@ float Window::choice_score(std::size_t query, std::size_t choice_word) const {
   return encoder::sigmoid(span_logits[choice_word * widths * queries + query]);
 }
 
-Model::Model(const fs::path& folder, std::unique_ptr<Ops> ops)
-    : Model(folder, read_config(folder), std::move(ops), map_weights(folder)) {}
+Model::Model(const Checkpoint& checkpoint, std::unique_ptr<Ops> ops)
+    : Model(checkpoint.folder, read_config(checkpoint.folder), std::move(ops),
+            map_weights(checkpoint.folder)) {
+  if (!checkpoint.adapter.empty())
+    fail(ErrorCode::model, "an adapter on GLiNER2 is not supported. Save the merged model instead");
+}
 
 Model::Model(const fs::path& folder, const ModelConfig& config, std::unique_ptr<Ops> ops,
              const StoredTensors& tensors)

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "checkpoint/safetensors.h"
+#include "checkpoint/checkpoint.h"
 #include "hushpage/progress.h"
 #include "models/encoder/encoder.h"
 #include "models/gliner2/heads.h"
@@ -50,7 +50,7 @@ struct Window {
 /// Immutable: threads may share one.
 class Model {
  public:
-  Model(const std::filesystem::path& folder, std::unique_ptr<Ops> ops);
+  Model(const Checkpoint& checkpoint, std::unique_ptr<Ops> ops);
 
   Prompt prompt_for(const Schema& schema) const { return {schema, tokenizer_}; }
 

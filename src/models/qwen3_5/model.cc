@@ -4,6 +4,7 @@
 #include "checkpoint/checkpoint.h"
 #include "generate/lookup_drafter.h"
 #include "generate/repetition.h"
+#include "text/unicode.h"
 
 namespace hushpage::qwen3_5 {
 namespace {
@@ -59,6 +60,12 @@ std::vector<TokenId> Model::prompt_for(Canvas canvas, const std::string& instruc
     fail(ErrorCode::model, "the tokenizer has more tokens than the model has embeddings");
   }
   return prompt;
+}
+
+bool knows_transcript_prompt(const std::filesystem::path& folder) {
+  std::filesystem::path named = (absolute(folder) / "").lexically_normal().parent_path();
+  if (named.parent_path().filename() == "snapshots") named = named.parent_path().parent_path();
+  return lower_case(named.filename().string()).find("surya-ocr") == std::string::npos;
 }
 
 // The model has one instruction for a crop of any kind.

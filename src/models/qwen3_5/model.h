@@ -23,6 +23,10 @@ inline constexpr const char* kBlockPrompt = "OCR this block image to HTML.";
 /// For a user's prompt, as granite-docling takes it.
 std::string instruction_for(const std::string& prompt);
 
+/// Surya 2 itself was not trained on kTranscriptPrompt, and answers it with layout or a loop. Its
+/// files do not tell it from a fine-tune, so it is known by the name of its folder or repository.
+bool knows_transcript_prompt(const std::filesystem::path& folder);
+
 struct Request {
   std::string instruction = kTranscriptPrompt;
   bool is_bucket = false;      ///< Then the prompt and the answer must fit kBucketPositions.

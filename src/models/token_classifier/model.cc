@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "base/observe.h"
-#include "checkpoint/checkpoint.h"
+
 #include "models/encoder/probabilities.h"
+#include "nn/lora.h"
 
 namespace hushpage::token_classifier {
 namespace {
@@ -18,22 +19,35 @@ const char* scope_of(Family family) {
 }
 
 TextTokenizer load_tokenizer(const fs::path& folder, Family family) {
-  if (family == Family::bert) return load_bert_tokenizer(folder);
-  return family == Family::roberta ? load_roberta_tokenizer(folder)
-                                   : load_deberta_tokenizer(folder);
+  if (family == Family::deberta) return load_deberta_tokenizer(folder);
+  if (has_unigram(folder)) return load_xlm_roberta_tokenizer(folder);
+  return family == Family::bert ? load_bert_tokenizer(folder) : load_roberta_tokenizer(folder);
+}
+
+// PEFT does not save an adapter's labels, so they need a config.json of their own.
+Config labels_of(const Checkpoint& checkpoint) {
+  const Config json = checkpoint.config(kConfigFile);
+  if (checkpoint.adapter.empty()) {
+    for (const Config& architecture : json["architectures"].items()) {
+      if (!architecture.text().ends_with("ForTokenClassification"))
+        architecture.reject("is " + architecture.text() + ", not a token classifier");
+    }
+  } else {
+    checkpoint.config(kAdapterConfigFile)["task_type"].expect_text("TOKEN_CLS");
+    if (!json["id2label"])
+      fail(ErrorCode::model,
+           "its labels are unknown. Put a config.json with id2label beside the adapter");
+  }
+  return json["id2label"];
 }
 
 }  // namespace
 
-ModelConfig read_config(const fs::path& folder) {
-  const Config json = Config::of_file(folder / "config.json");
+ModelConfig read_config(const Checkpoint& checkpoint) {
+  const fs::path& folder = checkpoint.folder;
+  const Config json = Config::of_file(folder / kConfigFile);
   ModelConfig config{encoder::read_config(json)};
-  for (const Config& architecture : json["architectures"].items()) {
-    if (!architecture.text().ends_with("ForTokenClassification")) {
-      architecture.reject("is " + architecture.text() + ", not a token classifier");
-    }
-  }
-  const Config tags = json["id2label"];
+  const Config tags = labels_of(checkpoint);
   do {
     config.tags.push_back(tags[std::to_string(config.tags.size())].text());
   } while (tags[std::to_string(config.tags.size())]);
@@ -49,17 +63,29 @@ ModelConfig read_config(const fs::path& folder) {
   return config;
 }
 
-Model::Model(const fs::path& folder, std::unique_ptr<Ops> ops)
-    : Model(folder, read_config(folder), std::move(ops), map_weights(folder)) {}
+// In this order, the tokenizer's parser has freed its memory before an adapter takes any.
+struct Model::Parts {
+  explicit Parts(const Checkpoint& checkpoint)
+      : config(read_config(checkpoint)),
+        tokenizer(load_tokenizer(checkpoint.folder, config.encoder.family)),
+        tensors(nn::merged_weights(checkpoint, scope_of(config.encoder.family))) {}
 
-Model::Model(const fs::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,
-             const StoredTensors& tensors)
-    : config_(std::move(config)),
+  ModelConfig config;
+  TextTokenizer tokenizer;
+  StoredTensors tensors;
+};
+
+Model::Model(const Checkpoint& checkpoint, std::unique_ptr<Ops> ops)
+    : Model(Parts(checkpoint), std::move(ops)) {}
+
+Model::Model(Parts parts, std::unique_ptr<Ops> ops)
+    : config_(std::move(parts.config)),
       ops_(std::move(ops)),
-      tokenizer_(load_tokenizer(folder, config_.encoder.family)),
-      encoder_(*ops_, Weights(*ops_, tensors)[scope_of(config_.encoder.family)], config_.encoder),
-      classifier_(Weights(*ops_, tensors)["classifier"], config_.encoder.width, config_.tags.size(),
-                  nn::Bias::present) {}
+      tokenizer_(std::move(parts.tokenizer)),
+      encoder_(*ops_, Weights(*ops_, parts.tensors)[scope_of(config_.encoder.family)],
+               config_.encoder),
+      classifier_(Weights(*ops_, parts.tensors)["classifier"], config_.encoder.width,
+                  config_.tags.size(), nn::Bias::present) {}
 
 void Model::classify(const encoder::Pack& pack, std::span<Window* const> windows) const {
   const std::vector<float> logits = encoder::read_logits(
@@ -91,10 +117,16 @@ std::vector<std::vector<Window>> Model::classify_all(std::span<const std::string
                                                      const Observer& observer) const {
   std::vector<std::vector<Window>> all;
   all.reserve(texts.size());
+  for (const std::string_view text : texts) all.push_back(windows_of(text, overlap));
+  classify_windows(all, observer);
+  return all;
+}
+
+void Model::classify_windows(std::span<std::vector<Window>> texts, const Observer& observer) const {
   encoder::Pack pack;
   std::vector<Window*> packed;
-  for (const std::string_view text : texts) {
-    for (Window& window : all.emplace_back(windows_of(text, overlap))) {
+  for (std::vector<Window>& windows : texts) {
+    for (Window& window : windows) {
       stop_if_cancelled(observer);
       std::vector<TokenId> ids = {tokenizer_.first};
       for (const PlacedToken& token : window.tokens) ids.push_back(token.id);
@@ -108,7 +140,6 @@ std::vector<std::vector<Window>> Model::classify_all(std::span<const std::string
     }
   }
   if (!packed.empty()) classify(pack, packed);
-  return all;
 }
 
 std::vector<Window> Model::classify(std::string_view text, std::size_t overlap,

@@ -1,13 +1,13 @@
 #pragma once
 
-// A Hugging Face token-classification checkpoint.
+// A Hugging Face token-classification checkpoint, whole or as a LoRA adapter on an encoder.
 
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "checkpoint/safetensors.h"
+#include "checkpoint/checkpoint.h"
 #include "hushpage/progress.h"
 #include "models/encoder/encoder.h"
 #include "tokenizer/text_tokenizer.h"
@@ -27,14 +27,15 @@ struct ModelConfig {
   std::size_t window_tokens = 0;  ///< Without the two that frame them.
 };
 
-ModelConfig read_config(const std::filesystem::path& folder);
+ModelConfig read_config(const Checkpoint& checkpoint);
 
 /// Immutable: threads may share one.
 class Model {
  public:
-  Model(const std::filesystem::path& folder, std::unique_ptr<Ops> ops);
+  Model(const Checkpoint& checkpoint, std::unique_ptr<Ops> ops);
 
   const std::vector<std::string>& tags() const { return config_.tags; }
+  std::size_t window_tokens() const { return config_.window_tokens; }
   std::vector<PlacedToken> tokenize(std::string_view text) const {
     return tokenizer_.tokenize(text);
   }
@@ -45,10 +46,12 @@ class Model {
   std::vector<std::vector<Window>> classify_all(std::span<const std::string_view> texts,
                                                 std::size_t overlap,
                                                 const Observer& observer) const;
+  /// Gives probabilities to windows that the caller has cut.
+  void classify_windows(std::span<std::vector<Window>> texts, const Observer& observer) const;
 
  private:
-  Model(const std::filesystem::path& folder, ModelConfig config, std::unique_ptr<Ops> ops,
-        const StoredTensors& tensors);
+  struct Parts;
+  Model(Parts parts, std::unique_ptr<Ops> ops);
   std::vector<Window> windows_of(std::string_view text, std::size_t overlap) const;
   void classify(const encoder::Pack& pack, std::span<Window* const> windows) const;
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checkpoint/checkpoint.h"
 #include "hub/resolve.h"
 #include "hushpage/models.h"
 #include "ops/compute.h"
@@ -17,8 +18,8 @@ namespace hushpage::pii {
 class Detector {
  public:
   virtual ~Detector() = default;
-  /// For each text, whose bytes their places are. Hits may overlap, and include kept types, which
-  /// serve as evidence.
+  /// For each text of a passage, whose bytes their places are. Hits may overlap, and include kept
+  /// types, which serve as evidence.
   virtual std::vector<std::vector<Claim>> detect(std::span<const std::string> texts,
                                                  const Observer& observer) const = 0;
   /// Whether it is asked a policy's further labels.
@@ -32,17 +33,18 @@ class Detector {
 /// By its config.json alone.
 bool is_detector(const std::filesystem::path& checkpoint);
 /// What the hub must supply for a detector.
-hub::Needs detector_needs();
+void detector_needs(const std::filesystem::path& folder, const hub::Obtain& obtain);
 
 /// `policy` must outlive the detector.
-std::unique_ptr<Detector> load_detector(const std::filesystem::path& checkpoint,
-                                        const Policy& policy, Compute compute,
-                                        const SharedModels& store = {});
-std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute,
-                                                const SharedModels& store);
-std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute,
-                                                const SharedModels& store);
+std::unique_ptr<Detector> load_detector(const Checkpoint& checkpoint, const Policy& policy,
+                                        Compute compute, const SharedModels& store = {});
+
+// The kinds of detector, for `load_detector`.
+using LoadDetector = std::unique_ptr<Detector>(const Checkpoint& checkpoint, const Policy& policy,
+                                               Compute compute, const SharedModels& store);
+LoadDetector load_gliner2_detector, load_layout_detector, load_tagging_detector;
+
+/// For a model that knows only sentences: cells and rows end in punctuation, at the same offsets.
+std::string as_prose(std::string text);
 
 }  // namespace hushpage::pii

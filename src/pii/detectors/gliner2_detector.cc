@@ -11,9 +11,16 @@
 namespace hushpage::pii {
 namespace {
 
+// At its usual 0.5, users find role words and titles taken for people, and plain words for user
+// names. Its card advises a higher threshold for names; these are not measured.
+float usual_threshold(TypeId type) {
+  if (type == TypeId::username) return 0.9F;
+  return type == TypeId::person ? 0.7F : 0.5F;
+}
+
 class Gliner2Detector final : public Detector {
  public:
-  Gliner2Detector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute,
+  Gliner2Detector(const Checkpoint& checkpoint, const Policy& policy, Compute compute,
                   const SharedModels& store)
       : policy_(policy), model_(ModelStore::network<gliner2::Model>(store, checkpoint, compute)) {
     // Labels are paid for in every window, so kept types are not asked for.
@@ -32,10 +39,12 @@ class Gliner2Detector final : public Detector {
     return std::ranges::count(kTrainedOn, language) > 0;
   }
 
-  std::vector<std::vector<Claim>> detect(std::span<const std::string> texts,
+  std::vector<std::vector<Claim>> detect(std::span<const std::string> originals,
                                          const Observer& observer) const override {
-    std::vector<std::vector<Claim>> claims(texts.size());
+    std::vector<std::vector<Claim>> claims(originals.size());
     if (types_.empty()) return claims;
+    std::vector<std::string> texts(originals.size());
+    std::ranges::transform(originals, texts.begin(), as_prose);
     model_->score_all(std::vector<std::string_view>(texts.begin(), texts.end()), schema_, *prompt_,
                       observer, [&](std::size_t text, const gliner2::Window& window) {
                         for (std::size_t query = 0; query < types_.size(); ++query)
@@ -55,7 +64,8 @@ class Gliner2Detector final : public Detector {
 
   void add_spans(const gliner2::Window& window, std::size_t query,
                  std::vector<Claim>& claims) const {
-    const float threshold = policy_.threshold(types_[query]);
+    const float threshold =
+        policy_.threshold(types_[query]).value_or(usual_threshold(types_[query]));
     const std::vector<Range>& words = window.words;
     for (std::size_t word = 0; word < words.size(); ++word) {
       for (std::size_t last = word; last < std::min(word + window.widths, words.size()); ++last) {
@@ -80,9 +90,8 @@ class Gliner2Detector final : public Detector {
 
 }  // namespace
 
-std::unique_ptr<Detector> load_gliner2_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute,
-                                                const SharedModels& store) {
+std::unique_ptr<Detector> load_gliner2_detector(const Checkpoint& checkpoint, const Policy& policy,
+                                                Compute compute, const SharedModels& store) {
   return std::make_unique<Gliner2Detector>(checkpoint, policy, compute, store);
 }
 

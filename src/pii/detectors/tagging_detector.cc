@@ -9,30 +9,14 @@
 #include "models/store.h"
 #include "models/token_classifier/model.h"
 #include "pii/detectors/detector.h"
-#include "pii/rules.h"
+#include "pii/detectors/tags.h"
 #include "text/unicode.h"
 
 namespace hushpage::pii {
 namespace {
 
 constexpr std::size_t kOverlap = 64;
-
-struct Tag {
-  TypeId type = TypeId::none;
-  bool begins = false;
-};
-
-// BIO, BILOU, BIOES, or a bare label.
-Tag read_tag(std::string_view tag) {
-  if (tag == "O") return {};
-  const bool has_prefix = tag.size() > 2 && tag[1] == '-';
-  return {Rules::built_in().type_of_detector_label(tag.substr(has_prefix ? 2 : 0)),
-          has_prefix && (tag[0] == 'B' || tag[0] == 'U' || tag[0] == 'S')};
-}
-
-bool is_word_character(int value) {
-  return (U_GET_GC_MASK(value) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
-}
+constexpr float kThreshold = 0.5F;
 
 std::size_t word_end(std::string_view text, std::size_t at) {
   while (at < text.size() && is_word_character(code_point_at(text, at).value))
@@ -73,13 +57,12 @@ std::string with_lines_parted(std::string text) {
 
 class TaggingDetector final : public Detector {
  public:
-  TaggingDetector(const std::filesystem::path& checkpoint, const Policy& policy, Compute compute,
+  TaggingDetector(const Checkpoint& checkpoint, const Policy& policy, Compute compute,
                   const SharedModels& store)
       : policy_(policy),
         model_(ModelStore::network<token_classifier::Model>(store, checkpoint, compute)),
-        is_cased_(model_->tokenize("The").front().id != model_->tokenize("the").front().id) {
-    for (const std::string& tag : model_->tags()) tags_.push_back(read_tag(tag));
-  }
+        is_cased_(model_->tokenize("The").front().id != model_->tokenize("the").front().id),
+        tags_(read_tags(model_->tags())) {}
 
   bool takes_labels() const override { return false; }
   // A checkpoint does not state its languages, so no more is assumed than of bert-ner.
@@ -94,7 +77,7 @@ class TaggingDetector final : public Detector {
     std::vector<std::string> texts;
     texts.reserve(originals.size());
     for (const std::string& text : originals)
-      texts.push_back(with_lines_parted(with_usual_case(text)));
+      texts.push_back(with_lines_parted(with_usual_case(as_prose(text))));
     const auto windows = model_->classify_all(
         std::vector<std::string_view>(texts.begin(), texts.end()), kOverlap, observer);
     std::vector<std::vector<Claim>> claims(texts.size());
@@ -193,7 +176,7 @@ class TaggingDetector final : public Detector {
       previous = std::exchange(judged, word);
 
       for (const auto& [type, score] : scores_of(window.probabilities[i])) {
-        if (score.whole < policy_.threshold(type)) {
+        if (score.whole < policy_.threshold(type).value_or(kThreshold)) {
           open.erase(type);
         } else if (open.contains(type) && !score.begins) {
           Claim& claim = claims[open[type]];
@@ -220,9 +203,8 @@ class TaggingDetector final : public Detector {
 
 }  // namespace
 
-std::unique_ptr<Detector> load_tagging_detector(const std::filesystem::path& checkpoint,
-                                                const Policy& policy, Compute compute,
-                                                const SharedModels& store) {
+std::unique_ptr<Detector> load_tagging_detector(const Checkpoint& checkpoint, const Policy& policy,
+                                                Compute compute, const SharedModels& store) {
   return std::make_unique<TaggingDetector>(checkpoint, policy, compute, store);
 }
 

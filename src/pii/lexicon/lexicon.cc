@@ -125,7 +125,8 @@ void Lexicon::look_up(Tokens& tokens, std::size_t first, TextLanguage& language)
   std::uint32_t next_bytes = ~0U;
   for (std::size_t i = first; i < first + kMostTokens && tokens[i].kind <= Kind::mark; ++i) {
     if (i > first && (tokens[i].gap == Gap::wide || tokens[i].gap == Gap::paragraph)) break;
-    if (is_passed_over(tokens[i])) continue;
+    // "application (no. 123/45)"
+    if (is_passed_over(tokens[i]) || (tokens[i].mark == '(' && tokens[i + 2].mark == '.')) continue;
     if ((next_bytes & bit_of(tokens.lower(i).front())) == 0) break;
     if (i > first) spelling.add(tokens.lower(i));
     const Prefix* prefix = prefixes_.find(spelling.hash);

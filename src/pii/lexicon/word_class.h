@@ -50,6 +50,9 @@ enum WordClass : WordClasses {
   kBuilding = 1ULL << 39,
   kRegion = 1ULL << 40,
   kOwnOnly = 1ULL << 41,
+  kBornAfter = 1ULL << 42,
+  kCiting = 1ULL << 43,
+  kDateUnit = 1ULL << 44,
 };
 
 /// The classes that speak against a word being a name or a value.

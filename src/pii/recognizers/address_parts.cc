@@ -45,7 +45,7 @@ void AddressParts::flag_uncased_lines() {
 
 bool AddressParts::is_name(std::size_t i) const {
   const Token& token = tokens_[i];
-  if (!token.is_word() || has(i, kOtherValue) ||
+  if (!token.is_word() || token.is_ideograph || has(i, kOtherValue) ||
       token.is(kNumbered | kGreeting | kClosing | kCompany))
     return false;
   if (token.label != TypeId::none && tokens_[i + token.label_length].mark == ':') return false;

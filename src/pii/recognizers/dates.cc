@@ -32,6 +32,14 @@ std::size_t numeric_date_end(const Tokens& tokens, std::size_t i) {
   return is_date && !is_cut_out && tokens[i + 2].is_close() && tokens[i + 4].is_close() ? i + 5 : 0;
 }
 
+// 1980年3月4日, or only its year and month.
+std::size_t date_with_units_end(const Tokens& tokens, std::size_t i) {
+  if (!is_any_year(tokens[i]) || !tokens[i + 1].is(kDateUnit) || !is_day(tokens, i + 2) ||
+      !tokens[i + 3].is(kDateUnit))
+    return 0;
+  return is_day(tokens, i + 4) && tokens[i + 5].is(kDateUnit) ? i + 6 : i + 4;
+}
+
 // "4", "4th", "1er" or "fourth".
 std::size_t day_end(const Tokens& tokens, std::size_t i) {
   if (!is_day(tokens, i)) return tokens.phrase_end(i, kOrdinal);
@@ -70,6 +78,7 @@ std::size_t short_date_end(const Tokens& tokens, std::size_t i) {
 std::size_t date_end(const Tokens& tokens, std::size_t first) {
   if (!tokens[first].is_alphanumeric()) return 0;
   if (const std::size_t end = numeric_date_end(tokens, first)) return end;
+  if (const std::size_t end = date_with_units_end(tokens, first)) return end;
 
   const bool year_leads = tokens[first].is_number() && tokens[first].size() == 4;
   const std::size_t lead_end = year_leads ? first + 1 : day_end(tokens, first);
@@ -102,6 +111,27 @@ void find_dates(const Search& search, Claims& claims) {
     if (end == 0) continue;
     claims.add(tokens.claim({i, end}, TypeId::date, Basis::guess));
     i = end - 1;
+  }
+}
+
+void find_birth_dates(const Search& search, Claims& claims) {
+  constexpr std::size_t kMostTokens = 8;
+  const Tokens& tokens = search.tokens;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    // A star that starts a line is a bullet, and two around a date are emphasis.
+    if (tokens[i].mark == '*' && tokens[i - 1].mark != '*' &&
+        (!tokens[i].starts_line() || tokens[i + 1].gap == Gap::none)) {
+      const std::size_t end = date_end(tokens, i + 1);
+      const bool is_emphasis = tokens[end].mark == '*' && tokens[end].gap == Gap::none;
+      if (end != 0 && !is_emphasis && tokens[i + 1].is_close())
+        claims.add(tokens.claim({i + 1, end}, TypeId::birth_date, Basis::label));
+    }
+    if (tokens.phrase_end(i, kBornAfter) == 0 || !tokens[i].is_close()) continue;
+    for (std::size_t first = i - std::min(i, kMostTokens); first < i; ++first) {
+      if (date_end(tokens, first) != i) continue;
+      claims.add(tokens.claim({first, i}, TypeId::birth_date, Basis::label));
+      break;
+    }
   }
 }
 

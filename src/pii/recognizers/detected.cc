@@ -1,3 +1,4 @@
+#include "base/hash_table.h"
 #include "pii/decide.h"
 #include "pii/recognizers/dates.h"
 #include "pii/recognizers/names.h"
@@ -8,7 +9,9 @@
 namespace hushpage::pii {
 namespace {
 
+constexpr float kFaintScore = 0.2F;
 constexpr float kSureScore = 0.9F;
+constexpr float kSureScoreOfFullName = 0.5F;
 // For a name of one word that we know as another word, such as "Legal".
 constexpr float kSureScoreOfListedWord = 0.99F;
 
@@ -22,10 +25,75 @@ bool starts_another(const Tokens& tokens, std::size_t i, TypeId type, Stretch sp
   return type == TypeId::person && parts_two_names(tokens, i, span);
 }
 
+// The words that a text has in lower case, where no model found anything.
+class PlainWords {
+ public:
+  explicit PlainWords(const Search& search) {
+    const Tokens& tokens = search.tokens;
+    std::vector<bool> is_found(tokens.size());
+    for (const Claim& detection : search.detections) {
+      const Stretch span = tokens.covering(tokens.text().from_original(detection.place));
+      for (std::size_t i = span.first; i < span.end; ++i) is_found[i] = true;
+    }
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].is_lower() && !is_found[i] && tokens[i].gap == Gap::space &&
+          tokens[i + 1].gap != Gap::none)
+        spellings_[tokens[i].spelling] = true;
+    }
+  }
+
+  bool has(const Token& word) const {
+    return word.is_capitalised() && spellings_.find(word.spelling) != nullptr;
+  }
+
+ private:
+  HashTable<bool> spellings_;
+};
+
 bool is_sure_name(const Tokens& tokens, Stretch name, float score) {
   // The form of a full name is a second sign.
-  if (read_name(tokens, name).is_full) return true;
+  if (!tokens[name.first].is_ideograph && read_name(tokens, name).is_full)
+    return score >= kSureScoreOfFullName;
   return score >= (is_role_word(tokens, name.first) ? kSureScoreOfListedWord : kSureScore);
+}
+
+// Where the writer uses capitals, a lone word without one is hardly a name.
+bool is_plain_word(const Tokens& tokens, Stretch word) {
+  constexpr std::size_t kReach = 12;
+  if (word.end != word.first + 1 || !tokens[word.first].is_lower()) return false;
+  std::size_t capitals = 0;
+  for (std::size_t i = word.first - kReach; i != word.first + kReach + 1; ++i)
+    capitals += tokens[i].is_capitalised() || tokens[i].kind == Kind::placeholder ? 1 : 0;
+  return capitals > 1;
+}
+
+// English puts "the" before a title or a thing, and before one name at most: "the Velts".
+bool looks_like_no_name(const Tokens& tokens, Stretch words) {
+  return is_plain_word(tokens, words) ||
+         (tokens.lower(words.first - 1) == "the" && tokens[words.first].is_close() &&
+          words.end > words.first + 1);
+}
+
+// A model's faintest doubt is worth following in a sentence. A cell, a heading or a key gives it
+// too little to go by.
+bool is_in_sentence(const Tokens& tokens, Stretch words) {
+  const auto is_word_of_line = [&](std::size_t word, std::size_t after_gap) {
+    return tokens[word].is_word() && tokens[after_gap].is_close();
+  };
+  return !tokens[words.end].is_one_of("=(_") &&
+         (is_word_of_line(words.first - 1, words.first) || is_word_of_line(words.end, words.end));
+}
+
+// A model often takes "Case No." with the number.
+Stretch without_label(const Tokens& tokens, Stretch words) {
+  for (std::size_t i = words.first - 2; i != words.first + 1; ++i) {
+    const std::size_t end = i + tokens[i].label_length;
+    if (tokens[i].label != TypeId::none && end > words.first &&
+        Rules::built_in().shape_of(tokens[i].label) != Shape::address &&
+        tokens[i].reach != Reach::role)
+      return tokens.trimmed({std::min(end, words.end), words.end});
+  }
+  return words;
 }
 
 Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
@@ -45,11 +113,14 @@ Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
 }  // namespace
 
 void find_detected(const Search& search, Claims& claims) {
+  if (search.detections.empty()) return;
   const Tokens& tokens = search.tokens;
+  const PlainWords plain_words(search);
   for (const Claim& detection : search.detections) {
     const Stretch span = tokens.covering(tokens.text().from_original(detection.place));
     const auto add = [&](Stretch words) {
       words = tokens.trimmed(words);
+      if (detection.type != TypeId::person && !words.empty()) words = without_label(tokens, words);
       if (words.empty() || is_masked(tokens.place(words).in(tokens.text().cased()))) return;
       // A country identifies nobody, so no policy takes it for a place.
       if (detection.type == TypeId::location &&
@@ -57,6 +128,8 @@ void find_detected(const Search& search, Claims& claims) {
         return;
       Claim claim = detection;
       claim.is_sure = claim.score >= kSureScore;
+      const bool is_sure_of_name =
+          claim.type == TypeId::person && is_sure_name(tokens, words, claim.score);
       words = whole_value(tokens, words, claim);
       if (words.empty()) return;
       claim.place = tokens.place(words);
@@ -65,8 +138,12 @@ void find_detected(const Search& search, Claims& claims) {
         if (words.end == words.first + 1 && is_initial(tokens, words.first) &&
             !follows_title(tokens, words.first))
           return;
-        claim.is_sure = is_sure_name(tokens, words, claim.score);
+        if (claim.score < kFaintScore && !is_in_sentence(tokens, words)) return;
+        if (claim.score < kSureScore && looks_like_no_name(tokens, words)) return;
+        claim.is_sure = is_sure_of_name;
       }
+      if (words.end == words.first + 1 && plain_words.has(tokens[words.first]))
+        claim.is_sure = false;
       claims.add(claim);
     };
     tokens.for_each_part(

@@ -71,6 +71,28 @@ Stretch owner_of_profile(const Tokens& tokens, std::size_t slash) {
   return is_project ? Stretch() : owner;
 }
 
+// A post may start with the people whom it answers. Corpora of posts set each mark off by spaces.
+Stretch addressee(const Tokens& tokens, std::size_t at) {
+  constexpr std::size_t kFewestWords = 3;
+  constexpr std::size_t kMostTokens = 24;
+  const bool is_forwarded = tokens.lower(at - 1) == "rt";
+  const Token& first = tokens[at + 1];
+  if (!(tokens[at].starts_line() || is_forwarded) || !first.is_word() || !first.is_close() ||
+      first.size() < 3 || first.is(kFunction) || first.label != TypeId::none)
+    return {};
+  Stretch name{at + 1, tokens.chunk_end(at + 1)};
+  while (tokens[name.end].mark == '_' && tokens[name.end + 1].is_alphanumeric() &&
+         name.end < at + kMostTokens)
+    name.end = tokens.chunk_end(name.end + 1);
+  std::size_t words = 0;
+  for (std::size_t i = name.end; i < at + kMostTokens && tokens[i].is_close(); ++i) {
+    if (tokens[i].is_one_of("{=") || (tokens[i].is_one_of("(;") && tokens[i].gap == Gap::none))
+      return {};
+    words += tokens[i].is_word() ? 1 : 0;
+  }
+  return is_forwarded || words >= kFewestWords ? name : Stretch();
+}
+
 // Source code has "@" too, but after marks or at the start of a line.
 Stretch mention(const Tokens& tokens, std::size_t at) {
   const Token& before = tokens[at - 1];
@@ -96,7 +118,10 @@ void find_handles(const Search& search, Claims& claims) {
     const auto add = [&](Stretch name, Basis basis) {
       if (!name.empty()) claims.add(tokens.claim(name, TypeId::username, basis));
     };
-    if (tokens[i].mark == '@') add(mention(tokens, i), Basis::guess);
+    if (tokens[i].mark == '@') {
+      add(mention(tokens, i), Basis::guess);
+      add(addressee(tokens, i), Basis::guess);
+    }
     if (tokens[i].mark == '~' && tokens[i + 1].is_lower() &&
         tokens[handle_end(tokens, i + 1)].mark == '/')
       add({i + 1, handle_end(tokens, i + 1)}, Basis::pattern);  // "~hokafor/"

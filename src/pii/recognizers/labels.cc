@@ -70,6 +70,11 @@ void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach,
   claim.is_sure = claim.is_sure && !is_identifier;
   claims.add(claim);
   if (claim.type == TypeId::reference) claims.add_objection({claim.place});
+  // A policy may keep these numbers, and a model takes any number for a person's or a house's.
+  if (claim.type == TypeId::reference || claim.type == TypeId::case_number) {
+    for (const TypeId type : {TypeId::id_number, TypeId::address})
+      claims.add_objection({claim.place, type, Basis::detector});
+  }
 }
 
 }  // namespace hushpage::pii

@@ -25,6 +25,8 @@ Stretch name_after_title(const Tokens& tokens, std::size_t title) {
       !tokens.starts_sentence(title - 1))
     return {};
   const std::size_t first = after_titles(tokens, title + (has_period ? 2 : 1));
+  // "Sex: M." ends its line.
+  if (token.size() == 1 && tokens[first].starts_line() && tokens[title - 1].mark == ':') return {};
   if (tokens[first].gap > Gap::line || (has_period && token.size() > 4)) return {};
   if (tokens[first].is_caseless() ||
       (token.is_lower() && tokens[first].is_lower() && !tokens[title - 1].is_number())) {

@@ -94,6 +94,9 @@ std::size_t with_suffix(const Tokens& tokens, std::size_t end) {
              : end;
 }
 
+// The "y" of "Ortega y Gasset" more often stands between two people.
+bool is_conjunction(const Token& particle) { return particle.size() == 1; }
+
 // A sentence's first word has its capital anyway. It is taken unless a detector has judged it.
 std::size_t grow_left(const Tokens& tokens, std::size_t first, bool is_one_word, Basis basis) {
   for (std::size_t steps = 0; steps < kMostWords && tokens[first].is_close(); ++steps) {
@@ -102,7 +105,8 @@ std::size_t grow_left(const Tokens& tokens, std::size_t first, bool is_one_word,
         !tokens[before - 1].is(kTitle) && !tokens[before - 2].is_number()) {
       first = before - 1;
     } else if (tokens[before].is(kParticle) && is_name_word(tokens, before - 1) &&
-               tokens[before].is_close() && !tokens[before].is(kFunction)) {
+               tokens[before].is_close() && !tokens[before].is(kFunction) &&
+               (is_one_word || !is_conjunction(tokens[before]))) {
       first = word_start(tokens, before - 1);
     } else if (is_one_word && is_name_word(tokens, before) &&
                (basis != Basis::detector || !tokens.starts_sentence(before)) &&
@@ -241,6 +245,8 @@ Stretch whole_name(const Tokens& tokens, Stretch part, const Claim& claim) {
   }
   const auto is_no_part = [&](std::size_t i) {
     if (tokens[i].is(kMonth) && tokens[i - 1].is_number() && tokens[i].is_close()) return true;
+    constexpr std::size_t kLongestByChance = 4;  // "Son" is a surname too.
+    if (tokens[i].is(kRelative) && tokens[i].size() > kLongestByChance) return true;
     // No list overrules a model that is sure of a word with a capital, as of "Per" in "Per Olsen".
     const bool is_doubted =
         !claim.is_sure || tokens[i].letters != Letters::capital || tokens[i].size() > 4;
@@ -259,12 +265,17 @@ Stretch whole_name(const Tokens& tokens, Stretch part, const Claim& claim) {
               ? name_word_end(tokens, part.end - 1)
               : part.end};
 
+  // A model that doubts a word has doubted its neighbours more.
+  constexpr float kLeastScoreToGrow = 0.5F;
+  if (claim.basis == Basis::detector && claim.score < kLeastScoreToGrow) return part;
+
   // German capitalises every noun, and headings every word, so a name of two words is left as it
   // is.
   const bool is_one_word = read_name(tokens, part).words.size() == 1;
   const bool lacks_surname = is_initial(tokens, part.end - 1);
   const std::size_t next = lacks_surname ? name_word_end(tokens, part.end - 1) : part.end;
-  const bool is_linked = tokens[next].is(kParticle) && !tokens[next].is(kFunction);
+  const bool is_linked =
+      tokens[next].is(kParticle) && !tokens[next].is(kFunction) && !is_conjunction(tokens[next]);
   if ((is_one_word || lacks_surname || is_linked || is_initial(tokens, next)) &&
       tokens[part.first].is_capitalised()) {
     part.end = std::max(part.end, next_word_end(tokens, next));

@@ -8,31 +8,6 @@
 namespace hushpage::pii {
 namespace {
 
-// "Gideon v. Wainwright, 372 U.S. 335": both parties, if a volume and a reporter follow.
-Stretch cited_case(const Tokens& tokens, std::size_t versus) {
-  constexpr std::size_t kMostTokens = 12;
-  const auto is_of_party = [&](std::size_t i) {
-    return tokens[i].is_capitalised() || tokens[i].is_one_of(".'&-");
-  };
-  Stretch parties{versus, versus + 1};
-  while (parties.first + kMostTokens > versus && is_of_party(parties.first - 1) &&
-         tokens[parties.first].gap <= Gap::line &&
-         !(tokens[parties.first - 1].mark == '.' && tokens[parties.first - 2].size() > 4))
-    --parties.first;
-  while (parties.end < versus + kMostTokens &&
-         (is_of_party(parties.end) || tokens[parties.end].is_word()))
-    ++parties.end;
-  if (tokens[parties.end].mark != ',' || !tokens[parties.end + 1].is_number() ||
-      !tokens[parties.end + 2].is_capitalised())
-    return {};
-  for (std::size_t i = parties.end + 3; i < parties.end + kMostTokens; ++i) {
-    if (tokens[i].is_number() && tokens[i].gap != Gap::none && !tokens.continues_chunk(i + 1))
-      return {parties.first, i + 1};
-    if (!tokens[i].is_alphanumeric() && tokens[i].mark != '.') break;
-  }
-  return {};
-}
-
 // "Foley catheter" or "Baker's cyst", where nothing shows that a person is meant.
 bool is_eponym(const Tokens& tokens, std::size_t i) {
   std::size_t next = i + 1;
@@ -109,12 +84,7 @@ void object_at_word(const Tokens& tokens, std::size_t i, Claims& claims) {
   if (const std::size_t end = tokens.phrase_end(i, kSetPhrase | kClosing);
       end != 0 && !follows_title(tokens, i))
     object({i, end}, TypeId::person, true);
-  if (token.is_lower()) {
-    if (token.size() > 2 || (tokens.lower(i) != "v" && tokens.lower(i) != "vs")) return;
-    if (const Stretch parties = cited_case(tokens, i); !parties.empty())
-      object(parties, TypeId::person, true);
-    return;
-  }
+  if (token.is_lower()) return;
   if (token.label != TypeId::none && !follows_title(tokens, i)) {
     const std::size_t end = i + token.label_length;
     // "Bill to" is a label on a line of its own, and a name in a sentence.
@@ -124,7 +94,8 @@ void object_at_word(const Tokens& tokens, std::size_t i, Claims& claims) {
     if (!token.is(kOrdinary) || stands_alone)
       object({i, end}, TypeId::person, tokens[end].mark == ':' || token.label_length > 1);
   }
-  if (is_eponym(tokens, i) || is_role_word(tokens, i) || is_called_in_code(tokens, i)) {
+  if (is_eponym(tokens, i) || is_role_word(tokens, i) || token.is(kRelative) ||
+      is_called_in_code(tokens, i)) {
     object({i, i + 1}, TypeId::person, is_called_in_code(tokens, i));
   }
 }

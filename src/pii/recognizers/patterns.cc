@@ -93,7 +93,7 @@ class PatternSet::Compiled {
   // Most tokens are plain words before another, with which no pattern starts.
   static bool may_start(const Tokens& tokens, std::size_t i) {
     const Token& token = tokens[i];
-    if (token.kind == Kind::mark) return token.is_one_of("-:$");
+    if (token.kind == Kind::mark) return token.is_one_of("-:$(");
     if (token.is_lower() && tokens[i + 1].is_lower() && tokens[i + 1].gap == Gap::space)
       return false;
     return token.is_alphanumeric() && !tokens.continues_chunk(i) && !continues_number(tokens, i);

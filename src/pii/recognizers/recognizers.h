@@ -33,6 +33,8 @@ void find_garbled(const Search& search, Claims& claims);
 /// Numbers with a country code, and numbers written as one of the policy's regions writes them.
 void find_phones(const Search& search, Claims& claims);
 void find_dates(const Search& search, Claims& claims);
+/// Dates after a star, or before a word such as "geboren". A label before one is a cue.
+void find_birth_dates(const Search& search, Claims& claims);
 /// Long numbers and e-mail addresses that are spelt out in words.
 void find_spoken(const Search& search, Claims& claims);
 /// User names in home folders, in the addresses of profiles, and after an "@".
@@ -47,8 +49,10 @@ void find_names(const Search& search, Claims& claims);
 void find_users_own(const Search& search, Claims& claims);
 /// Objections to the terms of the policy's "never".
 void find_spared(const Search& search, Claims& claims);
-/// Text that only looks like a value: a cited case, an eponym, a version, a heading.
+/// Text that only looks like a value: an eponym, a version, a heading.
 void find_objections(const Search& search, Claims& claims);
+/// Objections to the parties and the number of a case that is only cited.
+void find_citations(const Search& search, Claims& claims);
 
 // These take the claims so far as evidence.
 

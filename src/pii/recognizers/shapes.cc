@@ -60,6 +60,26 @@ std::size_t code_end(const Tokens& tokens, std::size_t first, bool has_colon) {
   return is_slight && !has_colon ? 0 : end;
 }
 
+// Courts mix more than other codes do: "1:24-cv-04471-JSR", "12 Ca 345/24", "VIII ZR 185/14".
+std::size_t case_number_end(const Tokens& tokens, std::size_t first) {
+  constexpr std::size_t kMostTokens = 24;
+  constexpr std::size_t kLongestPart = 4;
+  std::size_t end = 0;
+  for (std::size_t i = first; i < first + kMostTokens && (i == first || tokens[i].is_close());
+       ++i) {
+    const Token& token = tokens[i];
+    const bool is_joined = i > first && token.gap == Gap::none;
+    if (token.is_one_of("-/:.") && is_joined && tokens[i + 1].gap == Gap::none) continue;
+    const bool is_part = token.is_word() && token.size() <= kLongestPart &&
+                         (is_joined || (token.is_capitalised() && !token.is(kFunction | kMonth)));
+    const bool is_next_number =
+        !is_joined && i > first && (tokens[i - 1].is_number() || date_end(tokens, i) != 0);
+    if ((!token.is_number() && !is_part) || (token.is_number() && is_next_number)) break;
+    if (token.is_number() || (is_joined && end != 0)) end = i + 1;
+  }
+  return tokens.count_digits({first, end}) >= 3 ? end : 0;
+}
+
 // In source code, a label is followed by an expression that gives the value, not by the value:
 // "get_token(user)", "request.user.username", "${PASSWORD}".
 bool is_expression(const Tokens& tokens, Stretch word) {
@@ -230,7 +250,10 @@ std::size_t value_end(const Tokens& tokens, Heading label, const Link& link) {
   if (starts_field(tokens, first) || tokens[first].kind > Kind::mark) return 0;
   switch (Rules::built_in().shape_of(label.type)) {
     case Shape::name: return labelled_name_end(tokens, label.reach, link);
-    case Shape::code: return labelled_code_end(tokens, label.reach, link);
+    case Shape::code:
+      return std::max(
+          labelled_code_end(tokens, label.reach, link),
+          label.type == TypeId::case_number && !link.is_far ? case_number_end(tokens, first) : 0);
     case Shape::phone: return labelled_phone_end(tokens, link);
     case Shape::date: return labelled_date_end(tokens, link);
     case Shape::word:
