@@ -17,9 +17,12 @@
 
 namespace HUSHPAGE_PUBLIC hushpage {
 
+/// Reads a page's own words, and gives kDefaultReader the regions where those are not enough.
+inline constexpr const char* kAutoReader = "auto";
+
 struct ReaderOptions {
-  std::string reader =
-      kDefaultReader;  ///< "text", "tesseract", a short name, a folder or a hub id.
+  /// "auto", "text", "tesseract", a short name, a folder or a hub id.
+  std::string reader = kAutoReader;
   int threads = 0;     ///< 0 for every CPU that the process may use.
   /// For Tesseract, such as "deu" or "fas+eng"; empty to choose among those that are installed.
   std::string languages;
@@ -37,6 +40,8 @@ enum class Geometry { natural, buckets };
 
 enum class PictureMode { placeholder, embedded, referenced };
 
+class Conversion;
+
 struct ConvertOptions {
   std::string pages;  ///< Such as "1-3,7,10-"; empty for all.
   std::string password;
@@ -51,6 +56,10 @@ struct ConvertOptions {
   Geometry geometry = Geometry::natural;
   /// Optional. Takes a picture of each page with its blocks, corrections and unread ink.
   std::function<void(int page, std::string_view png)> show_layout;
+  /// Optional. Takes each page in order, as soon as no later one can change it.
+  std::function<void(const Conversion& page)> on_page;
+  /// Stands between pages in Markdown and text.
+  std::string page_break;
 };
 
 /// A converted document. Immutable, and cheap to copy.

@@ -36,9 +36,9 @@ std::shared_ptr<const Reader> LazyReader::load_model(const Observer& observer) c
 const Reader& LazyReader::get(const Observer& observer) {
   const std::lock_guard lock(mutex_);
   if (!reader_) {
-    if (options_.reader == kTextReader)
-      fail(ErrorCode::usage,
-           "--reader text lays out whole pages. Use convert, or --reader tesseract.");
+    if (options_.reader == kTextReader || options_.reader == kAutoReader)
+      fail(ErrorCode::usage, "--reader ", options_.reader,
+           " lays out whole pages. Use convert, or --reader tesseract.");
     announce(observer, {Stage::load});
     reader_ = options_.reader == kTesseract ? load_tesseract_reader(options_.languages)
                                             : with_context(model_context(options_.reader),

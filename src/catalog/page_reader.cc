@@ -10,10 +10,13 @@
 #include "image/warp.h"
 #include "layout/layout.h"
 #include "readers/checked_reading.h"
+#include "readers/crops.h"
 #include "sources/pages/pictures.h"
 
 namespace hushpage {
 namespace {
+
+constexpr std::size_t kCropsInBatch = 8;
 
 // Bad input costs its own page only.
 template <typename Work>
@@ -34,19 +37,42 @@ Page layout_of(const evidence::Evidence& evidence, int number) {
           layout::lay_out_page(evidence, number)};
 }
 
+ReaderOptions of_model(ReaderOptions options, bool is_fast) {
+  if (options.reader == kAutoReader) options.reader = kDefaultReader;
+  options.fast |= is_fast;
+  return options;
+}
+
 }  // namespace
 
 struct PageReader::Prepared {
   ReadPage read;
   Image turned;   // Level, if the page is not.
   Page expected;  // What the evidence says, to draft from.
+  bool is_for_model = false;  // As a whole.
+  std::vector<Crop> crops;
 
   const Image& pixels() const { return turned.bytes.empty() ? read.image.pixels : turned; }
 };
 
+PageReader::PageReader(ReaderOptions options, evidence::Ocr ocr)
+    : options_(std::move(options)),
+      ocr_use_(ocr),
+      ocr_(options_.languages),
+      reader_(of_model(options_, false)),
+      region_reader_(of_model(options_, true)) {}
+
+bool PageReader::reads_whole(const ConvertOptions& options) const {
+  return options_.reader != kTextReader && (options_.reader != kAutoReader || !checks(options));
+}
+
+LazyReader& PageReader::model_for(const ConvertOptions& options) {
+  return reads_whole(options) ? reader_ : region_reader_;
+}
+
 void PageReader::check(const ConvertOptions& options) const {
   check_prompt(options.prompt);
-  if (!has_model() && (options.raw || options.prompt != "page"))
+  if (options_.reader == kTextReader && (options.raw || options.prompt != "page"))
     fail(ErrorCode::usage, "--raw and --prompt need a model, and --reader text has none");
 }
 
@@ -63,13 +89,32 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
                         Prepared& prepared) const {
   auto& [page, image, evidence] = prepared.read;
   announce(observer, {Stage::check});
-  evidence = evidence::gather(source, page.report.number - 1, image, ocr_, observer);
+  evidence = evidence::gather(source, page.report.number - 1, image, ocr_, observer, ocr_use_);
   image.layer = {};
-  if (evidence.frame.angle != 0 && (has_model() || options.pictures != PictureMode::placeholder))
-    prepared.turned = turn_level(image.pixels, evidence.frame.angle);
   page.width = evidence.frame.width;
   page.height = evidence.frame.height;
-  if (has_model() && options_.drafts) prepared.expected = layout_of(evidence, page.report.number);
+  prepared.is_for_model |= options_.reader == kAutoReader && needs_whole_page(evidence);
+  if (evidence.frame.angle != 0 && (prepared.is_for_model || options.pictures != PictureMode::placeholder))
+    prepared.turned = turn_level(image.pixels, evidence.frame.angle);
+  if (!prepared.is_for_model) return lay_out(source, prepared);
+  if (options_.drafts) prepared.expected = layout_of(evidence, page.report.number);
+}
+
+void PageReader::lay_out(PageSource& source, Prepared& prepared) const {
+  constexpr double kCropDpi = 288;
+  auto& [page, image, evidence] = prepared.read;
+  if (!evidence.ocr_problem.empty() && options_.reader == kTextReader) fail(ErrorCode::model, evidence.ocr_problem);
+  if (!evidence.ocr_problem.empty()) page.report.notes.push_back("its pictures were not read: " + evidence.ocr_problem);
+  page.blocks = layout::lay_out_page(evidence, page.report.number);
+  if (options_.reader == kAutoReader) prepared.crops = crops_of(page, evidence);
+  if (prepared.crops.empty()) return;
+  // Reading the text wipes the faint traces of what is hidden.
+  Image pixels = source.is_scalable()
+                     ? source.render(page.report.number - 1, {.dpi = kCropDpi, .reads_text = !evidence.hidden.empty()}).pixels
+                     : image.pixels;
+  if (evidence.frame.angle != 0) pixels = turn_level(pixels, evidence.frame.angle);
+  for (Crop& crop : prepared.crops) cut_out(pixels, evidence, page, crop);
+  std::erase_if(prepared.crops, [](const Crop& crop) { return crop.pixels.bytes.empty(); });
 }
 
 // The page is drawn again, since gathering wipes hidden text from its pixels.
@@ -91,9 +136,11 @@ PageReader::Prepared PageReader::prepare(PageSource& source, int number,
   Prepared prepared{{{.report = {number}, .check = {options_.reader}}}};
   Page& page = prepared.read.page;
   PageImage& image = prepared.read.image;
+  prepared.is_for_model = reads_whole(options);
+  if (options_.reader == kAutoReader && prepared.is_for_model) page.check.reader = kDefaultReader;
   unless_failed(page, [&] {
-    if (!has_model()) announce(observer, {Stage::render});
-    image = has_model()
+    if (!prepared.is_for_model) announce(observer, {Stage::render});
+    image = prepared.is_for_model
                 ? reader_.render(source, number - 1, reading_of(options), observer, checks(options))
                 : source.render(number - 1, {.reads_text = true});
     page.width = image.width;
@@ -111,13 +158,13 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
                            const Observer& observer) {
   std::vector<PageTask> tasks;
   for (Prepared& one : pages) {
-    if (has_model() && one.read.page.report.status != PageStatus::failed)
+    if (one.is_for_model && one.read.page.report.status != PageStatus::failed)
       tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
                        text_of_page(observer, one.read.page.report.number)});
   }
   const auto read = [&](std::span<const PageTask> some) {
     trim_heap();  // Of OCR, before the cache grows.
-    reader_.get(observer).read(some, reading_of(options), observer);
+    model_for(options).get(observer).read(some, reading_of(options), observer);
   };
   try {
     if (tasks.size() > 1) return read(tasks);
@@ -130,15 +177,34 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
   }
 }
 
+void PageReader::read_crops(std::span<Prepared> pages, const ConvertOptions& options, const Observer& observer) {
+  std::vector<PageTask> tasks;
+  for (Prepared& page : pages) {
+    for (Crop& crop : page.crops) tasks.push_back(crop.task());
+  }
+  // A crop's cache is a fraction of a page's.
+  const std::size_t size = options_.batch > 0 ? options_.batch : kCropsInBatch;
+  for (std::span rest(tasks); !rest.empty(); rest = rest.subspan(std::min(size, rest.size())))
+    region_model(observer).read(rest.first(std::min(size, rest.size())), reading_of(options), observer);
+}
+
+const Reader& PageReader::region_model(const Observer& observer) try {
+  return region_reader_.get(observer);
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::model) throw;
+  fail(ErrorCode::model, error.what(), " A formula, a table or some writing needs it; --reader text does without.");
+}
+
 ReadPage PageReader::finish(Prepared prepared, const ConvertOptions& options,
                             const Observer& observer) {
   ReadPage& read = prepared.read;
   Page& page = read.page;
   unless_failed(page, [&] {
     page.check.stop = page.report.status;
-    if (checks(options)) {
-      check_reading(has_model() ? &reader_.get(observer) : nullptr,
-                    {&prepared.pixels(), &page, &prepared.expected}, read.evidence,
+    if (!prepared.is_for_model) {
+      account_for(read.evidence, take_readings(prepared.crops, read.evidence, page), page);
+    } else if (checks(options)) {
+      check_reading(model_for(options).get(observer), {&prepared.pixels(), &page, &prepared.expected}, read.evidence,
                     reading_of(options), observer);
     }
     attach_pictures(page, prepared.pixels(), options);
@@ -154,16 +220,32 @@ ReadPage PageReader::read(PageSource& source, int number, const ConvertOptions& 
                           const Observer& observer) {
   Prepared prepared = prepare(source, number, options, observer);
   run_model({&prepared, 1}, options, observer);
+  read_crops({&prepared, 1}, options, observer);
   return finish(std::move(prepared), options, observer);
+}
+
+// A page with crops waits for those of the next few, so that they are decoded together.
+void PageReader::read_by_regions(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
+                                 const Observer& observer, const std::function<void(ReadPage)>& take) {
+  constexpr std::size_t kMostWaiting = 4;
+  while (!numbers.empty()) {
+    std::vector<Prepared> pages;
+    std::size_t crops = 0;
+    do {
+      pages.push_back(prepare(source, numbers.front(), options, observer));
+      numbers = numbers.subspan(1);
+      crops += pages.back().crops.size();
+    } while (!numbers.empty() && crops > 0 && crops < kCropsInBatch && pages.size() < kMostWaiting);
+    run_model(pages, options, observer);
+    read_crops(pages, options, observer);
+    for (Prepared& page : pages) take(finish(std::move(page), options, observer));
+  }
 }
 
 void PageReader::read_all(PageSource& source, std::span<const int> numbers,
                           const ConvertOptions& options, const Observer& observer,
                           const std::function<void(ReadPage)>& take) {
-  if (!has_model()) {
-    for (const int number : numbers) take(read(source, number, options, observer));
-    return;
-  }
+  if (!reads_whole(options)) return read_by_regions(source, numbers, options, observer, take);
   const auto prepare_some = [&](std::size_t count, const Observer& watcher) {
     std::vector<Prepared> pages;
     for (; pages.size() < count && !numbers.empty(); numbers = numbers.subspan(1))

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "catalog/lazy_reader.h"
-#include "evidence/page_ocr.h"
+#include "evidence/gather.h"
 #include "readers/read_page.h"
 
 namespace hushpage {
@@ -12,8 +12,8 @@ namespace hushpage {
 /// be drawn or read comes back as failed.
 class PageReader {
  public:
-  explicit PageReader(ReaderOptions options)
-      : options_(options), ocr_(options.languages), reader_(std::move(options)) {}
+  /// `ocr` says which of a page's pictures are read.
+  PageReader(ReaderOptions options, evidence::Ocr ocr);
 
   ReadPage read(PageSource& source, int number, const ConvertOptions& options,
                 const Observer& observer);
@@ -22,29 +22,39 @@ class PageReader {
   void read_all(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
                 const Observer& observer, const std::function<void(ReadPage)>& take);
   void load(const Observer& observer) {
-    if (has_model()) reader_.get(observer);
+    if (options_.reader != kTextReader) model_for({}).get(observer);
   }
   /// Refuses what this reader cannot do, without loading it.
   void check(const ConvertOptions& options) const;
+  /// Whether pages are held against their evidence.
+  bool checks(const ConvertOptions& options) const;
 
  private:
   struct Prepared;
-  bool has_model() const { return options_.reader != kTextReader; }
-  bool checks(const ConvertOptions& options) const;
+  /// Whether a model is shown every page whole.
+  bool reads_whole(const ConvertOptions& options) const;
+  LazyReader& model_for(const ConvertOptions& options);
   ReadOptions reading_of(const ConvertOptions& options) const;
 
   Prepared prepare(PageSource& source, int number, const ConvertOptions& options,
                    const Observer& observer);
   void gather(PageSource& source, const ConvertOptions& options, const Observer& observer,
               Prepared& prepared) const;
+  void lay_out(PageSource& source, Prepared& prepared) const;
   Page guess(PageSource& source, int number, const Observer& observer) const;
   void run_model(std::span<Prepared> pages, const ConvertOptions& options,
                  const Observer& observer);
+  const Reader& region_model(const Observer& observer);
+  void read_crops(std::span<Prepared> pages, const ConvertOptions& options, const Observer& observer);
+  void read_by_regions(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
+                       const Observer& observer, const std::function<void(ReadPage)>& take);
   ReadPage finish(Prepared prepared, const ConvertOptions& options, const Observer& observer);
 
   ReaderOptions options_;
+  evidence::Ocr ocr_use_;
   evidence::PageOcr ocr_;
   LazyReader reader_;
+  LazyReader region_reader_;  // For "auto": the same model, with fast arithmetic.
 };
 
 }  // namespace hushpage

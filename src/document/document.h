@@ -71,6 +71,16 @@ struct Field {
   bool operator==(const Field&) const = default;
 };
 
+/// Why a page's own words are not enough for a block.
+enum class Doubt {
+  none,
+  formula,
+  code,
+  table_layout,  ///< Its rows or columns are a guess.
+  poor_ocr,
+  unread_writing,
+};
+
 struct Block {
   BlockKind kind = BlockKind::text;
   std::string text;  ///< For a picture, its description.
@@ -92,6 +102,9 @@ struct Block {
   /// Of a page's own blocks, where the reader knows it; otherwise the first letter decides.
   bool is_right_to_left = false;
   std::vector<WordSpan> words;  ///< Of `text`, if it was checked against the page.
+  double type_size = 0;         ///< Of a heading whose level is still to be found: its em.
+  Doubt doubt = Doubt::none;
+  bool is_from_model = false;  ///< A model was given its crop, and that reading was taken.
 
   bool operator==(const Block&) const = default;
 };
@@ -107,6 +120,7 @@ struct Page {
 struct Document {
   std::string name;
   std::vector<Page> pages;
+  std::string page_break;  ///< What Markdown and text put between pages.
 };
 
 /// Calls `visit` on each block and on all that it holds. Works on const and mutable blocks.

@@ -31,6 +31,12 @@ struct Area {
   Box box;
 };
 
+/// Who read a block, and why.
+struct BlockReading {
+  std::string kind, reader, reason;
+  Box box;
+};
+
 struct PageCheck {
   std::string reader;
   PageStatus stop = PageStatus::complete;  ///< How the reader itself ended.
@@ -41,6 +47,7 @@ struct PageCheck {
   int extra_passes = 0;
   std::vector<Correction> corrections;
   std::vector<Area> unread, hidden;
+  std::vector<BlockReading> blocks;
 };
 
 }  // namespace hushpage

@@ -6,10 +6,23 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "image/text_layer.h"
 
 namespace hushpage::evidence {
 
 enum class Origin { text_layer, ocr };
+
+struct Emphasis {
+  bool is_bold = false, is_italic = false, is_struck = false;
+  int link = kNoIndex;
+  bool operator==(const Emphasis&) const = default;
+};
+
+/// A word's bytes from the end of the run before.
+struct Run {
+  std::size_t end = 0;
+  Emphasis emphasis;
+};
 
 struct PageWord {
   std::string text;  ///< In logical order.
@@ -23,6 +36,14 @@ struct PageWord {
   bool is_bold = false;
   /// The text without a raised footnote mark at its start or end; empty if it has none.
   std::string unmarked;
+  /// It ends a line with a hyphen that it would have within a line too, as "cross-" has.
+  bool owns_hyphen = false;
+  bool is_drop_capital = false;  ///< The next word is the rest of it.
+
+  // Only a text layer tells these.
+  Typeface face;
+  std::vector<Run> runs;
+  int tag = kNoIndex;
 
   /// Whether it outweighs a model's reading.
   bool is_sound() const { return confidence >= 0.9F; }
@@ -52,6 +73,9 @@ struct Evidence {
   Frame frame;
   std::vector<PageWord> words;  ///< A word's id is its index.
   std::vector<Box> rules;       ///< In the frame.
+  std::vector<Drawing> drawings;  ///< In the frame: a PDF's fills, shapes and images.
+  std::vector<std::string> links;
+  std::vector<Tag> tags;
   std::vector<Blot> unread;
   std::vector<Hidden> hidden;
   std::string ocr_languages;  ///< Empty if the page needed no OCR.

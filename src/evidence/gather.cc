@@ -2,9 +2,13 @@
 
 #include <span>
 
+#include "evidence/drawn_marks.h"
+#include "evidence/hyphens.h"
 #include "evidence/layer_words.h"
+#include "evidence/written_areas.h"
 #include "hushpage/error.h"
 #include "image/warp.h"
+#include "text/bidi.h"
 #include "text/unicode.h"
 
 namespace hushpage::evidence {
@@ -82,7 +86,89 @@ void read_by_ocr(const PageImage& page, const LayerWords& layer, bool is_text_pa
   const GreyImage levelled = level_paper(pixels.bytes.empty() ? without_layer(page) : pixels);
   pixels = {};
   page_ocr.read(levelled, letter_on(levelled, page, layer, is_text_page),
-                is_text_page ? std::optional(layer.angle) : std::nullopt, observer, evidence);
+                {is_text_page ? std::optional(layer.angle) : std::nullopt}, observer, evidence);
+}
+
+// Reads one area of a born-digital page, as if that were a page.
+void read_area(const PageImage& page, const Box& area, const PageOcr::Known& known,
+               const PageOcr& page_ocr, const Observer& observer, Evidence& evidence) {
+  const Image& pixels = without_layer(page);
+  const PixelBox part(page.to_pixels().bounds(area), pixels);
+  const Box exact = page.to_pixels().inverse().bounds(part.box());
+  const GreyImage levelled =
+      level_paper(crop(pixels, part.left, part.top, part.width(), part.height()));
+  Evidence read{exact.width(), exact.height()};
+  page_ocr.read(levelled, std::max(letter_of(marks_of(levelled), extent_of(levelled)), 3.0), known,
+                observer, read);
+  const Affine to_page = Affine::shift(exact.left, exact.top);
+  const Affine to_frame = read.frame.from_page.inverse().then(to_page).then(evidence.frame.from_page);
+  for (PageWord& word : read.words) {
+    word.outline = to_page(word.outline);
+    word.box = to_frame.bounds(word.box);
+    evidence.words.push_back(std::move(word));
+  }
+  for (const Box& rule : read.rules) evidence.rules.push_back(to_frame.bounds(rule));
+  for (const Blot& blot : read.unread)
+    evidence.unread.push_back({blot.kind, to_page(blot.outline), to_frame.bounds(blot.box)});
+  if (!read.ocr_languages.empty()) evidence.ocr_languages = read.ocr_languages;
+}
+
+// Leaves `drawings` with what was not read.
+void read_written_areas(PageSource& source, int index, const PageImage& page, const LayerWords& layer,
+                        const PageOcr& page_ocr, const Observer& observer,
+                        std::vector<Drawing>& drawings, Evidence& evidence) {
+  const double em = median_size(layer.words);
+  std::vector<Box> doubtful;
+  for (const PageWord& word : layer.words) {
+    if (needs_ocr(word) && !word.face.is_mathematical) doubtful.push_back(bounds_of(word.outline).padded(1, 1));
+  }
+  std::vector<Box> areas = written_areas(page, without_layer(page), em);
+  std::ranges::copy(group_marks(doubtful, em, em), std::back_inserter(areas));
+  if (areas.empty()) return;
+  PageImage sharp = source.render(index, {kOcrDpi, Ground::contrasting, true});
+  for (const Box& box : sharp.layer.rest.bytes.empty() ? std::vector<Box>() : doubtful)
+    copy_box(sharp.pixels, sharp.to_pixels().bounds(box), sharp.layer.rest);
+  const PageOcr::Known known{layer.angle, !has_right_to_left(text_of(layer.words))};
+  for (const Box& area : areas) {
+    const std::size_t before = evidence.words.size();
+    const Box box = evidence.frame.from_page.bounds(area);
+    try {
+      read_area(sharp, area, known, page_ocr, observer, evidence);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::model) throw;
+      evidence.ocr_problem = error.what();
+    }
+    if (evidence.words.size() == before) continue;
+    std::erase_if(drawings, [&](const Drawing& drawing) {
+      return drawing.box.joined(box) == box && drawing.kind != Drawing::Kind::fill;
+    });
+  }
+}
+
+void add_drawings(const std::vector<Drawing>& drawings, Evidence& evidence) {
+  for (const Drawing& drawing : drawings) {
+    const auto [left, top, right, bottom] = drawing.box;
+    constexpr double kHair = 0.3;
+    if (drawing.kind == Drawing::Kind::frame) {
+      for (const Box& side : {Box{left, top, right, top}, Box{left, bottom, right, bottom},
+                              Box{left, top, left, bottom}, Box{right, top, right, bottom}})
+        evidence.rules.push_back(side.padded(kHair, kHair));
+    } else if (drawing.kind == Drawing::Kind::rule) {
+      evidence.rules.push_back(drawing.box);
+    } else {
+      evidence.drawings.push_back(drawing);
+    }
+  }
+}
+
+// Its text layer holds its text, but for what some pictures may show.
+bool is_born_digital(const PageImage& page, const LayerWords& layer) {
+  double pictured = 0;
+  for (const Drawing& drawing : page.layer.drawings)
+    pictured += drawing.kind == Drawing::Kind::image ? drawing.box.area() : 0;
+  const bool may_be_scan = pictured > 0.6 * page.width * page.height;
+  return 5 * std::ranges::count_if(layer.words, needs_ocr) < std::ssize(layer.words) &&
+         (!may_be_scan || layer.words.size() >= kWordsOfATextPage);
 }
 
 // A doubtful word gives way to what OCR made of the same ink.
@@ -106,39 +192,58 @@ void add_layer(LayerWords layer, Evidence& evidence) {
   evidence.hidden = std::move(layer.hidden);
 }
 
+// Every piece of ink becomes a word, a rule or a blot.
+void read_all_ink(PageSource& source, int index, const PageImage& page, const LayerWords& layer,
+                  const PageOcr& page_ocr, const Observer& observer, Ocr ocr, Evidence& evidence) {
+  const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
+  const Image& rest = without_layer(page);
+  if (!has_doubts && std::ranges::min(rest.bytes) >= kInkLevel + 40) return;
+  // Without a text layer, all ink is for OCR, and a first look would only cost time.
+  std::optional<Survey> seen;
+  if (!layer.words.empty() || ocr == Ocr::if_much_text) seen.emplace(page, layer);
+  const bool is_text_page = seen && seen->is_text_page;
+  bool is_scanned = !seen || has_doubts || !seen->shapes.lines.empty();
+  if (ocr == Ocr::if_much_text)
+    is_scanned = seen->sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
+  try {
+    if (is_scanned && source.is_scalable()) {
+      read_by_ocr(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}), layer,
+                  is_text_page, page_ocr, observer, evidence);
+    } else if (is_scanned) {
+      read_by_ocr(page, layer, is_text_page, page_ocr, observer, evidence);
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::model) throw;
+    if (!seen) seen.emplace(page, layer);
+    evidence = {page.width, page.height, seen->sheet.frame};
+    evidence.ocr_problem = error.what();
+    is_scanned = false;
+  }
+  if (!is_scanned) seen->sheet.describe(seen->shapes, evidence);
+}
+
 }  // namespace
 
 Evidence gather(PageSource& source, int index, const PageImage& page, const PageOcr& page_ocr,
                 const Observer& observer, Ocr ocr) {
   LayerWords layer = words_of_layer(page.layer.glyphs);
   Evidence evidence{page.width, page.height, {page.width, page.height, layer.angle}};
-  const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
-  const Image& rest = without_layer(page);
-  if (has_doubts || std::ranges::min(rest.bytes) < kInkLevel + 40) {
-    // Without a text layer, all ink is for OCR, and a first look would only cost time.
-    std::optional<Survey> seen;
-    if (!layer.words.empty() || ocr == Ocr::if_much_text) seen.emplace(page, layer);
-    const bool is_text_page = seen && seen->is_text_page;
-    bool is_scanned = !seen || has_doubts || !seen->shapes.lines.empty();
-    if (ocr == Ocr::if_much_text)
-      is_scanned = seen->sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
-    try {
-      if (is_scanned && source.is_scalable()) {
-        read_by_ocr(source.render(index, {kOcrDpi, Ground::contrasting, !layer.words.empty()}),
-                    layer, is_text_page, page_ocr, observer, evidence);
-      } else if (is_scanned) {
-        read_by_ocr(page, layer, is_text_page, page_ocr, observer, evidence);
-      }
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::model) throw;
-      if (!seen) seen.emplace(page, layer);
-      evidence = {page.width, page.height, seen->sheet.frame};
-      evidence.ocr_problem = error.what();
-      is_scanned = false;
-    }
-    if (!is_scanned) seen->sheet.describe(seen->shapes, evidence);
-  }
+  const bool trusts_file = ocr == Ocr::where_written && is_born_digital(page, layer);
+  if (!trusts_file) read_all_ink(source, index, page, layer, page_ocr, observer, ocr, evidence);
+  std::vector<Drawing> drawings = page.layer.drawings;
+  for (Drawing& drawing : drawings) drawing.box = evidence.frame.from_page.bounds(drawing.box);
+  if (trusts_file)
+    read_written_areas(source, index, page, layer, page_ocr, observer, drawings, evidence);
   add_layer(std::move(layer), evidence);
+  find_own_hyphens(evidence.words);
+  if (ocr == Ocr::where_written) {
+    std::vector<CheckBox> fields = page.layer.check_boxes;
+    for (CheckBox& field : fields) field.box = evidence.frame.from_page.bounds(field.box);
+    read_drawn_marks(std::move(fields), drawings, evidence);
+  }
+  if (trusts_file) add_drawings(drawings, evidence);
+  evidence.links = page.layer.links;
+  evidence.tags = page.layer.tags;
   return evidence;
 }
 

@@ -7,6 +7,7 @@ namespace hushpage::evidence {
 
 enum class Ocr {
   always,
+  where_written,  ///< On a born-digital page, only for the pictures that look like writing.
   if_much_text,  ///< Only where it takes less time than drafting from it saves.
 };
 

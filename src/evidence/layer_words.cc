@@ -24,6 +24,7 @@ struct Cluster {
   double end = 0;  // Of its advance.
   bool is_doubtful = false;
   bool starts_word = false;
+  bool is_superscript = false, is_subscript = false;
 };
 using Line = std::vector<Cluster>;
 
@@ -222,43 +223,110 @@ std::string without_raised_mark(std::span<const Cluster> word) {
   return mark.empty() || is_ending || first == word.end() ? "" : plain_letters(to_utf8(text));
 }
 
-void add_word(std::span<const Cluster> clusters, double angle, LayerWords& result) {
+// Glued to a number, a raised or lowered one would change its value: 10⁶ is not 106.
+std::u32string with_script(std::span<const Cluster> word, std::size_t index) {
+  constexpr std::u32string_view kPlain = U"0123456789+-−–()abcdefghijklmnoprstuvwxyz";
+  constexpr std::u32string_view kRaised = U"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ";
+  constexpr std::u32string_view kLowered = U"₀₁₂₃₄₅₆₇₈₉";
+  const Cluster& cluster = word[index];
+  const std::size_t at = cluster.text.size() == 1 ? kPlain.find(cluster.text[0]) : kPlain.npos;
+  if (cluster.is_superscript && at < kRaised.size()) return {kRaised[at]};
+  while (index > 0 && word[index].is_subscript) --index;
+  const bool is_base = cluster.is_subscript && !word[index].is_subscript &&
+                       u_isdigit(static_cast<UChar32>(word[index].text[0])) != 0;
+  return is_base && at < kLowered.size() ? std::u32string{kLowered[at]} : cluster.text;
+}
+
+// Against the letter before, or at a line's start, the one after.
+void find_scripts(Line& line) {
+  const auto is_below = [](const Cluster& base, const Cluster& small) {
+    return small.glyph->size < 0.9 * base.glyph->size &&
+           small.origin.y < base.origin.y - 0.2 * base.glyph->size;
+  };
+  const auto larger = std::ranges::find_if(
+      line, [&](const Cluster& cluster) { return cluster.glyph->size > line[0].glyph->size / 0.9; });
+  constexpr std::ptrdiff_t kLongestMark = 3;
+  const Cluster* base =
+      larger != line.end() && larger - line.begin() <= kLongestMark ? &*larger : line.data();
+  for (Cluster& cluster : line) {
+    const double size = base->glyph->size;
+    const bool is_script =
+        cluster.glyph->size > 0.4 * size && cluster.origin.x < base->end + 4 * size;
+    cluster.is_superscript = is_script && is_below(*base, cluster);
+    cluster.is_subscript = is_script && cluster.glyph->size < 0.9 * size &&
+                           cluster.origin.y > base->origin.y + 0.1 * size;
+    if (!cluster.is_superscript && !cluster.is_subscript) base = &cluster;
+  }
+}
+
+// The "rd" of "3rd" and the "o" of "No" are read well enough on the line.
+void lower_endings(std::span<Cluster> word) {
+  std::u32string raised;
+  for (const Cluster& cluster : word) raised += cluster.is_superscript ? cluster.text : U"";
+  for (const std::u32string_view ending : {U"st", U"nd", U"rd", U"th", U"o", U"e", U"er", U"re"}) {
+    for (Cluster& cluster : word) cluster.is_superscript &= raised != ending;
+  }
+}
+
+void spell(std::span<const Cluster> clusters, PageWord& word) {
+  std::u32string run;
+  for (std::size_t i = 0; i < clusters.size(); ++i) {
+    const auto emphasis_at = [&](std::size_t at) {
+      const Glyph& glyph = *clusters[at].glyph;
+      return Emphasis{glyph.is_bold, glyph.face.is_italic && !glyph.face.is_mathematical,
+                      glyph.is_struck, glyph.link};
+    };
+    run += with_script(clusters, i);
+    if (i + 1 < clusters.size() && emphasis_at(i + 1) == emphasis_at(i)) continue;
+    std::ranges::replace_if(run, is_meaningless, U'\uFFFD');
+    word.text += plain_letters(to_utf8(std::exchange(run, {})));
+    word.runs.push_back({word.text.size(), emphasis_at(i)});
+  }
+}
+
+// A lone glyph without a character is from a font of bullets and boxes. Wingdings' codes are kept.
+const char* symbol_of(char32_t code, double height) {
+  if (code == U'\uF0FE' || code == U'\uF0FD' || code == U'\uF078') return "☒";
+  if (code == U'\uF0A8' || (code >= U'\uF06F' && code <= U'\uF072')) return "☐";
+  if (code == U'\uF0E0' || code == U'\uF0E8' || code == U'\uF0AE') return "→";
+  if (code == U'\uF0FC') return "✓";
+  return height < 0.55 || code == U'\uF0D8' || code == U'\uF076' ? "•" : "□";
+}
+
+void add_word(std::span<Cluster> clusters, double angle, LayerWords& result) {
   const Cluster& main = *std::ranges::max_element(
       clusters, {}, [](const Cluster& cluster) { return cluster.glyph->size; });
   const double size = main.glyph->size;
-  std::u32string text;
   Box ink = main.ink;
   Box band{main.origin.x, main.origin.y - 0.8 * size, main.end, main.origin.y + 0.2 * size};
   for (const Cluster& cluster : clusters) {
-    text += cluster.text;
     ink = ink.joined(cluster.ink);
     band = band.joined({cluster.origin.x, band.top, cluster.end, band.bottom});
   }
-  bool is_doubtful = std::ranges::any_of(clusters, &Cluster::is_doubtful);
+  const Affine back = Affine::turn(angle);
+  const Glyph& middle = *clusters[(clusters.size() - 1) / 2].glyph;
+  PageWord word{.outline = back(corners_of(ink)),
+                .size = size,
+                .is_bold = middle.is_bold,
+                .face = middle.face,
+                .tag = middle.tag};
   // A shaped word may be spelt out by one of its glyphs, and the others then have no characters.
   const auto unmapped = static_cast<std::size_t>(std::ranges::count_if(
       clusters, [](const Cluster& cluster) { return cluster.glyph->is_unmapped; }));
   const Cluster& speller = *std::ranges::max_element(
       clusters, {}, [](const Cluster& cluster) { return cluster.text.size(); });
-  if (2 * unmapped > clusters.size() && speller.text.size() >= clusters.size()) {
-    text = speller.text;
-    is_doubtful = false;
+  if (clusters.size() == 1 && main.text.size() == 1 && is_meaningless(main.text[0]) &&
+      !main.glyph->is_unmapped) {
+    word.text = symbol_of(main.text[0], ink.height() / size);
+  } else if (2 * unmapped > clusters.size() && speller.text.size() >= clusters.size()) {
+    spell({&speller, 1}, word);
+  } else {
+    lower_endings(clusters);
+    spell(clusters, word);
+    if (std::ranges::any_of(clusters, &Cluster::is_doubtful)) word.confidence = kDoubtfulMapping;
+    if (unmapped == 0 && word.is_sound()) word.unmarked = without_raised_mark(clusters);
   }
-  // A lone glyph without a character is from a font of bullets and boxes.
-  if (text.size() == 1 && is_meaningless(text[0]) && !main.glyph->is_unmapped) {
-    text = ink.height() < 0.55 * size ? U"\u2022" : U"\u25A1";
-    is_doubtful = false;
-  }
-  std::ranges::replace_if(text, is_meaningless, U'\uFFFD');
-  const Affine back = Affine::turn(angle);
-  result.words.push_back({plain_letters(to_utf8(text)),
-                          back(corners_of(ink)),
-                          {},
-                          size,
-                          Origin::text_layer,
-                          is_doubtful ? kDoubtfulMapping : 1.0F,
-                          main.glyph->is_bold,
-                          unmapped == 0 && !is_doubtful ? without_raised_mark(clusters) : ""});
+  result.words.push_back(std::move(word));
   result.bands.push_back(back(corners_of(band)));
 }
 
@@ -286,6 +354,7 @@ LayerWords words_of_layer(const std::vector<Glyph>& glyphs) {
   LayerWords result;
   result.hidden = hidden_stretches(glyphs);
   std::vector<Glyph> shown;
+  shown.reserve(glyphs.size());
   std::u32string letters;
   std::map<double, std::size_t> angles;
   for (const Glyph& glyph : glyphs) {
@@ -310,6 +379,7 @@ LayerWords words_of_layer(const std::vector<Glyph>& glyphs) {
       part_by_position(line, is_right_to_left_page);
     } else {
       part_in_stream_order(line);
+      find_scripts(line);
     }
     for_each_word(line,
                   [&](std::span<Cluster> word) { add_word(word, shown[first].angle, result); });

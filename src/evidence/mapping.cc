@@ -70,12 +70,12 @@ std::vector<bool> doubt_mapping(const std::vector<Glyph>& glyphs) {
     doubts.push_back((glyph.is_unmapped && first > 0x7E) ||
                      std::ranges::any_of(glyph.text, is_meaningless) ||
                      (has_shape && is_impossible(first, shape)));
-    Tally& tally = fonts[glyph.font];
+    Tally& tally = fonts[glyph.face.font];
     ++tally.all;
     if (doubts.back() || glyph.is_unmapped || (has_shape && is_unusual(first, shape))) ++tally.odd;
   }
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
-    const Tally& tally = fonts[glyphs[i].font];
+    const Tally& tally = fonts[glyphs[i].face.font];
     if (tally.odd >= 2 && 10 * tally.odd > 3 * tally.all) doubts[i] = true;
   }
   return doubts;

@@ -49,24 +49,26 @@ const Tesseract& PageOcr::engine(const std::string& languages) const {
   return engines_.try_emplace(languages, languages).first->second;
 }
 
-std::vector<std::string> PageOcr::candidates() const {
+std::vector<std::string> PageOcr::candidates(const Known& known) const {
   if (!languages_.empty()) return {languages_};
-  if (Tesseract::installed_languages().contains("fas")) return {"eng", "fas"};
+  if (!known.is_left_to_right && Tesseract::installed_languages().contains("fas")) return {"eng", "fas"};
   return {"eng"};
 }
 
 // Reading a few lines each way is quicker than Tesseract's own detection, and needs less text.
-PageOcr::Trial PageOcr::best_trial(const Sheet& sheet, bool may_turn,
+PageOcr::Trial PageOcr::best_trial(const Sheet& sheet, const Known& known,
                                    const Observer& observer) const {
+  const bool may_turn = !known.text_angle;
+  if (!may_turn && candidates(known).size() == 1) return {candidates(known).front()};
   std::vector<GreyImage> lines;
   for (Box line : widest_lines(sheet.ink.marks, sheet.letter, kTrialLines)) {
     Affine onto;
     line.right = std::min(line.right, line.left + 14 * line.height());
     lines.push_back(sheet.cut_out(line, onto));
   }
-  Trial best{candidates().front()};
+  Trial best{candidates(known).front()};
   for (const double turn : {0.0, 180.0}) {
-    for (const std::string& languages : candidates()) {
+    for (const std::string& languages : candidates(known)) {
       if (best.confidence >= kCertain || (turn != 0 && !may_turn)) return best;
       std::vector<RecognisedWord> words;
       for (const GreyImage& line : lines) {
@@ -92,10 +94,10 @@ Reading PageOcr::read_part(const Sheet& sheet, const Box& part, const std::strin
   return {engine(languages).read(crop, segmentation, observer), onto.inverse()};
 }
 
-void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
+void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Known& known, const Observer& observer,
                          Evidence& evidence) const {
   Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
-  const std::string other = languages == "eng" ? candidates().back() : candidates().front();
+  const std::string other = languages == "eng" ? candidates(known).back() : candidates(known).front();
   if (languages_.empty() && languages == "eng") {
     // A few misread words can look like any language.
     constexpr std::size_t kFewestBytesForLanguage = 120;
@@ -131,17 +133,18 @@ void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Observ
   sheet.describe(shapes_of(transcription.unread(), sheet.letter, 2), evidence);
 }
 
-void PageOcr::read(const GreyImage& levelled, double letter, std::optional<double> text_angle,
+void PageOcr::read(const GreyImage& levelled, double letter, const Known& known,
                    const Observer& observer, Evidence& evidence) const {
+  const std::optional<double>& text_angle = known.text_angle;
   const auto sheet_at = [&](double angle) {
     return Sheet(levelled, letter, {0, 0, evidence.width, evidence.height},
                  std::remainder(angle, 360), zoom_for(levelled, letter));
   };
   Sheet sheet = sheet_at(text_angle ? *text_angle : line_angle(marks_of(levelled), letter));
-  Trial trial = best_trial(sheet, !text_angle, observer);
+  Trial trial = best_trial(sheet, known, observer);
   if (!text_angle && trial.confidence < 0.55) {
     Sheet across = sheet_at(std::abs(sheet.frame.angle) < 45 ? 90 : 0);
-    const Trial other = best_trial(across, true, observer);
+    const Trial other = best_trial(across, known, observer);
     if (other.confidence >= 0.55 || across.frame.angle == 0) {
       trial = other;
       sheet = std::move(across);
@@ -153,7 +156,7 @@ void PageOcr::read(const GreyImage& levelled, double letter, std::optional<doubl
   evidence.frame = sheet.frame;
   if (shapes_of(sheet.ink.marks, sheet.letter, 1).lines.empty())
     return sheet.describe(shapes_of(sheet.ink.marks, sheet.letter, 2), evidence);
-  transcribe(sheet, trial.languages, observer, evidence);
+  transcribe(sheet, trial.languages, known, observer, evidence);
 }
 
 }  // namespace hushpage::evidence

@@ -14,9 +14,15 @@ class PageOcr {
   /// Such as "deu+eng"; empty to find each page's language among those installed.
   explicit PageOcr(std::string languages) : languages_(std::move(languages)) {}
 
+  /// What need not be searched for.
+  struct Known {
+    std::optional<double> text_angle;
+    bool is_left_to_right = false;
+  };
+
   /// Adds words, rules and unread ink to `evidence`, which comes with its size, and sets its frame.
-  /// `letter` is in pixels. A known `text_angle` is not searched for.
-  void read(const GreyImage& levelled, double letter, std::optional<double> text_angle,
+  /// `letter` is in pixels.
+  void read(const GreyImage& levelled, double letter, const Known& known,
             const Observer& observer, Evidence& evidence) const;
 
  private:
@@ -27,11 +33,11 @@ class PageOcr {
   };
 
   const Tesseract& engine(const std::string& languages) const;
-  std::vector<std::string> candidates() const;
-  Trial best_trial(const Sheet& sheet, bool may_turn, const Observer& observer) const;
+  std::vector<std::string> candidates(const Known& known) const;
+  Trial best_trial(const Sheet& sheet, const Known& known, const Observer& observer) const;
   Reading read_part(const Sheet& sheet, const Box& part, const std::string& languages,
                     Segmentation segmentation, const Observer& observer) const;
-  void transcribe(const Sheet& sheet, std::string languages, const Observer& observer,
+  void transcribe(const Sheet& sheet, std::string languages, const Known& known, const Observer& observer,
                   Evidence& evidence) const;
 
   std::string languages_;

@@ -37,6 +37,9 @@ Json json_of(const Page& page) {
                            {"before", correction.before},
                            {"after", correction.after}});
   }
+  Json blocks = Json::array();
+  for (const auto& [kind, reader, reason, box] : check.blocks)
+    blocks.push_back({{"kind", kind}, {"box", json_of(box)}, {"reader", reader}, {"reason", reason}});
   return {{"page", page.report.number},
           {"size", {rounded(page.width), rounded(page.height)}},
           {"status", name_of(page.report.status)},
@@ -51,6 +54,7 @@ Json json_of(const Page& page) {
             {"ocr_languages", check.ocr_languages},
             {"angle", rounded(check.angle)}}},
           {"extra_passes", check.extra_passes},
+          {"blocks", blocks},
           {"corrections", corrections},
           {"unread", json_of(check.unread)},
           {"hidden", json_of(check.hidden)}};

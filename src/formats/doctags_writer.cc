@@ -7,6 +7,7 @@
 #include "formats/doctags_scanner.h"
 #include "formats/labels.h"
 #include "formats/otsl.h"
+#include "formats/prose.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -45,7 +46,7 @@ class Writer {
  private:
   std::string write(const Block& block) const {
     const std::string box = block.regions.empty() ? "" : write(block.regions.front());
-    const std::string text = protect_text(trim(block.text));
+    const std::string text = protect_text(trim(plain_text_of(block)));
     const std::string notes = write(block.captions, "") + write(block.footnotes, "");
     switch (block.kind) {
       case BlockKind::heading:

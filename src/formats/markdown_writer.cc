@@ -56,6 +56,9 @@ std::string write_inline(const Block& run) {
                        part.style);
     } else if (part.kind == BlockKind::formula) {
       line += write_formula(part, "$");
+    } else if (part.text.find('*') != std::string::npos && part.kind == BlockKind::text && run.children.size() > 1) {
+      // A lone star is harmless in one part, but would pair with a neighbour's emphasis.
+      line += decorate(replace_all(replace_all(keep_line_breaks(escape_prose(part.text)), "\\*", "*"), "*", "\\*"), part.style);
     } else {
       line += write_block(part, 0);
     }
@@ -176,6 +179,7 @@ std::string write_page(const Page& page) {
 std::string write_markdown(const Document& document) {
   std::vector<std::string> parts;
   for (const Page& page : document.pages) {
+    if (!parts.empty()) parts.push_back(document.page_break);
     parts.push_back(markdown::write_page(page));
     parts.push_back(incomplete_page_comment(page.report));
   }

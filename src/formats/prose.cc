@@ -17,6 +17,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return joined;
 }
 
+std::string plain_text_of(const Block& block) {
+  return block.style.strikethrough ? concat("[struck out: ", block.text, "]") : block.text;
+}
+
 std::string escape_html(std::string_view text) {
   return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }

@@ -23,6 +23,9 @@ std::string join_blocks(const std::vector<Block>& blocks, std::string_view separ
   return join(parts, separator);
 }
 
+/// Its own text, for a format without styles. What is struck out must not read as if it stood.
+std::string plain_text_of(const Block& block);
+
 /// Escapes &, < and >.
 std::string escape_html(std::string_view text);
 

@@ -45,14 +45,14 @@ std::string write_block(const Block& block, std::size_t list_depth) {
     case BlockKind::list: return write_list(block, list_depth);
     case BlockKind::inline_run: return write_blocks(block.children, "");
     case BlockKind::list_item:
-      return join({block.text, write_blocks(block.children, "\n", list_depth)}, "\n");
+      return join({plain_text_of(block), write_blocks(block.children, "\n", list_depth)}, "\n");
     default: break;
   }
   const char* box = block.kind == BlockKind::checkbox_selected     ? "[x] "
                     : block.kind == BlockKind::checkbox_unselected ? "[ ] "
                                                                    : "";
   return join(
-      {write_blocks(block.captions, " "), box + block.text, block.undecoded, block.picture.smiles,
+      {write_blocks(block.captions, " "), box + plain_text_of(block), block.undecoded, block.picture.smiles,
        write_table(block.table), join(field_lines(block.fields), "\n"),
        write_blocks(block.footnotes, "\n\n"), write_blocks(block.children, "\n\n", list_depth)},
       "\n\n");
@@ -63,7 +63,10 @@ std::string write_block(const Block& block, std::size_t list_depth) {
 std::string write_text(const Document& document) {
   std::vector<std::string> pages;
   pages.reserve(document.pages.size());
-  for (const Page& page : document.pages) pages.push_back(write_blocks(page.blocks, "\n\n"));
+  for (const Page& page : document.pages) {
+    if (!pages.empty()) pages.push_back(document.page_break);
+    pages.push_back(write_blocks(page.blocks, "\n\n"));
+  }
   const std::string text = join(pages, "\n\n");
   return text.empty() ? text : text + "\n";
 }

@@ -14,6 +14,9 @@
 #include "jobs/input_files.h"
 #include "jobs/layout_picture.h"
 #include "jobs/page_selection.h"
+#include "layout/emphasis.h"
+#include "layout/page_joiner.h"
+#include "sources/pages/page_redaction.h"
 #include "sources/pages/pictures.h"
 #include "sources/registry.h"
 #include "text/unicode.h"
@@ -72,7 +75,7 @@ Document read_markup(std::string_view content, const PageSelection& selection,
 
 class Converter::Engine {
  public:
-  explicit Engine(ReaderOptions options) : reader_(std::move(options)) {}
+  explicit Engine(ReaderOptions options) : reader_(std::move(options), evidence::Ocr::where_written) {}
 
   void load(const Observer& observer) { reader_.load(observer); }
 
@@ -101,6 +104,7 @@ class Converter::Engine {
       fail(ErrorCode::input, "cannot convert ", describe_input(path),
            ": there is not enough memory");
     }
+    state->document.page_break = options.page_break;
     if (state->document.name.empty()) state->document.name = valid_utf8(stem_of(path));
     return Conversion(std::move(state));
   }
@@ -110,21 +114,35 @@ class Converter::Engine {
                   const ConvertOptions& options, const Observer& observer,
                   Conversion::State& state) {
     std::vector<Page>& pages = state.document.pages;
+    std::size_t shown = 0;
+    const auto take = [&](Page page) {
+      pages.push_back(std::move(page));
+      // A file of which no page can be read is an error, and shows nothing.
+      if (shown == 0 && pages.back().report.status == PageStatus::failed) return;
+      for (; shown < pages.size(); ++shown) {
+        if (options.on_page) options.on_page(Conversion(std::make_shared<Conversion::State>(Conversion::State{{"", {pages[shown]}}})));
+      }
+    };
+    layout::PageJoiner joiner(take);
+    std::size_t done = 0;
     try {
       notify(observer, {Stage::page_done, 0, numbers.size()});
       reader_.read_all(source, numbers, options, observer, [&](ReadPage read) {
         if (options.show_layout && !read.image.pixels.bytes.empty())
           options.show_layout(read.page.report.number, draw_layout(read.page, read.image));
-        pages.push_back(std::move(read.page));
+        layout::apply_emphasis(read.evidence, read.page.blocks);
+        ++done;
+        reader_.checks(options) ? joiner.add(std::move(read.page)) : take(std::move(read.page));
         read = {};
-        trim_heap();
-        notify(observer, {Stage::page_done, pages.size(), numbers.size()});
+        if (done % pages::kPagesPerTrim == 0) trim_heap();
+        notify(observer, {Stage::page_done, done, numbers.size()});
       });
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::interrupted || pages.empty()) throw;
-      state.remaining_pages = spell_pages(std::span(numbers).subspan(pages.size()));
-      return;
+      if (error.code() != ErrorCode::interrupted || done == 0) throw;
+      state.remaining_pages = spell_pages(std::span(numbers).subspan(done));
     }
+    joiner.finish();
+    if (!state.remaining_pages.empty()) return;
     if (std::ranges::all_of(
             pages, [](const Page& page) { return page.report.status == PageStatus::failed; })) {
       const PageReport& first = pages.front().report;

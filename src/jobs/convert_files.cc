@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "formats/write_document.h"
 #include "hushpage/batch.h"
@@ -37,6 +38,28 @@ ConvertOptions options_for(const JobFile& file, const FileLoop& loop, const Batc
   };
   return options;
 }
+
+// Markdown and text are their pages one after the other, so each can be printed when it is done.
+struct PagePrinter {
+  const BatchOptions& options;
+  Format format;
+  std::size_t pages = 0;
+  bool has_printed = false;
+
+  bool can_print() const { return format == Format::markdown || format == Format::text; }
+
+  void operator()(const Conversion& page) {
+    std::string text = page.to(format);
+    if (format == Format::text && !text.empty()) text.pop_back();
+    for (const std::string& part : {pages++ > 0 ? options.convert.page_break : "", text}) {
+      if (!part.empty()) options.print((std::exchange(has_printed, true) ? "\n\n" : "") + part);
+    }
+  }
+
+  void finish() const {
+    if (format == Format::text && has_printed) options.print("\n");
+  }
+};
 
 // So that the finished pages of an interrupted file are never taken for a whole result.
 void name_as_partial(JobFile& file, const FileLoop& loop) {
@@ -92,11 +115,14 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
   std::map<fs::path, Json> pages;
   std::vector<FileOutcome> outcomes = loop.run([&](JobFile& file) {
     const fs::path& input = file.outcome.input;
-    const Conversion conversion =
-        converter.convert_file(input, options_for(file, loop, options), observer);
+    ConvertOptions own = options_for(file, loop, options);
+    PagePrinter printer{options, *formats.begin()};
+    if (loop.prints() && printer.can_print()) own.on_page = std::ref(printer);
+    const Conversion conversion = converter.convert_file(input, own, observer);
     note_pages(conversion, file.outcome);
     if (!options.report.empty()) pages[input] = Json::parse(conversion.report());
     if (!conversion.remaining_pages().empty()) name_as_partial(file, loop);
+    if (printer.pages > 0) return printer.finish();
     auto format = formats.begin();
     for (sources::Result* result : loop.open_results(file)) result->write(conversion.to(*format++));
   });

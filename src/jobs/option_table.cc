@@ -136,6 +136,9 @@ Rows results() { return {
    set_pictures},
   {{"pictures", "image_export_mode"}, one_of({"embedded", "placeholder"}).by_default("placeholder"),
    kConvert | kRedact, kEverywhere, "The pictures in Markdown, HTML and JSON.", set_pictures},
+  {{"page_break"}, text("TEXT"), kConvert, kEverywhere,
+   "Stands between pages in Markdown and text, such as \"<!-- page -->\".",
+   [](Settings& s, Given v) { s.convert.convert.page_break = valid_utf8(v.text()); }},
   {{"bar_label"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
    "Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on.",
    [](Settings& s, Given v) { s.batch.pages.bar_labels = by_type(v); }},
@@ -236,10 +239,10 @@ Rows pages() { return {
    [](Settings& s, Given v) {
      s.convert.convert.password = s.ocr.options.password = s.batch.pages.password = v.text();
    }},
-  {{"reader", "vlm_model"}, path("NAME").by_default(kDefaultReader).or_from("HUSHPAGE_READER"),
+  {{"reader", "vlm_model"}, path("NAME").by_default(kAutoReader).or_from("HUSHPAGE_READER"),
    kConvert | kServe, kLocal,
-   "What converts pages: granite-docling, text (no model), tesseract, bina, surya, a folder or a "
-   "hub id.", set_reader},
+   "What converts pages: auto (their own words, and a model where those are not enough), text (no "
+   "model), granite-docling, tesseract, bina, surya, a folder or a hub id.", set_reader},
   {{"reader", "vlm_model"}, path("NAME").by_default(kDefaultTranscriber).or_from("HUSHPAGE_READER"),
    kOcr, kLocal, "tesseract, bina, surya, granite-docling, a folder or a hub id.", set_reader},
   {{"reader", "vlm_model"}, path("NAME").by_default("text").or_from("HUSHPAGE_READER"), kSearches,

@@ -32,12 +32,12 @@ RedactorEngine::RedactorEngine(const RedactorOptions& given)
     : options(given),
       policy(policy_of(given)),
       // Tesseract's words are there anyway.
-      reader({.reader = given.reader == kTesseract ? kTextReader : given.reader,
+      reader({.reader = given.reader == kTesseract || given.reader == kAutoReader ? kTextReader : given.reader,
               .threads = given.threads,
               .languages = given.languages,
               .fast = given.fast,
               .device = given.device,
-              .models = given.models}),
+              .models = given.models}, evidence::Ocr::always),
       rules_(policy, {}) {}
 
 const pii::Finder& RedactorEngine::finder(const Observer& observer) {
@@ -73,7 +73,7 @@ std::vector<std::string> RedactorEngine::models(bool has_read_pages) const {
   const std::vector<std::string> detectors = detectors_for(options.detectors, policy);
   std::set<std::string> names(detectors.begin(), detectors.end());
   if (has_read_pages) names.insert(options.reader);
-  for (const char* name : {kTextReader, kTesseract}) names.erase(name);
+  for (const char* name : {kTextReader, kTesseract, kAutoReader}) names.erase(name);
   return {names.begin(), names.end()};
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "document/document.h"
-#include "layout/fragments.h"
+#include "layout/type_style.h"
 
 namespace hushpage::layout {
 
-/// Blocks in reading order, without regions. `body_size` is the page's usual em.
-std::vector<Block> read_columns(const Evidence& page, Fragments fragments, double body_size);
+/// In reading order.
+std::vector<Block> read_columns(const Evidence& page, Fragments fragments, const TypeStyle& body);
 
 }  // namespace hushpage::layout

@@ -2,11 +2,15 @@
 
 #include <unicode/uchar.h>
 
+#include <map>
+
 #include "text/bidi.h"
 #include "text/unicode.h"
 
 namespace hushpage::layout {
 namespace {
+
+constexpr double kLevel = -360;  // Sorts before any angle.
 
 // A character that runs the way that the word does.
 char32_t direction_of(const std::string& word) {
@@ -37,12 +41,15 @@ void Composition::add_line(const Evidence& page, std::span<const std::size_t> li
                            bool is_hard_break) {
   for (const std::size_t& id : line) {
     const bool is_first = &id == line.data();
-    if (is_first && is_split_by_hyphen(text, page.words[id].text)) {
+    const PageWord* last = words.empty() ? nullptr : &page.words[words.back().word];
+    if (last == nullptr || last->is_drop_capital) {
+      // It starts the text, or ends a word.
+    } else if (is_first && !last->owns_hyphen && is_split_by_hyphen(text, page.words[id].text)) {
       text.pop_back();
       --words.back().place.end;
-    } else if (is_first && is_hard_break && !text.empty()) {
+    } else if (is_first && is_hard_break) {
       text += '\n';
-    } else if (!text.empty() && !(is_first && ends_in_hyphen(text))) {
+    } else if (!is_first || !ends_in_hyphen(text)) {
       text += ' ';
     }
     add_word(page, id);
@@ -63,12 +70,32 @@ WordIds in_reading_order(const Evidence& page, const Fragment& line, bool is_rig
   return ordered;
 }
 
-Composition compose(const Evidence& page, const Fragments& fragments) {
+Composition compose(const Evidence& page, const Fragments& fragments, bool keeps_lines) {
+  std::map<double, Fragments> by_angle;
+  for (const Fragment& fragment : fragments) {
+    const PageWord& word = page.words[fragment.words[0]];
+    const double angle = std::round(angle_of(word.outline));
+    if (page.is_level(word)) {
+      by_angle[kLevel].push_back(fragment);
+    } else {
+      by_angle[angle].push_back({fragment.words, level_box_of(word, angle), word.size});
+    }
+  }
   Composition composition;
   const bool is_right_to_left = reads_right_to_left(page, fragments);
-  for (const Fragment& line : lines_of(fragments))
-    composition.add_line(page, in_reading_order(page, line, is_right_to_left), false);
+  for (auto& [angle, some] : by_angle) {
+    for (const Fragment& line : lines_of(std::move(some)))
+      composition.add_line(page, in_reading_order(page, line, is_right_to_left), keeps_lines);
+  }
   return composition;
+}
+
+Block block_of(Composition composition, BlockKind kind) {
+  const bool is_right_to_left = is_mostly_right_to_left(composition.text);
+  return {.kind = kind,
+          .text = std::move(composition.text),
+          .is_right_to_left = is_right_to_left,
+          .words = std::move(composition.words)};
 }
 
 }  // namespace hushpage::layout

@@ -18,8 +18,10 @@ struct Composition {
 
 WordIds in_reading_order(const Evidence& page, const Fragment& line, bool is_right_to_left);
 
-/// As one run of text, such as a cell's.
-Composition compose(const Evidence& page, const Fragments& fragments);
+/// As one run of text, such as a cell's. Words that are turned against the page come last.
+Composition compose(const Evidence& page, const Fragments& fragments, bool keeps_lines = false);
+
+Block block_of(Composition composition, BlockKind kind);
 
 /// Whether a line ends in the middle of a word that goes on with `next`.
 bool is_split_by_hyphen(std::string_view end_of_line, std::string_view next);

@@ -1,9 +1,9 @@
 #include "layout/fragments.h"
 
-#include <re2/re2.h>
-
 #include <map>
 
+#include "layout/box_index.h"
+#include "layout/wording.h"
 #include "text/unicode.h"
 
 namespace hushpage::layout {
@@ -24,7 +24,9 @@ bool continues(const Evidence& page, const Fragment& fragment, const PageWord& w
   const double widest = fragment.words.size() == 1 && is_list_marker(last.text) ? 3
                         : word.origin == evidence::Origin::ocr                  ? 1.1
                                                                                 : kWidestSpace;
-  if (gap > widest * size || gap < -size || !share_a_line(last.box, word.box)) return false;
+  if (gap > widest * size || gap < -size || !share_a_line(last.box, word.box) ||
+      !page.is_level(last) || !page.is_level(word))
+    return false;
   return std::ranges::none_of(uprights, [&](const Box& rule) {
     return rule.centre().x > last.box.right - size / 8 &&
            rule.centre().x < word.box.left + size / 8 && rule.overlap_down(word.box) > size / 2;
@@ -35,6 +37,34 @@ void absorb(Fragment& fragment, const Fragment& next) {
   if (next.words.size() > fragment.words.size()) fragment.size = next.size;
   fragment.words.insert(fragment.words.end(), next.words.begin(), next.words.end());
   fragment.box = fragment.box.joined(next.box);
+}
+
+// The gap between two columns goes on through the lines above and below. That between two words
+// meets a word in one of them.
+bool is_loose_space(const Evidence& page, const Fragment& left, const Fragment& right,
+                    const std::vector<Box>& boxes, const BoxIndex& index) {
+  const Box gap{left.box.right, left.box.top, right.box.left, left.box.bottom};
+  const PageWord& last = page.words[left.words.back()];
+  const PageWord& next = page.words[right.words[0]];
+  if (right.words[0] != left.words.back() + 1 || gap.width() < 0 || gap.width() > 5 * left.size ||
+      !share_a_line(left.box, right.box) || std::abs(last.size - next.size) > 0.1 * last.size ||
+      (!is_in_lower_case(last.text) && !is_in_lower_case(next.text)))
+    return false;
+  std::array<Fragments, 2> neighbours;
+  for (const std::size_t i : index.touching(gap.padded(6 * left.size, 1.1 * left.size))) {
+    if (!share_a_line(boxes[i], gap)) neighbours[boxes[i].top < gap.top ? 0 : 1].push_back({{}, boxes[i]});
+  }
+  return std::ranges::any_of(neighbours, [&](const Fragments& line) {
+    const auto goes_on = [&](const Interval& gutter) {
+      return std::min(gutter.to, gap.right) - std::max(gutter.from, gap.left) > 0.7 * left.size;
+    };
+    return !line.empty() && box_of(line).overlap_across(gap) > 0.99 * gap.width() &&
+           std::ranges::none_of(gutters_of(line, 0), goes_on);
+  }) && std::ranges::none_of(neighbours, [&](const Fragments& line) {
+    return std::ranges::any_of(line, [&](const Fragment& other) {
+      return std::abs(other.box.left - gap.right) < 0.05 * left.size;
+    });
+  });
 }
 
 double left_of(const Fragment& fragment) { return fragment.box.left; }
@@ -75,6 +105,23 @@ Fragments fragments_of(const Evidence& page, WordIds words) {
   }
   for (Fragment& fragment : fragments) fragment.size = size_of(page, fragment.words);
   return fragments;
+}
+
+Fragments phrases_of(const Evidence& page, WordIds words) {
+  Fragments fragments = fragments_of(page, std::move(words));
+  std::ranges::sort(fragments, {}, [](const Fragment& fragment) { return fragment.words[0]; });
+  std::vector<Box> boxes;
+  for (const Fragment& fragment : fragments) boxes.push_back(fragment.box);
+  const BoxIndex index(boxes);
+  Fragments phrases;
+  for (std::size_t i = 0; i < fragments.size(); ++i) {
+    if (i > 0 && is_loose_space(page, fragments[i - 1], fragments[i], boxes, index)) {
+      absorb(phrases.back(), fragments[i]);
+    } else {
+      phrases.push_back(fragments[i]);
+    }
+  }
+  return phrases;
 }
 
 std::vector<Band> bands_of(Fragments fragments) {
@@ -128,10 +175,23 @@ std::vector<Interval> gutters_of(const Fragments& fragments, double width) {
   return gutters;
 }
 
-bool is_list_marker(std::string_view word) {
-  static const RE2 marker(
-      R"([-*•·∙●○◦▪■□‣⁃–—»]|\p{Nd}{3}\.|\(?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
-  return word.size() <= 8 && RE2::FullMatch(re2::StringPiece(word.data(), word.size()), marker);
+Box box_of(const Fragments& fragments) {
+  Box box = fragments.front().box;
+  for (const Fragment& fragment : fragments) box = box.joined(fragment.box);
+  return box;
+}
+
+WordIds words_of(const Fragments& fragments) {
+  WordIds words;
+  for (const Fragment& fragment : fragments)
+    words.insert(words.end(), fragment.words.begin(), fragment.words.end());
+  return words;
+}
+
+std::string text_of(const Evidence& page, const WordIds& words) {
+  std::string text;
+  for (const std::size_t id : words) text.append(text.empty() ? "" : " ").append(page.words[id].text);
+  return text;
 }
 
 bool reads_right_to_left(const Evidence& page, const Fragments& fragments) {

@@ -2,9 +2,10 @@
 
 // Words joined into pieces of lines. Boxes are in the page's frame.
 
+#include <functional>
 #include <span>
 
-#include "document/table.h"
+#include "document/document.h"
 #include "evidence/evidence.h"
 
 namespace hushpage::layout {
@@ -18,6 +19,8 @@ struct Fragment {
   WordIds words;  ///< From left to right.
   Box box;
   double size = 0;
+  /// If it has no words: the finished blocks, such as a table, whose place it keeps.
+  std::vector<Block>* blocks = nullptr;
 };
 using Fragments = std::vector<Fragment>;
 
@@ -35,6 +38,8 @@ struct Interval {
 };
 
 Fragments fragments_of(const Evidence& page, WordIds words);
+/// The same, but the wide spaces of justified text part nothing.
+Fragments phrases_of(const Evidence& page, WordIds words);
 /// From the top.
 std::vector<Band> bands_of(Fragments fragments);
 Fragments fragments_in(std::span<const Band> bands);
@@ -44,12 +49,24 @@ Fragments lines_of(Fragments fragments);
 /// The gaps of at least `width` that run past all the fragments, from the left.
 std::vector<Interval> gutters_of(const Fragments& fragments, double width);
 
-/// Such as "•", "12." or "(b)".
-bool is_list_marker(std::string_view word);
+/// Must not be of no fragments.
+Box box_of(const Fragments& fragments);
+WordIds words_of(const Fragments& fragments);
+/// From left to right, with spaces.
+std::string text_of(const Evidence& page, const WordIds& words);
+
 bool reads_right_to_left(const Evidence& page, const Fragments& fragments);
 /// One em high, in a frame in which text that runs at `angle` is level.
 Box level_box_of(const PageWord& word, double angle);
 /// The median.
 double size_of(const Evidence& page, const WordIds& words);
+/// Takes the words that `is_taken` names out of `words`.
+template <typename Test>
+WordIds take_words(WordIds& words, const Test& is_taken) {
+  const auto taken = std::ranges::stable_partition(words, std::not_fn(is_taken));
+  WordIds result(taken.begin(), taken.end());
+  words.erase(taken.begin(), taken.end());
+  return result;
+}
 
 }  // namespace hushpage::layout

@@ -12,6 +12,8 @@ std::vector<Block> lay_out_page(const Evidence& page, int number);
 /// The same for some of its words, without pictures.
 std::vector<Block> lay_out(const Evidence& page, WordIds words, int number);
 
+/// Of its own text and cells.
+WordIds words_in(const Block& block);
 /// Around all its regions and those of what it holds.
 std::optional<Box> extent_of(const Block& block);
 /// Puts a block where a reader would come to it, and gives its index.

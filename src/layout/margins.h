@@ -9,7 +9,8 @@ struct Margins {
   std::vector<Block> before, after;
 };
 
-/// Takes running headers and footers, and numbers that count the lines, out of `words`.
-Margins take_margins(const Evidence& page, WordIds& words);
+/// Takes numbers that count the lines out of `words`, and what may be a running header or footer.
+/// Only other pages can confirm those: see PageJoiner.
+Margins take_margins(const Evidence& page, WordIds& words, double em);
 
 }  // namespace hushpage::layout

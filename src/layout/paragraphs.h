@@ -1,11 +1,10 @@
 #pragma once
 
-#include "document/document.h"
-#include "layout/fragments.h"
+#include "layout/type_style.h"
 
 namespace hushpage::layout {
 
-/// The paragraphs, headings and lists of one column. `body_size` is the page's usual em.
-std::vector<Block> paragraphs_of(const Evidence& page, const Fragments& column, double body_size);
+/// The paragraphs, headings, captions and lists of one column.
+std::vector<Block> paragraphs_of(const Evidence& page, const Fragments& column, const TypeStyle& body);
 
 }  // namespace hushpage::layout

@@ -1,165 +1,184 @@
-#include <map>
+// Where tables lie, by their borders. A grid's borders touch. Other tables have only rules or shaded
+// bands of one width, one below the other.
 
+#include "layout/composition.h"
 #include "layout/tables.h"
+#include "layout/wording.h"
 #include "text/unicode.h"
 
 namespace hushpage::layout {
 namespace {
 
-constexpr std::size_t kMostRules = 2000;  // More are a drawing.
+constexpr std::size_t kMostBorders = 2000;  // More are a drawing.
 
-bool is_upright(const Box& rule) { return rule.height() > rule.width(); }
-
-std::vector<std::vector<Box>> touching_rules(std::vector<Box> rules, double slack) {
-  std::vector<std::vector<Box>> groups;
-  while (!rules.empty()) {
-    std::vector<Box>& group = groups.emplace_back(1, rules.back());
-    rules.pop_back();
+// The boxes around borders that touch, from the top.
+std::vector<Box> frames_of(const Borders& borders, double slack) {
+  std::vector<Box> rest = borders.across;
+  rest.insert(rest.end(), borders.down.begin(), borders.down.end());
+  std::vector<Box> frames;
+  while (!rest.empty()) {
+    std::vector<Box> group{rest.back()};
+    frames.push_back(rest.back());
+    rest.pop_back();
     for (std::size_t i = 0; i < group.size(); ++i) {
+      frames.back() = frames.back().joined(group[i]);
       const Box reach = group[i].padded(slack, slack);
-      const auto touching = std::ranges::partition(
-          rules, [&](const Box& rule) { return rule.shared_area(reach) == 0; });
+      const auto touching =
+          std::ranges::partition(rest, [&](const Box& other) { return other.shared_area(reach) == 0; });
       group.insert(group.end(), touching.begin(), touching.end());
-      rules.erase(touching.begin(), touching.end());
+      rest.erase(touching.begin(), touching.end());
     }
   }
-  return groups;
+  std::ranges::sort(frames, {}, &Box::top);
+  return frames;
 }
 
-std::vector<double> distinct(std::vector<double> edges, double slack) {
-  std::ranges::sort(edges);
-  std::vector<double> kept;
-  for (const double edge : edges) {
-    if (kept.empty() || edge - kept.back() > slack) kept.push_back(edge);
-  }
-  return kept;
-}
-
-std::size_t slot_at(const std::vector<double>& edges, double place) {
-  return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, place) -
-                                  edges.begin() - 1);
-}
-
-class Lattice {
+class TableFinder {
  public:
-  Lattice(const Evidence& page, std::vector<Box> rules, double em)
-      : page_(page), rules_(std::move(rules)), em_(em), extent_(rules_.front()) {
-    for (const Box& rule : rules_) {
-      extent_ = extent_.joined(rule);
-      is_upright(rule) ? xs_.push_back(rule.centre().x) : ys_.push_back(rule.centre().y);
+  TableFinder(const Evidence& page, WordIds& words)
+      : page_(page),
+        words_(words),
+        em_(size_of(page, words)),
+        borders_(borders_of(page)),
+        fragments_(fragments_of(page, words)) {}
+
+  std::vector<Block> take(const std::vector<Box>& charts) && {
+    if (borders_.across.size() + borders_.down.size() > kMostBorders) return {};
+    const std::vector<Box> frames = frames_of(borders_, em_ / 3);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      if (frames[i].width() < 4 * em_ || is_taken(frames[i])) continue;
+      Box region = frames[i];
+      Box last = region;
+      for (const Box& next : std::span(frames).subspan(i + 1)) {
+        if (next.top < region.bottom || next.overlap_across(region) < 0.8 * region.width()) continue;
+        if (!are_of_one_table(last, next)) break;
+        region = region.joined(last = next);
+      }
+      double charted = 0;
+      for (const Box& chart : charts) charted += chart.shared_area(region);
+      if (charted <= 0.03 * region.area()) try_table(region);
     }
-    xs_.insert(xs_.end(), {extent_.left, extent_.right});
-    ys_.insert(ys_.end(), {extent_.top, extent_.bottom});
-    xs_ = distinct(xs_, 0.7 * em);
-    ys_ = distinct(ys_, 0.7 * em);
-  }
-
-  bool holds(std::size_t id) const { return extent_.contains(page_.words[id].box.centre()); }
-
-  std::optional<Block> table(const WordIds& words) {
-    if (xs_.size() < 3 || ys_.size() < 2) return std::nullopt;
-    WordIds inside;
-    std::ranges::copy_if(words, std::back_inserter(inside),
-                         [&](std::size_t id) { return holds(id); });
-    fragments_ = fragments_of(page_, inside);
-    part_rows_of_numbers();
-    const std::size_t rows = ys_.size() - 1;
-    const std::size_t columns = xs_.size() - 1;
-    if (rows < 2 || rows * columns > 8 * fragments_.size()) return std::nullopt;
-    std::vector<Slot> slots = fill(rows, columns);
-    // A chart has a grid too, and columns of prose have rules between them.
-    const auto filled = static_cast<std::size_t>(
-        std::ranges::count_if(slots, [](const Slot& slot) { return !slot.fragments.empty(); }));
-    if (filled < 3 || 4 * filled < slots.size() || inside.size() > 40 * filled) return std::nullopt;
-    return table_of(page_, std::move(slots), rows, columns);
+    return std::move(tables_);
   }
 
  private:
-  // One ruled row may hold several lines of figures.
-  void part_rows_of_numbers() {
-    std::map<std::pair<std::size_t, std::size_t>, Fragments> figures;
-    for (const Fragment& fragment : fragments_) {
-      if (!has_letter(page_.words[fragment.words.front()].text) && fragment.words.size() <= 2)
-        figures[{slot_at(ys_, fragment.box.centre().y), slot_at(xs_, fragment.box.centre().x)}]
-            .push_back(fragment);
-    }
-    std::vector<double> cuts;
-    for (const auto& [slot, stack] : figures) {
-      const Fragments lines = lines_of(stack);
-      for (std::size_t i = 1; i < lines.size(); ++i) cuts.push_back(lines[i].box.top);
-    }
-    for (const double cut : distinct(cuts, em_ / 2)) {
-      if (std::ranges::count_if(
-              cuts, [&](double other) { return std::abs(other - cut) <= em_ / 2; }) >= 2)
-        soft_cuts_.push_back(cut);
-    }
-    ys_.insert(ys_.end(), soft_cuts_.begin(), soft_cuts_.end());
-    std::ranges::sort(ys_);
+  bool is_taken(const Box& box) const {
+    return std::ranges::any_of(taken_, [&](const Box& table) { return table.padded(1, 1).contains(box.centre()); });
   }
 
-  bool has_rule(Point point, bool upright) const {
-    return std::ranges::any_of(rules_, [&](const Box& rule) {
-      return is_upright(rule) == upright &&
-             rule.padded(upright ? em_ : 0, upright ? 0 : em_ * 0.8).contains(point);
+  Fragments fragments_at(const Box& box) const {
+    Fragments found;
+    std::ranges::copy_if(fragments_, std::back_inserter(found), [&](const Fragment& fragment) {
+      const double y = fragment.box.centre().y;
+      return y > box.top && y < box.bottom && fragment.box.overlap_across(box) > 0;
+    });
+    return found;
+  }
+
+  // Shading has no such rule.
+  bool has_ruled_side(const Box& frame) const {
+    return std::ranges::any_of(page_.rules, [&](const Box& rule) {
+      return rule.height() > em_ && rule.width() < em_ && std::abs(rule.left - frame.left) < em_ / 2 &&
+             rule.overlap_down(frame) > em_;
     });
   }
 
-  bool has_edge_above(std::size_t row, std::size_t column) const {
-    if (!std::ranges::binary_search(soft_cuts_, ys_[row]))
-      return has_rule({(xs_[column] + xs_[column + 1]) / 2, ys_[row]}, false);
-    return std::ranges::none_of(fragments_, [&](const Fragment& fragment) {
-      return slot_at(xs_, fragment.box.centre().x) == column &&
-             std::abs(fragment.box.centre().y - ys_[row]) < 0.3 * fragment.size;
-    });
+  bool is_heading_or_caption(const Band& band) const {
+    return starts_caption(text_of(page_, words_of(band.fragments))) ||
+           (band.fragments.size() == 1 && band.size > 1.15 * em_);
   }
 
-  std::vector<Slot> fill(std::size_t rows, std::size_t columns) const {
-    std::vector<Slot> slots;
-    std::vector<std::optional<std::size_t>> owners(rows * columns);
-    for (std::size_t at = 0; at < owners.size(); ++at) {
-      if (owners[at]) continue;
-      Cell cell{.row = at / columns, .column = at % columns};
-      const double y = (ys_[cell.row] + ys_[cell.row + 1]) / 2;
-      while (cell.column + cell.column_span < columns && !owners[at + cell.column_span] &&
-             !has_rule({xs_[cell.column + cell.column_span], y}, true))
-        ++cell.column_span;
-      while (cell.row + cell.row_span < rows &&
-             !has_edge_above(cell.row + cell.row_span, cell.column))
-        ++cell.row_span;
-      for (std::size_t down = 0; down < cell.row_span; ++down)
-        std::fill_n(&owners[at + down * columns], cell.column_span, slots.size());
-      slots.push_back({cell});
+  bool are_of_one_table(const Box& above, const Box& below) const {
+    if (std::abs(above.left - below.left) > em_ || std::abs(above.right - below.right) > em_) return false;
+    const Box gap{above.left, above.bottom, above.right, below.top};
+    const Fragments between = fragments_at(gap);
+    if (between.empty()) return gap.height() < (has_ruled_side(above) ? 0.6 : 2) * em_;
+    if ((has_ruled_side(above) && has_ruled_side(below)) || box_of(between).width() > gap.width() + 2 * em_)
+      return false;
+    const std::vector<Band> bands = bands_of(between);
+    std::size_t rows = 0;
+    double y = gap.top;
+    for (const Band& band : bands) {
+      if (band.box.top - y > 3 * em_ || is_heading_or_caption(band)) return false;
+      y = band.box.bottom;
+      const bool is_row = !gutters_of(band.fragments, 0.6 * em_).empty();
+      if (!is_row && band.box.width() > 0.8 * gap.width() && bands.size() > 1) return false;
+      rows += is_row ? 1 : 0;
     }
-    for (const Fragment& fragment : fragments_) {
-      const Point centre = fragment.box.centre();
-      slots[owners[slot_at(ys_, centre.y) * columns + slot_at(xs_, centre.x)].value_or(0)]
-          .fragments.push_back(fragment);
+    if (rows == 0) return gap.height() < 2.6 * em_ || (bands[0].box.left > gap.left + 4 * em_ && bands.size() < 4);
+    const auto prose = static_cast<std::size_t>(std::ranges::count_if(between, is_prose));
+    return gap.bottom - y < 4 * em_ && (between.size() < 24 || 5 * prose < 3 * between.size()) &&
+           (bands.size() < 8 || 5 * rows >= 2 * bands.size());
+  }
+
+  // A header may lack the rule above it, and the last row the rule below.
+  Box with_open_ends(Box region) const {
+    const Fragments inside = fragments_at(region);
+    if (inside.empty() || has_ruled_side(region)) return region;
+    const std::vector<Band> own = bands_of(inside);
+    const std::vector<Interval> gutters = gutters_of(
+        std::ranges::max(own, {}, [](const Band& band) { return band.fragments.size(); }).fragments, 0.6 * em_);
+    const auto is_row = [&](const Band& band, double gap) {
+      const auto crosses = [&](const Interval& gutter) {
+        return std::ranges::any_of(band.fragments, [&](const Fragment& fragment) {
+          return fragment.box.left < gutter.from && fragment.box.right > gutter.to;
+        });
+      };
+      return gap < 1.3 * band.size && band.fragments.size() > 1 && !is_heading_or_caption(band) &&
+             2 * band.fragments.size() > gutters.size() && band.box.width() < region.width() + 2 * em_ &&
+             std::ranges::none_of(gutters, crosses);
+    };
+    const std::vector<Band> above = bands_of(fragments_at({region.left, region.top - 5 * em_, region.right, region.top}));
+    for (auto band = above.rbegin(); band != above.rend() && is_row(*band, region.top - band->box.bottom); ++band)
+      region.top = band->box.top;
+    for (const Band& band : bands_of(fragments_at({region.left, region.bottom, region.right, page_.frame.height}))) {
+      if (!is_row(band, band.box.top - region.bottom)) break;
+      region.bottom = band.box.bottom;
     }
-    return slots;
+    return region;
+  }
+
+  void try_table(Box region) {
+    region = with_open_ends(region);
+    const Box reach = region.padded(em_ / 3, em_ / 3);
+    const auto is_outside = [&](const Box& border) { return !reach.contains(border.centre()); };
+    Borders own = borders_;
+    std::erase_if(own.across, is_outside);
+    std::erase_if(own.down, is_outside);
+    std::erase_if(own.joints, [&](const Point& joint) { return !reach.contains(joint); });
+    const auto holds = [&](std::size_t id) { return region.contains(page_.words[id].box.centre()); };
+    WordIds rest = words_;
+    const Fragments inside = fragments_of(page_, take_words(rest, holds));
+    if (inside.empty()) return;
+    // A box around some text is no table, and neither is a caption in a box.
+    const Box text = box_of(inside);
+    const bool is_parted = std::ranges::any_of(own.across, [&](const Box& border) {
+      return border.top > text.top && border.bottom < text.bottom && border.width() > region.width() / 3;
+    });
+    std::erase_if(own.down, [&](const Box& border) { return border.left < text.left || border.right > text.right; });
+    std::optional<Block> table = is_parted || own.down.size() > 1 ? table_in(page_, inside, own) : std::nullopt;
+    if (!table) return;
+    words_ = std::move(rest);
+    std::erase_if(fragments_, [&](const Fragment& fragment) { return region.contains(fragment.box.centre()); });
+    taken_.push_back(region);
+    table->regions = {{0, region}};
+    tables_.push_back(std::move(*table));
   }
 
   const Evidence& page_;
-  std::vector<Box> rules_;
+  WordIds& words_;
   double em_;
-  Box extent_;
-  std::vector<double> xs_, ys_, soft_cuts_;
+  Borders borders_;
   Fragments fragments_;
+  std::vector<Box> taken_;
+  std::vector<Block> tables_;
 };
 
 }  // namespace
 
-std::vector<Block> take_ruled_tables(const Evidence& page, WordIds& words) {
-  std::vector<Block> tables;
-  if (page.rules.size() > kMostRules) return tables;
-  const double em = size_of(page, words);
-  for (std::vector<Box>& rules : touching_rules(page.rules, em / 3)) {
-    Lattice lattice(page, std::move(rules), em);
-    if (auto table = lattice.table(words)) {
-      tables.push_back(std::move(*table));
-      std::erase_if(words, [&](std::size_t id) { return lattice.holds(id); });
-    }
-  }
-  return tables;
+std::vector<Block> take_ruled_tables(const Evidence& page, WordIds& words, const std::vector<Box>& charts) {
+  if (page.rules.empty() && page.drawings.empty()) return {};
+  return TableFinder(page, words).take(charts);
 }
 
 }  // namespace hushpage::layout

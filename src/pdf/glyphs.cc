@@ -5,6 +5,7 @@
 #include <unicode/utf16.h>
 
 #include <map>
+#include <span>
 #include <utility>
 
 #include "base/limits.h"
@@ -25,45 +26,34 @@ void drop_long_actual_text(const PdfiumLock& pdfium, void* object) {
   }
 }
 
-void collect(const PdfiumLock& pdfium, void* object, std::vector<void*>& objects) {
-  const int type = pdfium->FPDFPageObj_GetType(object);
-  if (type == FPDF_PAGEOBJ_TEXT) {
-    drop_long_actual_text(pdfium, object);
-    objects.push_back(object);
-  } else if (type == FPDF_PAGEOBJ_FORM) {  // PDFium limits their depth.
-    for (int i = 0, count = pdfium->FPDFFormObj_CountObjects(object); i < count; ++i)
-      collect(pdfium, pdfium->FPDFFormObj_GetObject(object, i), objects);
-  }
-}
-
-// The one that drawing uses: /CropBox, /Rotate and all.
-Affine display_transform(const PdfiumLock& pdfium, void* page, double width, double height) {
-  const auto at = [&](int x, int y) {
-    Point point;
-    pdfium->FPDF_DeviceToPage(page, 0, 0, 1, 1, 0, x, y, &point.x, &point.y);
-    return point;
-  };
-  const Point origin = at(0, 0);
-  const Point right = at(1, 0);
-  const Point down = at(0, 1);
-  return Affine{right.x - origin.x, right.y - origin.y, down.x - origin.x,
-                down.y - origin.y,  origin.x,           origin.y}
-      .inverse()
-      .then(Affine::scale(width, height));
-}
-
 // TeX's bold fonts are CMBX10, SFBX1000 and so on.
-bool is_named_bold(const char* name) {
+bool is_named_bold(const std::string& name) {
   static const RE2 bold("(?i:bold|black|heavy|demi)|-Medi(?:Ital)?$|BX(?:TI|SL)?[0-9]");
-  return RE2::PartialMatch(valid_utf8(name), bold);
+  return RE2::PartialMatch(name, bold);
+}
+
+Typeface typeface_of(const std::string& name, int flags) {
+  constexpr int kItalicFlag = 64;
+  static const RE2 italic("(?i:italic|oblique)|[a-z-]It(?:al)?$|(?:CM|SF)(?:BX)?(?:TI|SL)[0-9]");
+  // The flag for a fixed pitch is set on many other fonts.
+  static const RE2 fixed("(?i:courier|consolas|menlo|monaco|typewriter|console)|Mono(?:[^t]|$)|MonL|"
+                         "(?:CM|SF)TT[0-9]");
+  static const RE2 mathematical("(?i:math)|CM(?:MI|SY|EX)B?[0-9]|MS[AB]M|MTMI|MTSY|(?:tx|px)(?:mi|sy|ex)");
+  return {.is_italic = (flags & kItalicFlag) != 0 || RE2::PartialMatch(name, italic),
+          .is_fixed_pitch = RE2::PartialMatch(name, fixed),
+          .is_mathematical = RE2::PartialMatch(name, mathematical)};
 }
 
 class GlyphReader {
  public:
-  GlyphReader(const PdfiumLock& pdfium, void* page, const Affine& to_display)
+  GlyphReader(const PdfiumLock& pdfium, void* page, const PageObjects& objects, const PageTags& tags)
       : pdfium_(pdfium),
         text_(pdfium->FPDFText_LoadPage(page), pdfium->FPDFText_ClosePage),
-        to_display_(to_display) {}
+        to_display_(objects.to_display),
+        drawings_(objects.drawings),
+        tags_(tags) {
+    for (const TextObject& text : objects.texts) objects_[text.object] = text;
+  }
 
   void read(const Box& page, PageText& result) {
     const int count = text_ ? pdfium_->FPDFText_CountChars(text_.get()) : 0;
@@ -84,6 +74,7 @@ class GlyphReader {
       }
       if (pdfium_->FPDFText_IsHyphen(text_.get(), i) == 1) code = U'-';
       Glyph glyph = glyph_at(i, owner);
+      if (!is_embedded_ && code > 0xFF && !is_unmapped) note_missing_font(code, glyph);
       if (!(glyph.size > 0) || !std::isfinite(glyph.cell.area()) ||
           !page.contains(glyph.ink.centre()))
         continue;
@@ -105,6 +96,22 @@ class GlyphReader {
   }
 
  private:
+  // Drawing cannot tell whether such a glyph is hidden, so whatever is painted over it counts.
+  void note_missing_font(char32_t code, Glyph& glyph) const {
+    if (u_isgraph(static_cast<UChar32>(code)) == 0 ||
+        pdfium_->FPDFFont_GetGlyphPath(pdfium_->FPDFTextObj_GetFont(owner_), code, 1) != nullptr)
+      return;
+    glyph.ink = glyph.cell;
+    const auto object = objects_.find(owner_);
+    glyph.lacks_font =
+        object != objects_.end() &&
+        std::ranges::none_of(std::span(drawings_).subspan(object->second.drawings_before),
+                             [&](const Drawing& drawing) {
+                               return drawing.kind != Drawing::Kind::frame &&
+                                      drawing.box.shared_area(glyph.ink) > glyph.ink.area() / 2;
+                             });
+  }
+
   Glyph glyph_at(int index, void* owner) {
     if (owner != std::exchange(owner_, owner)) style_ = style_at(index, owner);
     Glyph glyph = style_;
@@ -134,35 +141,62 @@ class GlyphReader {
     const int mode = pdfium_->FPDFTextObj_GetTextRenderMode(owner);
     if (mode == FPDF_TEXTRENDERMODE_INVISIBLE || mode == FPDF_TEXTRENDERMODE_CLIP)
       style.visibility = Visibility::unpainted;
-    std::array<char, 256> name{};
-    pdfium_->FPDFText_GetFontInfo(text_.get(), index, name.data(), name.size(), nullptr);
-    const auto [font, is_new] = fonts_.try_emplace(pdfium_->FPDFTextObj_GetFont(owner),
-                                                   static_cast<int>(fonts_.size()), false);
-    if (is_new) {
-      font->second.second =
-          pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 || is_named_bold(name.data());
-    }
-    std::tie(style.font, style.is_bold) = font->second;
+    void* font = pdfium_->FPDFTextObj_GetFont(owner);
+    is_embedded_ = pdfium_->FPDFFont_GetIsEmbedded(font) != 0;
+    const auto [known, is_new] = fonts_.try_emplace(font);
+    if (is_new) known->second = font_at(index);
+    style.face = known->second.face;
+    style.is_bold = known->second.is_bold || mode == FPDF_TEXTRENDERMODE_FILL_STROKE;
+    std::array<unsigned, 4> rgba{};
+    pdfium_->FPDFPageObj_GetFillColor(owner, rgba.data(), &rgba[1], &rgba[2], &rgba[3]);
+    style.face.colour = rgba[0] << 16 | rgba[1] << 8 | rgba[2];
+    const auto object = objects_.find(owner);
+    const auto tag =
+        tags_.by_content_id.find(object == objects_.end() ? kNoIndex : object->second.content_id);
+    if (tag != tags_.by_content_id.end()) style.tag = tag->second;
     return style;
+  }
+
+  struct Font {
+    Typeface face;
+    bool is_bold = false;
+  };
+
+  // A weight is PDFium's guess from the width of the stems, which many producers state wrongly.
+  Font font_at(int index) const {
+    static const RE2 plain("(?i:regular|light|-book|-roman|-italic)");
+    std::array<char, 256> bytes{};
+    int flags = 0;
+    pdfium_->FPDFText_GetFontInfo(text_.get(), index, bytes.data(), bytes.size(), &flags);
+    const std::string name = valid_utf8(bytes.data());
+    Font font{typeface_of(name, flags),
+              is_named_bold(name) || (pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 &&
+                                      !RE2::PartialMatch(name, plain))};
+    font.face.font = static_cast<int>(fonts_.size());
+    return font;
   }
 
   const PdfiumLock& pdfium_;
   Handle text_;
   Affine to_display_;
-  std::map<void*, std::pair<int, bool>> fonts_;  // A number, and whether it is bold.
+  const std::vector<Drawing>& drawings_;
+  const PageTags& tags_;
+  std::map<void*, TextObject> objects_;
+  std::map<void*, Font> fonts_;
+
+  // Of the last glyph.
   void* owner_ = nullptr;
   Glyph style_;
+  bool is_embedded_ = true;
 };
 
 }  // namespace
 
-PageText read_text(const PdfiumLock& pdfium, void* page, double width, double height) {
+PageText read_text(const PdfiumLock& pdfium, void* page, const PageObjects& objects,
+                   const PageTags& tags, const Box& extent) {
   PageText text;
-  for (int i = 0, count = pdfium->FPDFPage_CountObjects(page); i < count; ++i)
-    collect(pdfium, pdfium->FPDFPage_GetObject(page, i), text.objects);
-  if (!text.objects.empty())
-    GlyphReader(pdfium, page, display_transform(pdfium, page, width, height))
-        .read({0, 0, width, height}, text);
+  for (const TextObject& each : objects.texts) drop_long_actual_text(pdfium, each.object);
+  if (!objects.texts.empty()) GlyphReader(pdfium, page, objects, tags).read(extent, text);
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/limits.h"
+#include "pdf/annotations.h"
 #include "pdf/structure.h"
 #include "pdf/visibility.h"
 
@@ -46,15 +47,6 @@ Image draw_page(const PdfiumLock& pdfium, void* page, void* form, int width, int
     pdfium->FORM_OnBeforeClosePage(page, form);
   }
   return pixels;
-}
-
-bool has_typed_annotation(const PdfiumLock& pdfium, void* page) {
-  for (int i = pdfium->FPDFPage_GetAnnotCount(page); i-- > 0;) {
-    const Handle annotation(pdfium->FPDFPage_GetAnnot(page, i), pdfium->FPDFPage_CloseAnnot);
-    const int type = pdfium->FPDFAnnot_GetSubtype(annotation.get());
-    if (type == FPDF_ANNOT_WIDGET || type == FPDF_ANNOT_FREETEXT) return true;
-  }
-  return false;
 }
 
 class PdfFile final : public PageSource {
@@ -143,15 +135,27 @@ class PdfFile final : public PageSource {
     result.pixels = draw_page(pdfium, page.get(), form.get(), size.first, size.second);
     if (!rendering.reads_text) return result;
 
+    const Annotations annotations =
+        annotations_of(pdfium, document.get(), form.get(), page.get(),
+                       display_transform(pdfium, page.get(), result.width, result.height));
     // What was typed into a form is text only once it is part of the page.
-    if (rendering.reads_annotations && has_typed_annotation(pdfium, page.get()) &&
+    if (rendering.reads_annotations && annotations.has_typed_text &&
         pdfium->FPDFPage_Flatten(page.get(), FLAT_NORMALDISPLAY) == FLATTEN_SUCCESS) {
       page.reset();
       page = load_page();
     }
+    PageObjects objects = objects_of(pdfium, page.get(), result.width, result.height);
+    PageTags tags = tags_of(pdfium, page.get());
     confirm_text(
-        pdfium, read_text(pdfium, page.get(), result.width, result.height),
+        pdfium, objects,
+        read_text(pdfium, page.get(), objects, tags, {0, 0, result.width, result.height}),
         [&] { return draw_page(pdfium, page.get(), nullptr, size.first, size.second); }, result);
+    TextLayer& layer = result.layer;
+    layer.drawings = std::move(objects.drawings);
+    for (const Box& box : annotations.pictures) layer.drawings.push_back({Drawing::Kind::shape, box});
+    layer.check_boxes = annotations.check_boxes;
+    layer.tags = std::move(tags.tags);
+    mark_glyphs(annotations, layer);
     return result;
   }
 

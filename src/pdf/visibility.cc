@@ -66,6 +66,29 @@ Visibility way_of_hiding(const Box& ink, const Image& pixels) {
                                                              : Visibility::blended;
 }
 
+bool would_stand_out(const Glyph& glyph, const Box& ink, const Image& ground) {
+  const PixelBox part(ink, ground);
+  const std::uint32_t rgb = glyph.face.colour;
+  const std::array colour{static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+                          static_cast<std::uint8_t>(rgb)};
+  return !part.empty() && differs(colour.data(), ground.at((part.left + part.right) / 2,
+                                                           (part.top + part.bottom) / 2));
+}
+
+// Further drawings are looked at only around glyphs, and images are slow to draw.
+void leave_out_lone_images(const PdfiumLock& pdfium, const PageObjects& objects,
+                           const std::vector<Glyph>& glyphs) {
+  constexpr std::size_t kMostImages = 100;  // More are small, and testing each would cost more.
+  if (objects.images.size() > kMostImages) return;
+  for (const auto& image : objects.images) {
+    if (std::ranges::none_of(glyphs, [&](const Glyph& glyph) {
+          const double reach = 2 + glyph.size / 8;
+          return glyph.ink.padded(reach, reach).shared_area(image.second) > 0;
+        }))
+      pdfium->FPDFPageObj_SetIsActive(image.first, 0);
+  }
+}
+
 void wipe_faint_trace(const Box& ink, const Image& ground, Image& pixels) {
   const PixelBox part(ink, pixels);
   for (std::size_t y = part.top; y < part.bottom; ++y) {
@@ -93,14 +116,15 @@ void lift_glyphs(const std::vector<Glyph>& glyphs, const Image& ground, PageImag
 
 }  // namespace
 
-void confirm_text(const PdfiumLock& pdfium, PageText text, const std::function<Image()>& draw,
+void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText text, const std::function<Image()>& draw,
                   PageImage& page) {
   if (std::ranges::count(text.glyphs, Visibility::shown, &Glyph::visibility) > 0) {
     const auto draw_only = [&](const auto& is_wanted) {
-      for (void* object : text.objects)
-        pdfium->FPDFPageObj_SetIsActive(object, is_wanted(object) ? 1 : 0);
+      for (const TextObject& each : objects.texts)
+        pdfium->FPDFPageObj_SetIsActive(each.object, is_wanted(each.object) ? 1 : 0);
       return draw();
     };
+    leave_out_lone_images(pdfium, objects, text.glyphs);
     const Image ground = draw_only([](void*) { return false; });
     const Affine to_pixels = page.to_pixels();
     const std::set<void*> overlaid = overlaid_objects(text, page.width, page.height);
@@ -111,7 +135,8 @@ void confirm_text(const PdfiumLock& pdfium, PageText text, const std::function<I
             overlaid.contains(text.owners[i]) != takes_overlaid)
           continue;
         const Box ink = to_pixels.bounds(glyph.ink);
-        if (!leaves_trace(ink, with, ground)) glyph.visibility = way_of_hiding(ink, ground);
+        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : !leaves_trace(ink, with, ground))
+          glyph.visibility = way_of_hiding(ink, ground);
       }
     };
     if (overlaid.empty()) {

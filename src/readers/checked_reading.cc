@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "formats/labels.h"
 #include "formats/prose.h"
 #include "image/warp.h"
 #include "layout/layout.h"
@@ -57,6 +58,22 @@ void note_evidence(const Evidence& evidence, Page& page) {
     page.report.notes.emplace_back("the file still holds text under a dark box; it was left out");
 }
 
+BlockReading reading_of(const Block& block, const Evidence& evidence, const std::string& reader) {
+  static constexpr std::array kDoubts = {"", "formula", "code", "table_layout", "poor_ocr", "unread_writing"};
+  bool is_scanned = false;
+  const std::span one(&block, 1);
+  for_each_block(one, [&](const Block& part) {
+    for (const std::size_t id : layout::words_in(part)) is_scanned |= evidence.words[id].origin == evidence::Origin::ocr;
+  });
+  const bool is_auto = reader == kAutoReader;
+  std::string reason = kDoubts.at(static_cast<std::size_t>(block.doubt));
+  if (reason.empty())
+    reason = block.is_from_model ? (is_auto ? "unread_page" : "asked_for") : is_scanned ? "no_text_layer" : "sound_text_layer";
+  return {std::string(label_of(block.kind)),
+          block.is_from_model ? (is_auto ? kDefaultReader : reader) : is_scanned ? "ocr" : "text_layer",
+          reason, layout::extent_of(block).value_or(Box())};
+}
+
 // Gives the length of the writing among it that is outside pictures, in ems.
 double note_unread(const Evidence& evidence, const std::vector<Box>& vouched, Page& page) {
   double length = 0;
@@ -109,18 +126,15 @@ std::vector<Box> mend(const Reader& reader, const PageTask& task, const Evidence
 
 }  // namespace
 
-void check_reading(const Reader* reader, const PageTask& task, const Evidence& evidence,
+void check_reading(const Reader& reader, const PageTask& task, const Evidence& evidence,
                    const ReadOptions& options, const Observer& observer) {
-  Page& page = *task.page;
+  for (Block& block : task.page->blocks) block.is_from_model = true;
+  account_for(evidence, mend(reader, task, evidence, options, observer), *task.page);
+}
+
+void account_for(const Evidence& evidence, const std::vector<Box>& vouched, Page& page) {
   note_evidence(evidence, page);
-  std::vector<Box> vouched;
-  if (reader != nullptr) {
-    vouched = mend(*reader, task, evidence, options, observer);
-  } else if (evidence.ocr_problem.empty()) {
-    page.blocks = layout::lay_out_page(evidence, page.report.number);
-  } else {
-    fail(ErrorCode::model, evidence.ocr_problem);
-  }
+  for (const Block& block : page.blocks) page.check.blocks.push_back(reading_of(block, evidence, page.check.reader));
   const bool has_unread = note_unread(evidence, vouched, page) > kLongestUnreadWriting;
   PageReport& report = page.report;
   if (has_unread && report.status == PageStatus::complete) {
@@ -150,6 +164,7 @@ void return_to_page(const Evidence& evidence, Page& page) {
     }
   });
   for (Correction& correction : page.check.corrections) move(correction.box);
+  for (BlockReading& block : page.check.blocks) move(block.box);
   for (Area& area : page.check.unread) move(area.box);
   for (Area& area : page.check.hidden) move(area.box);
 }

@@ -21,7 +21,7 @@ struct Claims {
   WordIds unclaimed;
 };
 
-/// By place, and by wording where a box is missing or wrong.
+/// By place, and by wording where a box is missing or a little off.
 Claims claim_words(std::vector<Block>& blocks, const Evidence& page);
 
 }  // namespace hushpage::reconciling

@@ -70,9 +70,13 @@ class GraniteDoclingReader final : public Reader {
     for (std::size_t i = 0; i < tasks.size(); ++i) {
       // Shown an empty page, the model invents one.
       if (!options.raw && is_blank(*tasks[i].pixels)) continue;
-      requests.push_back({tasks[i].pixels, granite_docling::instruction_for(options.prompt),
-                          options.max_tokens, drafter_for(tasks[i], options),
-                          stream_text(model_.tokenizer(), tasks[i].on_text)});
+      const PageTask& task = tasks[i];
+      const bool is_crop = !task.crop_prompt.empty();
+      requests.push_back(
+          {task.pixels, granite_docling::instruction_for(is_crop ? task.crop_prompt : options.prompt),
+           is_crop ? task.crop_tokens : options.max_tokens, drafter_for(task, options),
+           stream_text(model_.tokenizer(), task.on_text),
+           is_crop ? std::max(task.pixels->width, task.pixels->height) : 0});
       shown.push_back(i);
     }
     std::vector<std::vector<TokenId>> tokens(tasks.size());

@@ -27,14 +27,14 @@ bool lost_ligatures(std::string_view read, std::string_view extracted) {
 class Mender {
  public:
   Mender(std::string_view text, const Evidence& page, const WordIds& words, const Box& box,
-         bool may_remove)
+         UnreadInk& ink)
       : text_(text),
         tokens_(text),
         page_(page),
         printed_(layout::compose(page, layout::fragments_of(page, words))),
         printed_tokens_(printed_.text),
         box_(box),
-        may_remove_(may_remove) {}
+        ink_(ink) {}
 
   Mended run() && {
     for (const Stretch& stretch : align(tokens_.keys, printed_tokens_.keys)) {
@@ -76,8 +76,29 @@ class Mender {
     return !is_spaced_out && !has_own_hyphen && !lost_ligatures(read, printed);
   }
 
+  // Whether the reader's words could be what stands in their place: between the printed words on
+  // either side. LaTeX spells out what is printed as one sign.
+  bool has_room(std::string_view read, std::string_view printed, const Stretch& stretch) const {
+    static const RE2 command(R"(\\[a-zA-Z]+|</?su[bp]>)");
+    constexpr std::size_t kSlack = 3;
+    std::string bare(read);
+    RE2::GlobalReplace(&bare, command, "");
+    const std::size_t letters = count_code_points(skeleton_of(bare));
+    const std::size_t room = printed.empty() ? 0 : count_code_points(printed) * 3 / 2 + kSlack;
+    if (letters <= room) return true;
+    const std::vector<Range>& places = printed_tokens_.places;
+    const auto box_at = [&](std::size_t token) { return page_.words[spans_in(places[token]).front().word].box; };
+    Box place = box_;
+    if (stretch.second.begin > 0 && !spans_in(places[stretch.second.begin - 1]).empty())
+      place.top = box_at(stretch.second.begin - 1).top;
+    if (stretch.second.end < places.size() && !spans_in(places[stretch.second.end]).empty())
+      place.bottom = std::max(box_at(stretch.second.end).bottom, place.top);
+    return ink_.take(place, letters - room);
+  }
+
   bool page_wins(std::string_view read, std::string_view printed, const Stretch& stretch) const {
-    if (printed.empty()) return may_remove_ && has_letter_or_digit(read) && !is_latex(read);
+    if (!has_room(read, printed, stretch)) return true;
+    if (printed.empty()) return false;
     double sum = 0;
     bool is_sound = true;
     bool is_layer = true;
@@ -97,7 +118,7 @@ class Mender {
     if (is_layer) return layer_wins(read, printed, stretch);
     // Tesseract is as sure of wrong dots in Arabic script as of right ones.
     return !stretch.is_equal && !has_right_to_left(printed) &&
-           (may_remove_ || 2 * printed.size() > read.size());
+           2 * printed.size() > read.size();
   }
 
   void settle(const Stretch& stretch) {
@@ -143,7 +164,7 @@ class Mender {
   layout::Composition printed_;
   Tokens printed_tokens_;
   Box box_;
-  bool may_remove_;
+  UnreadInk& ink_;
   Mended mended_;
 };
 
@@ -164,8 +185,8 @@ Tokens::Tokens(std::string_view text) {
 }
 
 Mended mend_text(std::string_view text, const Evidence& page, const WordIds& words, const Box& box,
-                 bool may_remove) {
-  return Mender(text, page, words, box, may_remove).run();
+                 UnreadInk& ink) {
+  return Mender(text, page, words, box, ink).run();
 }
 
 }  // namespace hushpage::reconciling

@@ -4,6 +4,7 @@
 
 #include "document/page_check.h"
 #include "layout/composition.h"
+#include "readers/unread_ink.h"
 
 namespace hushpage::reconciling {
 
@@ -28,8 +29,8 @@ struct Mended {
   std::size_t unconfirmed = 0;  ///< The reader's words that were kept without the page's support.
 };
 
-/// `box` is the text's place. With `may_remove`, words that the page lacks are taken out.
+/// `box` is the text's place. Words that the page lacks are taken out, unless `ink` has room for them.
 Mended mend_text(std::string_view text, const Evidence& page, const WordIds& words, const Box& box,
-                 bool may_remove);
+                 UnreadInk& ink);
 
 }  // namespace hushpage::reconciling

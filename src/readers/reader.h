@@ -33,6 +33,9 @@ struct PageTask {
   /// Optional: what the page is thought to say. It can save time, and changes no result.
   const Page* expected = nullptr;
   OnText on_text;  ///< Optional.
+  /// For a crop: what it shows, in place of the options' prompt. Its pixels are then not enlarged.
+  std::string crop_prompt;
+  std::size_t crop_tokens = 0;  ///< The most that it can hold.
 };
 
 /// Turns a page's pixels into blocks or text. Immutable: threads may share one.

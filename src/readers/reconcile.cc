@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "layout/wording.h"
 #include "formats/writers.h"
 #include "layout/layout.h"
 #include "layout/tables.h"
@@ -29,7 +30,7 @@ void erase_emptied(std::vector<Block>& blocks) {
   }
   std::erase_if(blocks, [](const Block& block) {
     const bool stands_alone =
-        block.kind == BlockKind::picture || block.kind == BlockKind::formula ||
+        block.kind == BlockKind::picture ||
         block.kind == BlockKind::checkbox_selected || block.kind == BlockKind::checkbox_unselected;
     return !stands_alone && block.text.empty() && block.table.rows == 0 && block.fields.empty() &&
            block.children.empty() && block.captions.empty() && block.footnotes.empty();
@@ -39,7 +40,7 @@ void erase_emptied(std::vector<Block>& blocks) {
 class Reconciler {
  public:
   Reconciler(Page& page, const Evidence& evidence, const TableReader& read_table)
-      : page_(page), evidence_(evidence), read_table_(read_table) {}
+      : page_(page), evidence_(evidence), read_table_(read_table), ink_(evidence) {}
 
   std::vector<Box> run() && {
     Claims claims = claim_words(page_.blocks, evidence_);
@@ -52,12 +53,13 @@ class Reconciler {
         settle_table(claim);
       } else if (kind == BlockKind::formula || kind == BlockKind::code ||
                  kind == BlockKind::picture) {
-        keep_unless_short(claim);
+        keep_if_it_fits(claim);
       } else {
         settle_text(claim);
       }
     }
     erase_emptied(page_.blocks);
+    give_pictures_their_labels();
     restore_loose_words();
     return std::move(vouched_);
   }
@@ -108,9 +110,8 @@ class Reconciler {
     });
   }
 
-  void mend(std::string& text, std::vector<WordSpan>& spans, const WordIds& words, const Box& box,
-            bool may_remove) {
-    Mended mended = mend_text(text, evidence_, words, box, may_remove);
+  void mend(std::string& text, std::vector<WordSpan>& spans, const WordIds& words, const Box& box) {
+    Mended mended = mend_text(text, evidence_, words, box, ink_);
     if (mended.unconfirmed > 0) vouched_.push_back(box);
     std::ranges::move(mended.corrections, std::back_inserter(page_.check.corrections));
     // The parts of a line carry the spaces between them.
@@ -145,20 +146,19 @@ class Reconciler {
     const std::optional<std::size_t> marker =
         claim.block->kind == BlockKind::list_item ? take_marker(claim) : std::nullopt;
     const Box box = box_of(claim);
-    // Writing on a scan can be too faint to count as ink.
-    const bool is_on_layer = evidence_.ocr_languages.empty() || !claim.words.empty() ||
-                             std::ranges::any_of(evidence_.words, [&](const PageWord& word) {
-                               return box.contains(word.box.centre());
-                             });
-    mend(claim.text(), claim.spans(), claim.words, box, is_on_layer && is_fully_known(box));
+    mend(claim.text(), claim.spans(), claim.words, box);
     if (marker) claim.spans().insert(claim.spans().begin(), {{0, 0}, *marker});
   }
 
   // The page's characters cannot show a formula's structure or the spaces of code.
-  void keep_unless_short(const Claim& claim) {
+  void keep_if_it_fits(const Claim& claim) {
     std::size_t printed = 0;
     for (const std::size_t id : claim.words) printed += count_code_points(evidence_.words[id].text);
-    if (claim.block->kind != BlockKind::picture && printed > claim.text().size() * 5 / 4 + 20) {
+    const bool is_short = claim.block->kind != BlockKind::picture && printed > claim.text().size() * 5 / 4 + 20;
+    // LaTeX takes several letters for a sign.
+    const std::size_t room = (claim.block->kind == BlockKind::formula ? 6 : 2) * printed;
+    const std::size_t letters = skeleton_of(claim.text()).size();
+    if (is_short || (letters > room && !ink_.take(box_of(claim), (letters - room + 2) / 3))) {
       page_.check.corrections.push_back(
           {Kind::removed, box_of(claim), std::exchange(claim.text(), "")});
       loose_.insert(loose_.end(), claim.words.begin(), claim.words.end());
@@ -202,9 +202,10 @@ class Reconciler {
       try_instead(table_from_words(claim.words).value_or(Table()), Kind::table_rebuilt);
     for (std::size_t i = 0; i < fit.words.size(); ++i) {
       Cell& cell = block.table.cells[i];
-      mend(cell.text, cell.words, fit.words[i], box, is_known && !claim.words.empty());
+      mend(cell.text, cell.words, fit.words[i], box);
     }
     loose_.insert(loose_.end(), fit.outside.begin(), fit.outside.end());
+    if (std::ranges::all_of(block.table.cells, &std::string::empty, &Cell::text)) block.table = {};
   }
 
   // What OCR makes of a logo or a signature is not worth adding.
@@ -223,34 +224,33 @@ class Reconciler {
     return is_worth;
   }
 
+  // A picture's labels are its own, and no table or heading.
+  void give_pictures_their_labels() {
+    for (Block& block : page_.blocks) {
+      if (block.kind != BlockKind::picture || block.regions.empty() || block.table.rows > 0) continue;
+      const WordIds labels = layout::take_words(loose_, [&](std::size_t id) {
+        return block.regions[0].box.contains(evidence_.words[id].box.centre());
+      });
+      if (labels.empty()) continue;
+      layout::Composition text = layout::compose(evidence_, layout::fragments_of(evidence_, labels), true);
+      block.text = std::move(text.text);
+      block.words = std::move(text.words);
+    }
+  }
+
   void restore_loose_words() {
     for (Block& block : layout::lay_out(evidence_, loose_, page_.report.number)) {
       if (!is_worth_adding(block)) continue;
       const Box box = layout::extent_of(block).value_or(Box());
       page_.check.corrections.push_back({Kind::restored, box, "", text_of(block)});
-      const auto picture = std::ranges::find_if(page_.blocks, [&](const Block& other) {
-        return other.kind == BlockKind::picture && !other.regions.empty() &&
-               other.regions[0].box.contains(box.centre());
-      });
-      if (picture == page_.blocks.end()) {
-        layout::insert_in_order(page_.blocks, std::move(block));
-        continue;
-      }
-      // A picture's labels follow it, and are no headings.
-      const Box frame = picture->regions[0].box;
-      if (block.kind == BlockKind::heading) block.kind = BlockKind::text;
-      page_.blocks.insert(
-          std::find_if(picture + 1, page_.blocks.end(),
-                       [&](const Block& next) {
-                         return !frame.contains(layout::extent_of(next).value_or(Box()).centre());
-                       }),
-          std::move(block));
+      layout::insert_in_order(page_.blocks, std::move(block));
     }
   }
 
   Page& page_;
   const Evidence& evidence_;
   const TableReader& read_table_;
+  UnreadInk ink_;
   WordIds loose_;
   std::vector<Box> vouched_;
 };

@@ -91,7 +91,7 @@ class Server {
     const std::vector<ModelInfo> models = list_models();
     for (const auto& [name, option, use] :
          {std::tuple{kDefaultDetector, "detector", "redact or scan"},
-          {kDefaultReader, "reader", "convert"},
+          {kDefaultReader, "reader", "convert a formula or a hard table"},
           {kDefaultExtractor, "detector", "extract or find further labels"}}) {
       if (named.has(option) || !std::ranges::find(models, name, &ModelInfo::name)->folder.empty())
         continue;

@@ -55,7 +55,7 @@ int main(int argc, char** argv) try {
   page.height = evidence.frame.height;
   const PageTask task{&image.pixels, &page};
   replay.read({&task, 1}, {}, {});
-  check_reading(&replay, task, evidence, {}, {});
+  check_reading(replay, task, evidence, {}, {});
   return_to_page(evidence, page);
   const Document document{"replay", {page}};
   std::cout << '[' << write_check_report(document) << ',' << write_docling_json(document) << ']';

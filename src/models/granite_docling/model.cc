@@ -44,10 +44,12 @@ class Model::Prompts {
   Prompts(const Model& model, TextDecoder& decoder, const Observer& observer)
       : model_(model), decoder_(decoder), observer_(observer) {}
 
-  Continuation add(const Image& page, std::string_view instruction) {
+  Continuation add(const Image& page, std::string_view instruction, std::size_t long_edge = 0) {
     announce(observer_, {Stage::resize});
     const ModelConfig& config = model_.config_;
-    const TiledPage tiled(page, config.tiling);
+    TilingConfig tiling = config.tiling;
+    if (long_edge != 0) tiling.long_edge = std::min(long_edge, tiling.long_edge);
+    const TiledPage tiled(page, tiling);
     const std::vector<TokenId> prompt =
         build_prompt(model_.tokenizer_, tiled.grid(), config.vision.tokens_per_tile(), instruction);
     if (prompt.size() >= config.text.positions) {
@@ -125,7 +127,7 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
   // The tiles are dropped before the cache grows.
   for (Prompts prompts(*this, decoder, observer); const Request& request : requests) {
     Continuation& next =
-        continuations.emplace_back(prompts.add(*request.page, request.instruction));
+        continuations.emplace_back(prompts.add(*request.page, request.instruction, request.long_edge));
     const std::size_t room = config_.text.positions - next.prompt_length;
     next.max_tokens = request.max_tokens == 0 ? room : std::min(request.max_tokens, room);
     next.end_tokens = config_.end_tokens;

@@ -20,6 +20,7 @@ struct Request {
   std::size_t max_tokens = 0;  ///< 0 for as many as the model has positions for.
   Drafter drafter;             ///< Optional.
   Watcher watcher;             ///< Optional.
+  std::size_t long_edge = 0;   ///< To which the page is resized; 0 for the checkpoint's.
 };
 
 /// granite-docling, from RGB pixels to DocTags. Immutable once loaded: threads may share one.

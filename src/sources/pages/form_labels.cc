@@ -1,5 +1,6 @@
 #include "sources/pages/form_labels.h"
 
+#include "layout/wording.h"
 #include "pii/rules.h"
 #include "text/bidi.h"
 #include "text/unicode.h"

@@ -42,6 +42,7 @@ Json write_block(const Block& block) {
   note("bold", block.style.bold, false);
   note("italic", block.style.italic, false);
   note("level", block.level, 1);
+  note("type_size", rounded(block.type_size), 0.0);
   note("marker", block.marker, "");
   if (!block.language.empty()) json["language"] = docling_language(block.language);
   note("rows", block.table.rows, 0U);
@@ -157,6 +158,7 @@ class BlockReader {
     if (json["box"]) block.regions = {{record_.page.report.number, read_box(json["box"])}};
     read_text(json, block.text, block.words);
     if (json["level"]) block.level = std::clamp(read_small(json["level"]), 1, 100);
+    if (json["type_size"]) block.type_size = read_length(json["type_size"]);
     if (json["marker"]) block.marker = json["marker"].text();
     if (json["language"]) block.language = docling_language(json["language"].text());
     if (json["rows"] && json["columns"]) block.table = read_table(json);

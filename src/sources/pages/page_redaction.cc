@@ -5,6 +5,7 @@
 #include "base/observe.h"
 #include "base/platform.h"
 #include "formats/write_document.h"
+#include "layout/page_joiner.h"
 #include "sources/pages/kept_text.h"
 #include "sources/pages/page_writer.h"
 #include "sources/pages/pictures.h"
@@ -47,9 +48,9 @@ class PageRedaction {
                           ? draw_redacted(*source_, record, cover.bars, options_.dpi)
                           : PageImage();
     if (has_document) {
-      document_.pages.push_back(clean_page(record, cover, removals));
-      if (has_pictures)
-        attach_pictures(document_.pages.back(), image.pixels, {.pictures = PictureMode::embedded});
+      Page page = clean_page(record, cover, removals);
+      if (has_pictures) attach_pictures(page, image.pixels, {.pictures = PictureMode::embedded});
+      joiner_.add(std::move(page));
     }
     verifier_.expect(record, removals, cover, rejected);
     if (writer_) writer_->add(std::move(image), kept_words(record, cover));
@@ -57,6 +58,7 @@ class PageRedaction {
 
   void finish() {
     source_.reset();
+    joiner_.finish();
     auto result = job_.results.begin();
     if (writer_) {
       std::exchange(writer_, nullptr)->finish();
@@ -103,6 +105,7 @@ class PageRedaction {
   std::unique_ptr<PageSource> source_;
   std::unique_ptr<PageWriter> writer_;
   Document document_;
+  layout::PageJoiner joiner_{[this](Page page) { document_.pages.push_back(std::move(page)); }};
   PageVerifier verifier_;
 };
 

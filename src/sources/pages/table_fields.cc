@@ -109,8 +109,9 @@ std::vector<TurnedLine> turned_lines_of(const TidyPage& page) {
     for (const std::size_t id : ids)
       turned.words[id].box = layout::level_box_of(turned.words[id], angle);
     const Affine to_frame = Affine::turn(angle).then(page.evidence.frame.from_page);
+    turned.frame.angle = angle;
     for (const layout::Band& band : layout::bands_of(layout::fragments_of(turned, ids))) {
-      for (const auto& [words, box, size] : band.fragments) {
+      for (const auto& [words, box, size, finished] : band.fragments) {
         const auto [head, foot] = std::minmax(
             {to_frame(Point{box.left, box.centre().y}), to_frame(Point{box.right, box.centre().y})},
             [](Point a, Point b) { return a.y < b.y; });
