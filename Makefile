@@ -6,6 +6,7 @@ DEV := build/venv/dev/bin
 REFERENCE := build/venv/reference/bin
 SCORER := build/venv/scorer/bin
 PRESIDIO := build/venv/presidio/bin
+LITEPARSE := build/venv/liteparse/bin
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
 QWEN_STAND_IN := build/stand-ins/qwen3.5
@@ -21,7 +22,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: all demo test lint format options parity scores accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
-.PHONY: accuracy-text accuracy-pages bench-detector train
+.PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -83,11 +84,14 @@ scores: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
 
 accuracy:
-	$(MAKE) --keep-going accuracy-text accuracy-pages
+	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-pages
 
 # DETECTOR=NAME scores another one. KEPT_BACK=1 downloads texts in six more languages.
 accuracy-text: all
 	python3 -m tools.text_accuracy $(CORPUS) $(DETECTOR:%=--detector %) $(KEPT_BACK:%=--kept-back build/training)
+
+accuracy-reading: all $(SCORER)/.installed $(LITEPARSE)/.installed
+	$(SCORER)/python -m tools.reading_accuracy $(CORPUS)
 
 accuracy-pages: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) --only cases --only bundle
@@ -96,7 +100,10 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+
+bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
+	$(REFERENCE)/python -m bench.reading $(CORPUS)
 
 bench-detector: all $(PRESIDIO)/.spacy-model
 	$(PRESIDIO)/python -m bench.detector $(CORPUS)
@@ -151,6 +158,7 @@ fixtures: $(REFERENCE)/.installed $(DEV)/.installed
 	$(REFERENCE)/python -m tools.reference.idefics3 samples/letter.pdf > tests/data/letter.json
 	$(MAKE) demo
 	$(REFERENCE)/python -m tools.draw_redaction samples/letter.pdf build/demo/letter.redacted.pdf docs/redaction.png
+	$(DEV)/python -m tools.draw_conversion docs/conversion.png
 	PYTHONPATH=tests $(DEV)/python -m tools.draw_review_page docs/review-page.png
 
 # One thread, so that the sums keep their order. With the other settings, PyTorch keeps its memory and

@@ -1,4 +1,4 @@
-"""Word recall, precision and table cells of `convert`: raw, checked, fast, and with no model."""
+"""Word recall, precision and table cells of `convert`: by the whole-page model, by default, and with no model."""
 
 import argparse
 import json
@@ -12,7 +12,14 @@ from pathlib import Path
 from bench.targets import HUSHPAGE, Targets
 from tools.page_truth import DIGITAL, LATIN_SCANS, Grid, Sample, samples, tables_of, text_of
 
-MODES = {"raw": ["--raw"], "default": [], "fast": ["--fast"], "text": ["--reader", "text"]}
+MODEL = ["--reader", "granite-docling"]
+MODES = {
+    "raw": ["--raw"],
+    "checked": MODEL,
+    "fast": [*MODEL, "--fast"],
+    "default": [],
+    "text": ["--reader", "text"],
+}
 GOALS = {DIGITAL: 99.5, LATIN_SCANS: 98.5}
 SAME_CHARACTERS = str.maketrans("يكى’‘", "یکی''", "\u200c")
 
@@ -104,7 +111,7 @@ def main() -> None:
         print(f"{sample.path.name:<30}", *scores.values(), flush=True)
         for mode, one in scores.items():
             totals[sample.group][mode].add(one)
-        if {"raw", "default"} <= scores.keys() and is_worse(scores["default"], scores["raw"]):
+        if {"raw", "checked"} <= scores.keys() and is_worse(scores["checked"], scores["raw"]):
             worse.append(sample.path.name)
     for group, scores in totals.items():
         print(f"{group:<30}", *scores.values())
@@ -113,10 +120,10 @@ def main() -> None:
         if "default" in totals[group]:
             targets.at_least(f"recall, {group}", totals[group]["default"].recall, goal)
             targets.at_least(f"precision, {group}", totals[group]["default"].precision, goal)
-    if {"raw", "default"} <= set(arguments.modes):
-        targets.note(f"files on which the default is worse than --raw: {worse}", not worse)
-    if {"default", "fast"} <= set(arguments.modes):
-        costs = [group for group, one in totals.items() if is_worse(one["fast"], one["default"])]
+    if {"raw", "checked"} <= set(arguments.modes):
+        targets.note(f"files on which checking is worse than --raw: {worse}", not worse)
+    if {"checked", "fast"} <= set(arguments.modes):
+        costs = [group for group, one in totals.items() if is_worse(one["fast"], one["checked"])]
         targets.note(f"groups on which --fast costs anything: {costs}", not costs)
     targets.exit()
 

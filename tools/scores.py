@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.targets import HUSHPAGE, Targets
+from tools import reading_accuracy
 from tools.judges import CODES_WITH_RESULTS, judge, percents, run
 from tools.text_accuracy import labelled_sets, score, spans_found
 
@@ -84,11 +85,9 @@ def score_scans(corpus: Path, output: Path) -> Scores:
 
 
 def score_reading(corpus: Path, output: Path) -> Scores:
-    convert = [HUSHPAGE, "convert", corpus / "reading/pdfs", "--reader=text", "-q", "-o", output]
-    run(*convert, codes=CODES_WITH_RESULTS)
-    line = judge(corpus, "score_markdown", output, *sorted(corpus.glob("reading/truth/*.md")))[-1]
-    for measure, value in re.findall(r"([a-z]+) (\d\.\d+)", line):
-        yield f"reading: {measure} in percent", round(100 * float(value), 1)
+    run(*reading_accuracy.command_of("text", corpus, output), codes=CODES_WITH_RESULTS)
+    for measure, value in reading_accuracy.score(corpus, output).items():
+        yield f"reading: {measure} in percent", round(100 * value, 1)
 
 
 PARTS: dict[str, Callable[[Path, Path], Scores]] = {

@@ -151,6 +151,14 @@ void* map_memory(std::size_t bytes) {
 
 void unmap_memory(void* memory, std::size_t bytes) { munmap(memory, whole_huge_pages(bytes)); }
 
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargestBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargestBlock);
+#endif
+}
+
 void trim_heap() {
 #ifdef __GLIBC__
   malloc_trim(0);

@@ -28,8 +28,7 @@ std::shared_ptr<const Reader> LazyReader::load_model(const Observer& observer) c
   const std::filesystem::path folder = obtain_model(options_.reader, reader_needs, observer).folder;
   const Compute compute = settle_device({options_.threads, options_.fast, options_.device}, folder);
   return ModelStore::obtain<Reader>(options_.models, folder, compute, [&] {
-    std::unique_ptr<Reader> reader = load_reader(folder, compute);
-    return options_.models ? share_reader(std::move(reader)) : std::move(reader);
+    return share_reader(load_reader(folder, compute));
   });
 }
 

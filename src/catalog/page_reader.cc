@@ -16,8 +16,6 @@
 namespace hushpage {
 namespace {
 
-constexpr std::size_t kCropsInBatch = 8;
-
 // Bad input costs its own page only.
 template <typename Work>
 void unless_failed(Page& page, const Work& work) {
@@ -177,15 +175,14 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
   }
 }
 
-void PageReader::read_crops(std::span<Prepared> pages, const ConvertOptions& options, const Observer& observer) {
+void PageReader::read_crops(std::span<Prepared> pages, const Observer& observer) {
   std::vector<PageTask> tasks;
   for (Prepared& page : pages) {
     for (Crop& crop : page.crops) tasks.push_back(crop.task());
   }
-  // A crop's cache is a fraction of a page's.
   const std::size_t size = options_.batch > 0 ? options_.batch : kCropsInBatch;
   for (std::span rest(tasks); !rest.empty(); rest = rest.subspan(std::min(size, rest.size())))
-    region_model(observer).read(rest.first(std::min(size, rest.size())), reading_of(options), observer);
+    region_model(observer).read(rest.first(std::min(size, rest.size())), {.prompt = kCrops, .drafts = options_.drafts}, observer);
 }
 
 const Reader& PageReader::region_model(const Observer& observer) try {
@@ -220,7 +217,7 @@ ReadPage PageReader::read(PageSource& source, int number, const ConvertOptions& 
                           const Observer& observer) {
   Prepared prepared = prepare(source, number, options, observer);
   run_model({&prepared, 1}, options, observer);
-  read_crops({&prepared, 1}, options, observer);
+  read_crops({&prepared, 1}, observer);
   return finish(std::move(prepared), options, observer);
 }
 
@@ -237,7 +234,7 @@ void PageReader::read_by_regions(PageSource& source, std::span<const int> number
       crops += pages.back().crops.size();
     } while (!numbers.empty() && crops > 0 && crops < kCropsInBatch && pages.size() < kMostWaiting);
     run_model(pages, options, observer);
-    read_crops(pages, options, observer);
+    read_crops(pages, observer);
     for (Prepared& page : pages) take(finish(std::move(page), options, observer));
   }
 }

@@ -45,7 +45,7 @@ class PageReader {
   void run_model(std::span<Prepared> pages, const ConvertOptions& options,
                  const Observer& observer);
   const Reader& region_model(const Observer& observer);
-  void read_crops(std::span<Prepared> pages, const ConvertOptions& options, const Observer& observer);
+  void read_crops(std::span<Prepared> pages, const Observer& observer);
   void read_by_regions(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
                        const Observer& observer, const std::function<void(ReadPage)>& take);
   ReadPage finish(Prepared prepared, const ConvertOptions& options, const Observer& observer);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/platform.h"
 #include "base/fail.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
@@ -66,6 +67,8 @@ int warn_of_flags(const Outcomes& outcomes, const Arguments& arguments, Console&
 }  // namespace
 
 int run_convert(Arguments& arguments, Console& console) {
+  const std::string reader = arguments.options.text("reader", kAutoReader);
+  if (!arguments.settings.convert.convert.raw && (reader == kAutoReader || reader == "text")) keep_freed_memory();
   return exit_code_of(run(jobs::kConvert, arguments.settings.convert, "", arguments, console));
 }
 

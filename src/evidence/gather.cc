@@ -5,10 +5,9 @@
 #include "evidence/drawn_marks.h"
 #include "evidence/hyphens.h"
 #include "evidence/layer_words.h"
-#include "evidence/written_areas.h"
+#include "evidence/picture_words.h"
 #include "hushpage/error.h"
 #include "image/warp.h"
-#include "text/bidi.h"
 #include "text/unicode.h"
 
 namespace hushpage::evidence {
@@ -19,21 +18,6 @@ constexpr double kLetterPerEm = 0.45;
 // With fewer, the layer may be a stamp or a page number on a scan.
 constexpr std::size_t kWordsOfATextPage = 20;
 constexpr std::size_t kMarksWorthOcr = 600;
-
-bool needs_ocr(const PageWord& word) {
-  return !word.is_sound() && count_code_points(word.text) > 1;
-}
-
-const Image& without_layer(const PageImage& page) {
-  return page.layer.rest.bytes.empty() ? page.pixels : page.layer.rest;
-}
-
-double median_size(const std::vector<PageWord>& words) {
-  std::vector<double> sizes;
-  sizes.reserve(words.size());
-  for (const PageWord& word : words) sizes.push_back(word.size);
-  return median_of(sizes);
-}
 
 // Without the frames and tables around the layer's words, which would pass for huge letters.
 std::vector<Box> free_marks(const GreyImage& levelled, const PageImage& page,
@@ -51,7 +35,7 @@ std::vector<Box> free_marks(const GreyImage& levelled, const PageImage& page,
 double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWords& layer,
                  bool is_text_page) {
   const double of_layer =
-      kLetterPerEm * median_size(layer.words) * page.to_pixels().magnification();
+      kLetterPerEm * layer.median_size() * page.to_pixels().magnification();
   const double of_ink =
       is_text_page ? 0 : letter_of(free_marks(levelled, page, layer), extent_of(levelled));
   const double usual = extent_of(levelled).bottom / 170;
@@ -87,62 +71,6 @@ void read_by_ocr(const PageImage& page, const LayerWords& layer, bool is_text_pa
   pixels = {};
   page_ocr.read(levelled, letter_on(levelled, page, layer, is_text_page),
                 {is_text_page ? std::optional(layer.angle) : std::nullopt}, observer, evidence);
-}
-
-// Reads one area of a born-digital page, as if that were a page.
-void read_area(const PageImage& page, const Box& area, const PageOcr::Known& known,
-               const PageOcr& page_ocr, const Observer& observer, Evidence& evidence) {
-  const Image& pixels = without_layer(page);
-  const PixelBox part(page.to_pixels().bounds(area), pixels);
-  const Box exact = page.to_pixels().inverse().bounds(part.box());
-  const GreyImage levelled =
-      level_paper(crop(pixels, part.left, part.top, part.width(), part.height()));
-  Evidence read{exact.width(), exact.height()};
-  page_ocr.read(levelled, std::max(letter_of(marks_of(levelled), extent_of(levelled)), 3.0), known,
-                observer, read);
-  const Affine to_page = Affine::shift(exact.left, exact.top);
-  const Affine to_frame = read.frame.from_page.inverse().then(to_page).then(evidence.frame.from_page);
-  for (PageWord& word : read.words) {
-    word.outline = to_page(word.outline);
-    word.box = to_frame.bounds(word.box);
-    evidence.words.push_back(std::move(word));
-  }
-  for (const Box& rule : read.rules) evidence.rules.push_back(to_frame.bounds(rule));
-  for (const Blot& blot : read.unread)
-    evidence.unread.push_back({blot.kind, to_page(blot.outline), to_frame.bounds(blot.box)});
-  if (!read.ocr_languages.empty()) evidence.ocr_languages = read.ocr_languages;
-}
-
-// Leaves `drawings` with what was not read.
-void read_written_areas(PageSource& source, int index, const PageImage& page, const LayerWords& layer,
-                        const PageOcr& page_ocr, const Observer& observer,
-                        std::vector<Drawing>& drawings, Evidence& evidence) {
-  const double em = median_size(layer.words);
-  std::vector<Box> doubtful;
-  for (const PageWord& word : layer.words) {
-    if (needs_ocr(word) && !word.face.is_mathematical) doubtful.push_back(bounds_of(word.outline).padded(1, 1));
-  }
-  std::vector<Box> areas = written_areas(page, without_layer(page), em);
-  std::ranges::copy(group_marks(doubtful, em, em), std::back_inserter(areas));
-  if (areas.empty()) return;
-  PageImage sharp = source.render(index, {kOcrDpi, Ground::contrasting, true});
-  for (const Box& box : sharp.layer.rest.bytes.empty() ? std::vector<Box>() : doubtful)
-    copy_box(sharp.pixels, sharp.to_pixels().bounds(box), sharp.layer.rest);
-  const PageOcr::Known known{layer.angle, !has_right_to_left(text_of(layer.words))};
-  for (const Box& area : areas) {
-    const std::size_t before = evidence.words.size();
-    const Box box = evidence.frame.from_page.bounds(area);
-    try {
-      read_area(sharp, area, known, page_ocr, observer, evidence);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::model) throw;
-      evidence.ocr_problem = error.what();
-    }
-    if (evidence.words.size() == before) continue;
-    std::erase_if(drawings, [&](const Drawing& drawing) {
-      return drawing.box.joined(box) == box && drawing.kind != Drawing::Kind::fill;
-    });
-  }
 }
 
 void add_drawings(const std::vector<Drawing>& drawings, Evidence& evidence) {
@@ -233,7 +161,7 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Page
   std::vector<Drawing> drawings = page.layer.drawings;
   for (Drawing& drawing : drawings) drawing.box = evidence.frame.from_page.bounds(drawing.box);
   if (trusts_file)
-    read_written_areas(source, index, page, layer, page_ocr, observer, drawings, evidence);
+    read_pictures({source, index, page, layer, page_ocr, observer}, drawings, evidence);
   add_layer(std::move(layer), evidence);
   find_own_hyphens(evidence.words);
   if (ocr == Ocr::where_written) {

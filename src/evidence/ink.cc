@@ -253,7 +253,10 @@ GreyImage level_paper(const Image& image) {
   const std::size_t block = std::max<std::size_t>(std::max(luma.width, luma.height) / 256, 4);
   const GreyImage paper = paper_of(luma, block);
   // A ground that is darker still is no paper in shade, but a panel.
-  const int darkest = std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
+  // A page that is mostly pure white has no shade at all.
+  constexpr int kWhite = 250;
+  const bool is_evenly_lit = 2 * static_cast<std::size_t>(std::ranges::count(luma.bytes, 255)) > luma.bytes.size();
+  const int darkest = is_evenly_lit ? kWhite : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
   for (std::size_t y = 0; y < luma.height; ++y) {
     for (std::size_t column = 0; column < paper.width; ++column) {
       const int tone = std::max<int>(*paper.at(column, y / block), darkest);

@@ -42,6 +42,8 @@ std::u32string text_of(const Glyph& glyph) {
                              property_of(text[1], UCHAR_JOINING_GROUP) == U_JG_ALEF;
     if (!is_lam_alef && text != U"\u0627\u0644\u0644\u0647") std::ranges::reverse(text);
   }
+  // Word maps each of its mathematical letters to two.
+  if (text.size() == 2 && text[0] == text[1] && text[0] > 0xFFFF) text.pop_back();
   std::ranges::replace(text, U'\u00AD', U'-');
   std::erase_if(text, [](char32_t character) {
     return character == U' ' || (character != kNonJoiner &&
@@ -89,8 +91,9 @@ void attach_marks(Line& line) {
 void part_in_stream_order(Line& line) {
   for (std::size_t i = 1; i < line.size(); ++i) {
     const double size = line[i].glyph->size;
+    const bool is_after_drop_capital = line[i - 1].glyph->size > 2 * size && line[i - 1].origin.y > line[i].origin.y + 0.9 * size && i <= 2;
     if (line[i].origin.x - line[i - 1].end > size / 2 ||
-        line[i].origin.x < line[i - 1].origin.x - size / 2)
+        line[i].origin.x < line[i - 1].origin.x - size / 2 || is_after_drop_capital)
       line[i].starts_word = true;
   }
 }
@@ -171,8 +174,10 @@ void part_by_position(Line& line, bool is_right_to_left_page) {
 }
 
 bool continues_line(const Glyph& first, const Glyph& next) {
+  const Point place = to_baseline(first)(next.origin);
+  const bool may_be_mark = next.size < 0.9 * first.size && place.y < 0 && place.x > 0;
   return angle_between(first.angle, next.angle) < 2 &&
-         std::abs(to_baseline(first)(next.origin).y) < 0.55 * std::max(first.size, next.size);
+         std::abs(place.y) < (may_be_mark ? 0.8 : 0.55) * std::max(first.size, next.size);
 }
 
 Line line_of(std::span<const Glyph> glyphs, const std::vector<bool>& doubts, std::size_t offset) {
@@ -240,8 +245,10 @@ std::u32string with_script(std::span<const Cluster> word, std::size_t index) {
 // Against the letter before, or at a line's start, the one after.
 void find_scripts(Line& line) {
   const auto is_below = [](const Cluster& base, const Cluster& small) {
-    return small.glyph->size < 0.9 * base.glyph->size &&
-           small.origin.y < base.origin.y - 0.2 * base.glyph->size;
+    const double height = base.origin.y - 0.2 * base.glyph->size;
+    // A font may have raised figures of its own.
+    return (small.glyph->size < 0.9 * base.glyph->size && small.origin.y < height) ||
+           (small.text[0] >= U'0' && small.text[0] <= U'9' && small.ink.bottom < small.origin.y - 0.2 * small.glyph->size);
   };
   const auto larger = std::ranges::find_if(
       line, [&](const Cluster& cluster) { return cluster.glyph->size > line[0].glyph->size / 0.9; });
@@ -256,6 +263,10 @@ void find_scripts(Line& line) {
     cluster.is_subscript = is_script && cluster.glyph->size < 0.9 * size &&
                            cluster.origin.y > base->origin.y + 0.1 * size;
     if (!cluster.is_superscript && !cluster.is_subscript) base = &cluster;
+    // PDFium takes the step up or down for a space.
+    if (&cluster != line.data() && (cluster.is_superscript || (&cluster - 1)->is_superscript) &&
+        std::abs(cluster.origin.x - (&cluster - 1)->end) < 0.12 * size)
+      cluster.starts_word = false;
   }
 }
 
@@ -264,7 +275,7 @@ void lower_endings(std::span<Cluster> word) {
   std::u32string raised;
   for (const Cluster& cluster : word) raised += cluster.is_superscript ? cluster.text : U"";
   for (const std::u32string_view ending : {U"st", U"nd", U"rd", U"th", U"o", U"e", U"er", U"re"}) {
-    for (Cluster& cluster : word) cluster.is_superscript &= raised != ending;
+    for (Cluster& cluster : word) cluster.is_superscript &= raised != ending || &cluster == word.data();
   }
 }
 
@@ -349,6 +360,13 @@ std::vector<Hidden> hidden_stretches(const std::vector<Glyph>& glyphs) {
 }
 
 }  // namespace
+
+double LayerWords::median_size() const {
+  std::vector<double> sizes;
+  sizes.reserve(words.size());
+  for (const PageWord& word : words) sizes.push_back(word.size);
+  return median_of(sizes);
+}
 
 LayerWords words_of_layer(const std::vector<Glyph>& glyphs) {
   LayerWords result;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "evidence/evidence.h"
-#include "image/text_layer.h"
+#include "image/page_source.h"
+#include "text/unicode.h"
 
 namespace hushpage::evidence {
 
@@ -14,7 +15,17 @@ struct LayerWords {
   std::vector<Quad> bands;
   std::vector<Hidden> hidden;
   double angle = 0;  ///< Of most of them.
+
+  double median_size() const;
 };
+
+inline bool needs_ocr(const PageWord& word) {
+  return !word.is_sound() && count_code_points(word.text) > 1;
+}
+
+inline const Image& without_layer(const PageImage& page) {
+  return page.layer.rest.bytes.empty() ? page.pixels : page.layer.rest;
+}
 
 LayerWords words_of_layer(const std::vector<Glyph>& glyphs);
 

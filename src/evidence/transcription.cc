@@ -126,8 +126,10 @@ void Transcription::add(const Reading& reading, Standard standard) {
   }
   std::erase_if(claims, [&](const Claim& claim) {
     const Box box = sheet_.to_frame.bounds(claim.band);
-    return std::ranges::any_of(
-        words_, [&](const PageWord& known) { return known.box.shared_area(box) > box.area() / 2; });
+    // The box of a lone letter may lie half beside it.
+    return std::ranges::any_of(words_, [&](const PageWord& known) {
+      return known.box.shared_area(box) > (known.text == claim.word->text ? 0 : box.area() / 2);
+    });
   });
   std::vector<Box> unread;
   for (std::size_t i = 0; i < unread_.size(); ++i) {

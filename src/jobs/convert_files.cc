@@ -7,6 +7,7 @@
 #include "hushpage/batch.h"
 #include "jobs/file_loop.h"
 #include "jobs/page_selection.h"
+#include "jobs/read_ahead.h"
 #include "readers/reader.h"
 
 namespace hushpage {
@@ -113,12 +114,13 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
     for (const Format format : formats) file.outputs.push_back({extension_of(format)});
   });
   std::map<fs::path, Json> pages;
+  ReadAhead reader(converter, loop.files(), observer);
   std::vector<FileOutcome> outcomes = loop.run([&](JobFile& file) {
     const fs::path& input = file.outcome.input;
     ConvertOptions own = options_for(file, loop, options);
     PagePrinter printer{options, *formats.begin()};
     if (loop.prints() && printer.can_print()) own.on_page = std::ref(printer);
-    const Conversion conversion = converter.convert_file(input, own, observer);
+    const Conversion conversion = reader.convert(file, own);
     note_pages(conversion, file.outcome);
     if (!options.report.empty()) pages[input] = Json::parse(conversion.report());
     if (!conversion.remaining_pages().empty()) name_as_partial(file, loop);

@@ -96,6 +96,10 @@ class Flow {
     return gutter;
   }
 
+  bool is_far_below(const Band& above, const Band& below) const {
+    return below.box.top - above.box.bottom > 3 * body_size_;
+  }
+
   bool is_ruled_off(const Band& above, const Band& below, double x) const {
     return std::ranges::any_of(page_.rules, [&](const Box& rule) {
       return rule.left < x - 4 * body_size_ && rule.right > x + 4 * body_size_ &&
@@ -130,7 +134,7 @@ class Flow {
       std::size_t count = 1;
       for (; count < std::min(bands.size(), kLongestLook); ++count) {
         const Interval left = narrowed(gutter, bands[count]);
-        if (left.width() < narrowest ||
+        if (left.width() < narrowest || is_far_below(bands[count - 1], bands[count]) ||
             is_ruled_off(bands[count - 1], bands[count], gutter.middle()))
           break;
         gutter = left;
@@ -150,7 +154,7 @@ class Flow {
     while (at > done && std::ranges::none_of(bands[at - 1].fragments, crosses) &&
            !is_ruled_off(bands[at - 1], bands[at], x) &&
            std::ranges::count_if(bands[at - 1].fragments, is_finished) < 2 &&
-           bands[at].box.top - bands[at - 1].box.bottom < 4 * body_size_)
+           !is_far_below(bands[at - 1], bands[at]))
       --at;
     return at;
   }

@@ -58,7 +58,8 @@ std::size_t formula_at(const Evidence& page, std::span<const Band> bands) {
     all.variables += own.variables;
     all.words += own.words;
   }
-  return all.relations > 0 && all.variables > 0 && all.words > 1 && 8 * all.variables >= all.words ? count : 0;
+  const bool is_drawn = count > 0 && page.words[bands[0].fragments[0].words[0]].origin == evidence::Origin::ocr;
+  return all.relations > 0 && all.variables > 0 && (all.words > 1 || is_drawn) && 8 * all.variables >= all.words ? count : 0;
 }
 
 Block formula_of(const Evidence& page, const Fragments& fragments) {

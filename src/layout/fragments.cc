@@ -27,7 +27,10 @@ bool continues(const Evidence& page, const Fragment& fragment, const PageWord& w
   if (gap > widest * size || gap < -size || !share_a_line(last.box, word.box) ||
       !page.is_level(last) || !page.is_level(word))
     return false;
-  return std::ranges::none_of(uprights, [&](const Box& rule) {
+  // Text that flows around a picture comes close to its caption.
+  const bool is_of_other_text = std::abs(&word - &last) > 2 && gap > 0.3 * size && fragment.words.size() > 3 &&
+                                word.face.font != last.face.font && !last.text.ends_with(':');
+  return !is_of_other_text && std::ranges::none_of(uprights, [&](const Box& rule) {
     return rule.centre().x > last.box.right - size / 8 &&
            rule.centre().x < word.box.left + size / 8 && rule.overlap_down(word.box) > size / 2;
   });
@@ -65,6 +68,37 @@ bool is_loose_space(const Evidence& page, const Fragment& left, const Fragment& 
       return std::abs(other.box.left - gap.right) < 0.05 * left.size;
     });
   });
+}
+
+// A cell that nearly fills its column ends little more than a space before the next. That one still
+// starts where the cells above and below it do.
+Fragments parted_at_columns(const Evidence& page, Fragments fragments) {
+  std::vector<Box> starts;
+  for (const Band& band : bands_of(fragments)) {
+    for (const Fragment& fragment : band.fragments) {
+      const Box& box = fragment.box;
+      if (box.left > band.fragments[0].box.right) starts.push_back({box.left, box.top, box.left, box.bottom});
+    }
+  }
+  if (starts.size() < 2) return fragments;
+  const BoxIndex index(starts);
+  Fragments parts;
+  for (const Fragment& fragment : fragments) {
+    const auto gap_before = [&](std::size_t i) { return page.words[fragment.words[i]].box.left - page.words[fragment.words[i - 1]].box.right; };
+    double space = 0.3 * fragment.size;
+    std::vector<double> gaps;
+    for (std::size_t i = 1; i < fragment.words.size(); ++i) gaps.push_back(gap_before(i));
+    if (gaps.size() > 2) space = median_of(gaps);
+    for (std::size_t i = 0; i < fragment.words.size(); ++i) {
+      const PageWord& word = page.words[fragment.words[i]];
+      const Fragment one{{fragment.words[i]}, word.box, fragment.size};
+      const Box edge{word.box.left, word.box.top, word.box.left, word.box.bottom};
+      const bool starts_cell = i == 0 || (gaps[i - 1] > 1.3 * space && !(i == 1 && is_list_marker(page.words[fragment.words[0]].text)) &&
+                                          index.touching(edge.padded(0.06 * word.size, 7 * word.size)).size() >= 2);
+      starts_cell ? parts.push_back(one) : absorb(parts.back(), one);
+    }
+  }
+  return parts;
 }
 
 double left_of(const Fragment& fragment) { return fragment.box.left; }
@@ -121,7 +155,7 @@ Fragments phrases_of(const Evidence& page, WordIds words) {
       phrases.push_back(fragments[i]);
     }
   }
-  return phrases;
+  return parted_at_columns(page, std::move(phrases));
 }
 
 std::vector<Band> bands_of(Fragments fragments) {

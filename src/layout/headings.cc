@@ -26,10 +26,12 @@ bool is_heading(const Candidate& candidate, const TypeStyle& body) {
       text.find("://") != std::string::npos || text.find("....") != std::string::npos ||
       (is_in_lower_case(text) && ratio < 1.5))
     return false;
+  static const RE2 two_sentences(R"((?:\pL+ ){3}\pL{3,}\. \p{Lu}|^[*†])");
+  if (!is_large && RE2::PartialMatch(text, two_sentences)) return false;
   const int depth = numbering_depth(text);
   const bool is_sentence = text.ends_with('.') || text.ends_with('!');
   if (is_large) return !is_sentence || (candidate.words <= 12 && ratio > 1.25);
-  if (ratio < (is_in_capitals(text) ? 0.75 : 0.9) || candidate.words > 18) return false;
+  if (ratio < (is_in_capitals(text) || (style.is_bold && candidate.words <= 5 && !ends_sentence(text)) ? 0.78 : 0.9) || candidate.words > 18) return false;
   if (style.is_bold && !body.is_bold)
     return !is_sentence || (depth > 0 && candidate.words <= 10 && candidate.leads_text);
   if (ends_sentence(text) || !candidate.is_set_off || !candidate.leads_text || candidate.lines > 2 ||

@@ -119,7 +119,7 @@ class Column {
     if (starts_caption(now.text) && (follows_stop || follows_break(line))) return true;
     if (has_marker(line))
       return has_marker(first) || follows_stop || follows_break(line) || !has_letter_or_digit(first_word(line).text);
-    if (now.style.is_bold && numbering_depth(before.text) > 0 && numbering_depth(now.text) > 0) return true;
+    if (now.style.is_bold && numbering_depth(now.text) > 0 && !goes_on(line)) return true;
     if (starts_with_raised_mark(line) && (follows_stop || follows_break(line))) return true;
     const double indent = (now.box.left - before.box.left) / now.style.size;
     if (has_marker(first))
@@ -147,6 +147,10 @@ class Column {
       words.insert(words.end(), lines_[line].words.begin(), lines_[line].words.end());
     if (are_contents_ && is_page_number(page_.words[words.back()].text)) return false;
     const bool has_next = next.size() > 0;
+    // A line that introduces a page's title.
+    if (first == 0 && has_next && lines_[next.begin].style.size > 1.25 * lines_[first].style.size &&
+        pitch_above(next.begin) < 2.2 && std::ranges::none_of(text, is_ascii_digit))
+      return false;
     return layout::is_heading(
         {.text = text,
          .style = style_of_line(page_, words),

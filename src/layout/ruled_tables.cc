@@ -40,7 +40,7 @@ class TableFinder {
         words_(words),
         em_(size_of(page, words)),
         borders_(borders_of(page)),
-        fragments_(fragments_of(page, words)) {}
+        fragments_(phrases_of(page, words)) {}
 
   std::vector<Block> take(const std::vector<Box>& charts) && {
     if (borders_.across.size() + borders_.down.size() > kMostBorders) return {};
@@ -51,12 +51,16 @@ class TableFinder {
       Box last = region;
       for (const Box& next : std::span(frames).subspan(i + 1)) {
         if (next.top < region.bottom || next.overlap_across(region) < 0.8 * region.width()) continue;
-        if (!are_of_one_table(last, next)) break;
+        // A rule may pass by a first or last column whose cell spans rows.
+        const bool is_left = std::abs(next.left - region.left) < 2 * em_;
+        const bool is_right = std::abs(next.right - region.right) < 2 * em_;
+        const bool fits = (is_left && is_right) || ((is_left || is_right) && last != frames[i] && next.width() < region.width());
+        if (!fits || !are_of_one_table({region.left, last.top, region.right, last.bottom}, next)) break;
         region = region.joined(last = next);
       }
       double charted = 0;
       for (const Box& chart : charts) charted += chart.shared_area(region);
-      if (charted <= 0.03 * region.area()) try_table(region);
+      if (charted <= 0.03 * region.area()) try_table(region, last != frames[i]);
     }
     return std::move(tables_);
   }
@@ -89,7 +93,6 @@ class TableFinder {
   }
 
   bool are_of_one_table(const Box& above, const Box& below) const {
-    if (std::abs(above.left - below.left) > em_ || std::abs(above.right - below.right) > em_) return false;
     const Box gap{above.left, above.bottom, above.right, below.top};
     const Fragments between = fragments_at(gap);
     if (between.empty()) return gap.height() < (has_ruled_side(above) ? 0.6 : 2) * em_;
@@ -131,14 +134,16 @@ class TableFinder {
     const std::vector<Band> above = bands_of(fragments_at({region.left, region.top - 5 * em_, region.right, region.top}));
     for (auto band = above.rbegin(); band != above.rend() && is_row(*band, region.top - band->box.bottom); ++band)
       region.top = band->box.top;
+    const double ruled_bottom = region.bottom;
     for (const Band& band : bands_of(fragments_at({region.left, region.bottom, region.right, page_.frame.height}))) {
-      if (!is_row(band, band.box.top - region.bottom)) break;
+      const bool wraps = region.bottom > ruled_bottom && band.box.top - region.bottom < 0.7 * band.size && band.box.left > region.left + 4 * em_;
+      if (!wraps && !is_row(band, band.box.top - region.bottom)) break;
       region.bottom = band.box.bottom;
     }
     return region;
   }
 
-  void try_table(Box region) {
+  void try_table(Box region, bool is_stacked) {
     region = with_open_ends(region);
     const Box reach = region.padded(em_ / 3, em_ / 3);
     const auto is_outside = [&](const Box& border) { return !reach.contains(border.centre()); };
@@ -148,7 +153,7 @@ class TableFinder {
     std::erase_if(own.joints, [&](const Point& joint) { return !reach.contains(joint); });
     const auto holds = [&](std::size_t id) { return region.contains(page_.words[id].box.centre()); };
     WordIds rest = words_;
-    const Fragments inside = fragments_of(page_, take_words(rest, holds));
+    const Fragments inside = phrases_of(page_, take_words(rest, holds));
     if (inside.empty()) return;
     // A box around some text is no table, and neither is a caption in a box.
     const Box text = box_of(inside);
@@ -156,7 +161,7 @@ class TableFinder {
       return border.top > text.top && border.bottom < text.bottom && border.width() > region.width() / 3;
     });
     std::erase_if(own.down, [&](const Box& border) { return border.left < text.left || border.right > text.right; });
-    std::optional<Block> table = is_parted || own.down.size() > 1 ? table_in(page_, inside, own) : std::nullopt;
+    std::optional<Block> table = is_stacked || is_parted || own.down.size() > 1 ? table_in(page_, inside, own) : std::nullopt;
     if (!table) return;
     words_ = std::move(rest);
     std::erase_if(fragments_, [&](const Fragment& fragment) { return region.contains(fragment.box.centre()); });

@@ -156,7 +156,8 @@ class GridBuilder {
       const bool is_filled = next != rows_[row].slots.end() && next->cell.column == column;
       Slot slot = is_filled ? *next++ : Slot{{.column = column}};
       slot.cell.row = row;
-      const bool joins = column > 0 && (!is_filled || slots.back().fragments.empty()) &&
+      const bool is_corner = row == 0 && column == 1 && rows_[0].slots.size() > 1;
+      const bool joins = column > 0 && (!is_filled || (slots.back().fragments.empty() && !is_corner)) &&
                          is_open_on_left(row, column);
       column += slot.cell.column_span;
       if (!joins) {

@@ -95,7 +95,7 @@ std::vector<Row> rows_of(const Evidence& page, std::vector<Row> lines, std::size
     const bool is_tight = has_spaced_rows && !is_wide(gaps[i]);
     const bool joins =
         ruling == Ruling::none
-            ? gaps[i] < 0.9 && (is_tight || !has_spaced_rows) && is_wrapped(fit, lines[i], columns, is_tight)
+            ? (fit.wraps == lines[i].slots.size() ? gaps[i] < 1.3 : gaps[i] < 0.9 && (is_tight || !has_spaced_rows)) && is_wrapped(fit, lines[i], columns, is_tight)
             : !fit.is_below_span && (fit.figures < 2 || 2 * fit.figures < fit.below_text);
     if (i > 0 && joins) {
       join(rows.back(), std::move(lines[i]));

@@ -30,7 +30,7 @@ bool are_contents(const Evidence& page, std::span<const Band> bands) {
     steps_back += value < std::exchange(last, value) ? 1 : 0;
     ++entries;
   }
-  return entries >= 4 && 2 * entries > bands.size() && steps_back <= entries / 12;
+  return entries >= 3 && 2 * entries > bands.size() && steps_back <= entries / 12;
 }
 
 Block table_of(const Evidence& page, std::vector<Slot> slots, std::size_t rows,

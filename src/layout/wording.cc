@@ -18,7 +18,7 @@ bool has(std::string_view text, const RE2& pattern) {
 }  // namespace
 
 bool is_list_marker(std::string_view word) {
-  static const RE2 marker(R"([-*•·∙●○◦▪■□‣⁃–—»➢➤►▶❖◆✓✔☐☑☒]|\p{Nd}{3}\.|)"
+  static const RE2 marker(R"([-*•·∙●○◦▪■□‣⁃–—»➢⮚➤►▶❖◆✓✔☐☑☒]|\p{Nd}{3}\.|)"
                           R"(\(?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
   return word.size() <= 8 && is(word, marker);
 }

@@ -28,6 +28,13 @@ std::string address_of(const PdfiumLock& pdfium, void* document, void* annotatio
   return valid_utf8(address.substr(0, address.find('\0')));
 }
 
+// By the appearance that it shows.
+bool is_checked(const PdfiumLock& pdfium, void* annotation) {
+  std::array<char16_t, 128> state{};
+  pdfium->FPDFAnnot_GetStringValue(annotation, "AS", state.data(), sizeof state);
+  return state[0] != 0 && std::u16string_view(state.data()) != u"Off";
+}
+
 // The glyphs by the height of their middle, so that a mark looks only at those of its lines.
 class GlyphsByHeight {
  public:
@@ -90,7 +97,7 @@ Annotations annotations_of(const PdfiumLock& pdfium, void* document, void* form,
     } else if (type == FPDF_ANNOT_WIDGET) {
       const int field = pdfium->FPDFAnnot_GetFormFieldType(form, annotation.get());
       if (field == FPDF_FORMFIELD_CHECKBOX || field == FPDF_FORMFIELD_RADIOBUTTON)
-        result.check_boxes.push_back({box, pdfium->FPDFAnnot_IsChecked(form, annotation.get()) != 0});
+        result.check_boxes.push_back({box, is_checked(pdfium, annotation.get())});
     } else if (type != FPDF_ANNOT_FREETEXT && type != FPDF_ANNOT_HIGHLIGHT &&
                type != FPDF_ANNOT_UNDERLINE && type != FPDF_ANNOT_POPUP) {
       result.pictures.push_back(box);

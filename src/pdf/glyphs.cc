@@ -123,9 +123,9 @@ class GlyphReader {
     glyph.origin = to_display_(glyph.origin);
     glyph.ink = to_display_.bounds(ink);
     glyph.cell = to_display_.bounds({cell[0], cell[1], cell[2], cell[3]});
-    // A Type 3 font's units are its own affair.
-    const double extent = std::max(glyph.cell.width(), glyph.cell.height());
-    if (glyph.size < extent / 5) glyph.size = extent;
+    // A Type 3 font's units are its own affair. A font with tall signs has only a tall cell.
+    const auto [advance, extent] = std::minmax({glyph.cell.width(), glyph.cell.height()});
+    if (glyph.size < extent / 5 && glyph.size < advance / 2) glyph.size = extent;
     return glyph;
   }
 
@@ -164,13 +164,13 @@ class GlyphReader {
 
   // A weight is PDFium's guess from the width of the stems, which many producers state wrongly.
   Font font_at(int index) const {
-    static const RE2 plain("(?i:regular|light|-book|-roman|-italic)");
+    static const RE2 plain("(?i:regular|light|-book|-roman|-italic)|CM");
     std::array<char, 256> bytes{};
     int flags = 0;
     pdfium_->FPDFText_GetFontInfo(text_.get(), index, bytes.data(), bytes.size(), &flags);
     const std::string name = valid_utf8(bytes.data());
     Font font{typeface_of(name, flags),
-              is_named_bold(name) || (pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 540 &&
+              is_named_bold(name) || (pdfium_->FPDFText_GetFontWeight(text_.get(), index) >= 600 &&
                                       !RE2::PartialMatch(name, plain))};
     font.face.font = static_cast<int>(fonts_.size());
     return font;

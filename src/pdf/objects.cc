@@ -52,6 +52,32 @@ bool is_rectangle(Outline outline, const Box& box) {
   return straight > 1.05 * (box.width() + box.height());
 }
 
+// Thin, straight sides, filled as one polygon.
+bool is_border(Outline outline) {
+  double area = 0;
+  double length = 0;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const Point& from = outline[i].point;
+    const Point& to = outline[(i + 1) % outline.size()].point;
+    const double side = std::hypot(to.x - from.x, to.y - from.y);
+    if (outline[i].type == FPDF_SEGMENT_BEZIERTO || (side > 2 * kThickestRule && !is_straight(from, to))) return false;
+    area += (from.x * to.y - to.x * from.y) / 2;
+    length += side;
+  }
+  return std::abs(area) < kThickestRule * length / 2;
+}
+
+// A border drawn as a rectangle with a hole.
+bool is_ring(Outline path) {
+  if (path.empty() || std::ranges::count(path, FPDF_SEGMENT_MOVETO, &Vertex::type) != 2) return false;
+  const auto second = std::ranges::find(path.subspan(1), FPDF_SEGMENT_MOVETO, &Vertex::type);
+  if (second == path.end()) return false;
+  const Box a = box_of({path.begin(), second});
+  const Box b = box_of({second, path.end()});
+  return is_rectangle({path.begin(), second}, a) && a != b && a.shared_area(b) > 0.5 * a.joined(b).area() &&
+         std::abs(a.width() - b.width()) < 2 * kThickestRule && std::abs(a.height() - b.height()) < 2 * kThickestRule;
+}
+
 class Collector {
  public:
   Collector(const PdfiumLock& pdfium, PageObjects& result) : pdfium_(pdfium), result_(result) {}
@@ -148,6 +174,10 @@ class Collector {
     const Box box = box_of(outline);
     const auto [shorter, longer] = std::minmax({box.width(), box.height()});
     const bool is_rule = shorter <= kThickestRule && (longer > 3 * shorter || longer < 1.5);
+    if (!is_rule && shorter > kLargestCorner && is_border(outline)) {
+      for (std::size_t i = 1; i < outline.size(); ++i) keep(Kind::rule, box_of(outline.subspan(i - 1, 2)), clip, colour);
+      return;
+    }
     keep(is_rule ? Kind::rule : is_rectangle(outline, box) ? Kind::fill : Kind::shape, box, clip,
          colour);
   }
@@ -163,6 +193,7 @@ class Collector {
     std::vector<Vertex> path;
     for (int i = 0, count = pdfium_->FPDFPath_CountSegments(object); i < count; ++i)
       path.push_back(vertex_of(pdfium_->FPDFPath_GetPathSegment(object, i), to_display));
+    if (fills != 0 && fill && is_ring(path)) return void(keep(Kind::frame, box_of(path), clip, *fill));
     for (auto first = path.begin(); first != path.end();) {
       const auto end = std::ranges::find(first + 1, path.end(), FPDF_SEGMENT_MOVETO, &Vertex::type);
       if (fills != 0 && fill && end - first > 2) add_fill({first, end}, clip, *fill);

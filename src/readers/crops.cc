@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "base/arithmetic.h"
 #include "evidence/ink.h"
 #include "formats/writers.h"
 #include "image/resample.h"
@@ -54,16 +53,23 @@ Doubt doubt_of(const Block& block, const Evidence& evidence) {
 
 std::string text_of(const Page& page) { return std::string(trim(write_text({"", {page}}))); }
 
-// The model writes a space around every token.
+// The model writes a space around every token. One is needed only after a command, and within \text.
 std::string tidy_latex(std::string latex) {
   static const RE2 location("<loc_\\d+>");
-  static const RE2 space(R"((\\[a-zA-Z]+ )([a-zA-Z])|(\\ )| )");
+  static const RE2 before_text(R"((\\(?:text|mbox)\w*) \{)");
+  static const RE2 space(R"((\\(?:text|mbox)\w*\{[^}]*\}|\\[a-zA-Z]+ [a-zA-Z]|\\\\|\\ )| )");
   RE2::GlobalReplace(&latex, location, "");
-  RE2::GlobalReplace(&latex, space, R"(\1\2\3)");
+  RE2::GlobalReplace(&latex, before_text, R"(\1{)");
+  RE2::GlobalReplace(&latex, space, R"(\1)");
   return latex;
 }
 
-// The share of the printed letters and digits that a reading holds, and of its digits that are printed.
+std::ptrdiff_t open_brackets(const std::string& text) {
+  return std::ranges::count(text, '(') - std::ranges::count(text, ')');
+}
+
+// A reading must hold nearly all the printed letters. Where those are sound, it must have the same
+// digits, and close its brackets as they do.
 bool agrees(const std::string& printed, const std::string& read, bool is_sound) {
   std::map<char, int> left;
   for (const char c : skeleton_of(read)) ++left[c];
@@ -77,7 +83,7 @@ bool agrees(const std::string& printed, const std::string& read, bool is_sound) 
   int wrong_digits = 0;
   for (char digit = '0'; digit <= '9'; ++digit) wrong_digits += std::abs(left[digit]);
   constexpr std::size_t kMarkupPerLetter = 12;
-  return !read.empty() && 10 * found >= (is_sound ? 9 : 6) * all && (!is_sound || wrong_digits == 0) &&
+  return !read.empty() && 10 * found >= (is_sound ? 9 : 6) * all && (!is_sound || (wrong_digits == 0 && (open_brackets(printed) != 0 || open_brackets(read) == 0))) &&
          read.size() < kMarkupPerLetter * printed.size() + 40;
 }
 
@@ -174,7 +180,7 @@ std::vector<Crop> crops_of(const Page& page, const Evidence& evidence) {
   return crops;
 }
 
-// The model stretches any picture to whole tiles, so the crop is set on white ones.
+// A formula is read well in one tile, but a table needs a long edge of two.
 void cut_out(const Image& pixels, const Evidence& evidence, const Page& page, Crop& crop) {
   constexpr double kPixelsPerEm = 36;
   const layout::WordIds words = crop.expected.blocks.empty() ? layout::WordIds() : layout::words_in(crop.expected.blocks[0]);
@@ -184,13 +190,12 @@ void cut_out(const Image& pixels, const Evidence& evidence, const Page& page, Cr
   if (part.empty()) return;
   const Box box = part.box();
   const double longer = std::max(box.width(), box.height());
-  const bool is_small = crop.doubt == Doubt::formula && longer < 30 * em * scale;
+  const bool is_small = crop.doubt == Doubt::formula && longer < 45 * em * scale;
   const auto edge = static_cast<double>(is_small ? kTile : 2 * kTile);
-  const double zoom = std::min(edge / longer, kPixelsPerEm / (em * scale));
+  const double zoom = crop.doubt == Doubt::formula ? edge / longer : std::min(edge / longer, kPixelsPerEm / (em * scale));
   const auto side = [&](double length) { return std::max<std::size_t>(static_cast<std::size_t>(length * zoom), 1); };
-  const Image cut = resize_lanczos(hushpage::crop(pixels, part.left, part.top, part.width(), part.height()),
-                                   side(box.width()), side(box.height()));
-  crop.pixels = crop.doubt == Doubt::formula && getenv("PAD") ? warp(cut, Affine::shift(static_cast<double>((round_up(cut.width, kTile) - cut.width) / 2), static_cast<double>((round_up(cut.height, kTile) - cut.height) / 2)), static_cast<double>(round_up(cut.width, kTile)), static_cast<double>(round_up(cut.height, kTile))) : cut;
+  crop.pixels = resize_lanczos(hushpage::crop(pixels, part.left, part.top, part.width(), part.height()),
+                               side(box.width()), side(box.height()));
   crop.reading = {page.report, crop.box.width(), crop.box.height()};
 }
 
@@ -200,7 +205,6 @@ std::vector<Box> take_readings(std::span<Crop> crops, const Evidence& evidence, 
   for (Crop& crop : crops) {
     ++page.check.extra_passes;
     const bool is_whole = crop.reading.report.status == PageStatus::complete;
-    if (getenv("DBG")) fprintf(stderr, "CROP %d %zux%zu [%s] -> [%s]\n", (int)crop.doubt, crop.pixels.width, crop.pixels.height, text_of(crop.expected).substr(0,300).c_str(), text_of(crop.reading).substr(0,400).c_str());
     if (crop.doubt == Doubt::unread_writing) {
       if (is_whole && take_writing(crop, evidence, page)) vouched.push_back(crop.box);
       continue;

@@ -7,6 +7,11 @@
 
 namespace hushpage {
 
+/// The options' prompt when each task has its own.
+inline constexpr const char* kCrops = "crops";
+/// A crop's cache is a fraction of a page's.
+inline constexpr std::size_t kCropsInBatch = 8;
+
 struct Crop {
   Box box;  ///< In the evidence's frame.
   Doubt doubt = Doubt::none;

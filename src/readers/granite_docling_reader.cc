@@ -6,7 +6,7 @@
 #include "models/granite_docling/model.h"
 #include "models/granite_docling/prompt.h"
 #include "ops/device.h"
-#include "readers/reader.h"
+#include "readers/crops.h"
 
 namespace hushpage {
 namespace {
@@ -43,8 +43,9 @@ class GraniteDoclingReader final : public Reader {
     return transcripts;
   }
 
-  std::size_t batch_size(const ReadOptions&) const override {
+  std::size_t batch_size(const ReadOptions& options) const override {
     constexpr std::size_t kPositionsOfADensePage = 2560;
+    if (options.prompt == kCrops) return kCropsInBatch;
     return batch_within_budget(model_.cache_bytes(kPositionsOfADensePage), 4);
   }
 

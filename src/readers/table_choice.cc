@@ -42,7 +42,6 @@ bool take_better_table(const Page& reading, const Evidence& evidence, Block& blo
   const TableFit fit = fit_table(table, evidence, words);
   const bool is_misread = block.doubt == Doubt::poor_ocr;
   const auto lost = std::ranges::count_if(fit.outside, [&](std::size_t id) { return evidence.words[id].is_sound(); });
-  if (getenv("DBG")) fprintf(stderr, "TABLE %zux%zu vs %zux%zu faults %zu lost %ld\n", table.rows, table.columns, block.table.rows, block.table.columns, fit.faults, lost);
   if (lost > 0 || fit.faults > (is_misread ? table.cells.size() / 10 : 0)) return false;
   UnreadInk ink(evidence);
   std::vector<Correction> corrections;

@@ -1,6 +1,8 @@
 // Checks a page against a recorded reading, and prints its report and its DoclingDocument as a
 // JSON array. Further recordings answer the further passes.
 //
+// If the first is "crops", the page is laid out from its own words, and the others answer its crops.
+//
 //   hushpage_replay FILE PAGE PASSWORD DOCTAGS...
 
 #include <iostream>
@@ -10,8 +12,9 @@
 #include "formats/check_report.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
+#include "layout/layout.h"
 #include "readers/checked_reading.h"
-#include "readers/reader.h"
+#include "readers/crops.h"
 #include "sources/registry.h"
 
 namespace hushpage {
@@ -49,13 +52,26 @@ int main(int argc, char** argv) try {
   Page page{{std::stoi(argv[2])}};
   const int index = page.report.number - 1;
   const PageImage image = source->render(index, {.reads_text = true});
-  const auto evidence = evidence::gather(*source, index, image, evidence::PageOcr(""), {});
-  const Replay replay({argv + 4, argv + argc});
+  const auto evidence = evidence::gather(*source, index, image, evidence::PageOcr(""), {}, evidence::Ocr::where_written);
+  const bool reads_crops = argv[4] == std::string_view(kCrops);
+  const Replay replay({argv + (reads_crops ? 5 : 4), argv + argc});
   page.width = evidence.frame.width;
   page.height = evidence.frame.height;
-  const PageTask task{&image.pixels, &page};
-  replay.read({&task, 1}, {}, {});
-  check_reading(replay, task, evidence, {}, {});
+  if (reads_crops) {
+    page.check.reader = kAutoReader;
+    page.blocks = layout::lay_out_page(evidence, page.report.number);
+    std::vector<Crop> crops = crops_of(page, evidence);
+    for (Crop& crop : crops) {
+      cut_out(image.pixels, evidence, page, crop);
+      const PageTask task = crop.task();
+      replay.read({&task, 1}, {}, {});
+    }
+    account_for(evidence, take_readings(crops, evidence, page), page);
+  } else {
+    const PageTask task{&image.pixels, &page};
+    replay.read({&task, 1}, {}, {});
+    check_reading(replay, task, evidence, {}, {});
+  }
   return_to_page(evidence, page);
   const Document document{"replay", {page}};
   std::cout << '[' << write_check_report(document) << ',' << write_docling_json(document) << ']';
