@@ -94,7 +94,8 @@ bool is_born_digital(const PageImage& page, const LayerWords& layer) {
   double pictured = 0;
   for (const Drawing& drawing : page.layer.drawings)
     pictured += drawing.kind == Drawing::Kind::image ? drawing.box.area() : 0;
-  const bool may_be_scan = pictured > 0.6 * page.width * page.height;
+  constexpr std::size_t kMostWordsOfAStamp = 3;
+  const bool may_be_scan = pictured > 0.6 * page.width * page.height || layer.words.size() <= kMostWordsOfAStamp;
   return 5 * std::ranges::count_if(layer.words, needs_ocr) < std::ssize(layer.words) &&
          (!may_be_scan || layer.words.size() >= kWordsOfATextPage);
 }

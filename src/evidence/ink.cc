@@ -32,6 +32,20 @@ bool has_dark_ground(const GreyImage& luma) {
                                  luma.bytes.size();
 }
 
+// Most of the page is white, and a good part has one middle tone. Shade would have many.
+bool has_mid_tone_panel(const GreyImage& luma) {
+  constexpr std::size_t kStep = 7;
+  constexpr std::size_t kTonesInBin = 8;
+  std::array<std::size_t, 256 / kTonesInBin> bins{};
+  for (std::size_t i = 0; i < luma.bytes.size(); i += kStep) ++bins[luma.bytes[i] / kTonesInBin];
+  const std::size_t all = luma.bytes.size() / kStep;
+  for (std::size_t bin = 112 / kTonesInBin; bin < 176 / kTonesInBin; ++bin) {
+    const std::size_t peak = bins[bin] + bins[bin + 1];
+    if (30 * peak > all && peak > 5 * (bins[bin - 2] + bins[bin + 3])) return 2 * (bins[30] + bins[31]) > all;
+  }
+  return false;
+}
+
 // The lightest tone of each block, closed over anything up to a twelfth of the page.
 GreyImage paper_of(const GreyImage& luma, std::size_t block) {
   GreyImage lightest(divide_up(luma.width, block), divide_up(luma.height, block));
@@ -253,10 +267,8 @@ GreyImage level_paper(const Image& image) {
   const std::size_t block = std::max<std::size_t>(std::max(luma.width, luma.height) / 256, 4);
   const GreyImage paper = paper_of(luma, block);
   // A ground that is darker still is no paper in shade, but a panel.
-  // A page that is mostly pure white has no shade at all.
-  constexpr int kWhite = 250;
-  const bool is_evenly_lit = 2 * static_cast<std::size_t>(std::ranges::count(luma.bytes, 255)) > luma.bytes.size();
-  const int darkest = is_evenly_lit ? kWhite : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
+  constexpr int kNearlyWhite = 240;
+  const int darkest = has_mid_tone_panel(luma) ? kNearlyWhite : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
   for (std::size_t y = 0; y < luma.height; ++y) {
     for (std::size_t column = 0; column < paper.width; ++column) {
       const int tone = std::max<int>(*paper.at(column, y / block), darkest);

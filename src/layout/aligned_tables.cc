@@ -29,7 +29,7 @@ Run run_at(const Evidence& page, std::span<const Band> bands) {
     if (gap > (is_full ? 2.2 : 1.2) || run.bands > last_full.bands + 4) break;
     Fragments with_band = regular;
     with_band.insert(with_band.end(), band.fragments.begin(), band.fragments.end());
-    const std::vector<Interval> left_open = gutters_of(with_band, narrowest);
+    const std::vector<Interval> left_open = gutters_of(with_band, narrowest / 2);
     const std::vector<Interval> own = gutters_of(band.fragments, narrowest);
     const auto kept =
         static_cast<std::size_t>(std::ranges::count_if(run.gutters, [&](const Interval& gutter) {

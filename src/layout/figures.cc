@@ -37,7 +37,13 @@ void add_bars(const Evidence& page, bool are_upright, std::vector<Box>& marks) {
       area += bar.area();
       for (const PageWord& word : page.words) written += word.box.shared_area(bar);
     }
-    if (written < 0.25 * area) marks.insert(marks.end(), bars.begin(), bars.end());
+    if (written > 0.25 * area) continue;
+    marks.insert(marks.end(), bars.begin(), bars.end());
+    // The line that they stand on holds them together, however far apart they are.
+    Box base = bars[0];
+    for (const Box& bar : bars) base = base.joined(bar);
+    marks.push_back(are_upright ? Box{base.left, base.bottom - 1, base.right, base.bottom}
+                                : Box{base.left, base.top, base.left + 1, base.bottom});
   }
 }
 
@@ -65,9 +71,8 @@ class FigureFinder {
     if (is_drawn) box = with_axes(box);
     if (std::min(box.width(), box.height()) < 2 * em_ || std::max(box.width(), box.height()) < 4 * em_) return;
     Figure figure{box};
-    for (bool has_grown = true; has_grown;) {
-      has_grown = take_labels(figure, is_drawn ? 1.8 * em_ : 0);
-    }
+    for (bool may_grow = is_drawn || !holds_writing(box); may_grow;)
+      may_grow = take_labels(figure, is_drawn ? 1.8 * em_ : 0);
     for (auto known = figures_.begin(); known != figures_.end();) {
       if (known->box.padded(em_ / 2, em_ / 2).shared_area(figure.box) == 0 || !is_drawn ||
           count_text_in(known->box.joined(figure.box)) > 0) {
@@ -125,6 +130,16 @@ class FigureFinder {
     return std::ranges::count_if(index_.touching(box), [&](std::size_t i) {
       return roles_[i] == Role::text && fragments_[i].box.shared_area(box) > 0.3 * fragments_[i].box.area();
     });
+  }
+
+  // On a scan, a shadow or a signature passes for a picture. What stands there is no label.
+  bool holds_writing(const Box& box) const {
+    std::ptrdiff_t lead = 0;
+    for (const std::size_t i : index_.touching(box)) {
+      const WordIds& words = fragments_[i].words;
+      lead += words.size() > 1 && page_.words[words[0]].is_sound() && !is_figure(text_of(page_, words)) ? 2 : -1;
+    }
+    return page_.drawings.empty() && lead > 0;
   }
 
   Box with_axes(Box box) const {

@@ -32,7 +32,7 @@ def test_two_blocks_of_unequal_length_each_stay_whole():
     assert read(path).split() == " ".join(sender + other).split()
 
 
-def test_headings_lists_hyphens_and_running_headers():
+def test_headings_lists_hyphens_and_a_page_number():
     canvas = Canvas("a.pdf", (WIDTH, HEIGHT))
     write_lines(canvas, ["Garden club news"], top=15, size=8)
     write_lines(canvas, ["Autumn work"], top=60, size=18, font="Helvetica-Bold")
@@ -45,12 +45,12 @@ def test_headings_lists_hyphens_and_running_headers():
     write_lines(canvas, ["7"], x=200, top=290, size=9)
     canvas.save()
     markdown = convert("a.pdf", "--reader", "text").stdout
-    assert markdown.startswith("## Autumn work\n\n")
+    assert markdown.startswith("Garden club news\n\n## Autumn work\n\n")
     assert markdown.endswith(
         "frost arrives.\n\n1. Order the seed early\n2. Oil the gate and the shears"
     )
     labels = {item["text"]: item["label"] for item in document_of("a.pdf")["texts"]}
-    assert (labels["Garden club news"], labels["7"]) == ("page_header", "page_footer")
+    assert (labels["Garden club news"], labels["7"]) == ("text", "page_footer")
 
 
 def draw_table(canvas, is_ruled=True):

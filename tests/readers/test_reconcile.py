@@ -1,6 +1,7 @@
 """The model's reading held against the page: "Model output" of the cases, on recorded answers."""
 
 import json
+import random
 import re
 
 import pytest
@@ -14,6 +15,7 @@ from support.pages import (
     text_pdf,
     texts_of,
     write_lines,
+    write_rows,
 )
 
 TEXT = " ".join(PROSE)
@@ -80,6 +82,77 @@ def test_after_a_loop_the_rest_is_filled_in():
     report, document = replay(text_pdf("a.pdf", PROSE), f"<doctag><text>{BOX}The garden committee")
     assert texts_of(document) == [TEXT]
     assert (report["stop"], report["status"]) == ("loop", "complete")
+
+
+SENTENCES = [
+    "The garden committee met on a wet evening.",
+    "Members agreed to plant beans by the fence.",
+    "The water pipe must be mended before frost.",
+    "Seed will be ordered early next spring.",
+    "Nobody offered to paint the old shed.",
+    "The meeting closed soon after nine.",
+]
+
+
+def place_of(line):
+    """Odd lines are blank paper."""
+    middle = round((46 + 20 * line) / HEIGHT * 500)
+    return f"<loc_33><loc_{middle - 12}><loc_340><loc_{middle + 12}>"
+
+
+def plant_fault(elements, chance):
+    """An element is its line and its text."""
+    words = " ".join(SENTENCES).split()
+    one, other = chance.sample(range(len(elements)), 2)
+    invented = " ".join(chance.sample(words, 7))
+    blank = 2 * chance.randrange(len(SENTENCES)) + 1
+    match chance.randrange(6):
+        case 0:
+            elements.insert(one, [blank, invented])
+        case 1:
+            elements[one][1] += " " + invented
+        case 2:
+            elements.insert(one, [blank, elements[other][1]])
+        case 3:
+            elements.insert(one + 1, list(elements[one]))
+        case 4:
+            elements[one][1] += " " + elements[other][1]
+            del elements[other]
+        case 5:
+            elements[one][1], elements[other][1] = elements[other][1], elements[one][1]
+
+
+@pytest.mark.parametrize(("is_scan", "seed"), [*((False, s) for s in range(30)), *((True, s) for s in range(30, 36))])
+def test_no_invented_repeated_or_moved_sentence_survives(is_scan, seed):
+    def draw(canvas):
+        for index, sentence in enumerate(SENTENCES):
+            write_lines(canvas, [sentence], top=50 + 40 * index)
+
+    path = text_pdf("a.pdf", [], draw=draw)
+    if is_scan:
+        scanned([], draw=draw).save(path := "a.png")
+    chance = random.Random(seed)
+    elements = [[2 * index, sentence] for index, sentence in enumerate(SENTENCES)]
+    for _ in range(3):
+        plant_fault(elements, chance)
+    report, document = replay(path, page_of(*(paragraph(text, place_of(line)) for line, text in elements)))
+    assert " ".join(texts_of(document)).split() == " ".join(SENTENCES).split()
+    assert report["status"] == "complete"
+
+
+@pytest.mark.parametrize("element", ["formula", "code", "otsl"])
+def test_nothing_of_any_kind_stands_over_blank_paper(element):
+    content = "<fcel>Beans<fcel>4<nl><fcel>Leeks<fcel>2<nl>" if element == "otsl" else "x = beans + 4"
+    invented = f"<{element}>{TABLE_BOX}{content}</{element}>"
+    _, document = replay(text_pdf("a.pdf", PROSE), page_of(paragraph(TEXT), invented))
+    assert (texts_of(document), document["tables"]) == ([TEXT], [])
+
+
+def test_a_pictures_labels_become_no_table():
+    path = text_pdf("a.pdf", PROSE, draw=lambda canvas: write_rows(canvas, ROWS, [35, 145, 255], top=165))
+    _, document = replay(path, page_of(paragraph(TEXT), f"<picture>{TABLE_BOX}</picture>"))
+    assert document["tables"] == []
+    assert "Leeks 2 8.0" in document["pictures"][0]["meta"]["description"]["text"]
 
 
 def test_the_model_wins_on_a_formula():

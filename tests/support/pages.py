@@ -1,6 +1,7 @@
 """Makes pages with known words, and reads results with tools other than ours."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -76,6 +77,27 @@ def inflated(path):
 
 def read(path, *options, **more):
     return convert(path, "--reader", "text", "--to", "text", *options, **more).stdout.strip()
+
+
+def markdown_of(path, *options):
+    """With tables' padding squeezed out."""
+    return re.sub(" +", " ", convert(path, *options).stdout)
+
+
+def drawn_pdf(*pages):
+    """A page is a function that draws on the canvas."""
+    canvas = Canvas("a.pdf", (WIDTH, HEIGHT))
+    for draw in pages:
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    return Path("a.pdf")
+
+
+def write_rows(canvas, rows, columns, top=60, pitch=16, size=10):
+    for index, row in enumerate(rows):
+        for x, cell in zip(columns, row, strict=True):
+            write_lines(canvas, cell.split("\n"), x=x, top=top + pitch * index, size=size)
 
 
 def checked(path, *options, **more):
