@@ -93,7 +93,7 @@ Fragments parted_at_columns(const Evidence& page, Fragments fragments) {
       const PageWord& word = page.words[fragment.words[i]];
       const Fragment one{{fragment.words[i]}, word.box, fragment.size};
       const Box edge{word.box.left, word.box.top, word.box.left, word.box.bottom};
-      const bool starts_cell = i == 0 || (gaps[i - 1] > 1.3 * space && !(i == 1 && is_list_marker(page.words[fragment.words[0]].text)) &&
+      const bool starts_cell = i == 0 || (gaps[i - 1] > 1.3 * space && word.origin == evidence::Origin::text_layer && !(i == 1 && is_list_marker(page.words[fragment.words[0]].text)) &&
                                           index.touching(edge.padded(0.06 * word.size, 7 * word.size)).size() >= 2);
       starts_cell ? parts.push_back(one) : absorb(parts.back(), one);
     }

@@ -161,6 +161,12 @@ class TableFinder {
       return border.top > text.top && border.bottom < text.bottom && border.width() > region.width() / 3;
     });
     std::erase_if(own.down, [&](const Box& border) { return border.left < text.left || border.right > text.right; });
+    // The lines of a form's fields stack up too, but their labels stand beside them.
+    const Fragments across = fragments_at(region);
+    const auto outside = std::ranges::count_if(across, [&](const Fragment& fragment) {
+      return fragment.box.left < region.left - em_ || fragment.box.right > region.right + em_;
+    });
+    if (own.down.empty() && outside > 0) return;
     std::optional<Block> table = is_stacked || is_parted || own.down.size() > 1 ? table_in(page_, inside, own) : std::nullopt;
     if (!table) return;
     words_ = std::move(rest);

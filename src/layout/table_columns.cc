@@ -28,6 +28,24 @@ std::vector<Interval> covered_parts(std::vector<Band> bands, double em) {
   return parts;
 }
 
+// The line with most cells may itself have one that spans, so each part is looked at again alone.
+std::vector<Interval> finer_parts(const std::vector<Band>& bands, double em) {
+  std::vector<Interval> parts;
+  for (const Interval& part : covered_parts(bands, em)) {
+    std::vector<Band> own;
+    std::size_t parted = 0;
+    for (const Band& band : bands) {
+      Fragments& fragments = own.emplace_back().fragments;
+      std::ranges::copy_if(band.fragments, std::back_inserter(fragments), [&](const Fragment& fragment) {
+        return fragment.box.left >= part.from && fragment.box.right <= part.to;
+      });
+      parted += gutters_of(fragments, em).empty() ? 0 : 1;
+    }
+    std::ranges::copy(parted >= 3 ? covered_parts(own, em) : std::vector{part}, std::back_inserter(parts));
+  }
+  return parts;
+}
+
 // The index of the word before which a fragment parts at a gutter; 0 if it runs across. A cell that
 // nearly fills its column ends only a space before the next, which still starts at its own edge.
 std::size_t parting_at(const Evidence& page, const Fragment& fragment, const Interval& gutter) {
@@ -35,8 +53,10 @@ std::size_t parting_at(const Evidence& page, const Fragment& fragment, const Int
     const double from = page.words[fragment.words[i - 1]].box.right;
     const double to = page.words[fragment.words[i]].box.left;
     const double em = fragment.size;
-    if (std::abs(to - gutter.to) < 0.06 * em ||
-        (to - from > 0.5 * em && to > gutter.from + 0.2 * em && from < gutter.to - 0.2 * em))
+    // The spaces that OCR gives are uneven.
+    const bool is_exact = page.words[fragment.words[i]].origin == evidence::Origin::text_layer;
+    if ((is_exact && std::abs(to - gutter.to) < 0.06 * em) ||
+        (to - from > (is_exact ? 0.5 : 0.9) * em && to > gutter.from + 0.2 * em && from < gutter.to - 0.2 * em))
       return i;
   }
   return 0;
@@ -142,7 +162,7 @@ std::vector<Divide> divides_of(const Evidence& page, const std::vector<Band>& ba
   std::vector<Divide> divides;
   divides.reserve(drawn.size());
   for (const double x : drawn) divides.push_back({{x, x}});
-  const std::vector<Interval> parts = covered_parts(bands, em);
+  const std::vector<Interval> parts = finer_parts(bands, em);
   Interval left = parts.front();
   for (const Interval& right : std::span(parts).subspan(1)) {
     const bool is_drawn =
@@ -150,10 +170,11 @@ std::vector<Divide> divides_of(const Evidence& page, const std::vector<Band>& ba
     const Votes votes = votes_on(page, bands, left, right);
     // A heading that stands off its column makes no column of its own.
     const bool is_stray = votes.both == 0 && std::ranges::min(votes.last_used) < 2;
+    const bool is_wide = right.from - left.to > em;
     const bool is_gutter =
         2 * votes.markers <= votes.both &&
         (drawn.empty() ? !is_stray && 2 * votes.both >= votes.against && (votes.both > 1 || votes.against < 2)
-                       : votes.against <= 1 && votes.both >= 3 && 5 * votes.both >= 3 * bands.size());
+                       : 4 * votes.against <= votes.both && votes.both >= 3 && (is_wide ? 5 : 2) * votes.both >= bands.size());
     if (is_gutter && !is_drawn) divides.push_back({{left.to, right.from}});
     left = is_gutter || is_drawn ? right : Interval{left.from, right.to};
   }

@@ -57,9 +57,13 @@ class GridBuilder {
       for (const Band& band : bands_of(some))
         lines.push_back({slots_of(page_, band, divides_, borders_), band.box});
     }
-    const bool rules_each_row = are_rows_ruled(groups);
+    // A form's rules lie under its fields, and say nothing of rows.
+    const auto wide = std::ranges::count_if(borders_.across, [&](const Box& border) { return border.width() > 0.8 * box_.width(); });
+    const bool are_borders = 3 * wide >= std::ssize(borders_.across);
+    if (!are_borders && !has_long_upright()) return;
+    const bool rules_each_row = are_borders && are_rows_ruled(groups);
     for (std::vector<Row>& lines : groups) {
-      const bool is_header = rows_.empty() && groups.size() > 1 && lines.size() <= 5;
+      const bool is_header = are_borders && rows_.empty() && groups.size() > 1 && lines.size() <= 5;
       const Ruling ruling = is_header ? Ruling::header : rules_each_row ? Ruling::each_row : Ruling::none;
       const std::size_t count = lines.size();
       std::vector<Row> rows = rows_of(page_, std::move(lines), columns_, ruling);
@@ -69,6 +73,10 @@ class GridBuilder {
         rows_.push_back(std::move(row));
       }
     }
+  }
+
+  bool has_long_upright() const {
+    return std::ranges::any_of(borders_.down, [&](const Box& border) { return border.height() > box_.height() / 2; });
   }
 
   // Otherwise the borders only set off the header, a total, or groups of rows.

@@ -17,6 +17,7 @@ struct Fit {
   std::size_t wraps = 0;       // Those that go on with its words.
   std::size_t figures = 0;     // Figures below figures.
   bool is_below_span = false;
+  bool is_next_number = false;  // Its first cell is numbered, as the one above is.
   bool has_key = false;  // It starts an entry of the first column.
 };
 
@@ -40,6 +41,8 @@ Fit fit_of(const Evidence& page, const Row& row, const Row& line) {
                          std::ranges::count_if(line.slots, [&](const Slot& other) {
                            return columns_of(other).overlaps(columns_of(*above));
                          }) > 1;
+    fit.is_next_number |= slot.cell.column == 0 && line.slots.size() > 1 && numbering_depth(text) > 0 &&
+                          numbering_depth(text_of(page, above->fragments[0].words)) > 0;
     fit.has_key |= slot.cell.column == 0 && !wraps;
   }
   return fit;
@@ -71,7 +74,7 @@ double gap_between(const Row& above, const Row& below) {
 bool is_wrapped(const Fit& fit, const Row& line, std::size_t columns, bool is_tight) {
   if (fit.figures > 0 || fit.is_below_span) return false;
   const bool lacks_first = line.slots[0].cell.column > 0;
-  if (is_tight) return line.slots.size() < columns || fit.wraps > 0;
+  if (is_tight) return fit.wraps > 0 || (line.slots.size() < columns && (!fit.has_key || line.slots.size() == 1));
   if (fit.below_text == 0) return false;
   return fit.wraps == fit.below_text ||
          (!fit.has_key && fit.wraps > 0) ||
@@ -96,7 +99,7 @@ std::vector<Row> rows_of(const Evidence& page, std::vector<Row> lines, std::size
     const bool joins =
         ruling == Ruling::none
             ? (fit.wraps == lines[i].slots.size() ? gaps[i] < 1.3 : gaps[i] < 0.9 && (is_tight || !has_spaced_rows)) && is_wrapped(fit, lines[i], columns, is_tight)
-            : !fit.is_below_span && (fit.figures < 2 || 2 * fit.figures < fit.below_text);
+            : !fit.is_below_span && !fit.is_next_number && (fit.figures < 2 || 2 * fit.figures < fit.below_text);
     if (i > 0 && joins) {
       join(rows.back(), std::move(lines[i]));
     } else {
