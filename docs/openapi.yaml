@@ -426,6 +426,7 @@ components:
         to: {"type": "array", "items": {"enum": ["doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. Also named to_formats."}
         by_page: {"type": "boolean", "description": "Each of the answer's pages gets the formats too."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
+        page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
         pages: {"type": "array", "items": {"type": "string"}, "description": "The pages to read, such as 1-3,7,10-."}
         page_range: {"type": "array", "items": {"type": "string"}, "description": "The same as docling has it: such as 1-3, or two values, a first and a last page."}
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}

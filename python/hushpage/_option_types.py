@@ -36,6 +36,7 @@ class OcrOptions(Callbacks, total=False):
 class ConvertOptions(OcrOptions, total=False):
     to: Many[Literal["doctags", "html", "json", "md", "text"]] | None
     pictures: Literal["embedded", "placeholder"] | None
+    page_break: str | None
     pages: Many[str | int] | None
     page_range: Many[str | int] | None
     prompt: str | None
@@ -103,6 +104,7 @@ class ConvertFilesOptions(OcrOptions, total=False):
     overwrite: bool | None
     skip_existing: bool | None
     pictures: Literal["embedded", "placeholder", "referenced"] | None
+    page_break: str | None
     report: Name | None
     show_layout: bool | None
     pages: Many[str | int] | None

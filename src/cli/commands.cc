@@ -26,7 +26,7 @@ const std::vector<Command>& commands() {
      text_file},
     {"convert", "FILE...", jobs::kConvert, run_convert, "Turn pages into Markdown, HTML, JSON, DocTags or text",
      {{"convert paper.pdf", "prints Markdown"},
-      {"convert paper.pdf --reader text", "the same at once, with no model"},
+      {"convert paper.pdf --reader text", "the same, but never with a model"},
       {"convert scans -o out --to md,json", "a folder, in two formats"}},
      "FILE is a PDF, PNG, JPEG, TIFF, WebP, HEIC, DoclingDocument JSON or DocTags; a folder; or - "
      "for standard input."},

@@ -97,19 +97,31 @@ Votes votes_on(const Evidence& page, const std::vector<Band>& bands, Interval le
   return votes;
 }
 
+bool is_drawn_beside(const Fragment& fragment, double x, const Borders& borders) {
+  return std::ranges::any_of(borders.down, [&](const Box& border) {
+    return border.padded(fragment.size / 2, 0).contains({x, fragment.box.centre().y});
+  }) || std::ranges::any_of(borders.joints, [&](const Point& joint) {
+    return std::abs(joint.x - x) < fragment.size / 2 && joint.y > fragment.box.centre().y &&
+           joint.y < fragment.box.bottom + fragment.size;
+  });
+}
+
 std::vector<double> drawn_divides(const Evidence& page, const std::vector<Band>& bands,
                                   const Borders& borders, double em) {
   std::vector<double> middles;
   for (const std::size_t id : words_of(fragments_in(bands))) middles.push_back(page.words[id].box.centre().x);
   std::ranges::sort(middles);
   std::vector<double> xs;
-  for (const Box& border : borders.down) xs.push_back(border.centre().x);
   const Fragments fragments = fragments_in(bands);
-  for (const Point& joint : borders.joints) {
-    const auto cut = std::ranges::count_if(
-        fragments, [&](const Fragment& fragment) { return fragment.box.padded(-em, 0).contains({joint.x, fragment.box.top}); });
-    if (4 * cut <= std::ssize(bands)) xs.push_back(joint.x);
-  }
+  // A short border may belong to one row, and pass through the words of the others.
+  const auto add = [&](double x) {
+    const auto cut = std::ranges::count_if(fragments, [&](const Fragment& fragment) {
+      return fragment.box.left + em / 2 < x && x < fragment.box.right - em / 2 && !is_drawn_beside(fragment, x, borders);
+    });
+    if (cut <= 2 || 4 * cut <= std::ssize(bands)) xs.push_back(x);
+  };
+  for (const Box& border : borders.down) add(border.centre().x);
+  for (const Point& joint : borders.joints) add(joint.x);
   std::ranges::sort(xs);
   // Two borders with no word between them are one, unless they leave room for an empty column.
   const auto words_before = [&](double x) { return std::ranges::lower_bound(middles, x) - middles.begin(); };
@@ -122,15 +134,6 @@ std::vector<double> drawn_divides(const Evidence& page, const std::vector<Band>&
     return words_before(x) == 0 || words_before(x) == std::ssize(middles);
   });
   return kept;
-}
-
-bool is_drawn_beside(const Fragment& fragment, double x, const Borders& borders) {
-  return std::ranges::any_of(borders.down, [&](const Box& border) {
-    return border.padded(fragment.size / 2, 0).contains({x, fragment.box.centre().y});
-  }) || std::ranges::any_of(borders.joints, [&](const Point& joint) {
-    return std::abs(joint.x - x) < fragment.size / 2 && joint.y > fragment.box.centre().y &&
-           joint.y < fragment.box.bottom + fragment.size;
-  });
 }
 
 Fragment part_of(const Evidence& page, std::span<const std::size_t> words, double size) {
