@@ -55,7 +55,9 @@ def compare_lengths(folder: Path, targets: Targets) -> None:
         canvas = Canvas(str(folder / "long.pdf"))
         for page in range(pages):
             for line in range(45):
-                words = f"the committee heard item {45 * page + line} and agreed to put it off until"
+                words = (
+                    f"the committee heard item {45 * page + line} and agreed to put it off until"
+                )
                 canvas.drawString(72, 740 - 15 * line, words)
             canvas.showPage()
         canvas.save()

@@ -28,7 +28,7 @@ def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
 
 def time_checking(page: Path, targets: Targets) -> None:
     """Two whole runs differ by more than 3% on their own, so the stages are timed within one."""
-    run = measure([HUSHPAGE, "convert", page, "--timings"])
+    run = measure([HUSHPAGE, "convert", page, "--reader", "granite-docling", "--timings"])
     events = [json.loads(line) for _, line in run.log if line.startswith("{")]
     seconds = sum(
         following["seconds"] - event["seconds"]

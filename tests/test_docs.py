@@ -148,6 +148,7 @@ def run_line(line, exports, shown):
     example = Example(words[words.index("hushpage") + 1 :])
     limit = "--max-tokens 8" if example.words[0] in ("convert", "ocr") else ""
     line = line.replace("--reader bina", f"--reader {TINY_QWEN}")
+    line = line.replace("--reader granite-docling", f"--reader {TINY}")
     line = re.sub("(models .*)bert-ner", rf"\1{ROOT}/tests/data/tiny-bert", line)
     script = [f'hushpage() {{ command hushpage "$@" {limit}; }}', *exports, line]
     before = files_here()

@@ -28,7 +28,8 @@ const PageWord* word_beside(const Box& box, bool is_after, double reach, const E
 }
 
 void add_mark(const char* text, const Box& box, const PageWord* beside, Evidence& evidence) {
-  const Box band = beside == nullptr ? box : Box{box.left, beside->box.top, box.right, beside->box.bottom};
+  const Box band =
+      beside == nullptr ? box : Box{box.left, beside->box.top, box.right, beside->box.bottom};
   PageWord mark{text, evidence.frame.from_page.inverse()(corners_of(box)), band, band.height()};
   if (beside != nullptr) mark.tag = beside->tag;
   evidence.words.push_back(std::move(mark));
@@ -37,7 +38,8 @@ void add_mark(const char* text, const Box& box, const PageWord* beside, Evidence
 bool is_tick(const PageWord& word) {
   // ZapfDingbats has its ticks at the codes of digits.
   return count_code_points(word.text) == 1 &&
-         (!has_letter_or_digit(word.text) || word.text == "x" || word.text == "X" || !word.is_sound());
+         (!has_letter_or_digit(word.text) || word.text == "x" || word.text == "X" ||
+          !word.is_sound());
 }
 
 // An outline of a letter's size beside a word. A legend's swatch is filled with a colour, and the
@@ -49,6 +51,14 @@ std::optional<CheckBox> drawn_box(const Drawing& outline, const std::vector<Draw
   if (label == nullptr) label = word_beside(box, false, 4, evidence);
   if (label == nullptr || box.height() < 0.55 * label->size || box.height() > 1.8 * label->size)
     return std::nullopt;
+  // A browser paints a ticked box in colour, with no outline.
+  const auto is_pale_tick = [&](const Drawing& other) {
+    return other.kind == Kind::shape && other.colour == 0xFFFFFF &&
+           box.contains(other.box.centre()) && other.box.area() < 0.7 * box.area();
+  };
+  if (outline.kind == Kind::fill)
+    return std::ranges::any_of(small, is_pale_tick) ? std::optional(CheckBox{box, true})
+                                                    : std::nullopt;
   CheckBox result{box};
   for (const Drawing& other : small) {
     if (&other == &outline || other.box.shared_area(box.padded(2, 0)) == 0) continue;
@@ -57,7 +67,8 @@ std::optional<CheckBox> drawn_box(const Drawing& outline, const std::vector<Draw
     if (other.kind == Kind::fill && is_as_large && other.colour != 0 &&
         (other.colour & 0xE0E0E0) != 0xE0E0E0)
       return std::nullopt;
-    result.is_checked |= other.kind == Kind::shape || (other.kind == Kind::fill && other.colour == 0);
+    result.is_checked |= (other.kind == Kind::shape && other.colour != 0xFFFFFF) ||
+                         (other.kind == Kind::fill && other.colour == 0);
   }
   for (const PageWord& word : evidence.words) {
     if (!box.contains(word.box.centre())) continue;
@@ -92,7 +103,7 @@ void read_drawn_marks(std::vector<CheckBox> fields, std::vector<Drawing>& drawin
   };
   for (const CheckBox& field : fields) taken.push_back(field.box);
   for (const Drawing& drawing : small) {
-    if (drawing.kind != Kind::frame || !is_square(drawing.box) || is_taken(drawing.box)) continue;
+    if (drawing.kind == Kind::shape || !is_square(drawing.box) || is_taken(drawing.box)) continue;
     if (const std::optional<CheckBox> box = drawn_box(drawing, small, evidence)) {
       fields.push_back(*box);
       taken.push_back(box->box);

@@ -44,7 +44,7 @@ std::u32string text_of(const Glyph& glyph) {
   }
   // Word maps each of its mathematical letters to two.
   if (text.size() == 2 && text[0] == text[1] && text[0] > 0xFFFF) text.pop_back();
-  std::ranges::replace(text, U'\u00AD', U'-');
+  for (const char32_t hyphen : {U'\u00AD', U'\u2010'}) std::ranges::replace(text, hyphen, U'-');
   std::erase_if(text, [](char32_t character) {
     return character == U' ' || (character != kNonJoiner &&
                                  property_of(character, UCHAR_GENERAL_CATEGORY) == U_FORMAT_CHAR);
@@ -91,10 +91,15 @@ void attach_marks(Line& line) {
 void part_in_stream_order(Line& line) {
   for (std::size_t i = 1; i < line.size(); ++i) {
     const double size = line[i].glyph->size;
-    const bool is_after_drop_capital = line[i - 1].glyph->size > 2 * size && line[i - 1].origin.y > line[i].origin.y + 0.9 * size && i <= 2;
+    const bool is_after_drop_capital = line[i - 1].glyph->size > 2 * size &&
+                                       line[i - 1].origin.y > line[i].origin.y + 0.9 * size &&
+                                       i <= 2;
     if (line[i].origin.x - line[i - 1].end > size / 2 ||
         line[i].origin.x < line[i - 1].origin.x - size / 2 || is_after_drop_capital)
       line[i].starts_word = true;
+    // PDFium may find a space between any two letters that are turned.
+    else if (line[i].glyph->angle != 0 && line[i].origin.x - line[i - 1].end < size / 10)
+      line[i].starts_word = false;
   }
 }
 
@@ -191,9 +196,9 @@ Line line_of(std::span<const Glyph> glyphs, const std::vector<bool>& doubts, std
                     level.bounds(glyph.cell).right,
                     doubts[offset++],
                     glyph.follows_space};
-    // Bold is sometimes made by drawing twice.
+    // Bold is sometimes made by drawing twice. The letters of "ff" share only their origin.
     const bool is_overprint = !line.empty() && line.back().text == cluster.text &&
-                              std::abs(line.back().origin.x - cluster.origin.x) < glyph.size / 12;
+                              std::abs(line.back().ink.left - cluster.ink.left) < glyph.size / 12;
     if (!cluster.text.empty() && !is_overprint) line.push_back(std::move(cluster));
   }
   attach_marks(line);
@@ -248,10 +253,12 @@ void find_scripts(Line& line) {
     const double height = base.origin.y - 0.2 * base.glyph->size;
     // A font may have raised figures of its own.
     return (small.glyph->size < 0.9 * base.glyph->size && small.origin.y < height) ||
-           (small.text[0] >= U'0' && small.text[0] <= U'9' && small.ink.bottom < small.origin.y - 0.2 * small.glyph->size);
+           (small.text[0] >= U'0' && small.text[0] <= U'9' &&
+            small.ink.bottom < small.origin.y - 0.2 * small.glyph->size);
   };
-  const auto larger = std::ranges::find_if(
-      line, [&](const Cluster& cluster) { return cluster.glyph->size > line[0].glyph->size / 0.9; });
+  const auto larger = std::ranges::find_if(line, [&](const Cluster& cluster) {
+    return cluster.glyph->size > line[0].glyph->size / 0.9;
+  });
   constexpr std::ptrdiff_t kLongestMark = 3;
   const Cluster* base =
       larger != line.end() && larger - line.begin() <= kLongestMark ? &*larger : line.data();
@@ -275,7 +282,8 @@ void lower_endings(std::span<Cluster> word) {
   std::u32string raised;
   for (const Cluster& cluster : word) raised += cluster.is_superscript ? cluster.text : U"";
   for (const std::u32string_view ending : {U"st", U"nd", U"rd", U"th", U"o", U"e", U"er", U"re"}) {
-    for (Cluster& cluster : word) cluster.is_superscript &= raised != ending || &cluster == word.data();
+    for (Cluster& cluster : word)
+      cluster.is_superscript &= raised != ending || &cluster == word.data();
   }
 }
 

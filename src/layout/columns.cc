@@ -31,9 +31,15 @@ struct Side {
         if (is_finished(fragment)) continue;
         own.push_back(fragment);
         prose += is_prose(fragment) ? 1 : 0;
-        unaligned += std::ranges::none_of(band.fragments, [&](const Fragment& other) {
-          return (other.box.left < x) != is_left && std::abs(other.box.bottom - fragment.box.bottom) < 0.2 * fragment.size;
-        }) ? 1 : 0;
+        unaligned +=
+            std::ranges::none_of(band.fragments,
+                                 [&](const Fragment& other) {
+                                   return (other.box.left < x) != is_left &&
+                                          std::abs(other.box.bottom - fragment.box.bottom) <
+                                              0.2 * fragment.size;
+                                 })
+                ? 1
+                : 0;
       }
     }
     fragments = own.size();
@@ -41,9 +47,12 @@ struct Side {
     lines = all.size();
     for (std::size_t i = 1; i < all.size(); ++i) {
       const bool is_close = all[i].box.top - all[i - 1].box.bottom < 1.3 * all[i].size;
-      const bool goes_on = is_close && runs_on(text_of(page, all[i - 1].words), text_of(page, all[i].words));
+      const bool goes_on =
+          is_close && runs_on(text_of(page, all[i - 1].words), text_of(page, all[i].words));
       running += goes_on ? 1 : 0;
-      if (!goes_on && i > 1 && all[i].box.top - all[i - 1].box.top > all[i - 1].box.top - all[i - 2].box.top + 0.3 * all[i].size)
+      if (!goes_on && i > 1 &&
+          all[i].box.top - all[i - 1].box.top >
+              all[i - 1].box.top - all[i - 2].box.top + 0.3 * all[i].size)
         starts.push_back(all[i].box.bottom);
     }
   }
@@ -62,7 +71,8 @@ struct Side {
 
 class Flow {
  public:
-  Flow(const Evidence& page, const TypeStyle& body) : page_(page), body_(body), body_size_(body.size) {}
+  Flow(const Evidence& page, const TypeStyle& body)
+      : page_(page), body_(body), body_size_(body.size) {}
 
   void read(Fragments fragments, std::size_t depth) {
     if (depth > limits::kNesting) return add_in_turn(std::move(fragments));
@@ -113,15 +123,32 @@ class Flow {
     const Side left(page_, bands, x, true);
     const Side right(page_, bands, x, false);
     const auto shared = static_cast<std::size_t>(std::ranges::count_if(left.starts, [&](double y) {
-      return std::ranges::any_of(right.starts, [&](double other) { return std::abs(other - y) < 0.2 * body_size_; });
+      return std::ranges::any_of(
+          right.starts, [&](double other) { return std::abs(other - y) < 0.2 * body_size_; });
     }));
-    if (shared >= 2 && 5 * shared >= 4 * std::max(left.starts.size(), right.starts.size()) && left.lines < 5 * (shared + 1))
+    if (shared >= 2 && 5 * shared >= 4 * std::max(left.starts.size(), right.starts.size()) &&
+        left.lines < 5 * (shared + 1))
       return false;
     const auto has_aside = [](const Side& column, const Side& other) {
       return column.is_column() && (column.lines >= 5 || other.has_picture) && other.is_aside() &&
-             (other.has_picture || other.starts.size() < 2 || column.starts.size() != other.starts.size());
+             (other.has_picture || other.starts.size() < 2 ||
+              column.starts.size() != other.starts.size());
     };
-    return (left.is_column() && right.is_column()) || has_aside(left, right) || has_aside(right, left);
+    return (left.is_column() && right.is_column()) || has_aside(left, right) ||
+           has_aside(right, left);
+  }
+
+  // The headings of what follows the columns may leave their gutter free by chance.
+  std::size_t without_next_section(std::span<const Band> bands) const {
+    std::size_t count = bands.size();
+    for (std::size_t i = count - 1;
+         i > 0 && std::ranges::none_of(bands[i].fragments, is_prose) && !has_finished(bands[i]);
+         --i) {
+      if (bands[i].size > 1.1 * body_size_ &&
+          bands[i].box.top - bands[i - 1].box.bottom > 0.8 * body_size_)
+        count = i;
+    }
+    return count;
   }
 
   Split prose_split_at(std::span<const Band> bands) const {
@@ -139,6 +166,7 @@ class Flow {
           break;
         gutter = left;
       }
+      count = without_next_section(bands.first(count));
       if (count > best.bands && parts_prose(bands.first(count), gutter.middle()))
         best = {count, gutter.middle()};
     }
@@ -169,13 +197,21 @@ class Flow {
   }
 
   // Such as an address at one margin and a reference at the other.
-  static bool is_two_blocks(const Block& block, const std::vector<Interval>& gutters, double size) {
+  static bool are_loose_blocks(const Block& block, const std::vector<Interval>& gutters,
+                               double size) {
     const auto is_paired = [](const Cell& cell) {
       return cell.text.ends_with(':') || !has_letter(cell.text);
     };
-    return block.table.columns == 2 && gutters.size() == 1 && gutters[0].width() > 10 * size &&
-           2 * static_cast<std::size_t>(std::ranges::count_if(block.table.cells, is_paired)) <
-               block.table.rows;
+    const Table& table = block.table;
+    const auto empty = static_cast<std::size_t>(std::ranges::count(table.cells, "", &Cell::text));
+    const auto paired =
+        static_cast<std::size_t>(std::ranges::count_if(table.cells, is_paired)) - empty;
+    const bool are_far_apart = std::ranges::all_of(gutters, [&](const Interval& gutter) {
+      return gutter.width() > (table.columns == 2 ? 10 : 5) * size;
+    });
+    // Of three, no line crosses them all.
+    return gutters.size() + 1 == table.columns && are_far_apart && 2 * paired < table.rows &&
+           (table.columns == 2 || (table.columns == 3 && empty >= table.rows));
   }
 
   // Of two blocks side by side, one may be the longer.
@@ -198,7 +234,8 @@ class Flow {
 
   // Gives the number of bands that it has read.
   std::size_t read_display(std::span<const Band> bands, Fragments& prose) {
-    const bool goes_on = !prose.empty() && is_prose(prose.back()) && !ends_sentence(text_of(page_, prose.back().words)) &&
+    const bool goes_on = !prose.empty() && is_prose(prose.back()) &&
+                         !ends_sentence(text_of(page_, prose.back().words)) &&
                          bands[0].box.top - prose.back().box.bottom < 0.45 * bands[0].size &&
                          std::abs(bands[0].box.left - prose.back().box.left) < 2 * bands[0].size;
     const std::size_t code = goes_on ? 0 : code_at(page_, bands, body_);
@@ -211,9 +248,11 @@ class Flow {
 
   // Whether the bands are lines with gaps in them, as in a list, and not blocks side by side.
   bool are_lines(std::span<const Band> bands, double x) const {
-    return are_contents(page_, bands) || std::ranges::all_of(fragments_in(bands), [&](const Fragment& fragment) {
-      return fragment.box.left > x || (fragment.words.size() == 1 && fragment.box.width() < 2.5 * fragment.size);
-    });
+    return are_contents(page_, bands) ||
+           std::ranges::all_of(fragments_in(bands), [&](const Fragment& fragment) {
+             return fragment.box.left > x ||
+                    (fragment.words.size() == 1 && fragment.box.width() < 2.5 * fragment.size);
+           });
   }
 
   // Gives the number of bands that it has read.
@@ -221,9 +260,10 @@ class Flow {
     AlignedRun run = aligned_run_at(page_, bands);
     const std::span taken = bands.first(run.bands);
     const Fragments fragments = fragments_in(taken);
-    const std::vector<Interval> gutters = gutters_of(fragments, (run.bands > 1 ? 0.9 : 1.5) * taken[0].size);
+    const std::vector<Interval> gutters =
+        gutters_of(fragments, (run.bands > 1 ? 0.9 : 1.5) * taken[0].size);
     const double x = gutters.empty() ? 0 : std::ranges::max(gutters, {}, &Interval::width).middle();
-    if (run.table && !is_two_blocks(*run.table, gutters, taken[0].size)) {
+    if (run.table && !are_loose_blocks(*run.table, gutters, taken[0].size)) {
       add_paragraphs(std::exchange(prose, {}));
       blocks.push_back(std::move(*run.table));
     } else if (!gutters.empty() && lines_of(fragments).size() > 1 && !are_lines(taken, x)) {
@@ -254,7 +294,8 @@ class Flow {
 
   // From the top, where nothing parts them.
   void add_in_turn(Fragments fragments) {
-    std::ranges::stable_sort(fragments, {}, [](const Fragment& fragment) { return fragment.box.top; });
+    std::ranges::stable_sort(fragments, {},
+                             [](const Fragment& fragment) { return fragment.box.top; });
     Fragments prose;
     for (Fragment& fragment : fragments) {
       if (!is_finished(fragment)) {

@@ -23,6 +23,8 @@ bool ends_in_hyphen(std::string_view text) {
          text[text.size() - 2] != '-';
 }
 
+bool is_and(std::string_view word) { return word == "and" || word == "und" || word == "oder"; }
+
 }  // namespace
 
 bool is_split_by_hyphen(std::string_view end_of_line, std::string_view next) {
@@ -44,6 +46,8 @@ void Composition::add_line(const Evidence& page, std::span<const std::size_t> li
     const PageWord* last = words.empty() ? nullptr : &page.words[words.back().word];
     if (last == nullptr || last->is_drop_capital) {
       // It starts the text, or ends a word.
+    } else if (is_first && ends_in_hyphen(text) && is_and(page.words[id].text)) {
+      text += ' ';  // As in "pre- and post-sale".
     } else if (is_first && !last->owns_hyphen && is_split_by_hyphen(text, page.words[id].text)) {
       text.pop_back();
       --words.back().place.end;

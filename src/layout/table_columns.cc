@@ -29,19 +29,22 @@ std::vector<Interval> covered_parts(std::vector<Band> bands, double em) {
 }
 
 // The line with most cells may itself have one that spans, so each part is looked at again alone.
-std::vector<Interval> finer_parts(const std::vector<Band>& bands, double em) {
+std::vector<Interval> finer_parts(const std::vector<Interval>& coarse,
+                                  const std::vector<Band>& bands, double em) {
   std::vector<Interval> parts;
-  for (const Interval& part : covered_parts(bands, em)) {
+  for (const Interval& part : coarse) {
     std::vector<Band> own;
     std::size_t parted = 0;
     for (const Band& band : bands) {
       Fragments& fragments = own.emplace_back().fragments;
-      std::ranges::copy_if(band.fragments, std::back_inserter(fragments), [&](const Fragment& fragment) {
-        return fragment.box.left >= part.from && fragment.box.right <= part.to;
-      });
+      std::ranges::copy_if(band.fragments, std::back_inserter(fragments),
+                           [&](const Fragment& fragment) {
+                             return fragment.box.left >= part.from && fragment.box.right <= part.to;
+                           });
       parted += gutters_of(fragments, em).empty() ? 0 : 1;
     }
-    std::ranges::copy(parted >= 3 ? covered_parts(own, em) : std::vector{part}, std::back_inserter(parts));
+    std::ranges::copy(parted >= 3 ? covered_parts(own, em) : std::vector{part},
+                      std::back_inserter(parts));
   }
   return parts;
 }
@@ -56,14 +59,16 @@ std::size_t parting_at(const Evidence& page, const Fragment& fragment, const Int
     // The spaces that OCR gives are uneven.
     const bool is_exact = page.words[fragment.words[i]].origin == evidence::Origin::text_layer;
     if ((is_exact && std::abs(to - gutter.to) < 0.06 * em) ||
-        (to - from > (is_exact ? 0.5 : 0.9) * em && to > gutter.from + 0.2 * em && from < gutter.to - 0.2 * em))
+        (to - from > (is_exact ? 0.5 : 0.9) * em && to > gutter.from + 0.2 * em &&
+         from < gutter.to - 0.2 * em))
       return i;
   }
   return 0;
 }
 
 bool crosses(const Fragment& fragment, const Interval& gap) {
-  const double slack = gap.width() == 0 ? -0.2 * fragment.size : std::min(0.3 * fragment.size, gap.width() / 2);
+  const double slack =
+      gap.width() == 0 ? -0.2 * fragment.size : std::min(0.3 * fragment.size, gap.width() / 2);
   return fragment.box.left < gap.from + slack && fragment.box.right > gap.to - slack;
 }
 
@@ -74,7 +79,8 @@ struct Votes {
   std::array<std::size_t, 2> last_used{};
 };
 
-Votes votes_on(const Evidence& page, const std::vector<Band>& bands, Interval left, Interval right) {
+Votes votes_on(const Evidence& page, const std::vector<Band>& bands, Interval left,
+               Interval right) {
   Votes votes;
   const Interval gutter{left.to, right.from};
   for (std::size_t i = 0; i < bands.size(); ++i) {
@@ -98,36 +104,44 @@ Votes votes_on(const Evidence& page, const std::vector<Band>& bands, Interval le
 }
 
 bool is_drawn_beside(const Fragment& fragment, double x, const Borders& borders) {
-  return std::ranges::any_of(borders.down, [&](const Box& border) {
-    return border.padded(fragment.size / 2, 0).contains({x, fragment.box.centre().y});
-  }) || std::ranges::any_of(borders.joints, [&](const Point& joint) {
-    return std::abs(joint.x - x) < fragment.size / 2 && joint.y > fragment.box.centre().y &&
-           joint.y < fragment.box.bottom + fragment.size;
-  });
+  return std::ranges::any_of(
+             borders.down,
+             [&](const Box& border) {
+               return border.padded(fragment.size / 2, 0).contains({x, fragment.box.centre().y});
+             }) ||
+         std::ranges::any_of(borders.joints, [&](const Point& joint) {
+           return std::abs(joint.x - x) < fragment.size / 2 && joint.y > fragment.box.centre().y &&
+                  joint.y < fragment.box.bottom + fragment.size;
+         });
 }
 
 std::vector<double> drawn_divides(const Evidence& page, const std::vector<Band>& bands,
                                   const Borders& borders, double em) {
   std::vector<double> middles;
-  for (const std::size_t id : words_of(fragments_in(bands))) middles.push_back(page.words[id].box.centre().x);
+  for (const std::size_t id : words_of(fragments_in(bands)))
+    middles.push_back(page.words[id].box.centre().x);
   std::ranges::sort(middles);
   std::vector<double> xs;
   const Fragments fragments = fragments_in(bands);
   // A short border may belong to one row, and pass through the words of the others.
   const auto add = [&](double x) {
     const auto cut = std::ranges::count_if(fragments, [&](const Fragment& fragment) {
-      return fragment.box.left + em / 2 < x && x < fragment.box.right - em / 2 && !is_drawn_beside(fragment, x, borders);
+      return fragment.box.left + em / 2 < x && x < fragment.box.right - em / 2 &&
+             !is_drawn_beside(fragment, x, borders);
     });
-    if (cut <= 2 || 4 * cut <= std::ssize(bands)) xs.push_back(x);
+    if (cut <= 2 || 10 * cut <= std::ssize(bands)) xs.push_back(x);
   };
   for (const Box& border : borders.down) add(border.centre().x);
   for (const Point& joint : borders.joints) add(joint.x);
   std::ranges::sort(xs);
   // Two borders with no word between them are one, unless they leave room for an empty column.
-  const auto words_before = [&](double x) { return std::ranges::lower_bound(middles, x) - middles.begin(); };
+  const auto words_before = [&](double x) {
+    return std::ranges::lower_bound(middles, x) - middles.begin();
+  };
   std::vector<double> kept;
   for (const double x : xs) {
-    if (kept.empty() || x - kept.back() > 2 * em || words_before(x) > words_before(kept.back()))
+    if (kept.empty() || x - kept.back() > 2 * em ||
+        (x - kept.back() > em / 2 && words_before(x) > words_before(kept.back())))
       kept.push_back(x);
   }
   std::erase_if(kept, [&](double x) {
@@ -156,41 +170,61 @@ std::size_t parting_at(const Evidence& page, const Fragment& fragment, const Div
              : 0;
 }
 
+bool is_drawn_in(const Interval& gap, const std::vector<double>& drawn, double em) {
+  return std::ranges::any_of(drawn, [&](double x) { return x > gap.from - em && x < gap.to + em; });
+}
+
+// Joins the parts between which the lines show no gutter.
+std::vector<Interval> columns_of(const Evidence& page, const std::vector<Band>& bands,
+                                 const std::vector<Interval>& parts,
+                                 const std::vector<double>& drawn, double em) {
+  std::vector<Interval> columns{parts.front()};
+  for (const Interval& right : std::span(parts).subspan(1)) {
+    const Interval gap{columns.back().to, right.from};
+    const Votes votes = votes_on(page, bands, columns.back(), right);
+    // A heading that stands off its column makes no column of its own.
+    const bool is_stray = votes.both == 0 && std::ranges::min(votes.last_used) < 2;
+    const bool is_likely =
+        !is_stray && 2 * votes.both >= votes.against && (votes.both > 1 || votes.against < 2);
+    // Where borders are drawn, it takes more to believe in one that is not.
+    const bool is_plain = 4 * votes.against <= votes.both && votes.both >= 3 &&
+                          (gap.width() > em ? 5 : 2) * votes.both >= bands.size();
+    if (is_drawn_in(gap, drawn, em) ||
+        (2 * votes.markers <= votes.both && (drawn.empty() ? is_likely : is_plain))) {
+      columns.push_back(right);
+    } else {
+      columns.back().to = right.to;
+    }
+  }
+  return columns;
+}
+
 }  // namespace
 
 std::vector<Divide> divides_of(const Evidence& page, const std::vector<Band>& bands,
                                const Borders& borders) {
   const double em = size_of(page, words_of(fragments_in(bands)));
   const std::vector<double> drawn = drawn_divides(page, bands, borders, em);
+  std::vector<Interval> columns = columns_of(page, bands, covered_parts(bands, em), drawn, em);
+  columns = columns_of(page, bands, finer_parts(columns, bands, em), drawn, em);
   std::vector<Divide> divides;
   divides.reserve(drawn.size());
   for (const double x : drawn) divides.push_back({{x, x}});
-  const std::vector<Interval> parts = finer_parts(bands, em);
-  Interval left = parts.front();
-  for (const Interval& right : std::span(parts).subspan(1)) {
-    const bool is_drawn =
-        std::ranges::any_of(drawn, [&](double x) { return x > left.middle() && x < right.middle(); });
-    const Votes votes = votes_on(page, bands, left, right);
-    // A heading that stands off its column makes no column of its own.
-    const bool is_stray = votes.both == 0 && std::ranges::min(votes.last_used) < 2;
-    const bool is_wide = right.from - left.to > em;
-    const bool is_gutter =
-        2 * votes.markers <= votes.both &&
-        (drawn.empty() ? !is_stray && 2 * votes.both >= votes.against && (votes.both > 1 || votes.against < 2)
-                       : 4 * votes.against <= votes.both && votes.both >= 3 && (is_wide ? 5 : 2) * votes.both >= bands.size());
-    if (is_gutter && !is_drawn) divides.push_back({{left.to, right.from}});
-    left = is_gutter || is_drawn ? right : Interval{left.from, right.to};
+  for (std::size_t i = 1; i < columns.size(); ++i) {
+    const Interval gap{columns[i - 1].to, columns[i].from};
+    if (!is_drawn_in(gap, drawn, em)) divides.push_back({gap});
   }
   std::ranges::sort(divides, {}, [](const Divide& divide) { return divide.gap.from; });
   return divides;
 }
 
-std::vector<Slot> slots_of(const Evidence& page, const Band& band, const std::vector<Divide>& divides,
-                           const Borders& borders) {
+std::vector<Slot> slots_of(const Evidence& page, const Band& band,
+                           const std::vector<Divide>& divides, const Borders& borders) {
   Fragments parts;
   for (Fragment rest : band.fragments) {
     for (const Divide& divide : divides) {
-      const std::size_t at = crosses(rest, divide.gap) ? parting_at(page, rest, divide, borders) : 0;
+      const std::size_t at =
+          crosses(rest, divide.gap) ? parting_at(page, rest, divide, borders) : 0;
       if (at == 0) continue;
       parts.push_back(part_of(page, std::span(rest.words).first(at), rest.size));
       rest = part_of(page, std::span(rest.words).subspan(at), rest.size);
@@ -202,8 +236,9 @@ std::vector<Slot> slots_of(const Evidence& page, const Band& band, const std::ve
   for (Fragment& part : parts) {
     Range columns;
     for (const Divide& divide : divides) {
-      const bool is_across = crosses(part, divide.gap) &&
-                             !(divide.is_drawn() && is_drawn_beside(part, divide.gap.from, borders));
+      const bool is_across =
+          crosses(part, divide.gap) &&
+          !(divide.is_drawn() && is_drawn_beside(part, divide.gap.from, borders));
       const bool is_before = divide.gap.middle() < part.box.centre().x;
       columns.begin += is_before && !is_across ? 1 : 0;
       columns.end += is_before || is_across ? 1 : 0;

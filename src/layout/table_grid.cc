@@ -58,13 +58,21 @@ class GridBuilder {
         lines.push_back({slots_of(page_, band, divides_, borders_), band.box});
     }
     // A form's rules lie under its fields, and say nothing of rows.
-    const auto wide = std::ranges::count_if(borders_.across, [&](const Box& border) { return border.width() > 0.8 * box_.width(); });
+    const auto wide = std::ranges::count_if(
+        borders_.across, [&](const Box& border) { return border.width() > 0.8 * box_.width(); });
     const bool are_borders = 3 * wide >= std::ssize(borders_.across);
     if (!are_borders && !has_long_upright()) return;
     const bool rules_each_row = are_borders && are_rows_ruled(groups);
     for (std::vector<Row>& lines : groups) {
       const bool is_header = are_borders && rows_.empty() && groups.size() > 1 && lines.size() <= 5;
-      const Ruling ruling = is_header ? Ruling::header : rules_each_row ? Ruling::each_row : Ruling::none;
+      // Below the last rule may come one more row, or the totals.
+      const bool is_closed = (!ys.empty() && ys.back() > lines.back().box.centre().y) ||
+                             std::ranges::none_of(lines, [&](const Row& line) {
+                               return is_figure(compose(page_, line.slots.back().fragments).text);
+                             });
+      const Ruling ruling = is_header                     ? Ruling::header
+                            : rules_each_row && is_closed ? Ruling::each_row
+                                                          : Ruling::none;
       const std::size_t count = lines.size();
       std::vector<Row> rows = rows_of(page_, std::move(lines), columns_, ruling);
       if (ruling == Ruling::none) joined_lines_ += count - rows.size();
@@ -76,7 +84,8 @@ class GridBuilder {
   }
 
   bool has_long_upright() const {
-    return std::ranges::any_of(borders_.down, [&](const Box& border) { return border.height() > box_.height() / 2; });
+    return std::ranges::any_of(
+        borders_.down, [&](const Box& border) { return border.height() > box_.height() / 2; });
   }
 
   // Otherwise the borders only set off the header, a total, or groups of rows.
@@ -91,7 +100,8 @@ class GridBuilder {
       }
     }
     const std::size_t ruled = groups.size() - 1;
-    return ruled == 1 ? !borders_.down.empty() && full_rows <= 2 && rows > 0 : full_rows < 2 * ruled + (ruled > 3 ? 1 : 0);
+    return ruled == 1 ? has_long_upright() && full_rows <= 2 && rows > 0
+                      : full_rows < 2 * ruled + (ruled > 3 ? 1 : 0);
   }
 
   // Markers or footnotes' numbers, each before its text.
@@ -124,19 +134,24 @@ class GridBuilder {
   bool has_guessed_cells() const {
     std::size_t spanning = 0;
     for (const Row& row : std::span(rows_).subspan(std::min<std::size_t>(2, rows_.size())))
-      spanning += row.slots.size() > 1 && std::ranges::any_of(row.slots, [](const Slot& slot) {
-                    return slot.cell.column_span > 1;
-                  }) ? 1 : 0;
-    return (borders_.down.empty() && spanning > 0) || (ruled_rows_ < 2 && 2 * joined_lines_ > rows_.size() && columns_ > 2);
+      spanning += row.slots.size() > 1 &&
+                          std::ranges::any_of(
+                              row.slots, [](const Slot& slot) { return slot.cell.column_span > 1; })
+                      ? 1
+                      : 0;
+    return (borders_.down.empty() && spanning > 0) ||
+           (ruled_rows_ < 2 && 2 * joined_lines_ > rows_.size() && columns_ > 2);
   }
 
   double middle_of(std::size_t column) const {
     return ((column == 0 ? box_.left : divides_[column - 1].gap.to) +
-            (column + 1 == columns_ ? box_.right : divides_[column].gap.from)) / 2;
+            (column + 1 == columns_ ? box_.right : divides_[column].gap.from)) /
+           2;
   }
 
   bool has_border(const std::vector<Box>& borders, const Box& place) const {
-    return std::ranges::any_of(borders, [&](const Box& border) { return border.shared_area(place) > 0; });
+    return std::ranges::any_of(borders,
+                               [&](const Box& border) { return border.shared_area(place) > 0; });
   }
 
   bool is_open_on_left(std::size_t row, std::size_t column) const {
@@ -145,13 +160,20 @@ class GridBuilder {
       const double y = one.box.centre().y;
       return has_border(borders_.down, Box{divide.gap.from, y, divide.gap.to, y}.padded(em_, 0.1));
     };
-    return divide.is_drawn() && !is_parted(rows_[row]) &&
+    // An unshaded row of a striped table has no borders at all.
+    const double y = rows_[row].box.centre().y;
+    const bool is_drawn_row =
+        has_border(borders_.down, {box_.left, y - 0.1, box_.right, y + 0.1}) ||
+        (rows_[row].slots.size() == 1 &&
+         !is_figure(compose(page_, rows_[row].slots[0].fragments).text));
+    return divide.is_drawn() && is_drawn_row && !is_parted(rows_[row]) &&
            3 * std::ranges::count_if(rows_, is_parted) > std::ssize(rows_);
   }
 
   bool is_open_above(std::size_t row, std::size_t column) const {
     const double x = middle_of(column);
-    return starts_at_border_[row] &&
+    // Without uprights, a short rule is one over a total, unless it is the header's.
+    return starts_at_border_[row] && (row == 1 || has_long_upright()) &&
            !has_border(borders_.across, {x - 0.1, rows_[row - 1].box.centre().y, x + 0.1,
                                          rows_[row].box.centre().y});
   }
@@ -165,7 +187,8 @@ class GridBuilder {
       Slot slot = is_filled ? *next++ : Slot{{.column = column}};
       slot.cell.row = row;
       const bool is_corner = row == 0 && column == 1 && rows_[0].slots.size() > 1;
-      const bool joins = column > 0 && (!is_filled || (slots.back().fragments.empty() && !is_corner)) &&
+      const bool joins = column > 0 &&
+                         (!is_filled || (slots.back().fragments.empty() && !is_corner)) &&
                          is_open_on_left(row, column);
       column += slot.cell.column_span;
       if (!joins) {
@@ -180,13 +203,15 @@ class GridBuilder {
 
   bool goes_on_into(const Slot& above, const Slot& slot) const {
     const Cell& cell = slot.cell;
-    if (above.cell.column != cell.column || above.cell.column_span != cell.column_span) return false;
+    if (above.cell.column != cell.column || above.cell.column_span != cell.column_span)
+      return false;
     const bool is_one_text =
         above.fragments.empty() || slot.fragments.empty() ||
         box_of(slot.fragments).top - box_of(above.fragments).bottom < 0.6 * em_;
-    const bool is_beside_span =
-        cell.row == 1 && !starts_at_border_[1] && ruled_rows_ > 1 &&
-        std::ranges::any_of(rows_[0].slots, [](const Slot& one) { return one.cell.column_span > 1; });
+    const bool is_beside_span = cell.row == 1 && !starts_at_border_[1] && ruled_rows_ > 1 &&
+                                std::ranges::any_of(rows_[0].slots, [](const Slot& one) {
+                                  return one.cell.column_span > 1;
+                                });
     return is_one_text && (is_beside_span || is_open_above(cell.row, cell.column));
   }
 
@@ -221,7 +246,8 @@ class GridBuilder {
 
 }  // namespace
 
-std::optional<Block> table_in(const Evidence& page, const Fragments& fragments, const Borders& borders) {
+std::optional<Block> table_in(const Evidence& page, const Fragments& fragments,
+                              const Borders& borders) {
   if (fragments.size() < 3 || are_contents(page, bands_of(fragments))) return std::nullopt;
   return GridBuilder(page, fragments, borders).table();
 }

@@ -52,6 +52,16 @@ bool is_rectangle(Outline outline, const Box& box) {
   return straight > 1.05 * (box.width() + box.height());
 }
 
+// As of a radio button.
+bool is_small_circle(Outline outline, const Box& box) {
+  const double radius = box.width() / 2;
+  return box.width() < kLargestCorner && std::abs(box.height() - box.width()) < 0.1 * radius &&
+         outline.size() > 8 && std::ranges::all_of(outline, [&](const Vertex& vertex) {
+           return std::hypot(vertex.point.x - box.centre().x, vertex.point.y - box.centre().y) >
+                  0.9 * radius;
+         });
+}
+
 // Thin, straight sides, filled as one polygon.
 bool is_border(Outline outline) {
   double area = 0;
@@ -60,7 +70,9 @@ bool is_border(Outline outline) {
     const Point& from = outline[i].point;
     const Point& to = outline[(i + 1) % outline.size()].point;
     const double side = std::hypot(to.x - from.x, to.y - from.y);
-    if (outline[i].type == FPDF_SEGMENT_BEZIERTO || (side > 2 * kThickestRule && !is_straight(from, to))) return false;
+    if (outline[i].type == FPDF_SEGMENT_BEZIERTO ||
+        (side > 2 * kThickestRule && !is_straight(from, to)))
+      return false;
     area += (from.x * to.y - to.x * from.y) / 2;
     length += side;
   }
@@ -69,13 +81,16 @@ bool is_border(Outline outline) {
 
 // A border drawn as a rectangle with a hole.
 bool is_ring(Outline path) {
-  if (path.empty() || std::ranges::count(path, FPDF_SEGMENT_MOVETO, &Vertex::type) != 2) return false;
+  if (path.empty() || std::ranges::count(path, FPDF_SEGMENT_MOVETO, &Vertex::type) != 2)
+    return false;
   const auto second = std::ranges::find(path.subspan(1), FPDF_SEGMENT_MOVETO, &Vertex::type);
   if (second == path.end()) return false;
   const Box a = box_of({path.begin(), second});
   const Box b = box_of({second, path.end()});
-  return is_rectangle({path.begin(), second}, a) && a != b && a.shared_area(b) > 0.5 * a.joined(b).area() &&
-         std::abs(a.width() - b.width()) < 2 * kThickestRule && std::abs(a.height() - b.height()) < 2 * kThickestRule;
+  return is_rectangle({path.begin(), second}, a) && a != b &&
+         a.shared_area(b) > 0.5 * a.joined(b).area() &&
+         std::abs(a.width() - b.width()) < 2 * kThickestRule &&
+         std::abs(a.height() - b.height()) < 2 * kThickestRule;
 }
 
 class Collector {
@@ -119,7 +134,8 @@ class Collector {
       const int count = pdfium_->FPDFClipPath_CountPathSegments(paths, path);
       std::vector<Vertex> outline;
       for (int i = 0; i < count && count <= kMostSegments; ++i)
-        outline.push_back(vertex_of(pdfium_->FPDFClipPath_GetPathSegment(paths, path, i), to_display));
+        outline.push_back(
+            vertex_of(pdfium_->FPDFClipPath_GetPathSegment(paths, path, i), to_display));
       if (!outline.empty()) clip = intersection(clip, box_of(outline));
     }
     return clip;
@@ -156,8 +172,9 @@ class Collector {
     const bool is_thin = std::min(box.width(), box.height()) < 1;
     if (is_thin && width > 2 * kThickestRule) {
       const bool is_level = box.width() > box.height();
-      keep(Kind::fill, box.padded(is_level ? 0 : width / 2, is_level ? width / 2 : 0), clip, colour);
-    } else if (!is_thin && is_rectangle(outline, box) &&
+      keep(Kind::fill, box.padded(is_level ? 0 : width / 2, is_level ? width / 2 : 0), clip,
+           colour);
+    } else if (!is_thin && (is_rectangle(outline, box) || is_small_circle(outline, box)) &&
                (outline.size() > 4 || outline.front().point == outline.back().point)) {
       keep(Kind::frame, box, clip, colour);
     } else if (std::ranges::adjacent_find(outline, [](const Vertex& from, const Vertex& to) {
@@ -175,11 +192,14 @@ class Collector {
     const auto [shorter, longer] = std::minmax({box.width(), box.height()});
     const bool is_rule = shorter <= kThickestRule && (longer > 3 * shorter || longer < 1.5);
     if (!is_rule && shorter > kLargestCorner && is_border(outline)) {
-      for (std::size_t i = 1; i < outline.size(); ++i) keep(Kind::rule, box_of(outline.subspan(i - 1, 2)), clip, colour);
+      for (std::size_t i = 1; i < outline.size(); ++i)
+        keep(Kind::rule, box_of(outline.subspan(i - 1, 2)), clip, colour);
       return;
     }
-    keep(is_rule ? Kind::rule : is_rectangle(outline, box) ? Kind::fill : Kind::shape, box, clip,
-         colour);
+    keep(is_rule                      ? Kind::rule
+         : is_rectangle(outline, box) ? Kind::fill
+                                      : Kind::shape,
+         box, clip, colour);
   }
 
   void add_path(void* object, const Affine& to_display, const Box& clip) {
@@ -193,7 +213,8 @@ class Collector {
     std::vector<Vertex> path;
     for (int i = 0, count = pdfium_->FPDFPath_CountSegments(object); i < count; ++i)
       path.push_back(vertex_of(pdfium_->FPDFPath_GetPathSegment(object, i), to_display));
-    if (fills != 0 && fill && is_ring(path)) return void(keep(Kind::frame, box_of(path), clip, *fill));
+    if (fills != 0 && fill && is_ring(path))
+      return void(keep(Kind::frame, box_of(path), clip, *fill));
     for (auto first = path.begin(); first != path.end();) {
       const auto end = std::ranges::find(first + 1, path.end(), FPDF_SEGMENT_MOVETO, &Vertex::type);
       if (fills != 0 && fill && end - first > 2) add_fill({first, end}, clip, *fill);

@@ -33,7 +33,7 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
   std::string nearest;
   for (const std::string& name : known) {
     const std::size_t edits = name.starts_with(typed) ? 1 : edits_between(typed, name);
-    if (edits >= fewest) continue;
+    if (edits > fewest || (edits == fewest && name.size() >= nearest.size())) continue;
     fewest = edits;
     nearest = name;
   }

@@ -3,7 +3,16 @@
 import json
 import subprocess
 
-from support.pages import HEIGHT, PROSE, drawn_pdf, markdown_of, rows_of, text_pdf, write_lines, write_rows
+from support.pages import (
+    HEIGHT,
+    PROSE,
+    drawn_pdf,
+    markdown_of,
+    rows_of,
+    text_pdf,
+    write_lines,
+    write_rows,
+)
 from support.program import command, convert
 
 
@@ -18,7 +27,9 @@ def page_with(top, bottom):
 
 def test_only_what_repeats_or_counts_the_pages_is_left_out():
     totals = ["Total due: 120", "Total due: 340", "Page 3"]
-    path = drawn_pdf(*(page_with(f"Minutes, sheet {i + 7}", total) for i, total in enumerate(totals)))
+    path = drawn_pdf(
+        *(page_with(f"Minutes, sheet {i + 7}", total) for i, total in enumerate(totals))
+    )
     text = markdown_of(path)
     assert [part in text for part in ("Minutes", *totals)] == [False, True, True, False]
     assert "Minutes, sheet 8" in convert(path, "--to", "text").stdout
@@ -33,9 +44,16 @@ def test_levels_follow_numbering_and_size():
 
         return draw
 
-    path = drawn_pdf(page(("Handbook", 20), ("1 Soil", 15), ("1.1 Clay", 12)), page(("1.1.1 Drains", 12), ("Index", 15)))
+    path = drawn_pdf(
+        page(("Handbook", 20), ("1 Soil", 15), ("1.1 Clay", 12)),
+        page(("1.1.1 Drains", 12), ("Index", 15)),
+    )
     assert [line for line in markdown_of(path).splitlines() if line.startswith("#")] == [
-        "# Handbook", "## 1 Soil", "### 1.1 Clay", "#### 1.1.1 Drains", "## Index",
+        "# Handbook",
+        "## 1 Soil",
+        "### 1.1 Clay",
+        "#### 1.1.1 Drains",
+        "## Index",
     ]
 
 
@@ -47,7 +65,9 @@ def test_a_table_that_runs_over_pages_is_one_but_another_is_not():
     def page(own):
         return lambda canvas: write_rows(canvas, own, [30, 140, 250], top=50)
 
-    path = drawn_pdf(page([header, *rows[:12]]), page([header, *rows[12:24]]), page(rows[24:]), page(other))
+    path = drawn_pdf(
+        page([header, *rows[:12]]), page([header, *rows[12:24]]), page(rows[24:]), page(other)
+    )
     tables = json.loads(convert(path, "--to", "json").stdout)["tables"]
     assert [rows_of(table) for table in tables] == [[header, *rows], other]
     assert [place["page_no"] for place in tables[0]["prov"]] == [1, 2, 3]
@@ -65,10 +85,21 @@ def test_printed_pages_equal_the_saved_file_with_their_breaks(tmp_path):
 
 def test_pages_are_printed_before_the_last_is_read():
     """A pipe holds 64 kB, so the program cannot get to the end until the text is taken."""
-    pages = [[f"Line {i} of sheet {n} tells of the beans along the southern fence and" for i in range(12)] for n in range(200)]
-    with open("log", "wb") as log, subprocess.Popen(
-        command("convert", text_pdf("a.pdf", *pages), "--timings"), stdout=subprocess.PIPE, stderr=log
-    ) as process:
+    pages = [
+        [
+            f"Line {i} of sheet {n} tells of the beans along the southern fence and"
+            for i in range(12)
+        ]
+        for n in range(200)
+    ]
+    with (
+        open("log", "wb") as log,
+        subprocess.Popen(
+            command("convert", text_pdf("a.pdf", *pages), "--timings"),
+            stdout=subprocess.PIPE,
+            stderr=log,
+        ) as process,
+    ):
         assert process.stdout.read(6) == b"Line 0"
         with open("log") as so_far:
             assert so_far.read().count('"render"') < len(pages)

@@ -30,7 +30,13 @@ def raised(words, rise=5):
 
 
 def test_a_raised_or_lowered_figure_keeps_its_value():
-    parts = [plain("Up to 10"), raised("-3"), plain(" on the 2"), raised("nd"), plain(" day, or 101")]
+    parts = [
+        plain("Up to 10"),
+        raised("-3"),
+        plain(" on the 2"),
+        raised("nd"),
+        plain(" day, or 101"),
+    ]
     path = drawn_pdf(lambda canvas: write_parts(canvas, [*parts, raised("2", -3)]))
     assert markdown_of(path) == "Up to 10⁻³ on the 2nd day, or 101₂"
 
@@ -42,6 +48,7 @@ def test_a_raised_or_lowered_figure_keeps_its_value():
         ("well-", "known", "well-known"),
         ("high-", "est", "highest"),
         ("door-", "to-door", "door-to-door"),
+        ("pre-", "and post-frost", "pre- and post-frost"),
         ("rain-", "fed", "rain-fed"),
         ("https://example.org/seed-", "list", "https://example.org/seed-list"),
     ],
@@ -67,7 +74,9 @@ def test_a_drop_capital_joins_its_word():
         write_lines(canvas, ["embers agreed to plant beans along the fence,", PROSE[2]], x=62)
         write_lines(canvas, ["but nobody offered to dig."], top=82.4)
 
-    assert markdown_of(drawn_pdf(draw)).startswith("Members agreed to plant beans along the fence, and")
+    assert markdown_of(drawn_pdf(draw)).startswith(
+        "Members agreed to plant beans along the fence, and"
+    )
 
 
 def test_check_boxes_keep_their_state():
@@ -108,7 +117,9 @@ def test_links_and_emphasis_stay():
 
 def test_lists_nest():
     def draw(canvas):
-        for index, (x, item) in enumerate([(30, "1. Beds"), (50, "• North"), (50, "• South"), (30, "2. Shed")]):
+        for index, (x, item) in enumerate(
+            [(30, "1. Beds"), (50, "• North"), (50, "• South"), (30, "2. Shed")]
+        ):
             write_lines(canvas, [item], x=x, top=50 + 16 * index)
 
     assert read(drawn_pdf(draw)) == "1. Beds\n    - North\n    - South\n2. Shed"
@@ -135,7 +146,10 @@ def test_a_caption_and_a_bold_sentence_are_no_headings():
     assert [line for line in lines if line.startswith("#")] == ["## Watering"]
 
 
-@pytest.mark.parametrize(("colour", "cover", "shown"), [(0, b"", True), (1, b"", False), (0, b"1 g 0 0 200 100 re f", False)])
+@pytest.mark.parametrize(
+    ("colour", "cover", "shown"),
+    [(0, b"", True), (1, b"", False), (0, b"1 g 0 0 200 100 re f", False)],
+)
 def test_text_in_a_missing_font_is_kept_unless_it_is_hidden(colour, cover, shown):
     font = (
         b"<</Type/Font/Subtype/Type0/BaseFont/Absent/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Type/Font"
@@ -144,5 +158,29 @@ def test_text_in_a_missing_font_is_kept_unless_it_is_hidden(colour, cover, shown
         b"/Descent -120/FontBBox[0 -120 1000 880]>>>>]>>"
     )
     content = b"%d g BT /F 14 Tf 20 50 Td <65E5672C8A9E> Tj ET %s" % (colour, cover)
-    write_pdf("a.pdf", [(b"/MediaBox[0 0 200 100]/Resources<</Font<</F %s>>>>" % font, stream(content))])
+    write_pdf(
+        "a.pdf", [(b"/MediaBox[0 0 200 100]/Resources<</Font<</F %s>>>>" % font, stream(content))]
+    )
     assert ("日本語" in markdown_of("a.pdf")) == shown
+
+
+def test_a_ligature_of_two_equal_letters_keeps_both():
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    content = b"BT /F 12 Tf 20 50 Td (sta) Tj /Span<</ActualText(ff)>>BDC (H) Tj EMC ( only) Tj ET"
+    write_pdf("a.pdf", [(b"/Resources<</Font<</F %s>>>>" % font, stream(content))])
+    assert markdown_of("a.pdf") == "staff only"
+
+
+def test_a_browsers_ticked_box_and_radio_buttons():
+    def draw(canvas):
+        for index, label in enumerate(["Signed", "Basic", "Premium"]):
+            write_lines(canvas, [label], x=50, top=50 + 20 * index)
+        for y in (HEIGHT - 66, HEIGHT - 86):
+            canvas.circle(35, y, 5)
+        canvas.setFillColorRGB(0, 0.46, 1)
+        canvas.circle(35, HEIGHT - 86, 3, stroke=0, fill=1)
+        canvas.roundRect(30, HEIGHT - 51, 10, 10, 1.5, stroke=0, fill=1)
+        canvas.setStrokeGray(1)
+        canvas.line(32, HEIGHT - 49, 38, HEIGHT - 43)
+
+    assert markdown_of(drawn_pdf(draw)) == "- [x] Signed\n\n- [ ] Basic\n\n- [x] Premium"

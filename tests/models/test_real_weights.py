@@ -46,8 +46,8 @@ def test_a_cached_file_that_changes_is_noticed(snapshot, monkeypatch):
     shutil.copy(snapshot / "tokenizer.json", copy)
     monkeypatch.setenv("HF_HUB_CACHE", "cache")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    convert(blank_pdf("a.pdf"))
+    convert(blank_pdf("a.pdf"), "--reader", "granite-docling")
     with (copy / "tokenizer.json").open("r+b") as file:
         file.seek(1)
         file.write(b" ")
-    assert "missing or damaged" in convert("a.pdf", code=5).stderr
+    assert "missing or damaged" in convert("a.pdf", "--reader", "granite-docling", code=5).stderr

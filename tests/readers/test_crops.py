@@ -4,13 +4,28 @@ import json
 from pathlib import Path
 
 import pytest
-from support.pages import HEIGHT, PROSE, replay, rows_of, text_pdf, texts_of, write_lines, write_rows
+from support.pages import (
+    HEIGHT,
+    PROSE,
+    replay,
+    rows_of,
+    text_pdf,
+    texts_of,
+    write_lines,
+    write_rows,
+)
 from support.program import convert
 
 
 def draw_formula(canvas):
     text = canvas.beginText(150, HEIGHT - 130)
-    for words, font, size, rise in [("y", "Times-Italic", 12, 0), (" = 3 (", "Times-Roman", 12, 0), ("x", "Times-Italic", 12, 0), (" + 1)", "Times-Roman", 12, 0), ("2", "Times-Roman", 8, 5)]:
+    for words, font, size, rise in [
+        ("y", "Times-Italic", 12, 0),
+        (" = 3 (", "Times-Roman", 12, 0),
+        ("x", "Times-Italic", 12, 0),
+        (" + 1)", "Times-Roman", 12, 0),
+        ("2", "Times-Roman", 8, 5),
+    ]:
         text.setFont(font, size)
         text.setRise(rise)
         text.textOut(words)
@@ -39,13 +54,19 @@ def test_a_formula_is_taken_only_if_the_page_bears_it_out(answer, text, reader):
 
 @pytest.mark.parametrize("is_shifted", [False, True])
 def test_a_doubtful_table_is_not_replaced_by_one_that_fits_no_better(is_shifted):
-    printed = [["Crop", "Care", "Bed"], ["Beans", "Water them when\nthe soil is dry", "North"], ["Leeks", "Earth them up in\nlate summer", "South"]]
+    printed = [
+        ["Crop", "Care", "Bed"],
+        ["Beans", "Water them when\nthe soil is dry", "North"],
+        ["Leeks", "Earth them up in\nlate summer", "South"],
+    ]
     rows = [[cell.replace("\n", " ") for cell in row] for row in printed]
     read = [row[:] for row in rows]
     if is_shifted:
         read[1][2], read[2][2] = read[2][2], read[1][2]
     answer = "".join("".join(f"<fcel>{cell}" for cell in row) + "<nl>" for row in read)
-    path = text_pdf("a.pdf", [], draw=lambda canvas: write_rows(canvas, printed, [30, 120, 280], pitch=30))
+    path = text_pdf(
+        "a.pdf", [], draw=lambda canvas: write_rows(canvas, printed, [30, 120, 280], pitch=30)
+    )
     report, document = replay(path, "crops", f"<otsl>{answer}</otsl>")
     assert rows_of(document["tables"][0]) == rows
     assert readers_of(report) == [("text_layer", "table_layout")]
@@ -66,4 +87,8 @@ def test_the_real_model_reads_the_formulas_of_several_files():
     convert("in", "-o", "out", "--report", "report.json")
     has_formula = ["(x+1)^{2}" in Path(f"out/{name}.md").read_text() for name in "abc"]
     files = json.loads(Path("report.json").read_text())["files"]
-    assert has_formula == [file["pages"][0]["extra_passes"] == 1 for file in files] == [True, False, True]
+    assert (
+        has_formula
+        == [file["pages"][0]["extra_passes"] == 1 for file in files]
+        == [True, False, True]
+    )

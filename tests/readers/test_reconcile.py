@@ -122,7 +122,9 @@ def plant_fault(elements, chance):
             elements[one][1], elements[other][1] = elements[other][1], elements[one][1]
 
 
-@pytest.mark.parametrize(("is_scan", "seed"), [*((False, s) for s in range(30)), *((True, s) for s in range(30, 36))])
+@pytest.mark.parametrize(
+    ("is_scan", "seed"), [*((False, s) for s in range(30)), *((True, s) for s in range(30, 36))]
+)
 def test_no_invented_repeated_or_moved_sentence_survives(is_scan, seed):
     def draw(canvas):
         for index, sentence in enumerate(SENTENCES):
@@ -135,21 +137,27 @@ def test_no_invented_repeated_or_moved_sentence_survives(is_scan, seed):
     elements = [[2 * index, sentence] for index, sentence in enumerate(SENTENCES)]
     for _ in range(3):
         plant_fault(elements, chance)
-    report, document = replay(path, page_of(*(paragraph(text, place_of(line)) for line, text in elements)))
+    report, document = replay(
+        path, page_of(*(paragraph(text, place_of(line)) for line, text in elements))
+    )
     assert " ".join(texts_of(document)).split() == " ".join(SENTENCES).split()
     assert report["status"] == "complete"
 
 
 @pytest.mark.parametrize("element", ["formula", "code", "otsl"])
 def test_nothing_of_any_kind_stands_over_blank_paper(element):
-    content = "<fcel>Beans<fcel>4<nl><fcel>Leeks<fcel>2<nl>" if element == "otsl" else "x = beans + 4"
+    content = (
+        "<fcel>Beans<fcel>4<nl><fcel>Leeks<fcel>2<nl>" if element == "otsl" else "x = beans + 4"
+    )
     invented = f"<{element}>{TABLE_BOX}{content}</{element}>"
     _, document = replay(text_pdf("a.pdf", PROSE), page_of(paragraph(TEXT), invented))
     assert (texts_of(document), document["tables"]) == ([TEXT], [])
 
 
 def test_a_pictures_labels_become_no_table():
-    path = text_pdf("a.pdf", PROSE, draw=lambda canvas: write_rows(canvas, ROWS, [35, 145, 255], top=165))
+    path = text_pdf(
+        "a.pdf", PROSE, draw=lambda canvas: write_rows(canvas, ROWS, [35, 145, 255], top=165)
+    )
     _, document = replay(path, page_of(paragraph(TEXT), f"<picture>{TABLE_BOX}</picture>"))
     assert document["tables"] == []
     assert "Leeks 2 8.0" in document["pictures"][0]["meta"]["description"]["text"]
