@@ -1,4 +1,4 @@
-"""Word recall, precision and table cells of `convert`: by the whole-page model, by default, and with no model."""
+"""Word recall, precision and table cells of `convert`, with each reader."""
 
 import argparse
 import json

@@ -23,7 +23,7 @@ inline constexpr const char* kAutoReader = "auto";
 struct ReaderOptions {
   /// "auto", "text", "tesseract", a short name, a folder or a hub id.
   std::string reader = kAutoReader;
-  int threads = 0;     ///< 0 for every CPU that the process may use.
+  int threads = 0;  ///< 0 for every CPU that the process may use.
   /// For Tesseract, such as "deu" or "fas+eng"; empty to choose among those that are installed.
   std::string languages;
   /// Integer arithmetic in the large products. It is faster, and can change a token.

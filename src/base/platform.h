@@ -29,8 +29,8 @@ void unmap_memory(void* memory, std::size_t bytes);
 
 /// Gives the heap's free pages back, so that a long job's size does not creep.
 void trim_heap();
-/// Between those calls, freed memory is kept. A page's pictures then reuse the last one's, and do not
-/// fault every page of memory in again. It holds for the whole process.
+/// Between those calls, freed memory is kept. A page's pictures then reuse the last one's, and do
+/// not fault every page of memory in again. It holds for the whole process.
 void keep_freed_memory();
 
 /// Lets go of the pages of a mapped file that were read. They return when they are next touched.

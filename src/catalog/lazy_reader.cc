@@ -27,9 +27,8 @@ std::size_t LazyReader::batch_size(const ReadOptions& options) {
 std::shared_ptr<const Reader> LazyReader::load_model(const Observer& observer) const {
   const std::filesystem::path folder = obtain_model(options_.reader, reader_needs, observer).folder;
   const Compute compute = settle_device({options_.threads, options_.fast, options_.device}, folder);
-  return ModelStore::obtain<Reader>(options_.models, folder, compute, [&] {
-    return share_reader(load_reader(folder, compute));
-  });
+  return ModelStore::obtain<Reader>(options_.models, folder, compute,
+                                    [&] { return share_reader(load_reader(folder, compute)); });
 }
 
 const Reader& LazyReader::get(const Observer& observer) {

@@ -45,8 +45,8 @@ ReaderOptions of_model(ReaderOptions options, bool is_fast) {
 
 struct PageReader::Prepared {
   ReadPage read;
-  Image turned;   // Level, if the page is not.
-  Page expected;  // What the evidence says, to draft from.
+  Image turned;               // Level, if the page is not.
+  Page expected;              // What the evidence says, to draft from.
   bool is_for_model = false;  // As a whole.
   std::vector<Crop> crops;
 
@@ -92,7 +92,8 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
   page.width = evidence.frame.width;
   page.height = evidence.frame.height;
   prepared.is_for_model |= options_.reader == kAutoReader && needs_whole_page(evidence);
-  if (evidence.frame.angle != 0 && (prepared.is_for_model || options.pictures != PictureMode::placeholder))
+  if (evidence.frame.angle != 0 &&
+      (prepared.is_for_model || options.pictures != PictureMode::placeholder))
     prepared.turned = turn_level(image.pixels, evidence.frame.angle);
   if (!prepared.is_for_model) return lay_out(source, prepared);
   if (options_.drafts) prepared.expected = layout_of(evidence, page.report.number);
@@ -101,14 +102,19 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
 void PageReader::lay_out(PageSource& source, Prepared& prepared) const {
   constexpr double kCropDpi = 288;
   auto& [page, image, evidence] = prepared.read;
-  if (!evidence.ocr_problem.empty() && options_.reader == kTextReader) fail(ErrorCode::model, evidence.ocr_problem);
-  if (!evidence.ocr_problem.empty()) page.report.notes.push_back("its pictures were not read: " + evidence.ocr_problem);
+  if (!evidence.ocr_problem.empty() && options_.reader == kTextReader)
+    fail(ErrorCode::model, evidence.ocr_problem);
+  if (!evidence.ocr_problem.empty())
+    page.report.notes.push_back("its pictures were not read: " + evidence.ocr_problem);
   page.blocks = layout::lay_out_page(evidence, page.report.number);
   if (options_.reader == kAutoReader) prepared.crops = crops_of(page, evidence);
   if (prepared.crops.empty()) return;
   // Reading the text wipes the faint traces of what is hidden.
   Image pixels = source.is_scalable()
-                     ? source.render(page.report.number - 1, {.dpi = kCropDpi, .reads_text = !evidence.hidden.empty()}).pixels
+                     ? source
+                           .render(page.report.number - 1,
+                                   {.dpi = kCropDpi, .reads_text = !evidence.hidden.empty()})
+                           .pixels
                      : image.pixels;
   if (evidence.frame.angle != 0) pixels = turn_level(pixels, evidence.frame.angle);
   for (Crop& crop : prepared.crops) cut_out(pixels, evidence, page, crop);
@@ -182,14 +188,16 @@ void PageReader::read_crops(std::span<Prepared> pages, const Observer& observer)
   }
   const std::size_t size = options_.batch > 0 ? options_.batch : kCropsInBatch;
   for (std::span rest(tasks); !rest.empty(); rest = rest.subspan(std::min(size, rest.size())))
-    region_model(observer).read(rest.first(std::min(size, rest.size())), {.prompt = kCrops, .drafts = options_.drafts}, observer);
+    region_model(observer).read(rest.first(std::min(size, rest.size())),
+                                {.prompt = kCrops, .drafts = options_.drafts}, observer);
 }
 
 const Reader& PageReader::region_model(const Observer& observer) try {
   return region_reader_.get(observer);
 } catch (const Error& error) {
   if (error.code() != ErrorCode::model) throw;
-  fail(ErrorCode::model, error.what(), " A formula, a table or some writing needs it; --reader text does without.");
+  fail(ErrorCode::model, error.what(),
+       " A formula, a table or some writing needs it; --reader text does without.");
 }
 
 ReadPage PageReader::finish(Prepared prepared, const ConvertOptions& options,
@@ -201,7 +209,8 @@ ReadPage PageReader::finish(Prepared prepared, const ConvertOptions& options,
     if (!prepared.is_for_model) {
       account_for(read.evidence, take_readings(prepared.crops, read.evidence, page), page);
     } else if (checks(options)) {
-      check_reading(model_for(options).get(observer), {&prepared.pixels(), &page, &prepared.expected}, read.evidence,
+      check_reading(model_for(options).get(observer),
+                    {&prepared.pixels(), &page, &prepared.expected}, read.evidence,
                     reading_of(options), observer);
     }
     attach_pictures(page, prepared.pixels(), options);
@@ -222,8 +231,9 @@ ReadPage PageReader::read(PageSource& source, int number, const ConvertOptions& 
 }
 
 // A page with crops waits for those of the next few, so that they are decoded together.
-void PageReader::read_by_regions(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
-                                 const Observer& observer, const std::function<void(ReadPage)>& take) {
+void PageReader::read_by_regions(PageSource& source, std::span<const int> numbers,
+                                 const ConvertOptions& options, const Observer& observer,
+                                 const std::function<void(ReadPage)>& take) {
   constexpr std::size_t kMostWaiting = 4;
   while (!numbers.empty()) {
     std::vector<Prepared> pages;

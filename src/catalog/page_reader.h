@@ -46,8 +46,9 @@ class PageReader {
                  const Observer& observer);
   const Reader& region_model(const Observer& observer);
   void read_crops(std::span<Prepared> pages, const Observer& observer);
-  void read_by_regions(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
-                       const Observer& observer, const std::function<void(ReadPage)>& take);
+  void read_by_regions(PageSource& source, std::span<const int> numbers,
+                       const ConvertOptions& options, const Observer& observer,
+                       const std::function<void(ReadPage)>& take);
   ReadPage finish(Prepared prepared, const ConvertOptions& options, const Observer& observer);
 
   ReaderOptions options_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/platform.h"
 #include "base/fail.h"
+#include "base/platform.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
 #include "jobs/input_files.h"
@@ -68,7 +68,8 @@ int warn_of_flags(const Outcomes& outcomes, const Arguments& arguments, Console&
 
 int run_convert(Arguments& arguments, Console& console) {
   const std::string reader = arguments.options.text("reader", kAutoReader);
-  if (!arguments.settings.convert.convert.raw && (reader == kAutoReader || reader == "text")) keep_freed_memory();
+  if (!arguments.settings.convert.convert.raw && (reader == kAutoReader || reader == "text"))
+    keep_freed_memory();
   return exit_code_of(run(jobs::kConvert, arguments.settings.convert, "", arguments, console));
 }
 

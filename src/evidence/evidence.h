@@ -71,8 +71,8 @@ struct Hidden {
 struct Evidence {
   double width = 0, height = 0;  ///< As displayed.
   Frame frame;
-  std::vector<PageWord> words;  ///< A word's id is its index.
-  std::vector<Box> rules;       ///< In the frame.
+  std::vector<PageWord> words;    ///< A word's id is its index.
+  std::vector<Box> rules;         ///< In the frame.
   std::vector<Drawing> drawings;  ///< In the frame: a PDF's fills, shapes and images.
   std::vector<std::string> links;
   std::vector<Tag> tags;

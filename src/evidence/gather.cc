@@ -34,8 +34,7 @@ std::vector<Box> free_marks(const GreyImage& levelled, const PageImage& page,
 // In pixels.
 double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWords& layer,
                  bool is_text_page) {
-  const double of_layer =
-      kLetterPerEm * layer.median_size() * page.to_pixels().magnification();
+  const double of_layer = kLetterPerEm * layer.median_size() * page.to_pixels().magnification();
   const double of_ink =
       is_text_page ? 0 : letter_of(free_marks(levelled, page, layer), extent_of(levelled));
   const double usual = extent_of(levelled).bottom / 170;
@@ -95,7 +94,8 @@ bool is_born_digital(const PageImage& page, const LayerWords& layer) {
   for (const Drawing& drawing : page.layer.drawings)
     pictured += drawing.kind == Drawing::Kind::image ? drawing.box.area() : 0;
   constexpr std::size_t kMostWordsOfAStamp = 3;
-  const bool may_be_scan = pictured > 0.6 * page.width * page.height || layer.words.size() <= kMostWordsOfAStamp;
+  const bool may_be_scan =
+      pictured > 0.6 * page.width * page.height || layer.words.size() <= kMostWordsOfAStamp;
   return 5 * std::ranges::count_if(layer.words, needs_ocr) < std::ssize(layer.words) &&
          (!may_be_scan || layer.words.size() >= kWordsOfATextPage);
 }

@@ -8,7 +8,7 @@ namespace hushpage::evidence {
 enum class Ocr {
   always,
   where_written,  ///< On a born-digital page, only for the pictures that look like writing.
-  if_much_text,  ///< Only where it takes less time than drafting from it saves.
+  if_much_text,   ///< Only where it takes less time than drafting from it saves.
 };
 
 /// The words of a page: its text layer where the pixels confirm it, and OCR for the other ink.

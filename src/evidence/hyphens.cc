@@ -28,7 +28,8 @@ bool is_usual_compound(const std::string& first, const std::string& second) {
   static const RE2 closing(
       "(?:based|related|known|term|scale|free|friendly|specific|oriented|driven|owned|made|level|"
       "making|effective|intensive|sized|year|old|up)");
-  static const RE2 ending("ings?|ness|ers?|est|ly|ish|less|ened|ered|ages?|teen|sense|light.*|ways?");
+  static const RE2 ending(
+      "ings?|ness|ers?|est|ly|ish|less|ened|ered|ages?|teen|sense|light.*|ways?");
   return RE2::FullMatch(second, closing) ||
          (RE2::FullMatch(first, opening) && !RE2::FullMatch(second, ending));
 }
@@ -44,11 +45,11 @@ bool is_own(const std::string& first, const std::string& second,
   const std::string last = first.substr(first.rfind('-') + 1);
   const std::string next = second.substr(0, second.find('-'));
   static const RE2 joint("to|of|the|in|on|and|by|a|for|year|day");
-  if ((last != first && RE2::FullMatch(last, joint)) || (next != second && RE2::FullMatch(next, joint)))
+  if ((last != first && RE2::FullMatch(last, joint)) ||
+      (next != second && RE2::FullMatch(next, joint)))
     return true;
-  return is_usual_compound(last, next) ||
-         (std::min(first.size(), second.size()) >= kShortestWord && known.count(first) > 1 &&
-          known.count(second) > 1);
+  return is_usual_compound(last, next) || (std::min(first.size(), second.size()) >= kShortestWord &&
+                                           known.count(first) > 1 && known.count(second) > 1);
 }
 
 }  // namespace
@@ -57,7 +58,8 @@ void find_own_hyphens(std::vector<PageWord>& words) {
   std::multiset<std::string> known;
   for (std::size_t i = 0; i + 1 < words.size(); ++i) {
     if (words[i].text.size() < 2 || !words[i].text.ends_with('-')) continue;
-    for (std::size_t id = known.size(); id < words.size(); ++id) known.insert(core_of(words[id].text));
+    for (std::size_t id = known.size(); id < words.size(); ++id)
+      known.insert(core_of(words[id].text));
     words[i].owns_hyphen = is_own(core_of(words[i].text), core_of(words[i + 1].text), known);
   }
 }

@@ -41,7 +41,8 @@ bool has_mid_tone_panel(const GreyImage& luma) {
   const std::size_t all = luma.bytes.size() / kStep;
   for (std::size_t bin = 112 / kTonesInBin; bin < 176 / kTonesInBin; ++bin) {
     const std::size_t peak = bins[bin] + bins[bin + 1];
-    if (30 * peak > all && peak > 5 * (bins[bin - 2] + bins[bin + 3])) return 2 * (bins[30] + bins[31]) > all;
+    if (30 * peak > all && peak > 5 * (bins[bin - 2] + bins[bin + 3]))
+      return 2 * (bins[30] + bins[31]) > all;
   }
   return false;
 }
@@ -268,7 +269,9 @@ GreyImage level_paper(const Image& image) {
   const GreyImage paper = paper_of(luma, block);
   // A ground that is darker still is no paper in shade, but a panel.
   constexpr int kNearlyWhite = 240;
-  const int darkest = has_mid_tone_panel(luma) ? kNearlyWhite : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
+  const int darkest = has_mid_tone_panel(luma)
+                          ? kNearlyWhite
+                          : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
   for (std::size_t y = 0; y < luma.height; ++y) {
     for (std::size_t column = 0; column < paper.width; ++column) {
       const int tone = std::max<int>(*paper.at(column, y / block), darkest);

@@ -51,7 +51,8 @@ const Tesseract& PageOcr::engine(const std::string& languages) const {
 
 std::vector<std::string> PageOcr::candidates(const Known& known) const {
   if (!languages_.empty()) return {languages_};
-  if (!known.is_left_to_right && Tesseract::installed_languages().contains("fas")) return {"eng", "fas"};
+  if (!known.is_left_to_right && Tesseract::installed_languages().contains("fas"))
+    return {"eng", "fas"};
   return {"eng"};
 }
 
@@ -94,10 +95,11 @@ Reading PageOcr::read_part(const Sheet& sheet, const Box& part, const std::strin
   return {engine(languages).read(crop, segmentation, observer), onto.inverse()};
 }
 
-void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Known& known, const Observer& observer,
-                         Evidence& evidence) const {
+void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Known& known,
+                         const Observer& observer, Evidence& evidence) const {
   Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
-  const std::string other = languages == "eng" ? candidates(known).back() : candidates(known).front();
+  const std::string other =
+      languages == "eng" ? candidates(known).back() : candidates(known).front();
   if (languages_.empty() && languages == "eng") {
     // A few misread words can look like any language.
     constexpr std::size_t kFewestBytesForLanguage = 120;

@@ -22,8 +22,8 @@ class PageOcr {
 
   /// Adds words, rules and unread ink to `evidence`, which comes with its size, and sets its frame.
   /// `letter` is in pixels.
-  void read(const GreyImage& levelled, double letter, const Known& known,
-            const Observer& observer, Evidence& evidence) const;
+  void read(const GreyImage& levelled, double letter, const Known& known, const Observer& observer,
+            Evidence& evidence) const;
 
  private:
   struct Trial {
@@ -37,8 +37,8 @@ class PageOcr {
   Trial best_trial(const Sheet& sheet, const Known& known, const Observer& observer) const;
   Reading read_part(const Sheet& sheet, const Box& part, const std::string& languages,
                     Segmentation segmentation, const Observer& observer) const;
-  void transcribe(const Sheet& sheet, std::string languages, const Known& known, const Observer& observer,
-                  Evidence& evidence) const;
+  void transcribe(const Sheet& sheet, std::string languages, const Known& known,
+                  const Observer& observer, Evidence& evidence) const;
 
   std::string languages_;
   mutable std::mutex mutex_;

@@ -128,7 +128,8 @@ void Transcription::add(const Reading& reading, Standard standard) {
     const Box box = sheet_.to_frame.bounds(claim.band);
     // The box of a lone letter may lie half beside it.
     return std::ranges::any_of(words_, [&](const PageWord& known) {
-      return known.box.shared_area(box) > (known.text == claim.word->text && length_of(*claim.word) == 1 ? 0 : box.area() / 2);
+      return known.box.shared_area(box) >
+             (known.text == claim.word->text && length_of(*claim.word) == 1 ? 0 : box.area() / 2);
     });
   });
   std::vector<Box> unread;

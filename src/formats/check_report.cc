@@ -39,7 +39,8 @@ Json json_of(const Page& page) {
   }
   Json blocks = Json::array();
   for (const auto& [kind, reader, reason, box] : check.blocks)
-    blocks.push_back({{"kind", kind}, {"box", json_of(box)}, {"reader", reader}, {"reason", reason}});
+    blocks.push_back(
+        {{"kind", kind}, {"box", json_of(box)}, {"reader", reader}, {"reason", reason}});
   return {{"page", page.report.number},
           {"size", {rounded(page.width), rounded(page.height)}},
           {"status", name_of(page.report.status)},

@@ -56,9 +56,13 @@ std::string write_inline(const Block& run) {
                        part.style);
     } else if (part.kind == BlockKind::formula) {
       line += write_formula(part, "$");
-    } else if (part.text.find('*') != std::string::npos && part.kind == BlockKind::text && run.children.size() > 1) {
+    } else if (part.text.find('*') != std::string::npos && part.kind == BlockKind::text &&
+               run.children.size() > 1) {
       // A lone star is harmless in one part, but would pair with a neighbour's emphasis.
-      line += decorate(replace_all(replace_all(keep_line_breaks(escape_prose(part.text)), "\\*", "*"), "*", "\\*"), part.style);
+      line +=
+          decorate(replace_all(replace_all(keep_line_breaks(escape_prose(part.text)), "\\*", "*"),
+                               "*", "\\*"),
+                   part.style);
     } else {
       line += write_block(part, 0);
     }

@@ -52,8 +52,8 @@ std::string write_block(const Block& block, std::size_t list_depth) {
                     : block.kind == BlockKind::checkbox_unselected ? "[ ] "
                                                                    : "";
   return join(
-      {write_blocks(block.captions, " "), box + plain_text_of(block), block.undecoded, block.picture.smiles,
-       write_table(block.table), join(field_lines(block.fields), "\n"),
+      {write_blocks(block.captions, " "), box + plain_text_of(block), block.undecoded,
+       block.picture.smiles, write_table(block.table), join(field_lines(block.fields), "\n"),
        write_blocks(block.footnotes, "\n\n"), write_blocks(block.children, "\n\n", list_depth)},
       "\n\n");
 }

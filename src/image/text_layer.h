@@ -35,8 +35,8 @@ struct Glyph {
   bool is_bold = false;
   bool is_struck = false;
   int link = kNoIndex, tag = kNoIndex;  ///< Indices into the layer's lists.
-  bool lacks_font = false;        ///< It should be seen, but no font here can draw it.
-  bool is_unmapped = false;  ///< Its font does not say which character it is.
+  bool lacks_font = false;              ///< It should be seen, but no font here can draw it.
+  bool is_unmapped = false;             ///< Its font does not say which character it is.
   bool follows_space = false;
   Visibility visibility = Visibility::shown;
 };

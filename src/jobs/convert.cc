@@ -75,7 +75,8 @@ Document read_markup(std::string_view content, const PageSelection& selection,
 
 class Converter::Engine {
  public:
-  explicit Engine(ReaderOptions options) : reader_(std::move(options), evidence::Ocr::where_written) {}
+  explicit Engine(ReaderOptions options)
+      : reader_(std::move(options), evidence::Ocr::where_written) {}
 
   void load(const Observer& observer) { reader_.load(observer); }
 
@@ -120,7 +121,9 @@ class Converter::Engine {
       // A file of which no page can be read is an error, and shows nothing.
       if (shown == 0 && pages.back().report.status == PageStatus::failed) return;
       for (; shown < pages.size(); ++shown) {
-        if (options.on_page) options.on_page(Conversion(std::make_shared<Conversion::State>(Conversion::State{{"", {pages[shown]}}})));
+        if (options.on_page)
+          options.on_page(Conversion(
+              std::make_shared<Conversion::State>(Conversion::State{{"", {pages[shown]}}})));
       }
     };
     layout::PageJoiner joiner(take);

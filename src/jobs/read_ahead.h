@@ -9,8 +9,8 @@
 
 namespace hushpage {
 
-/// Converts a batch's files in order. Once one has needed the model, the next few short ones are begun
-/// beside it, so that their crops meet at the model and are decoded together.
+/// Converts a batch's files in order. Once one has needed the model, the next few short ones are
+/// begun beside it, so that their crops meet at the model and are decoded together.
 class ReadAhead {
  public:
   ReadAhead(const Converter& converter, std::span<const JobFile> files, const Observer& observer)

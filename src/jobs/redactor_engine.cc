@@ -32,12 +32,14 @@ RedactorEngine::RedactorEngine(const RedactorOptions& given)
     : options(given),
       policy(policy_of(given)),
       // Tesseract's words are there anyway.
-      reader({.reader = given.reader == kTesseract || given.reader == kAutoReader ? kTextReader : given.reader,
+      reader({.reader = given.reader == kTesseract || given.reader == kAutoReader ? kTextReader
+                                                                                  : given.reader,
               .threads = given.threads,
               .languages = given.languages,
               .fast = given.fast,
               .device = given.device,
-              .models = given.models}, evidence::Ocr::always),
+              .models = given.models},
+             evidence::Ocr::always),
       rules_(policy, {}) {}
 
 const pii::Finder& RedactorEngine::finder(const Observer& observer) {

@@ -45,10 +45,10 @@ Run run_at(const Evidence& page, std::span<const Band> bands) {
       regular = std::move(with_band);
       run.gutters = left_open;
     }
-    const bool wraps =
-        gap < 0.5 && run.bands == last_full.bands &&
-        (column_at(run.gutters, band.box.left) > 0 ||
-         (band.box.right < run.gutters[0].to && is_in_lower_case(text_of(page, band.fragments[0].words))));
+    const bool wraps = gap < 0.5 && run.bands == last_full.bands &&
+                       (column_at(run.gutters, band.box.left) > 0 ||
+                        (band.box.right < run.gutters[0].to &&
+                         is_in_lower_case(text_of(page, band.fragments[0].words))));
     if (is_full || wraps) last_full = {run.bands + 1, run.gutters};
   }
   return last_full;

@@ -94,7 +94,8 @@ Borders borders_of(const Evidence& page) {
   std::vector<Point> joints;
   std::vector<Point> unused;
   Borders borders{joined(std::move(across), slack, joints)};
-  for (const Box& line : joined(std::move(down), slack, unused)) borders.down.push_back(transposed(line));
+  for (const Box& line : joined(std::move(down), slack, unused))
+    borders.down.push_back(transposed(line));
   // Rules that are drawn cell by cell tell the columns, though no upright shows.
   constexpr std::size_t kMostJoints = 5000;
   for (const Point& joint : joints) {

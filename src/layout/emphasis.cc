@@ -28,12 +28,13 @@ Emphasis stress_of(const PageWord& word) {
 }
 
 // They cover the whole text.
-std::vector<Part> parts_of(const Evidence& page, const std::string& text, const std::vector<WordSpan>& spans,
-                           bool keeps_stress) {
+std::vector<Part> parts_of(const Evidence& page, const std::string& text,
+                           const std::vector<WordSpan>& spans, bool keeps_stress) {
   std::vector<Part> parts{{}};
   const auto extend = [&](std::size_t begin, std::size_t end, Emphasis emphasis) {
     // What lies between two words has a style only if both have the same.
-    if (emphasis == parts.back().emphasis && trim(Range{parts.back().place.end, begin}.in(text)).empty()) {
+    if (emphasis == parts.back().emphasis &&
+        trim(Range{parts.back().place.end, begin}.in(text)).empty()) {
       parts.back().place.end = end;
       return;
     }
@@ -43,7 +44,9 @@ std::vector<Part> parts_of(const Evidence& page, const std::string& text, const 
   };
   for (const auto& [place, id] : spans) {
     const PageWord& word = page.words[id];
-    if (word.runs.empty() || place.size() == 0 || place.begin < parts.back().place.end || !word.text.starts_with(place.in(text))) continue;
+    if (word.runs.empty() || place.size() == 0 || place.begin < parts.back().place.end ||
+        !word.text.starts_with(place.in(text)))
+      continue;
     const Emphasis stress = keeps_stress ? stress_of(word) : Emphasis();
     std::size_t begin = place.begin;
     for (auto [end, emphasis] : word.runs) {
@@ -61,11 +64,14 @@ std::vector<Part> parts_of(const Evidence& page, const std::string& text, const 
 
 Style style_of(const Evidence& page, const Emphasis& emphasis, std::string_view text) {
   const bool is_slight = count_code_points(skeleton_of(text)) < 2;
-  Style style{emphasis.is_bold && !is_slight, emphasis.is_italic && !is_slight, false, emphasis.is_struck};
+  Style style{emphasis.is_bold && !is_slight, emphasis.is_italic && !is_slight, false,
+              emphasis.is_struck};
   if (emphasis.link == kNoIndex) return style;
   // An address that is printed in full need not be given twice.
   const std::string& address = page.links[emphasis.link];
-  if (text.find("://") == std::string_view::npos || !skeleton_of(text).starts_with(skeleton_of(address))) style.link = address;
+  if (text.find("://") == std::string_view::npos ||
+      !skeleton_of(text).starts_with(skeleton_of(address)))
+    style.link = address;
   return style;
 }
 
@@ -74,7 +80,8 @@ std::vector<Block> styled_parts(const Evidence& page, const Block& block) {
   std::vector<Block> parts;
   for (const auto& [place, emphasis] : parts_of(page, block.text, block.words, keeps_stress)) {
     const Style style = style_of(page, emphasis, place.in(block.text));
-    if (parts.empty() || parts.back().style != style) parts.push_back({.regions = block.regions, .style = style});
+    if (parts.empty() || parts.back().style != style)
+      parts.push_back({.regions = block.regions, .style = style});
     parts.back().text += place.in(block.text);
   }
   return parts;
@@ -89,10 +96,13 @@ std::string with_strikes_told(const std::vector<Block>& parts) {
 
 void apply(const Evidence& page, Block& block) {
   for (Cell& cell : block.table.cells) {
-    cell.text = with_strikes_told(styled_parts(page, {.kind = BlockKind::table, .text = cell.text, .words = cell.words}));
+    cell.text = with_strikes_told(
+        styled_parts(page, {.kind = BlockKind::table, .text = cell.text, .words = cell.words}));
     cell.words = std::vector<WordSpan>();
   }
-  if (block.kind == BlockKind::formula || block.kind == BlockKind::code || block.doubt == Doubt::formula) block.words.clear();
+  if (block.kind == BlockKind::formula || block.kind == BlockKind::code ||
+      block.doubt == Doubt::formula)
+    block.words.clear();
   std::vector<Block> parts = block.words.empty() ? std::vector<Block>() : styled_parts(page, block);
   block.words = std::vector<WordSpan>();
   if (parts.size() == 1 && block.kind != BlockKind::picture) {
@@ -103,7 +113,8 @@ void apply(const Evidence& page, Block& block) {
     block.children = std::move(parts);
   } else if (parts.size() > 1 && block.kind == BlockKind::list_item) {
     block.text.clear();
-    block.children.insert(block.children.begin(), {.kind = BlockKind::inline_run, .children = std::move(parts)});
+    block.children.insert(block.children.begin(),
+                          {.kind = BlockKind::inline_run, .children = std::move(parts)});
   } else if (!parts.empty()) {
     block.text = with_strikes_told(parts);
   }

@@ -24,12 +24,14 @@ void add_bars(const Evidence& page, bool are_upright, std::vector<Box>& marks) {
   std::map<std::pair<long, long>, std::vector<Box>> groups;
   for (const auto& [kind, box, colour] : page.drawings) {
     if (kind != Drawing::Kind::fill || colour == 0xFFFFFF) continue;
-    groups[{std::lround(are_upright ? box.bottom : box.left), std::lround(are_upright ? box.width() : box.height())}]
+    groups[{std::lround(are_upright ? box.bottom : box.left),
+            std::lround(are_upright ? box.width() : box.height())}]
         .push_back(box);
   }
   for (const auto& [key, bars] : groups) {
     std::set<long> lengths;
-    for (const Box& bar : bars) lengths.insert(std::lround(are_upright ? bar.height() : bar.width()));
+    for (const Box& bar : bars)
+      lengths.insert(std::lround(are_upright ? bar.height() : bar.width()));
     if (lengths.size() < 3) continue;
     double area = 0;
     double written = 0;
@@ -50,13 +52,17 @@ void add_bars(const Evidence& page, bool are_upright, std::vector<Box>& marks) {
 class FigureFinder {
  public:
   FigureFinder(const Evidence& page, const WordIds& words, double em)
-      : page_(page), em_(em), fragments_(phrases_of(page, words)), index_(boxes_of(fragments_)),
+      : page_(page),
+        em_(em),
+        fragments_(phrases_of(page, words)),
+        index_(boxes_of(fragments_)),
         roles_(fragments_.size(), Role::label) {
     for (std::size_t i = 0; i < fragments_.size(); ++i) {
       const Fragment& fragment = fragments_[i];
       const std::string text = text_of(page, fragment.words);
       if (starts_caption(text) || starts_note(text) ||
-          (fragment.words.size() >= 7 && fragment.box.width() > 16 * fragment.size && fragment.size > 0.7 * em) ||
+          (fragment.words.size() >= 7 && fragment.box.width() > 16 * fragment.size &&
+           fragment.size > 0.7 * em) ||
           fragment.size > 1.3 * em)
         spread_text(i);
     }
@@ -65,11 +71,15 @@ class FigureFinder {
   // `is_drawn`: it is made of marks, and so has its labels and axes around it.
   void add(Box box, bool is_drawn) {
     if (std::min(box.width(), box.height()) < 2 * em_ && !is_drawn) return;
-    if (std::ranges::any_of(figures_, [&](const Figure& known) { return known.box.shared_area(box) > 0.7 * box.area(); }))
+    if (std::ranges::any_of(figures_, [&](const Figure& known) {
+          return known.box.shared_area(box) > 0.7 * box.area();
+        }))
       return;
     if (count_text_in(box) > 2) return;  // A background.
     if (is_drawn) box = with_axes(box);
-    if (std::min(box.width(), box.height()) < 2 * em_ || std::max(box.width(), box.height()) < 4 * em_) return;
+    if (std::min(box.width(), box.height()) < 2 * em_ ||
+        std::max(box.width(), box.height()) < 4 * em_)
+      return;
     Figure figure{box};
     for (bool may_grow = is_drawn || !holds_writing(box); may_grow;)
       may_grow = take_labels(figure, is_drawn ? 1.8 * em_ : 0);
@@ -90,7 +100,8 @@ class FigureFinder {
     std::vector<Block> blocks;
     std::set<std::size_t> taken;
     for (const Figure& figure : figures_) {
-      Block& block = blocks.emplace_back(block_of(compose(page_, figure.labels, true), BlockKind::picture));
+      Block& block =
+          blocks.emplace_back(block_of(compose(page_, figure.labels, true), BlockKind::picture));
       block.regions = {{0, figure.box}};
       for (const WordSpan& span : block.words) taken.insert(span.word);
     }
@@ -112,12 +123,14 @@ class FigureFinder {
     while (!open.empty()) {
       const Fragment& line = fragments_[open.back()];
       open.pop_back();
-      for (const std::size_t i : index_.touching(line.box.padded(1.5 * line.size, 0.7 * line.size))) {
+      for (const std::size_t i :
+           index_.touching(line.box.padded(1.5 * line.size, 0.7 * line.size))) {
         const Fragment& other = fragments_[i];
         const bool is_aligned = std::abs(other.box.left - line.box.left) < 1.5 * line.size ||
                                 std::abs(other.box.centre().x - line.box.centre().x) < line.size ||
                                 other.box.overlap_down(line.box) > line.size / 2;
-        if (roles_[i] != Role::label || !is_aligned || std::abs(other.size - line.size) > 0.06 * line.size ||
+        if (roles_[i] != Role::label || !is_aligned ||
+            std::abs(other.size - line.size) > 0.06 * line.size ||
             is_figure(text_of(page_, other.words)))
           continue;
         roles_[i] = Role::text;
@@ -128,7 +141,8 @@ class FigureFinder {
 
   std::size_t count_text_in(const Box& box) const {
     return std::ranges::count_if(index_.touching(box), [&](std::size_t i) {
-      return roles_[i] == Role::text && fragments_[i].box.shared_area(box) > 0.3 * fragments_[i].box.area();
+      return roles_[i] == Role::text &&
+             fragments_[i].box.shared_area(box) > 0.3 * fragments_[i].box.area();
     });
   }
 
@@ -137,7 +151,10 @@ class FigureFinder {
     std::ptrdiff_t lead = 0;
     for (const std::size_t i : index_.touching(box)) {
       const WordIds& words = fragments_[i].words;
-      lead += words.size() > 1 && page_.words[words[0]].is_sound() && !is_figure(text_of(page_, words)) ? 2 : -1;
+      lead +=
+          words.size() > 1 && page_.words[words[0]].is_sound() && !is_figure(text_of(page_, words))
+              ? 2
+              : -1;
     }
     return page_.drawings.empty() && lead > 0;
   }
@@ -146,15 +163,16 @@ class FigureFinder {
     constexpr std::size_t kMostParts = 5000;
     std::vector<Box> parts = page_.rules;
     for (const Drawing& drawing : page_.drawings) {
-      if (drawing.kind != Drawing::Kind::fill || drawing.colour != 0xFFFFFF) parts.push_back(drawing.box);
+      if (drawing.kind != Drawing::Kind::fill || drawing.colour != 0xFFFFFF)
+        parts.push_back(drawing.box);
     }
     for (int round = 0; round < 8 && parts.size() < kMostParts; ++round) {
       const std::size_t text = count_text_in(box);
       const double reach = std::min(box.width(), box.height()) > 2 * em_ ? 2 * em_ : em_ / 4;
       const auto joins = [&](const Box& part) {
         const Box both = box.joined(part);
-        if (part.shared_area(box.padded(reach, reach)) == 0 || both.area() > page_.width * page_.height / 2 ||
-            count_text_in(both) > text)
+        if (part.shared_area(box.padded(reach, reach)) == 0 ||
+            both.area() > page_.width * page_.height / 2 || count_text_in(both) > text)
           return false;
         box = both;
         return true;
@@ -171,7 +189,8 @@ class FigureFinder {
       const Fragment& fragment = fragments_[i];
       const Box both = figure.box.joined(fragment.box);
       const bool is_inside = figure.box.shared_area(fragment.box) > 0.6 * fragment.box.area();
-      const bool may_be_heading = page_.words[fragment.words[0]].is_bold && fragment.size > 0.95 * em_;
+      const bool may_be_heading =
+          page_.words[fragment.words[0]].is_bold && fragment.size > 0.95 * em_;
       if (roles_[i] != Role::label ||
           (!is_inside && (reach == 0 || may_be_heading || count_text_in(both) > text)))
         continue;
@@ -195,7 +214,8 @@ class FigureFinder {
 std::vector<Box> chart_marks(const Evidence& page) {
   std::vector<Box> marks;
   for (const auto& [kind, box, colour] : page.drawings) {
-    if (kind == Drawing::Kind::shape && box.area() < page.width * page.height / 2) marks.push_back(box);
+    if (kind == Drawing::Kind::shape && box.area() < page.width * page.height / 2)
+      marks.push_back(box);
   }
   for (const bool are_upright : {true, false}) add_bars(page, are_upright, marks);
   return marks;
@@ -207,10 +227,12 @@ std::vector<Block> take_figures(const Evidence& page, const std::vector<Box>& ma
   for (const Drawing& drawing : page.drawings) {
     if (drawing.kind == Drawing::Kind::image) images.push_back(drawing.box);
   }
-  std::erase_if(images, [&](const Box& box) { return box.area() > 0.9 * page.width * page.height; });
+  std::erase_if(images,
+                [&](const Box& box) { return box.area() > 0.9 * page.width * page.height; });
   images = evidence::group_marks(images, 0.5, 0.5);
   for (const evidence::Blot& blot : page.unread) {
-    if (blot.kind == evidence::Blot::Kind::picture && std::min(blot.box.width(), blot.box.height()) > 4 * em)
+    if (blot.kind == evidence::Blot::Kind::picture &&
+        std::min(blot.box.width(), blot.box.height()) > 4 * em)
       images.push_back(blot.box);
   }
   if (marks.empty() && images.empty()) return {};
@@ -232,15 +254,19 @@ std::vector<Block> take_figures(const Evidence& page, const std::vector<Box>& ma
   return std::move(finder).take(words);
 }
 
-Fragments take_caption(const Evidence& page, const Box& box, bool is_above, const Fragments& pictures, Fragments& fragments) {
+Fragments take_caption(const Evidence& page, const Box& box, bool is_above,
+                       const Fragments& pictures, Fragments& fragments) {
   // Its first line may lie some lines above the picture.
   const auto distance = [&](const Fragment& line) {
-    return (is_above ? box.top - line.box.centre().y : line.box.centre().y - box.bottom) / line.size;
+    return (is_above ? box.top - line.box.centre().y : line.box.centre().y - box.bottom) /
+           line.size;
   };
   const Fragment* first = nullptr;
   for (const Fragment& line : fragments) {
-    if (distance(line) > 0 && distance(line) < (is_above ? 7 : 4) && line.box.overlap_across(box) > -8 * line.size &&
-        (line.box.overlap_across(box) > 0 || is_above) && (first == nullptr || distance(line) < distance(*first)) &&
+    if (distance(line) > 0 && distance(line) < (is_above ? 7 : 4) &&
+        line.box.overlap_across(box) > -8 * line.size &&
+        (line.box.overlap_across(box) > 0 || is_above) &&
+        (first == nullptr || distance(line) < distance(*first)) &&
         starts_caption(text_of(page, line.words)))
       first = &line;
   }
@@ -253,9 +279,12 @@ Fragments take_caption(const Evidence& page, const Box& box, bool is_above, cons
       const bool is_beside = line.box.overlap_down(last) > size / 2 && line.box.left > last.left &&
                              line.box.left < last.right + 3 * size && line.box.left < box.right &&
                              last.width() < 8 * size;
-      const bool is_below = line.box.top > last.centre().y && line.box.top < last.bottom + 0.65 * size &&
-                            line.box.overlap_across(last) > 0 && line.box.width() < std::max(box.width(), last.width()) + 6 * size;
-      return (is_beside || is_below) && std::abs(line.size - size) < 0.12 * size && distance(line) > 0;
+      const bool is_below = line.box.top > last.centre().y &&
+                            line.box.top < last.bottom + 0.65 * size &&
+                            line.box.overlap_across(last) > 0 &&
+                            line.box.width() < std::max(box.width(), last.width()) + 6 * size;
+      return (is_beside || is_below) && std::abs(line.size - size) < 0.12 * size &&
+             distance(line) > 0;
     };
     const auto next = std::ranges::find_if(fragments, goes_on);
     if (next == fragments.end()) break;
@@ -265,12 +294,16 @@ Fragments take_caption(const Evidence& page, const Box& box, bool is_above, cons
   }
   // It may be of the picture before, with other text between.
   const Box own = box_of(caption);
-  const Box between{box.left, std::min(own.bottom, box.bottom), box.right, std::max(own.top, box.top)};
+  const Box between{box.left, std::min(own.bottom, box.bottom), box.right,
+                    std::max(own.top, box.top)};
   const bool is_of_other = std::ranges::any_of(pictures, [&](const Fragment& other) {
     const double gap = -other.box.overlap_down(own);
-    return other.box.overlap_across(own) > 0 && (other.box.top < own.top) == is_above && gap < between.height() - size / 2;
+    return other.box.overlap_across(own) > 0 && (other.box.top < own.top) == is_above &&
+           gap < between.height() - size / 2;
   });
-  if (!is_of_other && between.height() < 4 * size && std::ranges::none_of(fragments, [&](const Fragment& line) { return between.contains(line.box.centre()); }))
+  if (!is_of_other && between.height() < 4 * size &&
+      std::ranges::none_of(
+          fragments, [&](const Fragment& line) { return between.contains(line.box.centre()); }))
     return caption;
   std::ranges::move(caption, std::back_inserter(fragments));
   return {};

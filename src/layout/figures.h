@@ -13,6 +13,7 @@ std::vector<Block> take_figures(const Evidence& page, const std::vector<Box>& ma
 
 /// Takes the caption that stands right above or below `box` out of `fragments`, if there is one and
 /// none of the other `pictures` is much nearer to it.
-Fragments take_caption(const Evidence& page, const Box& box, bool is_above, const Fragments& pictures, Fragments& fragments);
+Fragments take_caption(const Evidence& page, const Box& box, bool is_above,
+                       const Fragments& pictures, Fragments& fragments);
 
 }  // namespace hushpage::layout

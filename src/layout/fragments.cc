@@ -28,8 +28,9 @@ bool continues(const Evidence& page, const Fragment& fragment, const PageWord& w
       !page.is_level(last) || !page.is_level(word))
     return false;
   // Text that flows around a picture comes close to its caption.
-  const bool is_of_other_text = std::abs(&word - &last) > 2 && gap > 0.3 * size && fragment.words.size() > 3 &&
-                                word.face.font != last.face.font && !last.text.ends_with(':');
+  const bool is_of_other_text = std::abs(&word - &last) > 2 && gap > 0.3 * size &&
+                                fragment.words.size() > 3 && word.face.font != last.face.font &&
+                                !last.text.ends_with(':');
   return !is_of_other_text && std::ranges::none_of(uprights, [&](const Box& rule) {
     return rule.centre().x > last.box.right - size / 8 &&
            rule.centre().x < word.box.left + size / 8 && rule.overlap_down(word.box) > size / 2;
@@ -55,19 +56,24 @@ bool is_loose_space(const Evidence& page, const Fragment& left, const Fragment& 
     return false;
   std::array<Fragments, 2> neighbours;
   for (const std::size_t i : index.touching(gap.padded(6 * left.size, 1.1 * left.size))) {
-    if (!share_a_line(boxes[i], gap)) neighbours[boxes[i].top < gap.top ? 0 : 1].push_back({{}, boxes[i]});
+    if (!share_a_line(boxes[i], gap))
+      neighbours[boxes[i].top < gap.top ? 0 : 1].push_back({{}, boxes[i]});
   }
-  return std::ranges::any_of(neighbours, [&](const Fragments& line) {
-    const auto goes_on = [&](const Interval& gutter) {
-      return std::min(gutter.to, gap.right) - std::max(gutter.from, gap.left) > 0.7 * left.size;
-    };
-    return !line.empty() && box_of(line).overlap_across(gap) > 0.99 * gap.width() &&
-           std::ranges::none_of(gutters_of(line, 0), goes_on);
-  }) && std::ranges::none_of(neighbours, [&](const Fragments& line) {
-    return std::ranges::any_of(line, [&](const Fragment& other) {
-      return std::abs(other.box.left - gap.right) < 0.05 * left.size;
-    });
-  });
+  return std::ranges::any_of(
+             neighbours,
+             [&](const Fragments& line) {
+               const auto goes_on = [&](const Interval& gutter) {
+                 return std::min(gutter.to, gap.right) - std::max(gutter.from, gap.left) >
+                        0.7 * left.size;
+               };
+               return !line.empty() && box_of(line).overlap_across(gap) > 0.99 * gap.width() &&
+                      std::ranges::none_of(gutters_of(line, 0), goes_on);
+             }) &&
+         std::ranges::none_of(neighbours, [&](const Fragments& line) {
+           return std::ranges::any_of(line, [&](const Fragment& other) {
+             return std::abs(other.box.left - gap.right) < 0.05 * left.size;
+           });
+         });
 }
 
 // A cell that nearly fills its column ends little more than a space before the next. That one still
@@ -77,14 +83,17 @@ Fragments parted_at_columns(const Evidence& page, Fragments fragments) {
   for (const Band& band : bands_of(fragments)) {
     for (const Fragment& fragment : band.fragments) {
       const Box& box = fragment.box;
-      if (box.left > band.fragments[0].box.right) starts.push_back({box.left, box.top, box.left, box.bottom});
+      if (box.left > band.fragments[0].box.right)
+        starts.push_back({box.left, box.top, box.left, box.bottom});
     }
   }
   if (starts.size() < 2) return fragments;
   const BoxIndex index(starts);
   Fragments parts;
   for (const Fragment& fragment : fragments) {
-    const auto gap_before = [&](std::size_t i) { return page.words[fragment.words[i]].box.left - page.words[fragment.words[i - 1]].box.right; };
+    const auto gap_before = [&](std::size_t i) {
+      return page.words[fragment.words[i]].box.left - page.words[fragment.words[i - 1]].box.right;
+    };
     double space = 0.3 * fragment.size;
     std::vector<double> gaps;
     for (std::size_t i = 1; i < fragment.words.size(); ++i) gaps.push_back(gap_before(i));
@@ -93,8 +102,10 @@ Fragments parted_at_columns(const Evidence& page, Fragments fragments) {
       const PageWord& word = page.words[fragment.words[i]];
       const Fragment one{{fragment.words[i]}, word.box, fragment.size};
       const Box edge{word.box.left, word.box.top, word.box.left, word.box.bottom};
-      const bool starts_cell = i == 0 || (gaps[i - 1] > 1.3 * space && word.origin == evidence::Origin::text_layer && !(i == 1 && is_list_marker(page.words[fragment.words[0]].text)) &&
-                                          index.touching(edge.padded(0.06 * word.size, 7 * word.size)).size() >= 2);
+      const bool starts_cell =
+          i == 0 || (gaps[i - 1] > 1.3 * space && word.origin == evidence::Origin::text_layer &&
+                     !(i == 1 && is_list_marker(page.words[fragment.words[0]].text)) &&
+                     index.touching(edge.padded(0.06 * word.size, 7 * word.size)).size() >= 2);
       starts_cell ? parts.push_back(one) : absorb(parts.back(), one);
     }
   }
@@ -224,7 +235,8 @@ WordIds words_of(const Fragments& fragments) {
 
 std::string text_of(const Evidence& page, const WordIds& words) {
   std::string text;
-  for (const std::size_t id : words) text.append(text.empty() ? "" : " ").append(page.words[id].text);
+  for (const std::size_t id : words)
+    text.append(text.empty() ? "" : " ").append(page.words[id].text);
   return text;
 }
 

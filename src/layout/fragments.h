@@ -38,8 +38,8 @@ struct Interval {
 };
 
 Fragments fragments_of(const Evidence& page, WordIds words);
-/// The same, corrected by the lines above and below: the wide spaces of justified text part nothing,
-/// and a narrow one before a column does.
+/// The same, corrected by the lines above and below: the wide spaces of justified text part
+/// nothing, and a narrow one before a column does.
 Fragments phrases_of(const Evidence& page, WordIds words);
 /// From the top.
 std::vector<Band> bands_of(Fragments fragments);

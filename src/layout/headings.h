@@ -10,9 +10,9 @@ struct Candidate {
   TypeStyle style;
   std::size_t lines = 0, words = 0;
   bool is_scanned = false;
-  bool is_set_off = false;    ///< There is space above it, or nothing.
-  bool leads_text = false;    ///< A longer paragraph follows.
-  bool runs_on = false;       ///< Its sentence goes on in the next paragraph.
+  bool is_set_off = false;  ///< There is space above it, or nothing.
+  bool leads_text = false;  ///< A longer paragraph follows.
+  bool runs_on = false;     ///< Its sentence goes on in the next paragraph.
 };
 
 bool is_heading(const Candidate& candidate, const TypeStyle& body);

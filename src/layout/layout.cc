@@ -30,22 +30,24 @@ void place(const Evidence& page, int number, std::vector<Block>& blocks) {
 // Takes the words that are turned against the page, and reads each direction in its own frame.
 std::vector<Block> take_turned(const Evidence& page, WordIds& words, const TypeStyle& body) {
   std::map<double, WordIds> by_angle;
-  for (const std::size_t id : take_words(words, [&](std::size_t one) { return !page.is_level(page.words[one]); }))
+  for (const std::size_t id :
+       take_words(words, [&](std::size_t one) { return !page.is_level(page.words[one]); }))
     by_angle[std::round(angle_of(page.words[id].outline))].push_back(id);
   std::vector<Block> blocks;
   Evidence turned{.words = by_angle.empty() ? std::vector<PageWord>() : page.words};
   for (const auto& [angle, ids] : by_angle) {
     turned.frame.angle = angle;
     for (const std::size_t id : ids) turned.words[id].box = level_box_of(turned.words[id], angle);
-    std::ranges::move(read_columns(turned, fragments_of(turned, ids), {size_of(turned, ids), body.face}),
-                      std::back_inserter(blocks));
+    std::ranges::move(
+        read_columns(turned, fragments_of(turned, ids), {size_of(turned, ids), body.face}),
+        std::back_inserter(blocks));
   }
   return blocks;
 }
 
 // Gives each table and picture its caption, and a fragment to keep their place.
-void set_among(const Evidence& page, std::vector<Block> blocks, std::deque<std::vector<Block>>& groups,
-               Fragments& fragments, double em) {
+void set_among(const Evidence& page, std::vector<Block> blocks,
+               std::deque<std::vector<Block>>& groups, Fragments& fragments, double em) {
   Fragments places;
   for (Block& block : blocks) {
     std::vector<Block>& group = groups.emplace_back();
@@ -86,8 +88,12 @@ void move_footnotes(const Evidence& page, const TypeStyle& body, std::vector<Blo
   for (Block& block : blocks) {
     const Box box = extent_of(block).value_or(Box());
     const bool is_at_foot = is_small(block) && box.top > page.frame.height / 2 &&
-        std::ranges::none_of(large, [&](const Box& other) { return other.top > box.top && other.overlap_across(box) > 0; });
-    const bool is_marked = block.kind == BlockKind::list || (is_at_foot && !has_letter(block.text.substr(0, code_point_at(block.text, 0).end)));
+                            std::ranges::none_of(large, [&](const Box& other) {
+                              return other.top > box.top && other.overlap_across(box) > 0;
+                            });
+    const bool is_marked =
+        block.kind == BlockKind::list ||
+        (is_at_foot && !has_letter(block.text.substr(0, code_point_at(block.text, 0).end)));
     if (!is_at_foot || (!is_marked && notes.empty())) {
       rest.push_back(std::move(block));
       continue;
@@ -104,7 +110,9 @@ void follow_tags(const Evidence& page, std::vector<Block>& blocks) {
   std::vector<std::pair<int, Block*>> order;
   for (Block& block : blocks) {
     const WordIds words = words_in(block.kind == BlockKind::list ? block.children[0] : block);
-    const int tag = words.empty() && !order.empty() ? order.back().first : words.empty() ? 0 : page.words[words.back()].tag;
+    const int tag = words.empty() && !order.empty() ? order.back().first
+                    : words.empty()                 ? 0
+                                                    : page.words[words.back()].tag;
     if (tag == kNoIndex) return;
     order.emplace_back(tag, &block);
   }
@@ -133,9 +141,11 @@ std::vector<Block> arrange(const Evidence& page, WordIds words, int number, bool
   std::vector<Block> finished = take_tagged_tables(page, words);
   std::ranges::move(take_ruled_tables(page, words, marks), std::back_inserter(finished));
   place(page, number, finished);
-  const TypeStyle body = body_style(page, has_pictures && words.size() > finished.size() * 30 ? words : all_words(page));
+  const TypeStyle body = body_style(
+      page, has_pictures && words.size() > finished.size() * 30 ? words : all_words(page));
   if (has_pictures)
-    std::ranges::move(take_figures(page, marks, finished, words, std::max(em, body.size)), std::back_inserter(finished));
+    std::ranges::move(take_figures(page, marks, finished, words, std::max(em, body.size)),
+                      std::back_inserter(finished));
   std::vector<Block> turned = take_turned(page, words, body);
   Margins margins = take_margins(page, words, body.size);
   Fragments fragments = phrases_of(page, words);

@@ -21,7 +21,9 @@ std::vector<Fragments> counting_runs(const Evidence& page, const WordIds& words)
       numbers.push_back({{id}, word.box, word.size});
   }
   std::ranges::stable_sort(numbers, {}, [](const Fragment& number) { return number.box.top; });
-  const auto value_of = [&](const Fragment& number) { return std::stoi(page.words[number.words[0]].text); };
+  const auto value_of = [&](const Fragment& number) {
+    return std::stoi(page.words[number.words[0]].text);
+  };
   std::vector<Fragments> runs;
   std::multimap<int, std::size_t> by_last;
   for (const Fragment& number : numbers) {
@@ -48,7 +50,9 @@ bool numbers_lines(const Evidence& page, const Fragments& run, const WordIds& wo
   WordIds beside;
   for (const std::size_t id : words) {
     const Box& box = page.words[id].box;
-    if (box.centre().y < column.top || box.centre().y > column.bottom || std::ranges::count(numbers, id) > 0) continue;
+    if (box.centre().y < column.top || box.centre().y > column.bottom ||
+        std::ranges::count(numbers, id) > 0)
+      continue;
     if (box.overlap_across(column) > 0 && box.width() > 2 * run[0].size) return false;
     beside.push_back(id);
   }
@@ -57,18 +61,24 @@ bool numbers_lines(const Evidence& page, const Fragments& run, const WordIds& wo
   std::size_t numbered = 0;
   std::size_t running = 0;
   for (std::size_t i = 1; i < lines.size(); ++i) {
-    if (std::ranges::none_of(run, [&](const Fragment& number) { return number.box.overlap_down(lines[i].box) > 0; }))
+    if (std::ranges::none_of(
+            run, [&](const Fragment& number) { return number.box.overlap_down(lines[i].box) > 0; }))
       continue;
     ++numbered;
     running += lines[i - 1].words.size() >= 5 &&
-               runs_on(text_of(page, lines[i - 1].words), text_of(page, lines[i].words)) ? 1 : 0;
+                       runs_on(text_of(page, lines[i - 1].words), text_of(page, lines[i].words))
+                   ? 1
+                   : 0;
   }
   // As on court papers: down most of the page, whatever stands beside them.
   const Fragments all = fragments_of(page, beside);
-  const auto wide = std::ranges::count_if(all, [](const Fragment& one) { return one.box.width() > 25 * one.size; });
-  const bool is_tall = run.size() >= 15 && column.height() > 0.7 * page.frame.height && 4 * wide >= std::ssize(all);
-  return is_tall || (running >= std::min<std::size_t>(run.size() - 1, 2) && 3 * running >= numbered &&
-                     2 * all.size() < 3 * lines.size() && (run.size() > 2 || lines.size() > 4));
+  const auto wide = std::ranges::count_if(
+      all, [](const Fragment& one) { return one.box.width() > 25 * one.size; });
+  const bool is_tall =
+      run.size() >= 15 && column.height() > 0.7 * page.frame.height && 4 * wide >= std::ssize(all);
+  return is_tall ||
+         (running >= std::min<std::size_t>(run.size() - 1, 2) && 3 * running >= numbered &&
+          2 * all.size() < 3 * lines.size() && (run.size() > 2 || lines.size() > 4));
 }
 
 Fragments line_numbers(const Evidence& page, const WordIds& words) {
@@ -94,14 +104,16 @@ bool may_be_running(const Evidence& page, const Band& band, double gap, double e
   });
   const bool is_small = std::ranges::all_of(
       band.fragments, [&](const Fragment& fragment) { return fragment.size < 1.08 * em; });
-  const bool is_at_both_sides = band.fragments.size() == 2 &&
+  const bool is_at_both_sides =
+      band.fragments.size() == 2 &&
       -band.fragments[0].box.overlap_across(band.fragments[1].box) > page.frame.width / 4;
   if (words > 20 || band.box.height() > 2.2 * em || gap < 0.5 * em) return false;
   // A book's margins are wider, and its running title stands beside the page's number.
   if (has_number && band.fragments.size() == 1) return is_within(2 * kMargin);
-  return gap > em && (is_within(kMargin) ? is_small || is_at_both_sides
-                                         : is_within(1.6 * kMargin) && has_number && band.size < 1.02 * em &&
-                                               band.fragments.size() == 2 && gap > 1.5 * em);
+  return gap > em &&
+         (is_within(kMargin) ? is_small || is_at_both_sides
+                             : is_within(1.6 * kMargin) && has_number && band.size < 1.02 * em &&
+                                   band.fragments.size() == 2 && gap > 1.5 * em);
 }
 
 }  // namespace
@@ -121,9 +133,11 @@ Margins take_margins(const Evidence& page, WordIds& words, double em) {
   const std::vector<Band> bands = bands_of(fragments_of(page, words));
   if (bands.size() < 2) return margins;
   const auto gap_after = [&](std::size_t i) { return bands[i + 1].box.top - bands[i].box.bottom; };
-  if (bands.front().box.top < page.frame.height / 2 && may_be_running(page, bands.front(), gap_after(0), em))
+  if (bands.front().box.top < page.frame.height / 2 &&
+      may_be_running(page, bands.front(), gap_after(0), em))
     take(bands.front().fragments, BlockKind::page_header);
-  if (bands.back().box.top > page.frame.height / 2 && may_be_running(page, bands.back(), gap_after(bands.size() - 2), em))
+  if (bands.back().box.top > page.frame.height / 2 &&
+      may_be_running(page, bands.back(), gap_after(bands.size() - 2), em))
     take(bands.back().fragments, BlockKind::page_footer);
   return margins;
 }

@@ -15,13 +15,17 @@ namespace {
 constexpr int kReach = 2;         // In pages, since left and right ones may differ.
 constexpr double kMargin = 0.13;  // Of the page's height.
 
-std::string text_of(const Block& block) { return std::string(trim(write_text({"", {Page{.blocks = {block}}}}))); }
+std::string text_of(const Block& block) {
+  return std::string(trim(write_text({"", {Page{.blocks = {block}}}})));
+}
 
 bool is_at_edge(const Block& block, const Page& page) {
-  const bool is_plain = block.kind == BlockKind::text || block.kind == BlockKind::inline_run || block.kind == BlockKind::footnote;
+  const bool is_plain = block.kind == BlockKind::text || block.kind == BlockKind::inline_run ||
+                        block.kind == BlockKind::footnote;
   return !block.regions.empty() &&
-         (block.is_furniture || (is_plain && (block.regions[0].box.bottom < kMargin * page.height ||
-                                              block.regions[0].box.top > (1 - kMargin) * page.height)));
+         (block.is_furniture ||
+          (is_plain && (block.regions[0].box.bottom < kMargin * page.height ||
+                        block.regions[0].box.top > (1 - kMargin) * page.height)));
 }
 
 // The same, but for a number that counts the pages. Two totals that differ are not.
@@ -32,8 +36,9 @@ bool is_same_but_for_page(const std::string& first, const std::string& second, i
   while (!a.empty() || !b.empty()) {
     std::array<std::string, 2> words;
     std::array<std::string, 2> numbers;
-    if (!RE2::Consume(&a, piece, words.data(), numbers.data()) || !RE2::Consume(&b, piece, &words[1], &numbers[1]) ||
-        words[0] != words[1] || numbers[0].empty() != numbers[1].empty() || (words[0].empty() && numbers[0].empty()) ||
+    if (!RE2::Consume(&a, piece, words.data(), numbers.data()) ||
+        !RE2::Consume(&b, piece, &words[1], &numbers[1]) || words[0] != words[1] ||
+        numbers[0].empty() != numbers[1].empty() || (words[0].empty() && numbers[0].empty()) ||
         (numbers[0] != numbers[1] && std::stoi(numbers[1]) - std::stoi(numbers[0]) != pages_apart))
       return false;
   }
@@ -41,7 +46,8 @@ bool is_same_but_for_page(const std::string& first, const std::string& second, i
 }
 
 bool are_line_numbers(const std::string& text) {
-  return text.find_first_not_of("0123456789 ") == std::string::npos && text.find(' ') != std::string::npos;
+  return text.find_first_not_of("0123456789 ") == std::string::npos &&
+         text.find(' ') != std::string::npos;
 }
 
 double size_class(const Block& heading) { return std::round(heading.type_size * 2) / 2; }
@@ -54,16 +60,19 @@ Block* first_of_body(std::vector<Block>& blocks) {
 Block* last_table_of(Page& page) {
   for (auto block = page.blocks.rbegin(); block != page.blocks.rend(); ++block) {
     if (block->is_furniture || block->kind == BlockKind::footnote) continue;
-    const bool is_at_foot = !block->regions.empty() && block->regions[0].box.bottom > 0.7 * page.height;
+    const bool is_at_foot =
+        !block->regions.empty() && block->regions[0].box.bottom > 0.7 * page.height;
     return block->kind == BlockKind::table && is_at_foot ? &*block : nullptr;
   }
   return nullptr;
 }
 
 // How many of its first rows repeat those of `before`.
-std::size_t repeated_rows(const Grid& before, const Grid& after, std::size_t rows, std::size_t columns) {
+std::size_t repeated_rows(const Grid& before, const Grid& after, std::size_t rows,
+                          std::size_t columns) {
   for (std::size_t at = 0; at < rows * columns; ++at) {
-    if (before.at(at / columns, at % columns).text != after.at(at / columns, at % columns).text) return at / columns;
+    if (before.at(at / columns, at % columns).text != after.at(at / columns, at % columns).text)
+      return at / columns;
   }
   return rows;
 }
@@ -72,19 +81,25 @@ std::size_t repeated_rows(const Grid& before, const Grid& after, std::size_t row
 bool append_table(Block& block, Block& next) {
   Table& table = block.table;
   Table& more = next.table;
-  if (next.kind != BlockKind::table || more.columns != table.columns || !next.captions.empty() || next.regions.empty() ||
+  if (next.kind != BlockKind::table || more.columns != table.columns || !next.captions.empty() ||
+      next.regions.empty() ||
       std::abs(next.regions[0].box.width() / block.regions[0].box.width() - 1) > 0.2 ||
       (table.rows + more.rows) * table.columns > limits::kTableCells)
     return false;
   const Grid before(table);
   const Grid after(more);
-  const std::size_t repeated = repeated_rows(before, after, std::min({table.rows - 1, more.rows, std::size_t{3}}), table.columns);
+  const std::size_t repeated = repeated_rows(
+      before, after, std::min({table.rows - 1, more.rows, std::size_t{3}}), table.columns);
   for (std::size_t column = 0; column < table.columns && repeated == 0; ++column) {
     const std::string& top = after.at(0, column).text;
     // Words above a column of figures are another header.
-    if (is_figure(before.at(table.rows - 1, column).text) && has_letter(top) && !is_figure(top) && top.size() > 3) return false;
+    if (is_figure(before.at(table.rows - 1, column).text) && has_letter(top) && !is_figure(top) &&
+        top.size() > 3)
+      return false;
   }
-  if (std::ranges::any_of(more.cells, [&](const Cell& cell) { return cell.row < repeated && cell.row + cell.row_span > repeated; }))
+  if (std::ranges::any_of(more.cells, [&](const Cell& cell) {
+        return cell.row < repeated && cell.row + cell.row_span > repeated;
+      }))
     return false;
   for (Cell& cell : more.cells) {
     if (cell.row < repeated) continue;
@@ -101,7 +116,8 @@ bool append_table(Block& block, Block& next) {
 
 void PageJoiner::add(Page page) {
   for (const Block& block : page.blocks) {
-    if (is_at_edge(block, page)) edges_.push_back({page.report.number, text_of(block), block.regions[0].box});
+    if (is_at_edge(block, page))
+      edges_.push_back({page.report.number, text_of(block), block.regions[0].box});
     if (block.kind != BlockKind::heading || block.type_size == 0) continue;
     int& least = heading_sizes_[size_class(block)];
     const int depth = numbering_depth(block.text);
@@ -125,7 +141,8 @@ bool PageJoiner::repeats(const Edge& edge) const {
 
 void PageJoiner::settle_margins(Page& page) const {
   // A page that has nothing else repeats as a whole.
-  const bool has_body = std::ranges::any_of(page.blocks, [&](const Block& block) { return !is_at_edge(block, page); });
+  const bool has_body = std::ranges::any_of(
+      page.blocks, [&](const Block& block) { return !is_at_edge(block, page); });
   for (Block& block : page.blocks) {
     if (!block.is_furniture && !is_at_edge(block, page)) continue;
     const Box box = block.regions.empty() ? Box() : block.regions[0].box;
@@ -133,7 +150,8 @@ void PageJoiner::settle_margins(Page& page) const {
     if (block.is_furniture && (is_page_number(text) || are_line_numbers(text))) continue;
     const bool is_running = has_body && repeats({page.report.number, text, box});
     if (is_running) {
-      block = {box.top < page.height / 2 ? BlockKind::page_header : BlockKind::page_footer, text, block.regions, true};
+      block = {box.top < page.height / 2 ? BlockKind::page_header : BlockKind::page_footer, text,
+               block.regions, true};
     } else if (block.is_furniture) {
       block.is_furniture = false;
       block.kind = BlockKind::text;
@@ -142,16 +160,22 @@ void PageJoiner::settle_margins(Page& page) const {
 }
 
 void PageJoiner::settle_headings(Page& page) {
-  const auto is_open = [](const Block& block) { return block.kind == BlockKind::heading && block.type_size > 0; };
+  const auto is_open = [](const Block& block) {
+    return block.kind == BlockKind::heading && block.type_size > 0;
+  };
   Block* first = first_of_body(page.blocks);
-  if (std::exchange(is_at_start_, false) && page.report.number == 1 && first != nullptr && is_open(*first) &&
-      numbering_depth(first->text) == 0 && size_class(*first) == heading_sizes_.begin()->first) {
+  if (std::exchange(is_at_start_, false) && page.report.number == 1 && first != nullptr &&
+      is_open(*first) && numbering_depth(first->text) == 0 &&
+      size_class(*first) == heading_sizes_.begin()->first) {
     std::size_t others = 0;
     std::size_t alike = 0;
     for (const Page& near : waiting_) {
       for (const Block& block : near.blocks) {
         others += is_open(block) && &block != first ? 1 : 0;
-        alike += is_open(block) && size_class(block) == size_class(*first) && numbering_depth(block.text) == 0 ? 1 : 0;
+        alike += is_open(block) && size_class(block) == size_class(*first) &&
+                         numbering_depth(block.text) == 0
+                     ? 1
+                     : 0;
       }
     }
     if (others > 0 && alike == 1) {
@@ -160,8 +184,14 @@ void PageJoiner::settle_headings(Page& page) {
     }
   }
   // Larger headings without numbers stand above those with.
-  const auto numbered = std::ranges::find_if(heading_sizes_, [](const auto& size) { return size.second > 0; });
-  const int above = numbered == heading_sizes_.end() ? 0 : std::max(static_cast<int>(std::distance(heading_sizes_.begin(), numbered)) + 1 - numbered->second, 0);
+  const auto numbered =
+      std::ranges::find_if(heading_sizes_, [](const auto& size) { return size.second > 0; });
+  const int above =
+      numbered == heading_sizes_.end()
+          ? 0
+          : std::max(static_cast<int>(std::distance(heading_sizes_.begin(), numbered)) + 1 -
+                         numbered->second,
+                     0);
   for (Block& block : page.blocks) {
     if (!is_open(block)) continue;
     int level = 0;
@@ -180,7 +210,8 @@ void PageJoiner::settle_next() {
   waiting_.pop_front();
   std::erase_if(edges_, [&](const Edge& edge) { return edge.page <= page.report.number - kReach; });
   Block* first = first_of_body(page.blocks);
-  const bool goes_on = !settled_.empty() && first != nullptr && page.report.number == settled_.back().report.number + 1 &&
+  const bool goes_on = !settled_.empty() && first != nullptr &&
+                       page.report.number == settled_.back().report.number + 1 &&
                        append_table(*last_table_of(settled_.front()), *first);
   if (goes_on) page.blocks.erase(page.blocks.begin() + (first - page.blocks.data()));
   if (!goes_on || first_of_body(page.blocks) != nullptr) {

@@ -32,8 +32,8 @@ class PageJoiner {
 
   std::function<void(Page)> take_;
   std::deque<Page> waiting_;
-  std::vector<Page> settled_;  // The first has a table that may go on.
-  std::deque<Edge> edges_;     // Of the last few pages.
+  std::vector<Page> settled_;                            // The first has a table that may go on.
+  std::deque<Edge> edges_;                               // Of the last few pages.
   std::map<double, int, std::greater<>> heading_sizes_;  // With the least depth of their numbering.
   bool is_at_start_ = true;
 };

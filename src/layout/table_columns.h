@@ -15,7 +15,7 @@ std::vector<Divide> divides_of(const Evidence& page, const std::vector<Band>& ba
                                const Borders& borders);
 
 /// A band's words by their columns. Words that run across a divide make a slot that spans it.
-std::vector<Slot> slots_of(const Evidence& page, const Band& band, const std::vector<Divide>& divides,
-                           const Borders& borders);
+std::vector<Slot> slots_of(const Evidence& page, const Band& band,
+                           const std::vector<Divide>& divides, const Borders& borders);
 
 }  // namespace hushpage::layout

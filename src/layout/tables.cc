@@ -19,7 +19,8 @@ bool are_contents(const Evidence& page, std::span<const Band> bands) {
     const auto titles = std::ranges::count_if(band.fragments, [&](const Fragment& fragment) {
       return fragment.box.width() > 3 * fragment.size;
     });
-    if (!is_page_number(number) || page.words[words.back()].box.right < bands.back().box.right - 3 * band.size) {
+    if (!is_page_number(number) ||
+        page.words[words.back()].box.right < bands.back().box.right - 3 * band.size) {
       if (band.fragments.size() > 1 && entries == 0) return false;  // A table's header.
       continue;
     }

@@ -32,7 +32,8 @@ struct AlignedRun {
 AlignedRun aligned_run_at(const Evidence& page, std::span<const Band> bands);
 
 /// The table that some words make between their borders, which may be none.
-std::optional<Block> table_in(const Evidence& page, const Fragments& fragments, const Borders& borders);
+std::optional<Block> table_in(const Evidence& page, const Fragments& fragments,
+                              const Borders& borders);
 
 /// Titles with their pages' numbers. Those are lines, and no table.
 bool are_contents(const Evidence& page, std::span<const Band> bands);

@@ -46,7 +46,9 @@ bool is_sound(const std::vector<Slot>& slots) {
 
 std::vector<Block> take_tagged_tables(const Evidence& page, WordIds& words) {
   const auto table_of_word = [&](std::size_t id) {
-    return page.words[id].tag == kNoIndex || page.tags.empty() ? kNoIndex : page.tags[page.words[id].tag].table;
+    return page.words[id].tag == kNoIndex || page.tags.empty()
+               ? kNoIndex
+               : page.tags[page.words[id].tag].table;
   };
   std::map<int, WordIds> by_tag;
   for (const std::size_t id : words) {
@@ -56,8 +58,9 @@ std::vector<Block> take_tagged_tables(const Evidence& page, WordIds& words) {
   for (std::size_t i = 0; i < page.tags.size(); ++i) {
     const Tag& tag = page.tags[i];
     if (tag.table == kNoIndex) continue;
-    by_table[tag.table].push_back({{.row = tag.row, .row_span = tag.row_span, .column_span = tag.column_span},
-                                   fragments_of(page, by_tag[static_cast<int>(i)])});
+    by_table[tag.table].push_back(
+        {{.row = tag.row, .row_span = tag.row_span, .column_span = tag.column_span},
+         fragments_of(page, by_tag[static_cast<int>(i)])});
   }
   std::vector<Block> tables;
   for (auto& table : by_table) {

@@ -44,8 +44,10 @@ TypeStyle body_style(const Evidence& page, const WordIds& words) {
   std::erase_if(prose, [](const Fragment& fragment) { return !is_prose(fragment); });
   WordIds body = words_of(prose);
   if (body.size() < kFewestWords) body = words;
-  const auto bold = std::ranges::count_if(body, [&](std::size_t id) { return page.words[id].is_bold; });
-  return {size_of(page, body), typical_word(page, body).face, 3 * bold > 2 * std::ssize(body) && body.size() >= kFewestWords};
+  const auto bold =
+      std::ranges::count_if(body, [&](std::size_t id) { return page.words[id].is_bold; });
+  return {size_of(page, body), typical_word(page, body).face,
+          3 * bold > 2 * std::ssize(body) && body.size() >= kFewestWords};
 }
 
 }  // namespace hushpage::layout

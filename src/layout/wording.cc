@@ -18,8 +18,9 @@ bool has(std::string_view text, const RE2& pattern) {
 }  // namespace
 
 bool is_list_marker(std::string_view word) {
-  static const RE2 marker(R"([-*•·∙●○◦▪■□‣⁃–—»➢⮚➤►▶❖◆✓✔☐☑☒]|\p{Nd}{3}\.|)"
-                          R"(\(?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
+  static const RE2 marker(
+      R"([-*•·∙●○◦▪■□‣⁃–—»➢⮚➤►▶❖◆✓✔☐☑☒]|\p{Nd}{3}\.|)"
+      R"(\(?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\)|\[\d{1,3}\])");
   return word.size() <= 8 && is(word, marker);
 }
 
@@ -44,7 +45,8 @@ bool is_page_number(std::string_view text) {
 int numbering_depth(std::string_view heading) {
   static const RE2 numbered(R"(^((?:\d{1,2}|[A-Z]\.\d{1,2})(?:\.\d{1,2})*|[IVX]{1,4}\.)\.? +\pL)");
   std::string number;
-  if (!RE2::PartialMatch(re2::StringPiece(heading.data(), heading.size()), numbered, &number)) return 0;
+  if (!RE2::PartialMatch(re2::StringPiece(heading.data(), heading.size()), numbered, &number))
+    return 0;
   return 1 + static_cast<int>(std::count(number.begin(), number.end() - 1, '.'));
 }
 

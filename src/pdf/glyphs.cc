@@ -36,9 +36,11 @@ Typeface typeface_of(const std::string& name, int flags) {
   constexpr int kItalicFlag = 64;
   static const RE2 italic("(?i:italic|oblique)|[a-z-]It(?:al)?$|(?:CM|SF)(?:BX)?(?:TI|SL)[0-9]");
   // The flag for a fixed pitch is set on many other fonts.
-  static const RE2 fixed("(?i:courier|consolas|menlo|monaco|typewriter|console)|Mono(?:[^t]|$)|MonL|"
-                         "(?:CM|SF)TT[0-9]");
-  static const RE2 mathematical("(?i:math)|CM(?:MI|SY|EX)B?[0-9]|MS[AB]M|MTMI|MTSY|(?:tx|px)(?:mi|sy|ex)");
+  static const RE2 fixed(
+      "(?i:courier|consolas|menlo|monaco|typewriter|console)|Mono(?:[^t]|$)|MonL|"
+      "(?:CM|SF)TT[0-9]");
+  static const RE2 mathematical(
+      "(?i:math)|CM(?:MI|SY|EX)B?[0-9]|MS[AB]M|MTMI|MTSY|(?:tx|px)(?:mi|sy|ex)");
   return {.is_italic = (flags & kItalicFlag) != 0 || RE2::PartialMatch(name, italic),
           .is_fixed_pitch = RE2::PartialMatch(name, fixed),
           .is_mathematical = RE2::PartialMatch(name, mathematical)};
@@ -46,7 +48,8 @@ Typeface typeface_of(const std::string& name, int flags) {
 
 class GlyphReader {
  public:
-  GlyphReader(const PdfiumLock& pdfium, void* page, const PageObjects& objects, const PageTags& tags)
+  GlyphReader(const PdfiumLock& pdfium, void* page, const PageObjects& objects,
+              const PageTags& tags)
       : pdfium_(pdfium),
         text_(pdfium->FPDFText_LoadPage(page), pdfium->FPDFText_ClosePage),
         to_display_(objects.to_display),

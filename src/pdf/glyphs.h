@@ -10,12 +10,12 @@ namespace hushpage::pdf {
 
 /// The text of a loaded page.
 struct PageText {
-  std::vector<Glyph> glyphs;   ///< Those on the page. Each is `shown` unless it is `unpainted`.
-  std::vector<void*> owners;   ///< Each glyph's object.
+  std::vector<Glyph> glyphs;  ///< Those on the page. Each is `shown` unless it is `unpainted`.
+  std::vector<void*> owners;  ///< Each glyph's object.
 };
 
 /// `extent` is the page as displayed.
 PageText read_text(const PdfiumLock& pdfium, void* page, const PageObjects& objects,
- const PageTags& tags, const Box& extent);
+                   const PageTags& tags, const Box& extent);
 
 }  // namespace hushpage::pdf

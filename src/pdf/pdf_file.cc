@@ -152,7 +152,8 @@ class PdfFile final : public PageSource {
         [&] { return draw_page(pdfium, page.get(), nullptr, size.first, size.second); }, result);
     TextLayer& layer = result.layer;
     layer.drawings = std::move(objects.drawings);
-    for (const Box& box : annotations.pictures) layer.drawings.push_back({Drawing::Kind::shape, box});
+    for (const Box& box : annotations.pictures)
+      layer.drawings.push_back({Drawing::Kind::shape, box});
     layer.check_boxes = annotations.check_boxes;
     layer.tags = std::move(tags.tags);
     mark_glyphs(annotations, layer);

@@ -109,14 +109,16 @@ struct Pdfium {
   HUSHPAGE_PDFIUM(std::size_t, FPDFAnnot_CountAttachmentPoints, void*);
   HUSHPAGE_PDFIUM(int, FPDFAnnot_GetAttachmentPoints, void*, std::size_t, float*);
   HUSHPAGE_PDFIUM(int, FPDFAnnot_GetFormFieldType, void*, void*);
-  HUSHPAGE_PDFIUM(unsigned long, FPDFAnnot_GetStringValue, void*, const char*, void*, unsigned long);
+  HUSHPAGE_PDFIUM(unsigned long, FPDFAnnot_GetStringValue, void*, const char*, void*,
+                  unsigned long);
   HUSHPAGE_PDFIUM(void*, FPDFAnnot_GetLink, void*);
   HUSHPAGE_PDFIUM(void*, FPDFLink_GetAction, void*);
   HUSHPAGE_PDFIUM(unsigned long, FPDFAction_GetURIPath, void*, void*, void*, unsigned long);
   HUSHPAGE_PDFIUM(int, FPDFPageObj_GetBounds, void*, float*, float*, float*, float*);
   HUSHPAGE_PDFIUM(int, FPDFPageObj_GetMatrix, void*, float*);
   HUSHPAGE_PDFIUM(int, FPDFPageObj_GetFillColor, void*, unsigned*, unsigned*, unsigned*, unsigned*);
-  HUSHPAGE_PDFIUM(int, FPDFPageObj_GetStrokeColor, void*, unsigned*, unsigned*, unsigned*, unsigned*);
+  HUSHPAGE_PDFIUM(int, FPDFPageObj_GetStrokeColor, void*, unsigned*, unsigned*, unsigned*,
+                  unsigned*);
   HUSHPAGE_PDFIUM(int, FPDFPageObj_GetStrokeWidth, void*, float*);
   HUSHPAGE_PDFIUM(int, FPDFPageObj_GetMarkedContentID, void*);
   HUSHPAGE_PDFIUM(void*, FPDFPageObj_GetClipPath, void*);

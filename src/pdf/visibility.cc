@@ -116,8 +116,8 @@ void lift_glyphs(const std::vector<Glyph>& glyphs, const Image& ground, PageImag
 
 }  // namespace
 
-void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText text, const std::function<Image()>& draw,
-                  PageImage& page) {
+void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText text,
+                  const std::function<Image()>& draw, PageImage& page) {
   if (std::ranges::count(text.glyphs, Visibility::shown, &Glyph::visibility) > 0) {
     const auto draw_only = [&](const auto& is_wanted) {
       for (const TextObject& each : objects.texts)
@@ -135,7 +135,8 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
             overlaid.contains(text.owners[i]) != takes_overlaid)
           continue;
         const Box ink = to_pixels.bounds(glyph.ink);
-        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : !leaves_trace(ink, with, ground))
+        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground)
+                             : !leaves_trace(ink, with, ground))
           glyph.visibility = way_of_hiding(ink, ground);
       }
     };

@@ -59,18 +59,24 @@ void note_evidence(const Evidence& evidence, Page& page) {
 }
 
 BlockReading reading_of(const Block& block, const Evidence& evidence, const std::string& reader) {
-  static constexpr std::array kDoubts = {"", "formula", "code", "table_layout", "poor_ocr", "unread_writing"};
+  static constexpr std::array kDoubts = {"",         "formula",       "code", "table_layout",
+                                         "poor_ocr", "unread_writing"};
   bool is_scanned = false;
   const std::span one(&block, 1);
   for_each_block(one, [&](const Block& part) {
-    for (const std::size_t id : layout::words_in(part)) is_scanned |= evidence.words[id].origin == evidence::Origin::ocr;
+    for (const std::size_t id : layout::words_in(part))
+      is_scanned |= evidence.words[id].origin == evidence::Origin::ocr;
   });
   const bool is_auto = reader == kAutoReader;
   std::string reason = kDoubts.at(static_cast<std::size_t>(block.doubt));
   if (reason.empty())
-    reason = block.is_from_model ? (is_auto ? "unread_page" : "asked_for") : is_scanned ? "no_text_layer" : "sound_text_layer";
+    reason = block.is_from_model ? (is_auto ? "unread_page" : "asked_for")
+             : is_scanned        ? "no_text_layer"
+                                 : "sound_text_layer";
   return {std::string(label_of(block.kind)),
-          block.is_from_model ? (is_auto ? kDefaultReader : reader) : is_scanned ? "ocr" : "text_layer",
+          block.is_from_model ? (is_auto ? kDefaultReader : reader)
+          : is_scanned        ? "ocr"
+                              : "text_layer",
           reason, layout::extent_of(block).value_or(Box())};
 }
 
@@ -134,7 +140,8 @@ void check_reading(const Reader& reader, const PageTask& task, const Evidence& e
 
 void account_for(const Evidence& evidence, const std::vector<Box>& vouched, Page& page) {
   note_evidence(evidence, page);
-  for (const Block& block : page.blocks) page.check.blocks.push_back(reading_of(block, evidence, page.check.reader));
+  for (const Block& block : page.blocks)
+    page.check.blocks.push_back(reading_of(block, evidence, page.check.reader));
   const bool has_unread = note_unread(evidence, vouched, page) > kLongestUnreadWriting;
   PageReport& report = page.report;
   if (has_unread && report.status == PageStatus::complete) {

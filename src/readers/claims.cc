@@ -102,7 +102,9 @@ class Claimer {
       const auto end = std::find_if(first, loose.end(), [&](std::size_t id) {
         const PageWord& word = page_.words[id];
         // A box may be a line or two short. Words further off have a place of their own.
-        if (claim.box && !claim.box->padded(3 * word.size, 2 * word.size).contains(word.box.centre())) return true;
+        if (claim.box &&
+            !claim.box->padded(3 * word.size, 2 * word.size).contains(word.box.centre()))
+          return true;
         return ++used[word_keys_[id]] > lacking.count(word_keys_[id]);
       });
       if (static_cast<std::size_t>(end - first) < shortest) {

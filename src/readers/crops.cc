@@ -40,7 +40,8 @@ bool is_latin(const Evidence& evidence) {
 
 Doubt doubt_of(const Block& block, const Evidence& evidence) {
   const layout::WordIds words = layout::words_in(block);
-  if (block.doubt != Doubt::none || words.empty() || block.kind == BlockKind::picture) return block.doubt;
+  if (block.doubt != Doubt::none || words.empty() || block.kind == BlockKind::picture)
+    return block.doubt;
   std::size_t scanned = 0;
   std::size_t unsure = 0;
   for (const std::size_t id : words) {
@@ -48,12 +49,15 @@ Doubt doubt_of(const Block& block, const Evidence& evidence) {
     unsure += evidence.words[id].confidence < 0.8 ? 1 : 0;
   }
   if (scanned == 0 || block.kind != BlockKind::table) return Doubt::none;
-  return 10 * unsure > words.size() || unread_length(evidence, block.regions[0].box) > 3 ? Doubt::poor_ocr : Doubt::none;
+  return 10 * unsure > words.size() || unread_length(evidence, block.regions[0].box) > 3
+             ? Doubt::poor_ocr
+             : Doubt::none;
 }
 
 std::string text_of(const Page& page) { return std::string(trim(write_text({"", {page}}))); }
 
-// The model writes a space around every token. One is needed only after a command, and within \text.
+// The model writes a space around every token. One is needed only after a command, and within
+// \text.
 std::string tidy_latex(std::string latex) {
   static const RE2 location("<loc_\\d+>");
   static const RE2 before_text(R"((\\(?:text|mbox)\w*) \{)");
@@ -83,7 +87,9 @@ bool agrees(const std::string& printed, const std::string& read, bool is_sound) 
   int wrong_digits = 0;
   for (char digit = '0'; digit <= '9'; ++digit) wrong_digits += std::abs(left[digit]);
   constexpr std::size_t kMarkupPerLetter = 12;
-  return !read.empty() && 10 * found >= (is_sound ? 9 : 6) * all && (!is_sound || (wrong_digits == 0 && (open_brackets(printed) != 0 || open_brackets(read) == 0))) &&
+  return !read.empty() && 10 * found >= (is_sound ? 9 : 6) * all &&
+         (!is_sound ||
+          (wrong_digits == 0 && (open_brackets(printed) != 0 || open_brackets(read) == 0))) &&
          read.size() < kMarkupPerLetter * printed.size() + 40;
 }
 
@@ -100,7 +106,8 @@ bool take_display(const Crop& crop, const Evidence& evidence, Block& block) {
     printed.resize(printed.size() - tag.size());
   }
   const bool is_sound = std::ranges::all_of(layout::words_in(block), [&](std::size_t id) {
-    return evidence.words[id].is_sound() && evidence.words[id].origin == evidence::Origin::text_layer;
+    return evidence.words[id].is_sound() &&
+           evidence.words[id].origin == evidence::Origin::text_layer;
   });
   if (!agrees(printed, text, is_sound)) return false;
   block.kind = is_formula ? BlockKind::formula : BlockKind::code;
@@ -115,7 +122,10 @@ bool take_writing(const Crop& crop, const Evidence& evidence, Page& page) {
   const double room = kLettersPerEm * unread_length(evidence, crop.box);
   const auto letters = static_cast<double>(count_code_points(text));
   if (letters < room / 3 || letters > 1.5 * room) return false;
-  layout::insert_in_order(page.blocks, {.text = text, .regions = {{page.report.number, crop.box}}, .doubt = crop.doubt, .is_from_model = true});
+  layout::insert_in_order(page.blocks, {.text = text,
+                                        .regions = {{page.report.number, crop.box}},
+                                        .doubt = crop.doubt,
+                                        .is_from_model = true});
   return true;
 }
 
@@ -123,10 +133,12 @@ bool take_writing(const Crop& crop, const Evidence& evidence, Page& page) {
 Box without_number(const Block& block, const Evidence& evidence) {
   static const RE2 number(R"(\((?:[A-Z]\.)?\d+(?:\.\d+)*[a-z]?\))");
   layout::WordIds words = layout::words_in(block);
-  if (words.size() > 1 && RE2::FullMatch(evidence.words[words.back()].text, number)) words.pop_back();
+  if (words.size() > 1 && RE2::FullMatch(evidence.words[words.back()].text, number))
+    words.pop_back();
   Box box = evidence.words[words[0]].box;
   for (const std::size_t id : words)
-    box = box.joined(bounds_of(evidence.frame.from_page(evidence.words[id].outline))).joined(evidence.words[id].box);
+    box = box.joined(bounds_of(evidence.frame.from_page(evidence.words[id].outline)))
+              .joined(evidence.words[id].box);
   return box;
 }
 
@@ -134,9 +146,10 @@ Box without_number(const Block& block, const Evidence& evidence) {
 
 PageTask Crop::task() {
   constexpr std::size_t kSpareTokens = 150;
-  const char* prompt = doubt == Doubt::formula ? "formula"
-                       : doubt == Doubt::code ? "code"
-                       : doubt == Doubt::unread_writing ? "page" : "table";
+  const char* prompt = doubt == Doubt::formula          ? "formula"
+                       : doubt == Doubt::code           ? "code"
+                       : doubt == Doubt::unread_writing ? "page"
+                                                        : "table";
   std::size_t tokens = 3 * write_text({"", {expected}}).size() + kSpareTokens;
   if (doubt == Doubt::unread_writing) tokens = 1000;
   return {&pixels, &reading, &expected, {}, prompt, tokens};
@@ -145,8 +158,10 @@ PageTask Crop::task() {
 bool needs_whole_page(const Evidence& evidence) {
   constexpr double kShortestPage = 60;  // In ems.
   double read = 0;
-  for (const evidence::PageWord& word : evidence.words) read += word.is_plausible() ? word.box.width() / word.size : 0;
-  const double unread = unread_length(evidence, {0, 0, evidence.frame.width, evidence.frame.height});
+  for (const evidence::PageWord& word : evidence.words)
+    read += word.is_plausible() ? word.box.width() / word.size : 0;
+  const double unread =
+      unread_length(evidence, {0, 0, evidence.frame.width, evidence.frame.height});
   return (!evidence.ocr_problem.empty() && evidence.words.empty()) ||
          (unread > std::max(read / 2, kShortestPage) && is_latin(evidence));
 }
@@ -159,22 +174,29 @@ std::vector<Crop> crops_of(const Page& page, const Evidence& evidence) {
     const Block& block = page.blocks[i];
     const Doubt doubt = doubt_of(block, evidence);
     if (doubt == Doubt::none || (!knows_script && doubt != Doubt::formula)) continue;
-    crops.push_back({doubt == Doubt::formula ? without_number(block, evidence) : block.regions[0].box, doubt, i});
+    crops.push_back(
+        {doubt == Doubt::formula ? without_number(block, evidence) : block.regions[0].box, doubt,
+         i});
     crops.back().expected.blocks = {block};
   }
   std::vector<Box> lines;
   std::vector<double> heights;
   for (const Blot& blot : evidence.unread) {
     const auto holds = [&](const Block& block) {
-      return (block.kind == BlockKind::picture || block.kind == BlockKind::table) && block.regions[0].box.contains(blot.box.centre());
+      return (block.kind == BlockKind::picture || block.kind == BlockKind::table) &&
+             block.regions[0].box.contains(blot.box.centre());
     };
-    if (blot.kind != Blot::Kind::text || !knows_script || std::ranges::any_of(page.blocks, holds)) continue;
+    if (blot.kind != Blot::Kind::text || !knows_script || std::ranges::any_of(page.blocks, holds))
+      continue;
     lines.push_back(blot.box);
     heights.push_back(blot.box.height());
   }
   for (const Box& box : evidence::group_marks(lines, 2 * median_of(heights), median_of(heights))) {
-    const auto is_read = [&](const evidence::PageWord& word) { return box.contains(word.box.centre()); };
-    if (unread_length(evidence, box) > kShortestWriting && std::ranges::none_of(evidence.words, is_read))
+    const auto is_read = [&](const evidence::PageWord& word) {
+      return box.contains(word.box.centre());
+    };
+    if (unread_length(evidence, box) > kShortestWriting &&
+        std::ranges::none_of(evidence.words, is_read))
       crops.push_back({box, Doubt::unread_writing});
   }
   return crops;
@@ -183,7 +205,8 @@ std::vector<Crop> crops_of(const Page& page, const Evidence& evidence) {
 // A formula is read well in one tile, but a table needs a long edge of two.
 void cut_out(const Image& pixels, const Evidence& evidence, const Page& page, Crop& crop) {
   constexpr double kPixelsPerEm = 36;
-  const layout::WordIds words = crop.expected.blocks.empty() ? layout::WordIds() : layout::words_in(crop.expected.blocks[0]);
+  const layout::WordIds words =
+      crop.expected.blocks.empty() ? layout::WordIds() : layout::words_in(crop.expected.blocks[0]);
   const double em = words.empty() ? page.height / 80 : layout::size_of(evidence, words);
   const double scale = static_cast<double>(pixels.width) / evidence.frame.width;
   const PixelBox part(Affine::scale(scale, scale).bounds(crop.box.padded(em / 3, em / 5)), pixels);
@@ -192,10 +215,15 @@ void cut_out(const Image& pixels, const Evidence& evidence, const Page& page, Cr
   const double longer = std::max(box.width(), box.height());
   const bool is_small = crop.doubt == Doubt::formula && longer < 45 * em * scale;
   const auto edge = static_cast<double>(is_small ? kTile : 2 * kTile);
-  const double zoom = crop.doubt == Doubt::formula ? edge / longer : std::min(edge / longer, kPixelsPerEm / (em * scale));
-  const auto side = [&](double length) { return std::max<std::size_t>(static_cast<std::size_t>(length * zoom), 1); };
-  crop.pixels = resize_lanczos(hushpage::crop(pixels, part.left, part.top, part.width(), part.height()),
-                               side(box.width()), side(box.height()));
+  const double zoom = crop.doubt == Doubt::formula
+                          ? edge / longer
+                          : std::min(edge / longer, kPixelsPerEm / (em * scale));
+  const auto side = [&](double length) {
+    return std::max<std::size_t>(static_cast<std::size_t>(length * zoom), 1);
+  };
+  crop.pixels =
+      resize_lanczos(hushpage::crop(pixels, part.left, part.top, part.width(), part.height()),
+                     side(box.width()), side(box.height()));
   crop.reading = {page.report, crop.box.width(), crop.box.height()};
 }
 
@@ -211,8 +239,10 @@ std::vector<Box> take_readings(std::span<Crop> crops, const Evidence& evidence, 
     }
     Block& block = page.blocks[crop.block];
     block.doubt = crop.doubt;
-    block.is_from_model = is_whole && (block.kind == BlockKind::table ? take_better_table(crop.reading, evidence, block, page.check)
-                                                                      : take_display(crop, evidence, block));
+    block.is_from_model =
+        is_whole && (block.kind == BlockKind::table
+                         ? take_better_table(crop.reading, evidence, block, page.check)
+                         : take_display(crop, evidence, block));
     if (block.is_from_model) vouched.push_back(crop.box);
   }
   return vouched;

@@ -33,6 +33,7 @@ void cut_out(const Image& pixels, const evidence::Evidence& evidence, const Page
 
 /// Puts each reading in its place, if the evidence bears it out better than the page's own. Gives
 /// the places where the model read what OCR could not.
-std::vector<Box> take_readings(std::span<Crop> crops, const evidence::Evidence& evidence, Page& page);
+std::vector<Box> take_readings(std::span<Crop> crops, const evidence::Evidence& evidence,
+                               Page& page);
 
 }  // namespace hushpage

@@ -74,7 +74,8 @@ class GraniteDoclingReader final : public Reader {
       const PageTask& task = tasks[i];
       const bool is_crop = !task.crop_prompt.empty();
       requests.push_back(
-          {task.pixels, granite_docling::instruction_for(is_crop ? task.crop_prompt : options.prompt),
+          {task.pixels,
+           granite_docling::instruction_for(is_crop ? task.crop_prompt : options.prompt),
            is_crop ? task.crop_tokens : options.max_tokens, drafter_for(task, options),
            stream_text(model_.tokenizer(), task.on_text),
            is_crop ? std::max(task.pixels->width, task.pixels->height) : 0});

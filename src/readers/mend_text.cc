@@ -87,7 +87,9 @@ class Mender {
     const std::size_t room = printed.empty() ? 0 : count_code_points(printed) * 3 / 2 + kSlack;
     if (letters <= room) return true;
     const std::vector<Range>& places = printed_tokens_.places;
-    const auto box_at = [&](std::size_t token) { return page_.words[spans_in(places[token]).front().word].box; };
+    const auto box_at = [&](std::size_t token) {
+      return page_.words[spans_in(places[token]).front().word].box;
+    };
     Box place = box_;
     if (stretch.second.begin > 0 && !spans_in(places[stretch.second.begin - 1]).empty())
       place.top = box_at(stretch.second.begin - 1).top;
@@ -117,8 +119,7 @@ class Mender {
     if (!is_sound || is_latex(read)) return false;
     if (is_layer) return layer_wins(read, printed, stretch);
     // Tesseract is as sure of wrong dots in Arabic script as of right ones.
-    return !stretch.is_equal && !has_right_to_left(printed) &&
-           2 * printed.size() > read.size();
+    return !stretch.is_equal && !has_right_to_left(printed) && 2 * printed.size() > read.size();
   }
 
   void settle(const Stretch& stretch) {

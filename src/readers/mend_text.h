@@ -29,7 +29,8 @@ struct Mended {
   std::size_t unconfirmed = 0;  ///< The reader's words that were kept without the page's support.
 };
 
-/// `box` is the text's place. Words that the page lacks are taken out, unless `ink` has room for them.
+/// `box` is the text's place. Words that the page lacks are taken out, unless `ink` has room for
+/// them.
 Mended mend_text(std::string_view text, const Evidence& page, const WordIds& words, const Box& box,
                  UnreadInk& ink);
 

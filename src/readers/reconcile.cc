@@ -4,10 +4,10 @@
 #include <set>
 #include <utility>
 
-#include "layout/wording.h"
 #include "formats/writers.h"
 #include "layout/layout.h"
 #include "layout/tables.h"
+#include "layout/wording.h"
 #include "readers/claims.h"
 #include "readers/table_fit.h"
 #include "text/unicode.h"
@@ -29,9 +29,9 @@ void erase_emptied(std::vector<Block>& blocks) {
       erase_emptied(*parts);
   }
   std::erase_if(blocks, [](const Block& block) {
-    const bool stands_alone =
-        block.kind == BlockKind::picture ||
-        block.kind == BlockKind::checkbox_selected || block.kind == BlockKind::checkbox_unselected;
+    const bool stands_alone = block.kind == BlockKind::picture ||
+                              block.kind == BlockKind::checkbox_selected ||
+                              block.kind == BlockKind::checkbox_unselected;
     return !stands_alone && block.text.empty() && block.table.rows == 0 && block.fields.empty() &&
            block.children.empty() && block.captions.empty() && block.footnotes.empty();
   });
@@ -154,7 +154,8 @@ class Reconciler {
   void keep_if_it_fits(const Claim& claim) {
     std::size_t printed = 0;
     for (const std::size_t id : claim.words) printed += count_code_points(evidence_.words[id].text);
-    const bool is_short = claim.block->kind != BlockKind::picture && printed > claim.text().size() * 5 / 4 + 20;
+    const bool is_short =
+        claim.block->kind != BlockKind::picture && printed > claim.text().size() * 5 / 4 + 20;
     // LaTeX takes several letters for a sign.
     const std::size_t room = (claim.block->kind == BlockKind::formula ? 6 : 2) * printed;
     const std::size_t letters = skeleton_of(claim.text()).size();
@@ -227,12 +228,14 @@ class Reconciler {
   // A picture's labels are its own, and no table or heading.
   void give_pictures_their_labels() {
     for (Block& block : page_.blocks) {
-      if (block.kind != BlockKind::picture || block.regions.empty() || block.table.rows > 0) continue;
+      if (block.kind != BlockKind::picture || block.regions.empty() || block.table.rows > 0)
+        continue;
       const WordIds labels = layout::take_words(loose_, [&](std::size_t id) {
         return block.regions[0].box.contains(evidence_.words[id].box.centre());
       });
       if (labels.empty()) continue;
-      layout::Composition text = layout::compose(evidence_, layout::fragments_of(evidence_, labels), true);
+      layout::Composition text =
+          layout::compose(evidence_, layout::fragments_of(evidence_, labels), true);
       block.text = std::move(text.text);
       block.words = std::move(text.words);
     }

@@ -12,7 +12,8 @@ UnreadInk::UnreadInk(const evidence::Evidence& page) {
   // A picture's words are not known, but no more than would fill it.
   for (const auto& [kind, outline, box] : page.unread) {
     const bool is_line = kind == evidence::Blot::Kind::text;
-    patches_.push_back({box, is_line ? kLettersPerSquare * box.width() / box.height() + 1 : box.area() / (em * em)});
+    patches_.push_back({box, is_line ? kLettersPerSquare * box.width() / box.height() + 1
+                                     : box.area() / (em * em)});
   }
   for (const Drawing& drawing : page.drawings) {
     if (drawing.kind != Drawing::Kind::fill && drawing.box.area() < page.width * page.height / 2)

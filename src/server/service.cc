@@ -12,7 +12,8 @@ jobs::Settings Service::settings_for(jobs::Job job, const jobs::Options& asked) 
   // The server's reader is for converting, and for a request that asks for it.
   if (job != jobs::kConvert) own.set("reader", "");
   if (options.text("reader") == "model")
-    options.set("reader", started_with.text("reader", job == jobs::kConvert ? kAutoReader : kDefaultReader));
+    options.set("reader",
+                started_with.text("reader", job == jobs::kConvert ? kAutoReader : kDefaultReader));
   if (job == jobs::kExtractText && own.has("detector"))
     own.set("detector", own.all("detector").front());
   options.inherit(own);

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 from support.pages import (
     HEIGHT,
@@ -93,7 +94,7 @@ def test_pages_are_printed_before_the_last_is_read():
         for n in range(200)
     ]
     with (
-        open("log", "wb") as log,
+        Path("log").open("wb") as log,
         subprocess.Popen(
             command("convert", text_pdf("a.pdf", *pages), "--timings"),
             stdout=subprocess.PIPE,
@@ -101,6 +102,5 @@ def test_pages_are_printed_before_the_last_is_read():
         ) as process,
     ):
         assert process.stdout.read(6) == b"Line 0"
-        with open("log") as so_far:
-            assert so_far.read().count('"render"') < len(pages)
+        assert Path("log").read_text().count('"render"') < len(pages)
         process.stdout.read()

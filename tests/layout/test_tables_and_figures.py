@@ -149,7 +149,8 @@ def test_tags_tell_what_the_look_of_a_page_does_not():
         f"<</Type/StructElem/S/{kind}/P {parent} 0 R/Pg 13 0 R/K[{children}]>>"
         for kind, parent, children in elements
     ]
-    page = b"/MediaBox[0 0 200 100]/StructParents 0/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    page = b"/MediaBox[0 0 200 100]/StructParents 0/Resources<</Font<</F %s>>>>" % font
     write_pdf(
         "a.pdf",
         [(page, stream(content.encode()))],

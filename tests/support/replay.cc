@@ -1,7 +1,8 @@
 // Checks a page against a recorded reading, and prints its report and its DoclingDocument as a
 // JSON array. Further recordings answer the further passes.
 //
-// If the first is "crops", the page is laid out from its own words, and the others answer its crops.
+// If the first is "crops", the page is laid out from its own words, and the others answer its
+// crops.
 //
 //   hushpage_replay FILE PAGE PASSWORD DOCTAGS...
 
@@ -52,7 +53,8 @@ int main(int argc, char** argv) try {
   Page page{{std::stoi(argv[2])}};
   const int index = page.report.number - 1;
   const PageImage image = source->render(index, {.reads_text = true});
-  const auto evidence = evidence::gather(*source, index, image, evidence::PageOcr(""), {}, evidence::Ocr::where_written);
+  const auto evidence = evidence::gather(*source, index, image, evidence::PageOcr(""), {},
+                                         evidence::Ocr::where_written);
   const bool reads_crops = argv[4] == std::string_view(kCrops);
   const Replay replay({argv + (reads_crops ? 5 : 4), argv + argc});
   page.width = evidence.frame.width;

@@ -126,8 +126,8 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
   std::vector<DocTagsLoopGuard> guards(requests.size());
   // The tiles are dropped before the cache grows.
   for (Prompts prompts(*this, decoder, observer); const Request& request : requests) {
-    Continuation& next =
-        continuations.emplace_back(prompts.add(*request.page, request.instruction, request.long_edge));
+    Continuation& next = continuations.emplace_back(
+        prompts.add(*request.page, request.instruction, request.long_edge));
     const std::size_t room = config_.text.positions - next.prompt_length;
     next.max_tokens = request.max_tokens == 0 ? room : std::min(request.max_tokens, room);
     next.end_tokens = config_.end_tokens;
