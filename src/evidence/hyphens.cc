@@ -30,7 +30,7 @@ bool is_usual_compound(const std::string& first, const std::string& second) {
       "making|effective|intensive|sized|year|old|up)");
   static const RE2 ending(
       "ings?|ness|ers?|est|ly|ish|less|ened|ered|ages?|teen|sense|light.*|ways?");
-  return RE2::FullMatch(second, closing) ||
+  return RE2::FullMatch(second, closing) || (first == "part" && second == "time") ||
          (RE2::FullMatch(first, opening) && !RE2::FullMatch(second, ending));
 }
 
@@ -41,6 +41,7 @@ bool is_own(const std::string& first, const std::string& second,
       second.find_first_of("/@") != std::string::npos || known.contains(first + "-" + second))
     return true;
   if (known.contains(first + second)) return false;
+  if (first.size() == 1) return true;  // No word is split after one letter.
   // A typesetter breaks "face-to-face" at its hyphens, which leaves a short word or a long one.
   const std::string last = first.substr(first.rfind('-') + 1);
   const std::string next = second.substr(0, second.find('-'));

@@ -39,7 +39,7 @@ bool has_mid_tone_panel(const GreyImage& luma) {
   std::array<std::size_t, 256 / kTonesInBin> bins{};
   for (std::size_t i = 0; i < luma.bytes.size(); i += kStep) ++bins[luma.bytes[i] / kTonesInBin];
   const std::size_t all = luma.bytes.size() / kStep;
-  for (std::size_t bin = 112 / kTonesInBin; bin < 176 / kTonesInBin; ++bin) {
+  for (std::size_t bin = 72 / kTonesInBin; bin < 176 / kTonesInBin; ++bin) {
     const std::size_t peak = bins[bin] + bins[bin + 1];
     if (30 * peak > all && peak > 5 * (bins[bin - 2] + bins[bin + 3]))
       return 2 * (bins[30] + bins[31]) > all;

@@ -98,7 +98,7 @@ void part_in_stream_order(Line& line) {
         line[i].origin.x < line[i - 1].origin.x - size / 2 || is_after_drop_capital)
       line[i].starts_word = true;
     // PDFium may find a space between any two letters that are turned.
-    else if (line[i].glyph->angle != 0 && line[i].origin.x - line[i - 1].end < size / 10)
+    else if (std::abs(line[i].glyph->angle) == 90 && line[i].origin.x - line[i - 1].end < size / 10)
       line[i].starts_word = false;
   }
 }

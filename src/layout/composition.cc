@@ -23,6 +23,7 @@ bool ends_in_hyphen(std::string_view text) {
          text[text.size() - 2] != '-';
 }
 
+// As in "pre- and post-sale".
 bool is_and(std::string_view word) { return word == "and" || word == "und" || word == "oder"; }
 
 }  // namespace
@@ -44,16 +45,14 @@ void Composition::add_line(const Evidence& page, std::span<const std::size_t> li
   for (const std::size_t& id : line) {
     const bool is_first = &id == line.data();
     const PageWord* last = words.empty() ? nullptr : &page.words[words.back().word];
-    if (last == nullptr || last->is_drop_capital) {
-      // It starts the text, or ends a word.
-    } else if (is_first && ends_in_hyphen(text) && is_and(page.words[id].text)) {
-      text += ' ';  // As in "pre- and post-sale".
-    } else if (is_first && !last->owns_hyphen && is_split_by_hyphen(text, page.words[id].text)) {
+    const bool follows_hyphen =
+        last != nullptr && is_first && ends_in_hyphen(text) && !is_and(page.words[id].text);
+    if (follows_hyphen && !last->owns_hyphen && is_split_by_hyphen(text, page.words[id].text)) {
       text.pop_back();
       --words.back().place.end;
-    } else if (is_first && is_hard_break) {
+    } else if (last != nullptr && is_first && is_hard_break) {
       text += '\n';
-    } else if (!is_first || !ends_in_hyphen(text)) {
+    } else if (last != nullptr && !last->is_drop_capital && !follows_hyphen) {
       text += ' ';
     }
     add_word(page, id);

@@ -11,6 +11,7 @@
 #include "layout/figures.h"
 #include "layout/margins.h"
 #include "layout/tables.h"
+#include "layout/turned_headings.h"
 #include "layout/wording.h"
 #include "text/unicode.h"
 
@@ -169,8 +170,10 @@ std::vector<Block> lay_out(const Evidence& page, WordIds words, int number) {
 }
 
 std::vector<Block> lay_out_page(const Evidence& page, int number) {
-  const std::optional<Evidence> raised = with_capitals_raised(page);
-  return arrange(raised ? *raised : page, all_words(page), number, true);
+  std::optional<Evidence> changed = with_capitals_raised(page);
+  if (std::optional<Evidence> levelled = with_headings_levelled(changed ? *changed : page))
+    changed = std::move(levelled);
+  return arrange(changed ? *changed : page, all_words(page), number, true);
 }
 
 WordIds words_in(const Block& block) {

@@ -94,7 +94,7 @@ Fragments line_numbers(const Evidence& page, const WordIds& words) {
 
 // `gap` is to the next band.
 bool may_be_running(const Evidence& page, const Band& band, double gap, double em) {
-  const std::size_t words = words_of(band.fragments).size();
+  const WordIds words = words_of(band.fragments);
   const auto is_within = [&](double margin) {
     return band.box.bottom < margin * page.frame.height ||
            band.box.top > (1 - margin) * page.frame.height;
@@ -107,7 +107,10 @@ bool may_be_running(const Evidence& page, const Band& band, double gap, double e
   const bool is_at_both_sides =
       band.fragments.size() == 2 &&
       -band.fragments[0].box.overlap_across(band.fragments[1].box) > page.frame.width / 4;
-  if (words > 20 || band.box.height() > 2.2 * em || gap < 0.5 * em) return false;
+  const auto is_box = [&](std::size_t id) { return state_of_box(page.words[id].text).has_value(); };
+  if (words.size() > 20 || std::ranges::any_of(words, is_box) || band.box.height() > 2.2 * em ||
+      gap < 0.9 * em)
+    return false;
   // A book's margins are wider, and its running title stands beside the page's number.
   if (has_number && band.fragments.size() == 1) return is_within(2 * kMargin);
   return gap > em &&

@@ -50,6 +50,10 @@ bool are_line_numbers(const std::string& text) {
          text.find(' ') != std::string::npos;
 }
 
+bool lacks_level(const Block& block) {
+  return block.kind == BlockKind::heading && block.type_size > 0;
+}
+
 double size_class(const Block& heading) { return std::round(heading.type_size * 2) / 2; }
 
 Block* first_of_body(std::vector<Block>& blocks) {
@@ -118,7 +122,7 @@ void PageJoiner::add(Page page) {
   for (const Block& block : page.blocks) {
     if (is_at_edge(block, page))
       edges_.push_back({page.report.number, text_of(block), block.regions[0].box});
-    if (block.kind != BlockKind::heading || block.type_size == 0) continue;
+    if (!lacks_level(block)) continue;
     int& least = heading_sizes_[size_class(block)];
     const int depth = numbering_depth(block.text);
     if (depth > 0) least = least == 0 ? depth : std::min(least, depth);
@@ -159,30 +163,27 @@ void PageJoiner::settle_margins(Page& page) const {
   }
 }
 
-void PageJoiner::settle_headings(Page& page) {
-  const auto is_open = [](const Block& block) {
-    return block.kind == BlockKind::heading && block.type_size > 0;
-  };
+// The first page's first block, if no heading is larger and only numbered ones are as large.
+void PageJoiner::find_title(Page& page) {
   Block* first = first_of_body(page.blocks);
-  if (std::exchange(is_at_start_, false) && page.report.number == 1 && first != nullptr &&
-      is_open(*first) && numbering_depth(first->text) == 0 &&
-      size_class(*first) == heading_sizes_.begin()->first) {
-    std::size_t others = 0;
-    std::size_t alike = 0;
-    for (const Page& near : waiting_) {
-      for (const Block& block : near.blocks) {
-        others += is_open(block) && &block != first ? 1 : 0;
-        alike += is_open(block) && size_class(block) == size_class(*first) &&
-                         numbering_depth(block.text) == 0
-                     ? 1
-                     : 0;
-      }
-    }
-    if (others > 0 && alike == 1) {
-      first->kind = BlockKind::title;
-      if (heading_sizes_.begin()->second == 0) heading_sizes_.erase(heading_sizes_.begin());
+  if (first == nullptr || !lacks_level(*first) || numbering_depth(first->text) > 0 ||
+      size_class(*first) != heading_sizes_.begin()->first)
+    return;
+  bool has_others = false;
+  for (const Page& near : waiting_) {
+    for (const Block& block : near.blocks) {
+      if (!lacks_level(block) || &block == first) continue;
+      if (size_class(block) == size_class(*first) && numbering_depth(block.text) == 0) return;
+      has_others = true;
     }
   }
+  if (!has_others) return;
+  first->kind = BlockKind::title;
+  if (heading_sizes_.begin()->second == 0) heading_sizes_.erase(heading_sizes_.begin());
+}
+
+void PageJoiner::settle_headings(Page& page) {
+  if (page.report.number == 1) find_title(page);
   // Larger headings without numbers stand above those with.
   const auto numbered =
       std::ranges::find_if(heading_sizes_, [](const auto& size) { return size.second > 0; });
@@ -193,7 +194,7 @@ void PageJoiner::settle_headings(Page& page) {
                          numbered->second,
                      0);
   for (Block& block : page.blocks) {
-    if (!is_open(block)) continue;
+    if (!lacks_level(block)) continue;
     int level = 0;
     for (const auto& [size, depth] : heading_sizes_) {
       if (size >= size_class(block)) level = depth > 0 ? above + depth : level + 1;

@@ -27,6 +27,7 @@ class PageJoiner {
 
   bool repeats(const Edge& edge) const;
   void settle_margins(Page& page) const;
+  void find_title(Page& page);
   void settle_headings(Page& page);
   void settle_next();
 
@@ -35,7 +36,6 @@ class PageJoiner {
   std::vector<Page> settled_;                            // The first has a table that may go on.
   std::deque<Edge> edges_;                               // Of the last few pages.
   std::map<double, int, std::greater<>> heading_sizes_;  // With the least depth of their numbering.
-  bool is_at_start_ = true;
 };
 
 }  // namespace hushpage::layout

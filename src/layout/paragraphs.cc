@@ -91,6 +91,7 @@ class Column {
   bool follows_break(std::size_t line) const {
     const Line& before = lines_[line - 1];
     const double em = before.style.size;
+    if (is_split_by_hyphen(before.text, lines_[line].text)) return false;
     if (is_in_lower_case(lines_[line].text) && before.words.size() > 2 && goes_on(line))
       return false;
     const bool is_narrow = extent_.width() < 18 * em && lines_.size() < 8;
@@ -135,6 +136,13 @@ class Column {
              !has_letter_or_digit(first_word(line).text);
     if (now.style.is_bold && numbering_depth(now.text) > 0 && !goes_on(line)) return true;
     if (starts_with_raised_mark(line) && (follows_stop || follows_break(line))) return true;
+    return is_told_by_indent(first, line);
+  }
+
+  bool is_told_by_indent(std::size_t first, std::size_t line) const {
+    const Line& before = lines_[line - 1];
+    const Line& now = lines_[line];
+    const bool follows_stop = ends_sentence(before.text);
     const double indent = (now.box.left - before.box.left) / now.style.size;
     if (has_marker(first))
       return line > first + 1 ? indent < -0.8 && lines_[first].box.left < before.box.left

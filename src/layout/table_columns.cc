@@ -52,15 +52,21 @@ std::vector<Interval> finer_parts(const std::vector<Interval>& coarse,
 // The index of the word before which a fragment parts at a gutter; 0 if it runs across. A cell that
 // nearly fills its column ends only a space before the next, which still starts at its own edge.
 std::size_t parting_at(const Evidence& page, const Fragment& fragment, const Interval& gutter) {
+  double space = fragment.size;
+  for (std::size_t i = 1; i < fragment.words.size(); ++i)
+    space = std::min(space, -page.words[fragment.words[i]].box.overlap_across(
+                                page.words[fragment.words[i - 1]].box));
   for (std::size_t i = 1; i < fragment.words.size(); ++i) {
     const double from = page.words[fragment.words[i - 1]].box.right;
     const double to = page.words[fragment.words[i]].box.left;
     const double em = fragment.size;
     // The spaces that OCR gives are uneven.
     const bool is_exact = page.words[fragment.words[i]].origin == evidence::Origin::text_layer;
-    if ((is_exact && std::abs(to - gutter.to) < 0.06 * em) ||
-        (to - from > (is_exact ? 0.5 : 0.9) * em && to > gutter.from + 0.2 * em &&
-         from < gutter.to - 0.2 * em))
+    const bool is_at_edge =
+        std::abs(to - gutter.to) < 0.06 * em ||
+        (to - from > 1.25 * space && from < gutter.to && to > gutter.from - em / 2);
+    if ((is_exact && is_at_edge) || (to - from > (is_exact ? 0.5 : 0.9) * em &&
+                                     to > gutter.from + 0.2 * em && from < gutter.to - 0.2 * em))
       return i;
   }
   return 0;

@@ -44,6 +44,7 @@ class GridBuilder {
  private:
   void find_rows(const Fragments& fragments) {
     std::vector<double> ys;
+    ys.reserve(borders_.across.size());
     for (const Box& border : borders_.across) ys.push_back(border.centre().y);
     std::ranges::sort(ys);
     // A cell that spans rows may stand on the line of a border that passes it by.

@@ -189,3 +189,15 @@ def test_real_persian_digits_count_as_unread(corpus):
     text, page = checked(corpus / "bundle/persian_receipt.pdf", code=6)
     assert "بهرام صادقیان" in text
     assert sum(area["kind"] == "writing" for area in page["unread"]) >= 2
+
+
+@pytest.mark.parametrize("tone", [0.4, 0.55, 0.66])
+def test_light_text_on_a_middle_tone_is_read(tone):
+    def draw(canvas):
+        canvas.setFillGray(tone)
+        canvas.rect(20, 60, 380, 90, stroke=0, fill=1)
+        canvas.setFillGray(1)
+        write_lines(canvas, ["Bring your own gloves on Sunday."], top=175)
+
+    scanned(PROSE, draw=draw).save("a.png")
+    assert read("a.png").endswith("Bring your own gloves on Sunday.")

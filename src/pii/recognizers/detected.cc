@@ -110,6 +110,33 @@ Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
   return words;
 }
 
+bool is_no_name(const Tokens& tokens, Stretch words, float score) {
+  // A letter names nobody, and is often a key or an answer.
+  const bool is_letter = words.end == words.first + 1 && is_initial(tokens, words.first) &&
+                         !follows_title(tokens, words.first);
+  return is_letter || (score < kFaintScore && !is_in_sentence(tokens, words)) ||
+         (score < kSureScore && looks_like_no_name(tokens, words));
+}
+
+void add_detected(const Tokens& tokens, const PlainWords& plain_words, Claim claim, Stretch words,
+                  Claims& claims) {
+  const bool is_person = claim.type == TypeId::person;
+  words = tokens.trimmed(words);
+  if (!is_person && !words.empty()) words = without_label(tokens, words);
+  if (words.empty() || is_masked(tokens.place(words).in(tokens.text().cased()))) return;
+  // A country identifies nobody, so no policy takes it for a place.
+  if (claim.type == TypeId::location && tokens.phrase_end(words.first, kCountry) == words.end)
+    return;
+  claim.is_sure = claim.score >= kSureScore;
+  const bool is_sure = is_person ? is_sure_name(tokens, words, claim.score) : claim.is_sure;
+  words = whole_value(tokens, words, claim);
+  if (words.empty() || (is_person && is_no_name(tokens, words, claim.score))) return;
+  claim.place = tokens.place(words);
+  claim.is_sure =
+      is_sure && !(words.end == words.first + 1 && plain_words.has(tokens[words.first]));
+  claims.add(claim);
+}
+
 }  // namespace
 
 void find_detected(const Search& search, Claims& claims) {
@@ -118,36 +145,9 @@ void find_detected(const Search& search, Claims& claims) {
   const PlainWords plain_words(search);
   for (const Claim& detection : search.detections) {
     const Stretch span = tokens.covering(tokens.text().from_original(detection.place));
-    const auto add = [&](Stretch words) {
-      words = tokens.trimmed(words);
-      if (detection.type != TypeId::person && !words.empty()) words = without_label(tokens, words);
-      if (words.empty() || is_masked(tokens.place(words).in(tokens.text().cased()))) return;
-      // A country identifies nobody, so no policy takes it for a place.
-      if (detection.type == TypeId::location &&
-          tokens.phrase_end(words.first, kCountry) == words.end)
-        return;
-      Claim claim = detection;
-      claim.is_sure = claim.score >= kSureScore;
-      const bool is_sure_of_name =
-          claim.type == TypeId::person && is_sure_name(tokens, words, claim.score);
-      words = whole_value(tokens, words, claim);
-      if (words.empty()) return;
-      claim.place = tokens.place(words);
-      if (claim.type == TypeId::person) {
-        // A letter names nobody, and is often a key or an answer.
-        if (words.end == words.first + 1 && is_initial(tokens, words.first) &&
-            !follows_title(tokens, words.first))
-          return;
-        if (claim.score < kFaintScore && !is_in_sentence(tokens, words)) return;
-        if (claim.score < kSureScore && looks_like_no_name(tokens, words)) return;
-        claim.is_sure = is_sure_of_name;
-      }
-      if (words.end == words.first + 1 && plain_words.has(tokens[words.first]))
-        claim.is_sure = false;
-      claims.add(claim);
-    };
     tokens.for_each_part(
-        span, [&](std::size_t i) { return starts_another(tokens, i, detection.type, span); }, add);
+        span, [&](std::size_t i) { return starts_another(tokens, i, detection.type, span); },
+        [&](Stretch words) { add_detected(tokens, plain_words, detection, words, claims); });
   }
 }
 
