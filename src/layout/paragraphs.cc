@@ -91,7 +91,8 @@ class Column {
   bool follows_break(std::size_t line) const {
     const Line& before = lines_[line - 1];
     const double em = before.style.size;
-    if (is_split_by_hyphen(before.text, lines_[line].text)) return false;
+    const std::string& last = page_.words[before.words.back()].text;
+    if (last.size() > 1 && last.ends_with('-')) return false;
     if (is_in_lower_case(lines_[line].text) && before.words.size() > 2 && goes_on(line))
       return false;
     const bool is_narrow = extent_.width() < 18 * em && lines_.size() < 8;

@@ -60,13 +60,16 @@ std::optional<Evidence> with_headings_levelled(const Evidence& page) {
   std::optional<Evidence> result;
   for (const auto& [angle, words] : by_angle) {
     if (words.size() > kMostWords || by_angle.size() > kMostAngles) continue;
-    std::vector<Heading> headings = headings_at(page, words, angle);
-    std::erase_if(headings, [&](const Heading& heading) { return !cell_below(page, heading); });
-    for (const Heading& heading : headings) {
+    const std::vector<Heading> headings = headings_at(page, words, angle);
+    const auto heads_a_column = [&](const Heading& heading) {
       const auto is_beside = [&](const Heading& other) {
         return std::abs(other.foot.y - heading.foot.y) < heading.size;
       };
-      if (std::ranges::count_if(headings, is_beside) < 2) continue;
+      return std::ranges::count_if(headings, is_beside) > 1 && cell_below(page, heading);
+    };
+    // To level only some would tear their row apart.
+    if (!std::ranges::all_of(headings, heads_a_column)) continue;
+    for (const Heading& heading : headings) {
       if (!result) result = page;
       const Box cell = *cell_below(page, heading);
       const double width =

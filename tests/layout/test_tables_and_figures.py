@@ -63,7 +63,7 @@ def test_a_cell_that_fills_its_column_stays_apart_from_the_next():
     assert tables_of(drawn_pdf(draw)) == [rows]
 
 
-@pytest.mark.parametrize(("angle", "is_ruled"), [(90, True), (90, False), (45, False)])
+@pytest.mark.parametrize(("angle", "is_ruled"), [(90, True), (-90, True), (90, False), (45, False)])
 def test_headings_on_their_side_stay_in_their_table(angle, is_ruled):
     def draw(canvas):
         write_rows(canvas, ROWS[1:], [35, 135, 235], top=112, pitch=20)
@@ -71,7 +71,7 @@ def test_headings_on_their_side_stay_in_their_table(angle, is_ruled):
             canvas.grid([30, 130, 230, 330], [HEIGHT - top for top in (40, 98, 118, 138, 158)])
         for x, heading in zip((45, 145, 245), ROWS[0], strict=True):
             canvas.saveState()
-            canvas.translate(x, HEIGHT - 92)
+            canvas.translate(x, HEIGHT - (92 if angle > 0 else 44))
             canvas.rotate(angle)
             canvas.drawString(0, 0, heading)
             canvas.restoreState()

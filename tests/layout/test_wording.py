@@ -50,6 +50,7 @@ def test_a_raised_or_lowered_figure_keeps_its_value():
         ("door-", "to-door", "door-to-door"),
         ("pre-", "and post-frost", "pre- and post-frost"),
         ("rain-", "fed", "rain-fed"),
+        ("COVID-", "19", "COVID-19"),
         ("https://example.org/seed-", "list", "https://example.org/seed-list"),
     ],
 )
