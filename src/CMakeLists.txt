@@ -18,11 +18,11 @@ target_link_libraries(hushpage_core
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
 # Otherwise GCC reorders the unrolled register tile until its sums spill, which costs a tenth.
-set_source_files_properties(ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc
+set_source_files_properties(ops/cpu/attention.cc ops/cpu/convolutions.cc ops/cpu/multiply_few_rows.cc
   ops/cpu/multiply_packed.cc ops/cpu/multiply_rounded.cc PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # On Arm it also moves their loads ahead until the tile no longer fits the 32 registers.
-set_property(SOURCE ops/cpu/attention.cc ops/cpu/multiply_few_rows.cc ops/cpu/multiply_packed.cc
+set_property(SOURCE ops/cpu/attention.cc ops/cpu/convolutions.cc ops/cpu/multiply_few_rows.cc ops/cpu/multiply_packed.cc
   ops/cpu/multiply_rounded.cc ops/cpu/multiply_streamed.cc APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
@@ -42,14 +42,16 @@ if(HUSHPAGE_CORE_ONLY)
   return()
 endif()
 
-hushpage_sources(library_sources catalog codecs document evidence formats hub jobs layout pdf pii
-  readers redaction sources)
+hushpage_sources(library_sources catalog codecs document evidence formats hub jobs layout ocr pdf
+  pii readers redaction sources)
 list(TRANSFORM core_api PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM library_sources ${core_api})
 add_library(hushpage STATIC ${library_sources} capi/session.cc text/language.cc)
 hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
 hushpage_embed(hushpage catalog/checkpoints.h hushpage::built_in_adapter ${PROJECT_SOURCE_DIR}/models/hushpage-pii
   *.json *.safetensors)
+hushpage_embed(hushpage evidence/faces.h hushpage::evidence::face_model_files ${PROJECT_SOURCE_DIR}/models/yunet
+  *.safetensors)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
 target_link_libraries(hushpage

@@ -21,7 +21,7 @@ namespace HUSHPAGE_PUBLIC hushpage {
 inline constexpr const char* kAutoReader = "auto";
 
 struct ReaderOptions {
-  /// "auto", "text", "tesseract", a short name, a folder or a hub id.
+  /// "auto", "text", "ocr", "tesseract", a short name, a folder or a hub id.
   std::string reader = kAutoReader;
   int threads = 0;  ///< 0 for every CPU that the process may use.
   /// For Tesseract, such as "deu" or "fas+eng"; empty to choose among those that are installed.
@@ -33,10 +33,14 @@ struct ReaderOptions {
   bool drafts = true;  ///< Checks several guessed tokens in one step. It changes no result.
   Device device = Device::automatic;
   SharedModels models;  ///< Optional.
+  /// The OCR engine: "tesseract", "ppocr", or a folder with PP-OCR's two checkpoints. "auto" is
+  /// PP-OCR if it has been pulled, for the scripts that it knows, and otherwise Tesseract.
+  std::string ocr = "auto";
 };
 
 /// How Bina and Surya are shown an image: at its own size, or fitted into one of six canvases.
-enum class Geometry { natural, buckets };
+/// `automatic` is the second for a line or a crop, and the first for a page.
+enum class Geometry { natural, buckets, automatic };
 
 enum class PictureMode { placeholder, embedded, referenced };
 

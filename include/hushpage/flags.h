@@ -42,7 +42,7 @@ struct FlagKind {
 /// In the order of FlagReason.
 inline constexpr std::array<FlagKind, 11> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
-    {"picture", "a picture or a signature"},
+    {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
     {"language", "a language that the detector does not know", FlagWeight::doubt},
     {"covered_text", "text under an older box"},

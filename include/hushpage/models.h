@@ -16,7 +16,7 @@
 namespace HUSHPAGE_PUBLIC hushpage {
 
 inline constexpr const char* kDefaultReader = "granite-docling";
-inline constexpr const char* kDefaultTranscriber = "tesseract";
+inline constexpr const char* kDefaultTranscriber = "ocr";
 inline constexpr const char* kDefaultDetector = "hushpage-pii";
 /// It finds any label: `extract` uses it, and it joins the default detector when labels are given.
 inline constexpr const char* kDefaultExtractor = "gliner2-pii";

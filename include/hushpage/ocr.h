@@ -17,7 +17,7 @@ namespace HUSHPAGE_PUBLIC hushpage {
 
 struct OcrOptions {
   /// With several, each image is read once in each.
-  std::vector<Geometry> geometries = {Geometry::buckets};
+  std::vector<Geometry> geometries = {Geometry::automatic};
   std::size_t max_tokens = 0;  ///< 0 for the reader's own limit.
   std::string password;
 };

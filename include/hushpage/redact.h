@@ -44,6 +44,7 @@ struct RedactorOptions {
   bool hashes_placeholders = false;
   /// Phrases that go wherever they stand, as a policy's "always" do, and with a findings file too.
   std::vector<std::string> terms;
+  std::string ocr = "auto";  ///< As in ReaderOptions.
 };
 
 struct Finding {

@@ -21,7 +21,8 @@ struct Transcript {
   std::string text;
   std::vector<std::int32_t> tokens;  ///< From a neural reader, with the end token.
   std::string bucket;                ///< Such as "1024x128", if one was used.
-  std::vector<Word> words;           ///< From Tesseract.
+  std::vector<Word> words;           ///< From OCR.
+  std::string ocr_engine;            ///< "tesseract" or "ppocr", if one of them read it.
 };
 
 }  // namespace hushpage

@@ -8,6 +8,7 @@
 #include "catalog/answers.h"
 #include "codecs/image_file.h"
 #include "core/entity_reader.h"
+#include "evidence/ink.h"
 #include "models/gliner2/model.h"
 #include "ops/arithmetic_probe.h"
 #include "ops/device.h"
@@ -182,6 +183,15 @@ ModelCheck check_sample(const Checkpoint& checkpoint, Device device, const Obser
       sample_for(*reader), {.max_tokens = 120, .geometry = Geometry::buckets}, observer);
   return check_that(name, transcript.text.find(kSampleWords) != std::string::npos,
                     "it read other words");
+}
+
+bool reads_sample(const ocr::Engine& engine, const Observer& observer) {
+  constexpr double kLetter = 20;
+  std::string text;
+  for (const Word& word : engine.read(evidence::luma_of(sample_on_canvas(512, 128)),
+                                      ocr::Segmentation::page, kLetter, observer))
+    text += word.text + ' ';
+  return text.starts_with(kSampleWords);
 }
 
 std::vector<ModelCheck> run_canaries(const Checkpoint& checkpoint, Device device,

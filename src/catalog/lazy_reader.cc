@@ -4,6 +4,7 @@
 #include "base/observe.h"
 #include "catalog/checkpoints.h"
 #include "catalog/gpu_passes.h"
+#include "catalog/ocr_engines.h"
 #include "models/store.h"
 
 namespace hushpage {
@@ -36,9 +37,9 @@ const Reader& LazyReader::get(const Observer& observer) {
   if (!reader_) {
     if (options_.reader == kTextReader || options_.reader == kAutoReader)
       fail(ErrorCode::usage, "--reader ", options_.reader,
-           " lays out whole pages. Use convert, or --reader tesseract.");
+           " lays out whole pages. Use convert, or --reader ocr.");
     announce(observer, {Stage::load});
-    reader_ = options_.reader == kTesseract ? load_tesseract_reader(options_.languages)
+    reader_ = is_ocr_alone(options_.reader) ? make_ocr_reader(page_ocr_for(options_))
                                             : with_context(model_context(options_.reader),
                                                            [&] { return load_model(observer); });
   }
@@ -48,7 +49,7 @@ const Reader& LazyReader::get(const Observer& observer) {
 PageImage LazyReader::render(PageSource& source, int index, const ReadOptions& options,
                              const Observer& observer, bool reads_text) {
   announce(observer, {Stage::render});
-  if (options_.reader == kTesseract) get(observer);  // It needs no download.
+  if (is_ocr_alone(options_.reader)) get(observer);  // It needs no download.
   std::unique_lock lock(mutex_);
   Rendering first = reader_ ? reader_->rendering(options) : Rendering();
   lock.unlock();

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "catalog/checkpoints.h"
+#include "catalog/ocr_engines.h"
 #include "hub/cache.h"
 #include "hub/resolve.h"
 #include "models/store.h"
@@ -38,11 +39,14 @@ std::vector<ModelInfo> list_models() {
     models.push_back(
         {pin.name, pin.repository, pin.licence, pin.size(), hub::find_cached(pin).value_or("")});
   }
+  models.push_back(
+      {kPpOcr, kPpOcrRepositories[1], "Apache-2.0", 0, find_pulled_ppocr().value_or("")});
   return models;
 }
 
 std::filesystem::path pull_model(const std::string& name, const Observer& observer) {
   return with_context(model_context(name), [&] {
+    if (name == kPpOcr) return pull_ppocr(observer);
     const Checkpoint checkpoint = checkpoint_named(name, [&](const std::string& part) {
       return hub::resolve(part, any_needs, hub::Fetch::refresh, observer);
     });
@@ -52,6 +56,9 @@ std::filesystem::path pull_model(const std::string& name, const Observer& observ
 }
 
 Verification verify_model(const std::string& name) {
+  if (name == kPpOcr)
+    fail(ErrorCode::usage,
+         "ppocr has no receipt. To check its files, run: hushpage models pull ppocr");
   return with_context(model_context(name), [&] {
     Verification verification;
     const Checkpoint checkpoint = checkpoint_named(name, [&](const std::string& part) {

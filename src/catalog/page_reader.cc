@@ -5,6 +5,7 @@
 
 #include "base/observe.h"
 #include "base/platform.h"
+#include "catalog/ocr_engines.h"
 #include "evidence/gather.h"
 #include "formats/prose.h"
 #include "image/warp.h"
@@ -56,7 +57,7 @@ struct PageReader::Prepared {
 PageReader::PageReader(ReaderOptions options, evidence::Ocr ocr)
     : options_(std::move(options)),
       ocr_use_(ocr),
-      ocr_(options_.languages),
+      ocr_(page_ocr_for(options_)),
       reader_(of_model(options_, false)),
       region_reader_(of_model(options_, true)) {}
 
@@ -74,9 +75,9 @@ void PageReader::check(const ConvertOptions& options) const {
     fail(ErrorCode::usage, "--raw and --prompt need a model, and --reader text has none");
 }
 
-// Another prompt asks for a part of the page, and Tesseract cannot check itself.
+// Another prompt asks for a part of the page, and OCR cannot check itself.
 bool PageReader::checks(const ConvertOptions& options) const {
-  return !options.raw && options.prompt == "page" && options_.reader != kTesseract;
+  return !options.raw && options.prompt == "page" && !is_ocr_alone(options_.reader);
 }
 
 ReadOptions PageReader::reading_of(const ConvertOptions& options) const {
@@ -87,7 +88,7 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
                         Prepared& prepared) const {
   auto& [page, image, evidence] = prepared.read;
   announce(observer, {Stage::check});
-  evidence = evidence::gather(source, page.report.number - 1, image, ocr_, observer, ocr_use_);
+  evidence = evidence::gather(source, page.report.number - 1, image, *ocr_, observer, ocr_use_);
   image.layer = {};
   page.width = evidence.frame.width;
   page.height = evidence.frame.height;
@@ -128,7 +129,7 @@ Page PageReader::guess(PageSource& source, int number, const Observer& observer)
   unless_failed(expected, [&] {
     const PageImage image = source.render(number - 1, {.reads_text = true});
     expected = layout_of(
-        evidence::gather(source, number - 1, image, ocr_, observer, evidence::Ocr::if_much_text),
+        evidence::gather(source, number - 1, image, *ocr_, observer, evidence::Ocr::if_much_text),
         number);
   });
   return expected;
@@ -151,7 +152,7 @@ PageReader::Prepared PageReader::prepare(PageSource& source, int number,
     page.height = image.height;
     if (checks(options)) return gather(source, options, observer, prepared);
     const bool is_short = options.max_tokens > 0 && options.max_tokens < kFewestTokensToDraft;
-    if (options_.drafts && options_.reader != kTesseract && !is_short &&
+    if (options_.drafts && !is_ocr_alone(options_.reader) && !is_short &&
         (options.prompt == "page" || options.prompt == "table"))
       prepared.expected = guess(source, number, observer);
   });

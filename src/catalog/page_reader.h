@@ -53,7 +53,7 @@ class PageReader {
 
   ReaderOptions options_;
   evidence::Ocr ocr_use_;
-  evidence::PageOcr ocr_;
+  std::shared_ptr<const evidence::PageOcr> ocr_;
   LazyReader reader_;
   LazyReader region_reader_;  // For "auto": the same model, with fast arithmetic.
 };

@@ -13,6 +13,8 @@
 namespace hushpage::codecs {
 namespace {
 
+constexpr int kMostPadding = 16;  // Some cameras leave a few bytes before a marker.
+
 class JpegReader {
  public:
   JpegReader() {
@@ -51,7 +53,13 @@ class JpegReader {
         if (has_inks) print_inks(inks, image.at(0, y));
       }
     });
-    return as_displayed(std::move(image), geometry);
+    // Every pixel is there by now, so an error in what follows them is none of ours.
+    const auto warning = error_;
+    if (!finishes(jump_, [&] { jpeg_finish_decompress(&jpeg_); })) error_ = warning;
+    PageImage page = as_displayed(std::move(image), geometry);
+    if (error_[0] != 0)
+      page.damage = concat("part of the JPEG's image is damaged: ", error_.data());
+    return page;
   }
 
  private:
@@ -94,6 +102,12 @@ class JpegReader {
         (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
       on_error(jpeg);
     }
+    // Spare bytes within the picture mean that the decoder has lost its place.
+    auto* self = static_cast<JpegReader*>(jpeg->client_data);
+    const bool is_lost = code == JWRN_EXTRANEOUS_DATA && self->jpeg_.input_scan_number > 0 &&
+                         jpeg->err->msg_parm.i[0] > kMostPadding;
+    if (level < 0 && (is_lost || code == JWRN_BOGUS_PROGRESSION || code == JWRN_ARITH_BAD_CODE))
+      jpeg->err->format_message(jpeg, self->error_.data());
   }
 
   // A small progressive file can hold thousands of scans, each a pass over the whole image.

@@ -49,7 +49,6 @@ class TiffFile final : public PageSource {
     const double per_inch = unit == RESUNIT_CENTIMETER ? 2.54 : unit == RESUNIT_INCH ? 1 : 0;
     PageImage page = as_displayed(flatten(read_stored(orientation), rendering.ground),
                                   {orientation, x_density, y_density, per_inch});
-    // The fax decoders report a broken line, and carry on.
     if (!error_.empty()) page.damage = "part of the TIFF's image is damaged: " + error_;
     return page;
   }
@@ -90,8 +89,7 @@ class TiffFile final : public PageSource {
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * limits::kImagePixels);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-    TIFFOpenOptionsSetWarningHandlerExtR(
-        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
     tiff_.reset(TIFFClientOpenExt(
         "image", "r", this, on_read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; },
         on_seek, [](thandle_t) { return 0; },
@@ -107,6 +105,18 @@ class TiffFile final : public PageSource {
     std::vsnprintf(message.data(), message.size(), format, arguments);
     if (self(handle).error_.empty()) self(handle).error_ = message.data();
     return 1;
+  }
+
+  // The codecs warn of lost data, and carry on. Other warnings are about tags.
+  static int on_warning(TIFF* tiff, void* handle, const char* module, const char* format,
+                        va_list arguments) {
+    const std::string_view source = module != nullptr ? module : "";
+    const bool is_codec = source == "JPEGLib" || source.ends_with("Decode") ||
+                          source.find("Decode1D") != std::string_view::npos ||
+                          source.find("Decode2D") != std::string_view::npos;
+    return is_codec && !source.ends_with("PreDecode") && !source.ends_with("SetupDecode")
+               ? on_error(tiff, handle, module, format, arguments)
+               : 1;
   }
 
   static tmsize_t on_read(thandle_t handle, void* to, tmsize_t wanted) {

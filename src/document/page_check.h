@@ -42,7 +42,7 @@ struct PageCheck {
   PageStatus stop = PageStatus::complete;  ///< How the reader itself ended.
   bool is_checked = false;
   std::size_t layer_words = 0, ocr_words = 0;
-  std::string ocr_languages;
+  std::string ocr_engine, ocr_languages;
   double angle = 0;  ///< At which the text runs, clockwise.
   int extra_passes = 0;
   std::vector<Correction> corrections;

@@ -54,12 +54,19 @@ struct PageWord {
 /// Ink that is neither a word nor a rule.
 struct Blot {
   enum class Kind {
-    text,     ///< It has the shape of a line of writing.
-    picture,  ///< A drawing, a signature or a photograph.
+    text,         ///< It has the shape of a line of writing.
+    picture,      ///< A drawing, a signature or a photograph.
+    postal_code,  ///< Bars of several heights, which say where a letter goes.
   };
   Kind kind = Kind::text;
   Quad outline;
   Box box;  ///< In the frame.
+};
+
+/// Strokes of a pen, whether or not OCR made words of them.
+struct Scrawl {
+  Box box;                     ///< In the frame.
+  bool is_flourished = false;  ///< Larger and looser than handwriting that is meant to be read.
 };
 
 /// Words of the text layer that the page does not show. Their text is not kept.
@@ -78,7 +85,9 @@ struct Evidence {
   std::vector<Tag> tags;
   std::vector<Blot> unread;
   std::vector<Hidden> hidden;
-  std::string ocr_languages;  ///< Empty if the page needed no OCR.
+  std::vector<Scrawl> scrawls;
+  std::string ocr_engine;     ///< Empty if the page needed no OCR.
+  std::string ocr_languages;  ///< Tesseract's.
   std::string ocr_problem;    ///< Why OCR could not run, if it could not.
 
   /// False for a word that is turned against the rest, such as a stamp in the margin.

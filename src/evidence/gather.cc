@@ -1,11 +1,12 @@
 #include "evidence/gather.h"
 
-#include <span>
-
 #include "evidence/drawn_marks.h"
+#include "evidence/faint_ink.h"
 #include "evidence/hyphens.h"
 #include "evidence/layer_words.h"
 #include "evidence/picture_words.h"
+#include "evidence/scan.h"
+#include "evidence/scrawls.h"
 #include "hushpage/error.h"
 #include "image/warp.h"
 #include "text/unicode.h"
@@ -17,43 +18,37 @@ constexpr double kOcrDpi = 300;
 constexpr double kLetterPerEm = 0.45;
 // With fewer, the layer may be a stamp or a page number on a scan.
 constexpr std::size_t kWordsOfATextPage = 20;
+constexpr int kPalestInk = 239;
 constexpr std::size_t kMarksWorthOcr = 600;
 
-// Without the frames and tables around the layer's words, which would pass for huge letters.
-std::vector<Box> free_marks(const GreyImage& levelled, const PageImage& page,
-                            const LayerWords& layer) {
-  std::vector<Box> marks = marks_of(levelled);
-  for (const PageWord& word :
-       std::span(layer.words).first(std::min(layer.words.size(), kWordsOfATextPage))) {
-    const Box box = page.to_pixels().bounds(bounds_of(word.outline));
-    std::erase_if(marks, [&](const Box& mark) { return mark.joined(box) == mark; });
-  }
-  return marks;
-}
-
-// In pixels.
-double letter_on(const GreyImage& levelled, const PageImage& page, const LayerWords& layer,
-                 bool is_text_page) {
-  const double of_layer = kLetterPerEm * layer.median_size() * page.to_pixels().magnification();
-  const double of_ink =
-      is_text_page ? 0 : letter_of(free_marks(levelled, page, layer), extent_of(levelled));
-  const double usual = extent_of(levelled).bottom / 170;
-  return std::clamp(of_ink > 0 ? of_ink : of_layer > 0 ? of_layer : usual, 3.0, 400.0);
+// A watermark may have many words, but runs at a slant.
+bool has_body_text(const LayerWords& layer) {
+  return layer.words.size() >= kWordsOfATextPage && std::abs(std::remainder(layer.angle, 90)) < 10;
 }
 
 // The ink that the text layer does not account for.
 struct Survey {
   Survey(const PageImage& page, const LayerWords& layer)
-      : Survey(page, layer, level_paper(without_layer(page))) {}
-  Survey(const PageImage& page, const LayerWords& layer, const GreyImage& levelled)
-      : sheet(levelled, letter_on(levelled, page, layer, layer.words.size() >= kWordsOfATextPage),
-              {0, 0, page.width, page.height}, layer.angle, 1),
+      : Survey(page, layer, level_with_faint_ink(without_layer(page)),
+               kLetterPerEm * layer.median_size() * page.to_pixels().magnification()) {}
+  Survey(const PageImage& page, const LayerWords& layer, const GreyImage& levelled, double letter)
+      : sheet(levelled,
+              has_body_text(layer) ? std::clamp(letter, 3.0, 400.0) : letter_on(levelled, letter),
+              {0, 0, page.width, page.height},
+              std::abs(std::remainder(layer.angle, 90)) < 10 ? layer.angle : 0, 1),
+        marks(sheet.writing_among(sheet.ink.marks)),
         // A few marks on a born-digital page are bullets, boxes and logos.
-        shapes(shapes_of(sheet.ink.marks, sheet.letter, layer.words.empty() ? 1 : 3)),
-        is_text_page(layer.words.size() >= kWordsOfATextPage &&
-                     shapes.lines.size() < layer.words.size()) {}
+        shapes(shapes_of(marks, sheet.letter, layer.words.empty() ? 1 : 3)),
+        is_text_page(has_body_text(layer) && shapes.lines.size() < layer.words.size()) {}
+
+  // A scan may be turned against the stamp on it, and then shows no lines.
+  bool may_hold_print() const {
+    constexpr std::size_t kLettersOfAWord = 5;
+    return !shapes.lines.empty() || !stretches_of(marks, sheet.letter, kLettersOfAWord).empty();
+  }
 
   Sheet sheet;
+  std::vector<Box> marks;
   Shapes shapes;
   bool is_text_page;
 };
@@ -66,10 +61,9 @@ void read_by_ocr(const PageImage& page, const LayerWords& layer, bool is_text_pa
     if (needs_ocr(word))
       copy_box(page.pixels, page.to_pixels().bounds(bounds_of(word.outline)).padded(2, 2), pixels);
   }
-  const GreyImage levelled = level_paper(pixels.bytes.empty() ? without_layer(page) : pixels);
-  pixels = {};
-  page_ocr.read(levelled, letter_on(levelled, page, layer, is_text_page),
-                {is_text_page ? std::optional(layer.angle) : std::nullopt}, observer, evidence);
+  read_scan(pixels.bytes.empty() ? without_layer(page) : pixels, page_ocr,
+            {is_text_page ? std::optional(layer.angle) : std::nullopt, false, layer.median_size()},
+            observer, evidence);
 }
 
 void add_drawings(const std::vector<Drawing>& drawings, Evidence& evidence) {
@@ -97,10 +91,11 @@ bool is_born_digital(const PageImage& page, const LayerWords& layer) {
   const bool may_be_scan =
       pictured > 0.6 * page.width * page.height || layer.words.size() <= kMostWordsOfAStamp;
   return 5 * std::ranges::count_if(layer.words, needs_ocr) < std::ssize(layer.words) &&
-         (!may_be_scan || layer.words.size() >= kWordsOfATextPage);
+         (!may_be_scan || has_body_text(layer));
 }
 
-// A doubtful word gives way to what OCR made of the same ink.
+// A doubtful word gives way to what OCR made of the same ink. A sound one was lifted from the page
+// before OCR, so what OCR found in its place lies under it, unless that is the same word again.
 void add_layer(LayerWords layer, Evidence& evidence) {
   std::vector<PageWord> words;
   for (std::size_t i = 0; i < layer.words.size(); ++i) {
@@ -113,7 +108,10 @@ void add_layer(LayerWords layer, Evidence& evidence) {
           return read.is_plausible() && overlaps(read);
         }))
       continue;
-    std::erase_if(evidence.words, overlaps);
+    std::erase_if(evidence.words, [&](const PageWord& read) {
+      return overlaps(read) &&
+             (!word.is_sound() || skeleton_of(read.text) == skeleton_of(word.text));
+    });
     words.push_back(std::move(word));
   }
   std::ranges::move(evidence.words, std::back_inserter(words));
@@ -126,12 +124,12 @@ void read_all_ink(PageSource& source, int index, const PageImage& page, const La
                   const PageOcr& page_ocr, const Observer& observer, Ocr ocr, Evidence& evidence) {
   const bool has_doubts = std::ranges::any_of(layer.words, needs_ocr);
   const Image& rest = without_layer(page);
-  if (!has_doubts && std::ranges::min(rest.bytes) >= kInkLevel + 40) return;
+  if (!has_doubts && std::ranges::min(rest.bytes) > kPalestInk) return;
   // Without a text layer, all ink is for OCR, and a first look would only cost time.
   std::optional<Survey> seen;
   if (!layer.words.empty() || ocr == Ocr::if_much_text) seen.emplace(page, layer);
   const bool is_text_page = seen && seen->is_text_page;
-  bool is_scanned = !seen || has_doubts || !seen->shapes.lines.empty();
+  bool is_scanned = !seen || has_doubts || seen->may_hold_print();
   if (ocr == Ocr::if_much_text)
     is_scanned = seen->sheet.ink.marks.size() > std::max(kMarksWorthOcr, 2 * layer.words.size());
   try {
@@ -148,7 +146,10 @@ void read_all_ink(PageSource& source, int index, const PageImage& page, const La
     evidence.ocr_problem = error.what();
     is_scanned = false;
   }
-  if (!is_scanned) seen->sheet.describe(seen->shapes, evidence);
+  if (is_scanned) return;
+  evidence.frame = seen->sheet.frame;
+  evidence.scrawls = scrawls_on(seen->sheet, {}, layer.median_size());
+  seen->sheet.describe(seen->shapes, evidence);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/arithmetic.h"
+#include "evidence/mark_shapes.h"
 #include "evidence/pix.h"
 #include "image/warp.h"
 
@@ -316,7 +317,16 @@ Ink separate_ink(GreyImage levelled, double letter) {
   if (clear_panels(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
   if (clear_rules(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
   ink.marks = parts_of(mask);
+  ink.postal_codes = postal_codes_among(ink.marks);
+  for (const Box& code : ink.postal_codes) erase_box(code.padded(1, 1), ink);
   return ink;
+}
+
+void erase_box(const Box& box, Ink& ink) {
+  const PixelBox part(box, ink.writing);
+  for (std::size_t y = part.top; y < part.bottom && !part.empty(); ++y)
+    std::fill_n(ink.writing.at(part.left, y), part.width(), 255);
+  std::erase_if(ink.marks, [&](const Box& mark) { return part.box().joined(mark) == part.box(); });
 }
 
 double share_of_ink(const GreyImage& image, const Box& box) {

@@ -30,10 +30,14 @@ struct Ink {
   std::vector<Box> marks;  ///< Of `writing`.
   std::vector<Box> rules;
   std::vector<Box> pictures;  ///< Large areas of uneven tone.
+  std::vector<Box> postal_codes;
 };
 
 /// The page must be level, or on its side.
 Ink separate_ink(GreyImage levelled, double letter);
+
+/// Makes a box white, and forgets the marks in it.
+void erase_box(const Box& box, Ink& ink);
 
 double share_of_ink(const GreyImage& image, const Box& box);
 /// The mean width of the strokes in a box.

@@ -1,19 +1,14 @@
 #include "evidence/page_ocr.h"
 
-#include <re2/re2.h>
-
 #include "base/limits.h"
 #include "evidence/skew.h"
-
+#include "hushpage/error.h"
 #include "image/warp.h"
+#include "ocr/tesseract.h"
 #include "text/language.h"
 
 namespace hushpage::evidence {
 namespace {
-
-constexpr std::size_t kTrialLines = 4;
-constexpr std::size_t kRetriedLines = 60;
-constexpr double kCertain = 0.8;
 
 // Tesseract does best on letters of 16 to 48 pixels.
 double zoom_for(const GreyImage& image, double letter) {
@@ -22,143 +17,133 @@ double zoom_for(const GreyImage& image, double letter) {
                   std::max(std::sqrt(limits::kRenderPixels / extent_of(image).area()), 1.0));
 }
 
-std::vector<Box> widest_lines(const std::vector<Box>& marks, double letter, std::size_t most) {
-  std::vector<Box> lines = shapes_of(marks, letter, 1).lines;
-  std::ranges::stable_sort(lines, std::greater(), &Box::width);
-  lines.resize(std::min(lines.size(), most));
-  return lines;
+bool has_persian() try { return ocr::tesseract_languages().contains("fas"); } catch (const Error&) {
+  return false;  // Another engine may do without Tesseract.
 }
 
-// The part of the sheet that is worth Tesseract's time.
-Box written_part(const Sheet& sheet) {
-  Box all = sheet.ink.marks.front();
-  for (const Box& mark : sheet.ink.marks) all = all.joined(mark);
-  return all;
-}
+struct Way {
+  double angle = 0;
+  Recogniser recogniser;
+  double promise = 0;  // From a trial of a few lines.
+};
 
-// An address or a long number, of which Tesseract is unsure since no dictionary holds it.
-bool is_code(const Reading& reading) {
-  static const RE2 code(R"([A-Z]*\d[\d/-]{7,}[.,]?|[\w.+-]+@[\w.-]+,?)");
-  return reading.words.size() == 1 && RE2::FullMatch(reading.words[0].text, code);
+// Chooses a page's angle and script. A trial of a few lines is quick, but can mislead. So a way is
+// taken only once it has read most of the page, or more than the other promising ways have.
+class WayFinder {
+ public:
+  WayFinder(std::function<Sheet(double)> sheet_at, std::vector<Recogniser> recognisers,
+            const Observer& observer)
+      : sheet_at_(std::move(sheet_at)), recognisers_(std::move(recognisers)), observer_(observer) {}
+
+  /// `angles` are those that the lines may have, the likeliest first.
+  SheetReader find(const std::vector<double>& angles, bool may_be_upside_down) && {
+    constexpr double kCertain = 0.8;
+    constexpr double kHopeless = 0.45;
+    constexpr std::size_t kMostReadings = 3;
+    std::vector<Way> ways;
+    for (const double angle : angles) {
+      for (const double turn : {0, 180}) {
+        if (turn != 0 && !may_be_upside_down) continue;
+        for (const Recogniser& recogniser : recognisers_) {
+          const Way way{angle + turn, recogniser,
+                        try_lines(sheet(angle), recogniser, turn != 0, observer_)};
+          if (way.promise < kCertain) {
+            ways.push_back(way);
+          } else if (reads_most(way)) {
+            return std::move(*best_);
+          }
+        }
+      }
+    }
+    // The plainest way is always read, since a trial may have met only handwriting.
+    std::ranges::stable_sort(ways, std::greater(), [&](const Way& way) {
+      return way.promise + (is_plainest(way) ? 1 : 0);
+    });
+    for (std::size_t i = 0; i < std::min(ways.size(), kMostReadings); ++i) {
+      if ((best_ && !is_plainest(ways[i]) && ways[i].promise < kHopeless) || reads_most(ways[i]))
+        break;
+    }
+    return std::move(*best_);
+  }
+
+ private:
+  bool is_plainest(const Way& way) const {
+    return angle_between(way.angle, 0) < 45 && way.recogniser.engine == recognisers_[0].engine;
+  }
+
+  const Sheet& sheet(double angle) {
+    if (!sheet_ || angle_between(sheet_->frame.angle, angle) > 0) sheet_ = sheet_at_(angle);
+    return *sheet_;
+  }
+
+  bool reads_most(const Way& way) {
+    constexpr double kMost = 0.5;
+    constexpr double kLead = 0.1;
+    SheetReader reader(sheet(way.angle), way.recogniser, observer_);
+    if (getenv("DBG"))
+      fprintf(stderr, "way %.1f %s promise %.2f share %.2f letter %.1f\n", way.angle,
+              way.recogniser.languages.c_str(), way.promise, reader.share_read(), sheet_->letter);
+    if (!best_ || reader.share_read() > best_->share_read() + kLead) best_ = std::move(reader);
+    return best_->share_read() >= kMost;
+  }
+
+  std::function<Sheet(double)> sheet_at_;
+  std::vector<Recogniser> recognisers_;
+  const Observer& observer_;
+  std::optional<Sheet> sheet_;
+  std::optional<SheetReader> best_;
+};
+
+// That of its text, if Tesseract has it. A few misread words can look like any language.
+std::string language_of(const SheetReader& reader) {
+  constexpr std::size_t kFewestBytes = 120;
+  const std::string text = reader.text();
+  const std::string found = text.size() < kFewestBytes ? "" : hushpage::language_of(text);
+  return ocr::tesseract_languages().contains(found) ? found : "eng";
 }
 
 }  // namespace
 
-const Tesseract& PageOcr::engine(const std::string& languages) const {
+const ocr::Engine& PageOcr::tesseract(const std::string& languages) const {
   const std::lock_guard lock(mutex_);
-  return engines_.try_emplace(languages, languages).first->second;
+  std::unique_ptr<ocr::Engine>& engine = tesseracts_[languages];
+  if (!engine) engine = ocr::load_tesseract(languages);
+  return *engine;
 }
 
-std::vector<std::string> PageOcr::candidates(const Known& known) const {
-  if (!languages_.empty()) return {languages_};
-  if (!known.is_left_to_right && Tesseract::installed_languages().contains("fas"))
-    return {"eng", "fas"};
-  return {"eng"};
-}
-
-// Reading a few lines each way is quicker than Tesseract's own detection, and needs less text.
-PageOcr::Trial PageOcr::best_trial(const Sheet& sheet, const Known& known,
-                                   const Observer& observer) const {
-  const bool may_turn = !known.text_angle;
-  if (!may_turn && candidates(known).size() == 1) return {candidates(known).front()};
-  std::vector<GreyImage> lines;
-  for (Box line : widest_lines(sheet.ink.marks, sheet.letter, kTrialLines)) {
-    Affine onto;
-    line.right = std::min(line.right, line.left + 14 * line.height());
-    lines.push_back(sheet.cut_out(line, onto));
-  }
-  Trial best{candidates(known).front()};
-  for (const double turn : {0.0, 180.0}) {
-    for (const std::string& languages : candidates(known)) {
-      if (best.confidence >= kCertain || (turn != 0 && !may_turn)) return best;
-      std::vector<RecognisedWord> words;
-      for (const GreyImage& line : lines) {
-        const Box size = extent_of(line);
-        const GreyImage turned =
-            warp(line, Frame(size.right, size.bottom, turn).from_page, size.right, size.bottom);
-        std::ranges::move(engine(languages).read(turned, Segmentation::line, observer),
-                          std::back_inserter(words));
-      }
-      const double confidence = confidence_of(words);
-      if (confidence > best.confidence + (turn == 0 ? 0.03 : 0.1) &&
-          (turn == 0 || confidence > 0.55))
-        best = {languages, turn, confidence};
-    }
-  }
-  return best;
-}
-
-Reading PageOcr::read_part(const Sheet& sheet, const Box& part, const std::string& languages,
-                           Segmentation segmentation, const Observer& observer) const {
-  Affine onto;
-  const GreyImage crop = sheet.cut_out(part, onto);
-  return {engine(languages).read(crop, segmentation, observer), onto.inverse()};
-}
-
-void PageOcr::transcribe(const Sheet& sheet, std::string languages, const Known& known,
-                         const Observer& observer, Evidence& evidence) const {
-  Reading page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
-  const std::string other =
-      languages == "eng" ? candidates(known).back() : candidates(known).front();
-  if (languages_.empty() && languages == "eng") {
-    // A few misread words can look like any language.
-    constexpr std::size_t kFewestBytesForLanguage = 120;
-    std::string text;
-    for (const Word& word : page.words) text.append(word.text).append(" ");
-    if (const std::string found = language_of(text);
-        text.size() >= kFewestBytesForLanguage && found != languages &&
-        Tesseract::installed_languages().contains(found)) {
-      languages = found;
-      page = read_part(sheet, written_part(sheet), languages, Segmentation::page, observer);
-    }
-  }
-  Transcription transcription(sheet);
-  transcription.add(page, {0.5, 0.5});
-
-  // Its layout analysis passes over lone cells, and a doubtful word often reads better alone.
-  std::vector<Reading> codes;
-  for (const Box& line : widest_lines(transcription.unread(), sheet.letter, kRetriedLines)) {
-    Reading again = read_part(sheet, line, languages, Segmentation::line, observer);
-    if (confidence_of(again.words) < 0.6 && other != languages &&
-        line.width() > 3 * line.height()) {
-      Reading foreign = read_part(sheet, line, other, Segmentation::line, observer);
-      if (confidence_of(foreign.words) >= kCertain || is_code(foreign)) again = std::move(foreign);
-    }
-    transcription.add(again, {line.width() > 2 * line.height() ? 0.6 : kCertain, 0.5});
-    if (is_code(again)) codes.push_back(std::move(again));
-  }
-  for (const Reading& code : codes) transcription.add(code, {});
-  transcription.add(page, {0.5, 0});
-
-  std::ranges::move(transcription.words(), std::back_inserter(evidence.words));
-  evidence.ocr_languages = languages;
-  sheet.describe(shapes_of(transcription.unread(), sheet.letter, 2), evidence);
+std::vector<Recogniser> PageOcr::recognisers(const Known& known, const Observer& observer) const {
+  std::unique_lock lock(mutex_);
+  if (loader_) preferred_ = loader_(observer);
+  loader_ = nullptr;
+  lock.unlock();
+  const std::string first = languages_.empty() ? "eng" : languages_;
+  std::vector all = {preferred_ ? Recogniser{preferred_.get()}
+                                : Recogniser{&tesseract(first), first}};
+  if (languages_.empty() && !known.is_left_to_right && has_persian())
+    all.push_back({&tesseract("fas"), "fas"});
+  return all;
 }
 
 void PageOcr::read(const GreyImage& levelled, double letter, const Known& known,
                    const Observer& observer, Evidence& evidence) const {
-  const std::optional<double>& text_angle = known.text_angle;
   const auto sheet_at = [&](double angle) {
     return Sheet(levelled, letter, {0, 0, evidence.width, evidence.height},
                  std::remainder(angle, 360), zoom_for(levelled, letter));
   };
-  Sheet sheet = sheet_at(text_angle ? *text_angle : line_angle(marks_of(levelled), letter));
-  Trial trial = best_trial(sheet, known, observer);
-  if (!text_angle && trial.confidence < 0.55) {
-    Sheet across = sheet_at(std::abs(sheet.frame.angle) < 45 ? 90 : 0);
-    const Trial other = best_trial(across, known, observer);
-    if (other.confidence >= 0.55 || across.frame.angle == 0) {
-      trial = other;
-      sheet = std::move(across);
-    } else if (sheet.frame.angle != 0) {
-      sheet = sheet_at(0);  // Nothing says that it is askew.
-    }
+  const std::vector<Recogniser> all = recognisers(known, observer);
+  std::vector angles = {known.text_angle ? *known.text_angle
+                                         : line_angle(marks_of(levelled), letter)};
+  if (!known.text_angle) angles.push_back(std::abs(angles[0]) < 45 ? 90 : 0);
+  SheetReader reader = angles.size() == 1 && all.size() == 1
+                           ? SheetReader(sheet_at(angles[0]), all[0], observer)
+                           : WayFinder(sheet_at, all, observer).find(angles, !known.text_angle);
+  const Recogniser& other = reader.recogniser().engine == all[0].engine ? all.back() : all[0];
+  if (languages_.empty() && reader.recogniser().languages == "eng") {
+    if (const std::string found = language_of(reader); found != "eng")
+      reader =
+          SheetReader(sheet_at(reader.sheet().frame.angle), {&tesseract(found), found}, observer);
   }
-  if (trial.turn != 0) sheet = sheet_at(sheet.frame.angle + trial.turn);
-  evidence.frame = sheet.frame;
-  if (shapes_of(sheet.ink.marks, sheet.letter, 1).lines.empty())
-    return sheet.describe(shapes_of(sheet.ink.marks, sheet.letter, 2), evidence);
-  transcribe(sheet, trial.languages, known, observer, evidence);
+  reader.finish(other, known.em, evidence);
 }
 
 }  // namespace hushpage::evidence

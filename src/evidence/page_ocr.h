@@ -1,23 +1,30 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 
-#include "evidence/transcription.h"
+#include "evidence/sheet_reader.h"
 
 namespace hushpage::evidence {
 
-/// Reads pixels with Tesseract, whichever way up they are. Threads may share one.
+/// Reads pixels, whichever way up they are. Threads may share one.
 class PageOcr {
  public:
+  /// Gives the engine that reads in place of Tesseract, but for Persian. It may give none.
+  using Loader = std::function<std::shared_ptr<const ocr::Engine>(const Observer&)>;
+
   /// Such as "deu+eng"; empty to find each page's language among those installed.
-  explicit PageOcr(std::string languages) : languages_(std::move(languages)) {}
+  explicit PageOcr(std::string languages, Loader loader = {})
+      : languages_(std::move(languages)), loader_(std::move(loader)) {}
 
   /// What need not be searched for.
   struct Known {
     std::optional<double> text_angle;
     bool is_left_to_right = false;
+    double em = 0;  ///< Of the text layer, if the page has one.
   };
 
   /// Adds words, rules and unread ink to `evidence`, which comes with its size, and sets its frame.
@@ -26,23 +33,14 @@ class PageOcr {
             Evidence& evidence) const;
 
  private:
-  struct Trial {
-    std::string languages;
-    double turn = 0;
-    double confidence = 0;
-  };
-
-  const Tesseract& engine(const std::string& languages) const;
-  std::vector<std::string> candidates(const Known& known) const;
-  Trial best_trial(const Sheet& sheet, const Known& known, const Observer& observer) const;
-  Reading read_part(const Sheet& sheet, const Box& part, const std::string& languages,
-                    Segmentation segmentation, const Observer& observer) const;
-  void transcribe(const Sheet& sheet, std::string languages, const Known& known,
-                  const Observer& observer, Evidence& evidence) const;
+  const ocr::Engine& tesseract(const std::string& languages) const;
+  std::vector<Recogniser> recognisers(const Known& known, const Observer& observer) const;
 
   std::string languages_;
+  mutable Loader loader_;  // Empty once it has answered.
   mutable std::mutex mutex_;
-  mutable std::map<std::string, Tesseract> engines_;
+  mutable std::shared_ptr<const ocr::Engine> preferred_;
+  mutable std::map<std::string, std::unique_ptr<ocr::Engine>> tesseracts_;
 };
 
 }  // namespace hushpage::evidence

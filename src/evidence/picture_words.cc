@@ -64,7 +64,10 @@ void add_formula(Evidence read, const Box& box, double em, Evidence& evidence) {
 
 // False if the area stays a picture.
 bool add_reading(Evidence read, Kind kind, const Box& box, double em, Evidence& evidence) {
-  if (!read.ocr_languages.empty()) evidence.ocr_languages = read.ocr_languages;
+  if (!read.ocr_engine.empty()) {
+    evidence.ocr_engine = read.ocr_engine;
+    evidence.ocr_languages = read.ocr_languages;
+  }
   if (kind == Kind::formula) {
     add_formula(std::move(read), box, em, evidence);
     return true;

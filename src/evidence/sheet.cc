@@ -1,5 +1,6 @@
 #include "evidence/sheet.h"
 
+#include "evidence/mark_shapes.h"
 #include "image/warp.h"
 
 namespace hushpage::evidence {
@@ -35,6 +36,28 @@ Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewes
   return shapes;
 }
 
+std::vector<Box> stretches_of(const std::vector<Box>& marks, double letter,
+                              std::size_t fewest_letters) {
+  std::vector<Box> small;
+  std::ranges::copy_if(marks, std::back_inserter(small), [&](const Box& mark) {
+    return std::min(mark.width(), mark.height()) < 8 * letter &&
+           std::max(mark.width(), mark.height()) < 30 * letter;
+  });
+  std::ranges::sort(small, {}, &Box::top);
+  std::vector<Box> stretches = group_marks(small, 1.5 * letter, 1.5 * letter);
+  std::erase_if(stretches, [&](const Box& group) {
+    double letters = 0;
+    for (auto mark = std::ranges::lower_bound(small, group.top - 1, {}, &Box::top);
+         mark != small.end() && mark->top < group.bottom; ++mark) {
+      const auto [shorter, longer] = std::minmax({mark->width(), mark->height()});
+      if (shorter >= 0.6 * letter && group.contains(mark->centre()))
+        letters += std::min(longer / shorter, 2.0);  // Joined letters.
+    }
+    return letters < static_cast<double>(fewest_letters);
+  });
+  return stretches;
+}
+
 Sheet::Sheet(const GreyImage& levelled, double levelled_letter, const Box& page, double text_angle,
              double zoom)
     : frame(page.right, page.bottom, text_angle), letter(levelled_letter * zoom) {
@@ -57,11 +80,22 @@ GreyImage Sheet::cut_out(const Box& box, Affine& onto) const {
               Affine::shift(margin, margin), part.width() + 2 * margin, part.height() + 2 * margin);
 }
 
+std::vector<Box> Sheet::writing_among(std::vector<Box> marks) const {
+  std::erase_if(marks, [&](const Box& mark) {
+    const bool is_long = std::max(mark.width(), mark.height()) > 2.2 * letter;
+    const bool is_box = std::min(mark.width(), mark.height()) > letter;
+    return is_solid(ink.writing, mark, letter) ||
+           ((is_long || is_box) && is_made_of_rules(ink.writing, mark));
+  });
+  return marks;
+}
+
 void Sheet::describe(const Shapes& unread, Evidence& evidence) const {
   for (const Box& rule : ink.rules) evidence.rules.push_back(to_frame.bounds(rule));
   const auto add = [&](Blot::Kind kind, const Box& box) {
     evidence.unread.push_back({kind, on_page(box), to_frame.bounds(box)});
   };
+  for (const Box& code : ink.postal_codes) add(Blot::Kind::postal_code, code);
   std::vector<Box> pictures = unread.drawings;
   // The edges of a photographed sheet.
   std::erase_if(pictures, [sheet = extent_of(ink.writing), this](const Box& box) {

@@ -48,11 +48,11 @@ bool is_doubtful_number(const Word& word) {
          });
 }
 
-void claim_line(std::span<const RecognisedWord> line, const Affine& to_sheet, Standard standard,
+void claim_line(std::span<const RecognisedWord> line, const Affine& to_sheet, MinConfidence least,
                 std::vector<Claim>& claims) {
-  const bool is_believed = confidence_of(line) >= standard.of_line;
+  const bool is_believed = confidence_of(line) >= least.of_line;
   for (const RecognisedWord& word : line) {
-    if (word.confidence < standard.of_word || is_doubtful_number(word) ||
+    if (word.confidence < least.of_word || is_doubtful_number(word) ||
         (!is_believed && (word.confidence < 0.8 || length_of(word) < 3)))
       continue;
     const double em = em_near(line, word);
@@ -115,13 +115,13 @@ double confidence_of(std::span<const RecognisedWord> words) {
   return sum / std::max(weights, 1.0);
 }
 
-void Transcription::add(const Reading& reading, Standard standard) {
+void Transcription::add(const Reading& reading, MinConfidence least) {
   const std::vector<RecognisedWord>& words = reading.words;
   std::vector<Claim> claims;
   for (auto first = words.begin(); first != words.end();) {
     const auto end = std::find_if(first + 1, words.end(),
                                   [](const RecognisedWord& word) { return word.starts_line; });
-    claim_line({first, end}, reading.to_sheet, standard, claims);
+    claim_line({first, end}, reading.to_sheet, least, claims);
     first = end;
   }
   std::erase_if(claims, [&](const Claim& claim) {

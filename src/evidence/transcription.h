@@ -1,13 +1,15 @@
 #pragma once
 
-// Tesseract's words, held against the ink that they claim to stand for.
+// OCR's words, held against the ink that they claim to stand for.
 
 #include <span>
 
 #include "evidence/sheet.h"
-#include "evidence/tesseract.h"
+#include "ocr/engine.h"
 
 namespace hushpage::evidence {
+
+using ocr::RecognisedWord;
 
 /// A mean in which a short word counts less; 0 of none.
 double confidence_of(std::span<const RecognisedWord> words);
@@ -18,7 +20,7 @@ struct Reading {
 };
 
 /// The least confidence that is believed.
-struct Standard {
+struct MinConfidence {
   double of_line = 0, of_word = 0;
 };
 
@@ -27,7 +29,7 @@ class Transcription {
   explicit Transcription(const Sheet& sheet) : sheet_(sheet), unread_(sheet.ink.marks) {}
 
   /// Keeps the believable words whose ink is still unread, and gives them their marks.
-  void add(const Reading& reading, Standard standard);
+  void add(const Reading& reading, MinConfidence least);
 
   /// With those that are printed heavier than the rest marked as bold.
   std::vector<PageWord> words() const;

@@ -52,6 +52,7 @@ Json json_of(const Page& page) {
           {"evidence",
            {{"text_layer_words", check.layer_words},
             {"ocr_words", check.ocr_words},
+            {"ocr_engine", check.ocr_engine},
             {"ocr_languages", check.ocr_languages},
             {"angle", rounded(check.angle)}}},
           {"extra_passes", check.extra_passes},

@@ -1,5 +1,7 @@
 #include "image/warp.h"
 
+#include <numeric>
+
 namespace hushpage {
 namespace {
 
@@ -76,6 +78,26 @@ Raster<Channels> warp(const Raster<Channels>& image, const Affine& forward, doub
 
 template GreyImage warp(const GreyImage&, const Affine&, double, double);
 template Image warp(const Image&, const Affine&, double, double);
+
+GreyImage warp_smaller(const GreyImage& image, const Affine& forward, double width, double height) {
+  // Interpolation reaches over two pixels, and passes over any others.
+  const double factor = std::ceil(0.5 / forward.magnification());
+  if (factor <= 1) return warp(image, forward, width, height);
+  const auto side = static_cast<std::size_t>(factor);
+  const GreyImage large =
+      warp(image, forward.then(Affine::scale(factor, factor)),
+           std::max(std::round(width), 1.0) * factor, std::max(std::round(height), 1.0) * factor);
+  GreyImage result(large.width / side, large.height / side);
+  for (std::size_t y = 0; y < result.height; ++y) {
+    for (std::size_t x = 0; x < result.width; ++x) {
+      std::size_t sum = 0;
+      for (std::size_t row = y * side; row < (y + 1) * side; ++row)
+        sum = std::accumulate(large.at(x * side, row), large.at(x * side, row) + side, sum);
+      *result.at(x, y) = static_cast<std::uint8_t>(sum / (side * side));
+    }
+  }
+  return result;
+}
 
 Image turn_level(const Image& image, double text_angle) {
   const Box extent = extent_of(image);

@@ -32,6 +32,9 @@ template <std::size_t Channels>
 Raster<Channels> warp(const Raster<Channels>& image, const Affine& forward, double width,
                       double height);
 
+/// The same where `forward` may shrink it: each pixel is the mean of those that it takes in.
+GreyImage warp_smaller(const GreyImage& image, const Affine& forward, double width, double height);
+
 /// Undoes the angle at which an image's text runs.
 Image turn_level(const Image& image, double text_angle);
 

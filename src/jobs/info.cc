@@ -2,7 +2,7 @@
 
 #include "base/platform.h"
 #include "codecs/decoders.h"
-#include "evidence/tesseract.h"
+#include "ocr/tesseract.h"
 #include "ops/cpu/cpu_ops.h"
 #include "ops/device.h"
 #include "pdf/pdfium.h"
@@ -27,7 +27,7 @@ SystemInfo system_info() {
                   !gpus.back_ends.empty(),
                   gpus.devices,
                   {look_for("PDFium", [] { return pdf::PdfiumLock()->library.file(); }),
-                   look_for("Tesseract", Tesseract::library_file),
+                   look_for("Tesseract", ocr::tesseract_library_file),
                    look_for("libheif", codecs::heif_library_file)}};
   info.libraries.insert(info.libraries.end(), gpus.back_ends.begin(), gpus.back_ends.end());
   return info;

@@ -30,6 +30,7 @@ inline const std::map<std::string, Aggregation> kAggregations = {
     {"average", Aggregation::average},
 };
 inline const std::map<std::string, Geometry> kGeometries = {
+    {"auto", Geometry::automatic},
     {"natural", Geometry::natural},
     {"buckets", Geometry::buckets},
 };

@@ -23,6 +23,7 @@ Json json_of(const Transcript& transcript) {
                {"stop", stop_name(transcript.page.status)},
                {"bucket", transcript.bucket.empty() ? Json() : Json(transcript.bucket)}};
   if (!transcript.page.problem.empty()) json["problem"] = transcript.page.problem;
+  if (!transcript.ocr_engine.empty()) json["ocr_engine"] = transcript.ocr_engine;
   for (const Word& word : transcript.words) {
     const auto rounded = [](double value) { return std::round(value * 100) / 100; };
     json["words"].push_back(

@@ -101,6 +101,7 @@ void set_geometry(Settings& s, Given given) {
 }
 
 void set_reader(Engines& e, Given given) { e.reader.reader = e.redactor.reader = given.text(); }
+void set_ocr(Engines& e, Given given) { e.reader.ocr = e.redactor.ocr = given.text(); }
 void set_detectors(Engines& e, Given given) { e.redactor.detectors = given.all; }
 void set_policy(Engines& e, Given given) { e.redactor.policy = given.text(); }
 
@@ -242,14 +243,18 @@ Rows pages() { return {
   {{"reader", "vlm_model"}, path("NAME").by_default(kAutoReader).or_from("HUSHPAGE_READER"),
    kConvert | kServe, kLocal,
    "What converts pages: auto (their own words, and a model where those are not enough), text (no "
-   "model), granite-docling, tesseract, bina, surya, a folder or a hub id.", set_reader},
+   "model), granite-docling, ocr, tesseract, bina, surya, a folder or a hub id.", set_reader},
   {{"reader", "vlm_model"}, path("NAME").by_default(kDefaultTranscriber).or_from("HUSHPAGE_READER"),
-   kOcr, kLocal, "tesseract, bina, surya, granite-docling, a folder or a hub id.", set_reader},
+   kOcr, kLocal, "ocr (the engine of --ocr), tesseract, bina, surya, granite-docling, a folder or a hub id.", set_reader},
   {{"reader", "vlm_model"}, path("NAME").by_default("text").or_from("HUSHPAGE_READER"), kSearches,
    kLocal, "With text, a page's text layer and OCR are searched. A model, such as granite-docling, "
    "adds its own reading.", set_reader},
-  {{"reader", "vlm_model"}, one_of({"model", "tesseract", "text"}), kReadsPages, kRequest,
+  {{"reader", "vlm_model"}, one_of({"model", "ocr", "tesseract", "text"}), kReadsPages, kRequest,
    "What reads pages. \"model\" is the server's, and the default for converting.", set_reader},
+  {{"ocr", "ocr_engine"}, path("NAME").by_default("auto").or_from("HUSHPAGE_OCR"),
+   kReadsPages | kServe, kLocal,
+   "The OCR engine: tesseract, ppocr, or a folder with PP-OCR's two checkpoints. auto is ppocr once "
+   "that has been pulled.", set_ocr},
   {{"lang", "ocr_lang"}, text("NAMES"), kReadsPages | kServe, kEverywhere,
    "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed.",
    [](Engines& e, Given v) {
@@ -269,9 +274,9 @@ Rows pages() { return {
    }},
   {{"geometry"}, one_of(kGeometries).by_default("natural"), kConvert, kEverywhere,
    "How bina and surya are shown a page.", set_geometry},
-  {{"geometry"}, one_of(kGeometries, {"compare"}).by_default("buckets"), kOcr, kCommandLine,
+  {{"geometry"}, one_of(kGeometries, {"compare"}).by_default("auto"), kOcr, kCommandLine,
    "How bina and surya are shown an image. compare reads it both ways.", set_geometry},
-  {{"geometry"}, one_of(kGeometries).by_default("buckets"), kOcr, kEverywhere,
+  {{"geometry"}, one_of(kGeometries).by_default("auto"), kOcr, kEverywhere,
    "How bina and surya are shown an image.", set_geometry},
   {{"pixel_values"}, path("FILE"), kOcr, kCommandLine,
    "In place of an image, a prepared tensor, as raw little-endian FP32.",

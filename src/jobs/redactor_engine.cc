@@ -3,6 +3,7 @@
 #include <set>
 
 #include "catalog/detectors.h"
+#include "catalog/ocr_engines.h"
 #include "core/entity_reader.h"
 #include "redaction/replacer.h"
 #include "sources/decoders/nested_text.h"
@@ -31,14 +32,15 @@ pii::Policy policy_of(const RedactorOptions& options) {
 RedactorEngine::RedactorEngine(const RedactorOptions& given)
     : options(given),
       policy(policy_of(given)),
-      // Tesseract's words are there anyway.
-      reader({.reader = given.reader == kTesseract || given.reader == kAutoReader ? kTextReader
+      // OCR's words are there anyway.
+      reader({.reader = is_ocr_alone(given.reader) || given.reader == kAutoReader ? kTextReader
                                                                                   : given.reader,
               .threads = given.threads,
               .languages = given.languages,
               .fast = given.fast,
               .device = given.device,
-              .models = given.models},
+              .models = given.models,
+              .ocr = ocr_name_of(given.reader, given.ocr)},
              evidence::Ocr::always),
       rules_(policy, {}) {}
 
@@ -75,7 +77,7 @@ std::vector<std::string> RedactorEngine::models(bool has_read_pages) const {
   const std::vector<std::string> detectors = detectors_for(options.detectors, policy);
   std::set<std::string> names(detectors.begin(), detectors.end());
   if (has_read_pages) names.insert(options.reader);
-  for (const char* name : {kTextReader, kTesseract, kAutoReader}) names.erase(name);
+  for (const char* name : {kTextReader, kOcrReader, kTesseract, kAutoReader}) names.erase(name);
   return {names.begin(), names.end()};
 }
 

@@ -14,6 +14,10 @@ std::string describe(const std::vector<std::size_t>& shape) {
   return "[" + text + "]";
 }
 
+std::size_t size_of(const std::vector<std::size_t>& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
+}
+
 ElementType element_type(const std::string& name, const std::string& stored) {
   if (stored == "BF16") return ElementType::bf16;
   if (stored == "F16") return ElementType::f16;
@@ -39,11 +43,21 @@ Tensor Weights::bind(const std::string& name, const std::vector<std::size_t>& sh
     fail(ErrorCode::model, "tensor ", full_name, " is ", describe(stored.shape),
          ", but the configuration asks for ", describe(shape));
   }
-  const std::size_t size =
-      std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
+  const std::size_t size = size_of(shape);
   const std::size_t rows = columns != 0 ? size / columns : shape.size() > 1 ? shape.front() : 1;
   return ops_->bind({stored.data, {rows, size / rows}, element_type(full_name, stored.type)},
                     stored.owner);
+}
+
+std::vector<float> Weights::floats(const std::string& name,
+                                   const std::vector<std::size_t>& shape) const {
+  // A single row is widened as it is bound.
+  return ops_->read_floats(bind(name, shape, size_of(shape)));
+}
+
+Tensor Weights::bind_values(std::vector<float> values, std::size_t columns) const {
+  const auto owner = std::make_shared<std::vector<float>>(std::move(values));
+  return ops_->bind({owner->data(), {owner->size() / columns, columns}}, owner);
 }
 
 }  // namespace hushpage

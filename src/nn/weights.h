@@ -22,6 +22,9 @@ class Weights {
   /// instead.
   Tensor bind(const std::string& name, const std::vector<std::size_t>& shape,
               std::size_t columns = 0) const;
+  /// A copy of its values, for a module that rearranges them and then binds the result.
+  std::vector<float> floats(const std::string& name, const std::vector<std::size_t>& shape) const;
+  Tensor bind_values(std::vector<float> values, std::size_t columns) const;
   bool has(const std::string& name) const { return tensors_->contains(prefix_ + name); }
 
  private:

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "ops/tensor.h"
 
 namespace hushpage {
@@ -31,6 +32,30 @@ struct DeltaHeads {
   std::size_t columns() const { return 2 * keys * key_size + values * value_size; }
   bool operator==(const DeltaHeads&) const = default;
 };
+
+/// A picture's pixels are the rows of a tensor, in reading order. Its channels are the columns.
+struct Sides {
+  std::size_t height = 1, width = 1;
+
+  std::size_t size() const { return height * width; }
+  bool operator==(const Sides&) const = default;
+};
+
+/// A window that moves over a picture. Where its places overlap it is centred on each pixel, and
+/// so reaches over the edges.
+struct Sweep {
+  Sides from, window, stride;
+
+  Sides to() const {
+    return {divide_up(from.height, stride.height), divide_up(from.width, stride.width)};
+  }
+  /// How far the first window starts above and left of the picture.
+  Sides margin() const {
+    return window == stride ? Sides{0, 0} : Sides{(window.height - 1) / 2, (window.width - 1) / 2};
+  }
+};
+
+enum class Pooling { largest, mean };
 
 // Each comment lists the operands in order; those in brackets may be absent.
 namespace op {
@@ -86,13 +111,37 @@ struct Concatenate {};  // any number of parts
 struct Reshape {};      // x
 struct GreedyToken {};  // hidden, head
 
+/// Only the CPU has these: each line of print has a width of its own, so no pass would be replayed.
+struct OnPixels {};
+struct Convolve : OnPixels {  // x, weight, [bias], [residual]
+  Sweep sweep;
+  Activation activation;
+};
+struct Depthwise : OnPixels {  // x, weight, [bias], [residual]
+  Sweep sweep;
+  Activation activation;
+};
+struct Pool : OnPixels {  // x
+  Sweep sweep;
+  Pooling pooling;
+};
+struct Enlarge : OnPixels {  // x, [addend]
+  Sides from;
+  std::size_t factor;
+};
+struct Excite : OnPixels {  // x, gates
+  float slope, base;
+};
+struct JoinColumns : OnPixels {};  // any number of parts
+
 }  // namespace op
 
 struct Operation {
   std::variant<op::Linear, op::LayerNorm, op::RmsNorm, op::RotaryTable, op::Rotate, op::Attention,
                op::DisentangledAttention, op::CachedAttention, op::ShortConvolution, op::GatedDelta,
                op::Gate, op::Columns, op::Add, op::GruStep, op::SpanSums, op::Transpose, op::Gather,
-               op::Concatenate, op::Reshape, op::GreedyToken>
+               op::Concatenate, op::Reshape, op::GreedyToken, op::Convolve, op::Depthwise, op::Pool,
+               op::Enlarge, op::Excite, op::JoinColumns>
       kind;
   std::vector<Tensor> operands;
   Shape shape;  ///< Of the result.

@@ -36,6 +36,13 @@ void expect_heads(const char* operation, const Tensor& queries, const Tensor& ke
   expect(operation, "values", values, keys.shape());
 }
 
+void expect_filter(const char* operation, const Tensor& x, const Sweep& sweep, const Tensor& bias,
+                   const Tensor& residual, Shape result) {
+  expect(operation, "x", x, {sweep.from.size(), x.columns()});
+  if (bias) expect(operation, "bias", bias, {1, result.columns});
+  if (residual) expect(operation, "residual", residual, result);
+}
+
 }  // namespace
 
 Tensor Ops::upload_floats(std::span<const float> values, std::size_t columns) {
@@ -223,6 +230,49 @@ Tensor Ops::greedy_token(const Tensor& hidden, const Tensor& head) {
   expect("greedy_token", "hidden", hidden, hidden.shape());
   expect_weight("greedy_token", "head", head, {head.rows(), hidden.columns()});
   return apply({op::GreedyToken{}, {hidden, head}, {hidden.rows(), 1}, ElementType::i32});
+}
+
+Tensor Ops::convolve(const Tensor& x, const Sweep& sweep, const Tensor& weight, const Tensor& bias,
+                     Activation activation, const Tensor& residual) {
+  const Shape result{sweep.to().size(), weight.rows()};
+  expect_filter("convolve", x, sweep, bias, residual, result);
+  expect("convolve", "weight", weight, {weight.rows(), sweep.window.size() * x.columns()});
+  return apply({op::Convolve{{}, sweep, activation}, {x, weight, bias, residual}, result});
+}
+
+Tensor Ops::depthwise(const Tensor& x, const Sweep& sweep, const Tensor& weight, const Tensor& bias,
+                      Activation activation, const Tensor& residual) {
+  const Shape result{sweep.to().size(), x.columns()};
+  expect_filter("depthwise", x, sweep, bias, residual, result);
+  expect("depthwise", "weight", weight, {sweep.window.size(), x.columns()});
+  return apply({op::Depthwise{{}, sweep, activation}, {x, weight, bias, residual}, result});
+}
+
+Tensor Ops::pool(const Tensor& x, const Sweep& sweep, Pooling pooling) {
+  expect("pool", "x", x, {sweep.from.size(), x.columns()});
+  return apply({op::Pool{{}, sweep, pooling}, {x}, {sweep.to().size(), x.columns()}});
+}
+
+Tensor Ops::enlarge(const Tensor& x, Sides from, std::size_t factor, const Tensor& addend) {
+  const Shape result{from.size() * factor * factor, x.columns()};
+  expect("enlarge", "x", x, {from.size(), x.columns()});
+  if (addend) expect("enlarge", "addend", addend, result);
+  return apply({op::Enlarge{{}, from, factor}, {x, addend}, result});
+}
+
+Tensor Ops::excite(const Tensor& x, const Tensor& gates, float slope, float base) {
+  expect("excite", "x", x, x.shape());
+  expect("excite", "gates", gates, {1, x.columns()});
+  return apply({op::Excite{{}, slope, base}, {x, gates}, x.shape()});
+}
+
+Tensor Ops::join_columns(std::span<const Tensor> parts) {
+  Shape result{parts.empty() ? 0 : parts[0].rows(), 0};
+  for (const Tensor& part : parts) {
+    expect("join_columns", "a part", part, {result.rows, part.columns()});
+    result.columns += part.columns();
+  }
+  return apply({op::JoinColumns{}, {parts.begin(), parts.end()}, result});
 }
 
 }  // namespace hushpage

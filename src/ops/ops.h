@@ -158,6 +158,24 @@ class Ops {
   Tensor reshape(const Tensor& x, std::size_t columns);
   /// Per row, the first index of the largest value of `hidden head'`; -1 if any is not finite.
   Tensor greedy_token(const Tensor& hidden, const Tensor& head);
+
+  // On pictures: see Sides. Weights are f32.
+
+  /// activation(convolution + bias) + residual, with zeros beyond the edges. A row of `weight` is
+  /// one output's: by the window's pixels, and within those by channel.
+  Tensor convolve(const Tensor& x, const Sweep& sweep, const Tensor& weight, const Tensor& bias,
+                  Activation activation = Activation::none, const Tensor& residual = {});
+  /// The same of each channel alone. `weight` has a row for each pixel of the window.
+  Tensor depthwise(const Tensor& x, const Sweep& sweep, const Tensor& weight, const Tensor& bias,
+                   Activation activation = Activation::none, const Tensor& residual = {});
+  /// Of the window's pixels that are within the picture.
+  Tensor pool(const Tensor& x, const Sweep& sweep, Pooling pooling);
+  /// Each pixel becomes a square of them.
+  Tensor enlarge(const Tensor& x, Sides from, std::size_t factor, const Tensor& addend = {});
+  /// x * (base + clamp(slope * gates + 1/2, 0, 1)), where `gates` is one row.
+  Tensor excite(const Tensor& x, const Tensor& gates, float slope, float base);
+  /// The columns of each part in turn.
+  Tensor join_columns(std::span<const Tensor> parts);
 };
 
 }  // namespace hushpage

@@ -1,6 +1,7 @@
 #include "pdf/visibility.h"
 
 #include <set>
+#include <span>
 #include <utility>
 
 #include "image/warp.h"
@@ -16,8 +17,8 @@ bool differs(const std::uint8_t* a, const std::uint8_t* b) {
          std::abs(a[2] - b[2]) >= kVisibleContrast;
 }
 
-// Over half of its height, so that a tail that peeps from under a box does not count.
-bool leaves_trace(const Box& ink, const Image& with, const Image& without) {
+// The share of its height over which it shows.
+double trace_of(const Box& ink, const Image& with, const Image& without) {
   const double neighbours = ink.width() > 4 ? 1 : -0.5;
   const PixelBox part(ink.padded(-neighbours, ink.height() > 3 ? 0 : 1), with);
   const auto has_trace = [&](std::size_t y) {
@@ -30,7 +31,30 @@ bool leaves_trace(const Box& ink, const Image& with, const Image& without) {
   std::size_t bottom = part.bottom;
   while (top < bottom && !has_trace(top)) ++top;
   while (top < bottom && !has_trace(bottom - 1)) --bottom;
-  return top < bottom && static_cast<double>(bottom - top) >= ink.height() / 2;
+  return static_cast<double>(bottom - top) / std::max(ink.height(), 1e-3);
+}
+
+// A field's edge may cut off the dots of an address, or most of a name's small letters. If the word
+// shows, so do those. A letter that leaves no trace at all stays hidden.
+void show_clipped_words(std::vector<Glyph>& glyphs, const std::vector<double>& traces) {
+  constexpr double kSliver = 0.15;
+  for (std::size_t first = 0, end = 1; first < glyphs.size(); first = end++) {
+    while (end < glyphs.size() && !glyphs[end].follows_space &&
+           std::hypot(glyphs[end].origin.x - glyphs[end - 1].origin.x,
+                      glyphs[end].origin.y - glyphs[end - 1].origin.y) < 1.2 * glyphs[end].size)
+      ++end;
+    const auto is_shown = [](const Glyph& glyph) { return glyph.visibility == Visibility::shown; };
+    const auto word = std::span(glyphs).subspan(first, end - first);
+    if (std::ranges::none_of(word, is_shown)) continue;
+    for (std::size_t i = first; i < end; ++i) {
+      const bool is_inner_dot = i > first && i + 1 < end && is_shown(glyphs[i - 1]) &&
+                                glyphs[i].ink.height() < glyphs[i].size / 3 &&
+                                traces[i + 1] > kSliver;
+      if ((glyphs[i].visibility == Visibility::blended && traces[i] > kSliver) ||
+          (glyphs[i].visibility != Visibility::unpainted && is_inner_dot))
+        glyphs[i].visibility = Visibility::shown;
+    }
+  }
 }
 
 // Objects that other text lies on. In one picture, that text's trace would pass for theirs.
@@ -128,6 +152,7 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
     const Image ground = draw_only([](void*) { return false; });
     const Affine to_pixels = page.to_pixels();
     const std::set<void*> overlaid = overlaid_objects(text, page.width, page.height);
+    std::vector<double> traces(text.glyphs.size());
     const auto judge = [&](const Image& with, bool takes_overlaid) {
       for (std::size_t i = 0; i < text.glyphs.size(); ++i) {
         Glyph& glyph = text.glyphs[i];
@@ -135,8 +160,9 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
             overlaid.contains(text.owners[i]) != takes_overlaid)
           continue;
         const Box ink = to_pixels.bounds(glyph.ink);
-        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground)
-                             : !leaves_trace(ink, with, ground))
+        traces[i] = glyph.lacks_font ? 0 : trace_of(ink, with, ground);
+        // Half, so that a tail that peeps from under a box does not count.
+        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : traces[i] < 0.5)
           glyph.visibility = way_of_hiding(ink, ground);
       }
     };
@@ -147,6 +173,7 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
         judge(draw_only([&](void* object) { return overlaid.contains(object) == takes_overlaid; }),
               takes_overlaid);
     }
+    show_clipped_words(text.glyphs, traces);
     lift_glyphs(text.glyphs, ground, page);
   }
   page.layer.glyphs = std::move(text.glyphs);

@@ -19,6 +19,7 @@ const std::map<std::string_view, WordClass> kWordClasses = {
     {"ordinary", kOrdinary},
     {"greetings", kGreeting},
     {"closings", kClosing},
+    {"signing", kSigning},
     {"relatives", kRelative},
     {"eponyms", kEponym},
     {"companies", kCompany},

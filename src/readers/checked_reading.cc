@@ -47,6 +47,7 @@ void note_evidence(const Evidence& evidence, Page& page) {
   PageCheck& check = page.check;
   check.is_checked = true;
   check.angle = evidence.frame.angle;
+  check.ocr_engine = evidence.ocr_engine;
   check.ocr_languages = evidence.ocr_languages;
   check.ocr_words = static_cast<std::size_t>(
       std::ranges::count(evidence.words, evidence::Origin::ocr, &evidence::PageWord::origin));

@@ -16,8 +16,18 @@
 
 namespace hushpage {
 
+namespace evidence {
+class PageOcr;
+}
+
 inline constexpr const char* kTesseract = "tesseract";
+inline constexpr const char* kOcrReader = "ocr";
 inline constexpr const char* kTextReader = "text";
+
+/// Whether that reader gives the lines that OCR finds, with no model and no text layer.
+inline bool is_ocr_alone(const std::string& reader) {
+  return reader == kOcrReader || reader == kTesseract;
+}
 
 struct ReadOptions {
   std::string prompt = "page";
@@ -83,7 +93,6 @@ std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path&
 std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute);
 /// Pages that threads give it at the same time are decoded together.
 std::unique_ptr<Reader> share_reader(std::unique_ptr<Reader> reader);
-/// `languages` is such as "fas+eng"; empty for English, with Persian if that is installed.
-std::unique_ptr<Reader> load_tesseract_reader(const std::string& languages);
+std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr);
 
 }  // namespace hushpage

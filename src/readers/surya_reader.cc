@@ -11,6 +11,17 @@
 namespace hushpage {
 namespace {
 
+// A bucket would shrink a page until its print is too small.
+ReadOptions suited_to(const Image& image, ReadOptions options) {
+  constexpr std::size_t kPixelsOfACrop = std::size_t{1024} * 512;
+  constexpr std::size_t kShapeOfALine = 5;
+  const bool is_small =
+      image.width * image.height <= kPixelsOfACrop || image.width >= kShapeOfALine * image.height;
+  if (options.geometry == Geometry::automatic)
+    options.geometry = is_small ? Geometry::buckets : Geometry::natural;
+  return options;
+}
+
 class SuryaReader final : public Reader {
  public:
   SuryaReader(const std::filesystem::path& checkpoint, Compute compute)
@@ -24,6 +35,11 @@ class SuryaReader final : public Reader {
 
   void read(std::span<const PageTask> tasks, const ReadOptions& options,
             const Observer& observer) const override {
+    if (options.geometry == Geometry::automatic) {
+      for (const PageTask& task : tasks)
+        read({&task, 1}, suited_to(*task.pixels, options), observer);
+      return;
+    }
     std::vector<PageTask> shown;
     std::vector<std::string> expected;
     for (const PageTask& task : tasks) {
@@ -45,15 +61,28 @@ class SuryaReader final : public Reader {
 
   std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
                                          const Observer& observer) const override {
-    return transcripts_of(
-        [&](std::size_t i) { return patches_of(images[i], options.geometry, observer); },
-        images.size(), options, observer);
+    std::vector<Transcript> transcripts;
+    while (!images.empty()) {
+      const ReadOptions suited = suited_to(images[0], options);
+      const std::size_t most = suited.geometry == options.geometry
+                                   ? images.size()
+                                   : std::min(images.size(), batch_size(suited));
+      std::size_t count = 1;
+      while (count < most && suited_to(images[count], options).geometry == suited.geometry) ++count;
+      std::ranges::move(
+          transcripts_of(
+              [&](std::size_t i) { return patches_of(images[i], suited.geometry, observer); },
+              count, suited, observer),
+          std::back_inserter(transcripts));
+      images = images.subspan(count);
+    }
+    return transcripts;
   }
 
   std::size_t batch_size(const ReadOptions& options) const override {
     constexpr std::size_t kPositionsOfALine = 768;
     constexpr std::size_t kPositionsOfAPage = 7000;
-    return options.geometry == Geometry::buckets
+    return options.geometry != Geometry::natural
                ? batch_within_budget(model_.cache_bytes(kPositionsOfALine), 8)
                : batch_within_budget(model_.cache_bytes(kPositionsOfAPage), 4);
   }

@@ -66,7 +66,8 @@ Names names_of(std::string type) {
 std::set<std::string> supported_names(Service& service) {
   const jobs::Settings settings = service.settings_for(jobs::kScan, reporting(kUsuallyReported));
   Names types = service.session.redactor(settings)->types();
-  for (const char* only_on_pages : {"barcode", "unread"}) std::erase(types, only_on_pages);
+  for (const char* only_on_pages : {"barcode", "face", "signature", "unread"})
+    std::erase(types, only_on_pages);
   types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
   std::set<std::string> all;
   for (const std::string& type : types) {

@@ -27,12 +27,14 @@ enum class Rule : std::uint8_t {
   barcode,
   reviewer,
   rectangle,
+  face,
+  signature,
 };
 
 /// As reports and findings files have them, in the order of Rule.
-inline constexpr std::array kRuleNames = {"guess",  "detector", "repeat",   "pattern",
-                                          "label",  "policy",   "term",     "garbled",
-                                          "unread", "barcode",  "reviewer", "rectangle"};
+inline constexpr std::array kRuleNames = {"guess",    "detector",  "repeat",  "pattern",  "label",
+                                          "policy",   "term",      "garbled", "unread",   "barcode",
+                                          "reviewer", "rectangle", "face",    "signature"};
 
 inline const char* name_of(Rule rule) { return kRuleNames.at(static_cast<std::size_t>(rule)); }
 

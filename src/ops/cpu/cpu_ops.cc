@@ -30,6 +30,7 @@ struct CpuStorage final : Tensor::Storage {
   ElementType type;
   std::shared_ptr<const void> owner;
   bool is_weight = false;
+  Buffer packed;  // Of a convolution's weight, from its first use.
 };
 
 HostMatrix matrix_of(const Tensor& tensor) {
@@ -279,6 +280,60 @@ struct Evaluator {
     find_greedy_tokens(workspace, floats_of(in[0]), head,
                        *rounded.of(workspace, in[1], head, Bits::eight), tokens);
     std::memcpy(out, tokens.data(), tokens.size() * sizeof tokens[0]);
+  }
+
+  Product filter_with(Activation activation) const {
+    return {floats_of(in[0]), shape.rows,       matrix_of(in[1]), out,
+            activation,       floats_of(in[2]), nullptr,          floats_of(in[3])};
+  }
+
+  void operator()(const op::Convolve& filter) const {
+    Buffer& packed = static_cast<CpuStorage&>(*in[1].storage()).packed;
+    if (!packed) packed = pack_filters(matrix_of(in[1]));
+    convolve_pixels(workspace, filter_with(filter.activation), filter.sweep, packed.get());
+  }
+
+  void operator()(const op::Depthwise& filter) const {
+    convolve_depthwise(workspace, filter_with(filter.activation), filter.sweep);
+  }
+
+  void operator()(const op::Pool& pool) const {
+    pool_pixels(workspace, floats_of(in[0]), shape.columns, pool.sweep, pool.pooling, out);
+  }
+
+  void operator()(const op::Enlarge& enlarge) const {
+    const std::size_t width = enlarge.from.width * enlarge.factor;
+    for_each_row([&](std::size_t row) {
+      const std::size_t source =
+          row / width / enlarge.factor * enlarge.from.width + row % width / enlarge.factor;
+      const float* from = floats_of(in[0]) + source * shape.columns;
+      float* to = out + row * shape.columns;
+      if (in[1]) {
+        std::transform(from, from + shape.columns, floats_of(in[1]) + row * shape.columns, to,
+                       std::plus<>());
+      } else {
+        std::copy_n(from, shape.columns, to);
+      }
+    });
+  }
+
+  void operator()(const op::Excite& excite) const {
+    std::vector<float> factors(floats_of(in[1]), floats_of(in[1]) + shape.columns);
+    for (float& factor : factors)
+      factor = excite.base + std::clamp(excite.slope * factor + 0.5F, 0.0F, 1.0F);
+    for_each_row([&](std::size_t row) {
+      const std::size_t first = row * shape.columns;
+      std::transform(factors.begin(), factors.end(), floats_of(in[0]) + first, out + first,
+                     std::multiplies<>());
+    });
+  }
+
+  void operator()(const op::JoinColumns&) const {
+    for_each_row([&](std::size_t row) {
+      float* to = out + row * shape.columns;
+      for (const Tensor& part : in)
+        to = std::copy_n(floats_of(part) + row * part.columns(), part.columns(), to);
+    });
   }
 };
 

@@ -103,6 +103,15 @@ struct DeltaRule {
 std::size_t delta_state_floats(DeltaHeads heads);
 void apply_delta_rule(Workspace& workspace, const DeltaRule& task);
 
+/// The weight of a convolution, as `convolve_pixels` reads it.
+Buffer pack_filters(const HostMatrix& weight);
+/// `product.rows` counts the result's pixels. See Ops::convolve and Ops::depthwise.
+void convolve_pixels(Workspace& workspace, const Product& product, const Sweep& sweep,
+                     const float* packed);
+void convolve_depthwise(Workspace& workspace, const Product& product, const Sweep& sweep);
+void pool_pixels(Workspace& workspace, const float* x, std::size_t channels, const Sweep& sweep,
+                 Pooling pooling, float* out);
+
 /// A layer norm, or an RMS norm if `bias` is null.
 struct Norm {
   const float* x = nullptr;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/fail.h"
+
 namespace hushpage::ggml {
 namespace {
 
@@ -157,6 +159,10 @@ Node Lowering::operator()(const op::GreedyToken&) const {
       ggml_add(g, ggml_scale(g, ggml_step(g, shortfalls), count), ggml_arange(g, 0, count, 1));
   Node first = pick(g, ranks, ggml_argmax(g, ggml_neg(g, ranks)));
   return ggml_concat(g, first, ggml_sum_rows(g, raw), 0);
+}
+
+Node Lowering::operator()(const op::OnPixels&) const {
+  fail(ErrorCode::internal, "convolutions run only on the CPU");
 }
 
 }  // namespace hushpage::ggml

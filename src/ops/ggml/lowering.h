@@ -35,6 +35,7 @@ struct Lowering {
   Node operator()(const op::Reshape&) const;
   /// Two floats a row: the token, and the sum of the scores, to show whether all were finite.
   Node operator()(const op::GreedyToken&) const;
+  Node operator()(const op::OnPixels&) const;
 
   // In lower_attention.cc.
   Node operator()(const op::Attention& attention) const;

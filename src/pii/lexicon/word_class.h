@@ -53,6 +53,7 @@ enum WordClass : WordClasses {
   kBornAfter = 1ULL << 42,
   kCiting = 1ULL << 43,
   kDateUnit = 1ULL << 44,
+  kSigning = 1ULL << 45,
 };
 
 /// The classes that speak against a word being a name or a value.

@@ -77,4 +77,13 @@ void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach,
   }
 }
 
+bool announces_signature(std::string_view text) {
+  Tokens tokens(text);
+  Rules::built_in().lexicon().annotate(tokens);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.phrase_end(i, kClosing | kSigning) > i) return true;
+  }
+  return false;
+}
+
 }  // namespace hushpage::pii

@@ -17,6 +17,9 @@ struct Heading {
 /// Of a column's heading, a form's caption or a key: "Employee no.", "billingAddress2".
 Heading read_heading(std::string_view text);
 
+/// Whether it holds a letter's closing, or the caption of a place to sign.
+bool announces_signature(std::string_view text);
+
 /// Adds the claim for a value that a label announces. It is sure unless the label or the value is
 /// vague. The number of an invoice or an order also objects to guesses at it.
 void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach, Claims& claims);

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "pii/recognizers/labels.h"
+#include "sources/pages/signatures.h"
 #include "text/unicode.h"
 
 namespace hushpage::pages {
@@ -30,15 +31,31 @@ class FlagCollector {
           code.skeleton.find(letters) != std::string::npos)
         finding.words.push_back(id);
     }
-    codes_.push_back(box);
+    explained_.push_back(box);
+    add(std::move(finding));
+  }
+
+  void cover_face(const Quad& head) {
+    Finding finding = finding_of(policy_.find_type(kFaceType), Rule::face);
+    finding.regions = {head};
+    add(std::move(finding));
+  }
+
+  void cover_signature(const Box& box) {
+    Finding finding = finding_of(policy_.find_type(kSignatureType), Rule::signature);
+    finding.regions = {with_margin(box, 0.05)};
+    for (std::size_t id = 0; id < evidence_.words.size(); ++id) {
+      const PageWord& word = evidence_.words[id];
+      if (word.origin == evidence::Origin::ocr && box.contains(word.box.centre()))
+        finding.words.push_back(id);
+    }
+    explained_.push_back(box);
     add(std::move(finding));
   }
 
   void cover_blot(const Blot& blot) {
-    if (std::ranges::any_of(codes_, [&](const Box& code) {
-          return code.shared_area(blot.box) > 0.7 * blot.box.area();
-        }))
-      return;
+    if (is_explained(blot.box)) return;
+    if (blot.kind == Blot::Kind::postal_code) return cover_barcode({with_margin(blot.box, 0.15)});
     if (blot.kind == Blot::Kind::picture) return flag(FlagReason::picture, blot.outline);
     flag(FlagReason::unread_writing, blot.outline);
     const Box place = bounds_of(blot.outline);
@@ -47,9 +64,7 @@ class FlagCollector {
         }))
       return;
     Finding finding = finding_of(policy_.find_type(kUnreadType), Rule::unread);
-    const double margin = 0.15 * std::min(blot.box.height(), blot.box.width());
-    finding.regions = {
-        evidence_.frame.from_page.inverse()(corners_of(blot.box.padded(margin, margin)))};
+    finding.regions = {with_margin(blot.box, 0.15)};
     add(std::move(finding));
   }
 
@@ -78,6 +93,7 @@ class FlagCollector {
     std::size_t read = 0;
     std::size_t doubtful = 0;
     for (const PageWord& word : evidence_.words) {
+      if (is_explained(word.box)) continue;
       read += word.origin == evidence::Origin::ocr ? 1 : 0;
       doubtful += word.is_sound() ? 0 : 1;
       if (!word.is_plausible() && count_code_points(skeleton_of(word.text)) >= kShortestName)
@@ -94,6 +110,17 @@ class FlagCollector {
   PageFlags finish() && { return std::move(result_); }
 
  private:
+  bool is_explained(const Box& box) const {
+    return std::ranges::any_of(
+        explained_, [&](const Box& known) { return known.shared_area(box) > 0.7 * box.area(); });
+  }
+
+  // From the frame to the page.
+  Quad with_margin(const Box& box, double share) const {
+    const double margin = share * std::min(box.height(), box.width());
+    return evidence_.frame.from_page.inverse()(corners_of(box.padded(margin, margin)));
+  }
+
   Finding finding_of(pii::TypeId type, Rule rule) const {
     return {.type = type, .rule = rule, .page = record_.page.report.number};
   }
@@ -105,19 +132,21 @@ class FlagCollector {
   const PageRecord& record_;
   const Evidence& evidence_;
   const pii::Policy& policy_;
-  std::vector<Box> codes_;
+  std::vector<Box> explained_;  // Codes and signatures, in the frame.
   PageFlags result_;
 };
 
 }  // namespace
 
 PageFlags flags_of(const PageRecord& record, const Evidence& evidence,
-                   const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
-                   const pii::Policy& policy) {
+                   const evidence::Barcodes& barcodes, const std::vector<Quad>& faces,
+                   const std::vector<PageField>& fields, const pii::Policy& policy) {
   FlagCollector collector(record, evidence, policy);
   for (const evidence::Barcode& code : barcodes.found) collector.cover_barcode(code);
   if (!barcodes.is_complete && !policy.keeps(policy.find_type(kBarcodeType)))
     collector.flag(FlagReason::barcode_search, std::nullopt);
+  for (const Quad& face : faces) collector.cover_face(face);
+  for (const Box& signature : signatures_on(evidence)) collector.cover_signature(signature);
   for (const Blot& blot : evidence.unread) collector.cover_blot(blot);
   for (const PageField& field : fields) collector.cover_if_garbled(field);
   collector.flag_poor_reading();

@@ -11,6 +11,8 @@ namespace hushpage::pages {
 
 inline constexpr const char* kBarcodeType = "barcode";
 inline constexpr const char* kUnreadType = "unread";
+inline constexpr const char* kFaceType = "face";
+inline constexpr const char* kSignatureType = "signature";
 
 struct PageFlags {
   std::vector<Finding> findings;
@@ -18,7 +20,7 @@ struct PageFlags {
 };
 
 PageFlags flags_of(const PageRecord& record, const evidence::Evidence& evidence,
-                   const evidence::Barcodes& barcodes, const std::vector<PageField>& fields,
-                   const pii::Policy& policy);
+                   const evidence::Barcodes& barcodes, const std::vector<Quad>& faces,
+                   const std::vector<PageField>& fields, const pii::Policy& policy);
 
 }  // namespace hushpage::pages

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
+#include "evidence/faces.h"
 #include "layout/composition.h"
 #include "sources/pages/anchors.h"
 #include "sources/pages/findings_file.h"
@@ -169,8 +170,10 @@ class PagedFile final : public sources::Source {
     if (!evidence.ocr_problem.empty()) fail(ErrorCode::model, evidence.ocr_problem);
     const PageRecord record = anchor_page(std::move(read.page), evidence);
     ReadTexts result{reader.texts_of(record, evidence)};
+    const bool keeps_faces = context_.policy.keeps(context_.policy.find_type(kFaceType));
     PageFlags flags =
         flags_of(record, evidence, find_barcodes(source, number - 1, read.image, evidence),
+                 keeps_faces ? std::vector<Quad>() : find_faces(read.image, evidence),
                  result.texts.form_fields, context_.policy);
     std::ranges::move(without_overlaps(std::move(flags.findings)),
                       std::back_inserter(known_.findings));

@@ -1,4 +1,4 @@
-#include "evidence/tesseract.h"
+#include "ocr/tesseract.h"
 
 #include <tesseract/capi.h>
 
@@ -10,7 +10,7 @@
 #include "base/shared_library.h"
 #include "text/unicode.h"
 
-namespace hushpage {
+namespace hushpage::ocr {
 namespace {
 
 const SharedLibrary& library() {
@@ -55,13 +55,6 @@ std::shared_ptr<TessBaseAPI> new_api() {
   return api;
 }
 
-std::vector<std::string> split_languages(const std::string& languages) {
-  std::vector<std::string> names;
-  std::istringstream list(replace_all(languages, ",", "+"));
-  for (std::string name; std::getline(list, name, '+');) names.emplace_back(trim(name));
-  return names;
-}
-
 [[noreturn]] void refuse_language(const std::string& name, const std::set<std::string>& installed) {
   std::string known;
   for (const std::string& other : installed) known += " " + other;
@@ -70,17 +63,13 @@ std::vector<std::string> split_languages(const std::string& languages) {
        ". Installed:", known.empty() ? " none" : known);
 }
 
-}  // namespace
-
-class Tesseract::Engine {
+class Tesseract final : public Engine {
  public:
-  explicit Engine(const std::string& languages) : api_(new_api()) {
-    const std::set<std::string>& installed = installed_languages();
+  explicit Tesseract(const std::string& languages) : api_(new_api()) {
+    const std::set<std::string>& installed = tesseract_languages();
     std::string chosen;
     // Tesseract itself would go on without a missing language, and read its script as noise.
-    for (const std::string& name : split_languages(!languages.empty()          ? languages
-                                                   : installed.contains("fas") ? "fas+eng"
-                                                                               : "eng")) {
+    for (const std::string& name : split_languages(languages)) {
       if (!installed.contains(name)) refuse_language(name, installed);
       chosen += (chosen.empty() ? "" : "+") + name;
     }
@@ -89,18 +78,21 @@ class Tesseract::Engine {
     }
   }
 
-  template <std::size_t Channels>
-  std::vector<RecognisedWord> recognise(const Raster<Channels>& image, TessPageSegMode mode,
-                                        const Observer& observer) {
+  const char* name() const override { return "tesseract"; }
+
+  std::vector<RecognisedWord> read(const GreyImage& image, Segmentation segmentation, double,
+                                   const Observer& observer) const override {
+    const TessPageSegMode mode = segmentation == Segmentation::page    ? tesseract::PSM_AUTO
+                                 : segmentation == Segmentation::block ? tesseract::PSM_SINGLE_BLOCK
+                                                                       : tesseract::PSM_SINGLE_LINE;
     const std::lock_guard lock(mutex_);
     const OneThread one_thread;
     const auto width = static_cast<int>(image.width);
-    // Grey images come with dark text, so a second try of each line as a negative is wasted.
-    TESSERACT(TessBaseAPISetVariable)(api_.get(), "tessedit_do_invert", Channels == 1 ? "0" : "1");
+    // The text is dark, so a second try of each line as a negative is wasted.
+    TESSERACT(TessBaseAPISetVariable)(api_.get(), "tessedit_do_invert", "0");
     TESSERACT(TessBaseAPISetPageSegMode)(api_.get(), mode);
     TESSERACT(TessBaseAPISetImage)
-    (api_.get(), image.bytes.data(), width, static_cast<int>(image.height), Channels,
-     width * static_cast<int>(Channels));
+    (api_.get(), image.bytes.data(), width, static_cast<int>(image.height), 1, width);
     const std::shared_ptr<ETEXT_DESC> monitor(TESSERACT(TessMonitorCreate)(),
                                               TESSERACT(TessMonitorDelete));
     TESSERACT(TessMonitorSetCancelThis)(monitor.get(), const_cast<Observer*>(&observer));
@@ -144,54 +136,41 @@ class Tesseract::Engine {
     std::vector<RecognisedWord> words;
     if (!result) return words;
     const TessPageIterator* place = TESSERACT(TessResultIteratorGetPageIterator)(result.get());
-    const auto starts = [&](TessPageIteratorLevel level) {
-      return TESSERACT(TessPageIteratorIsAtBeginningOf)(place, level) != 0;
-    };
     bool starts_line = true;
-    bool starts_paragraph = true;
     do {
-      starts_paragraph = starts_paragraph || starts(tesseract::RIL_PARA);
-      starts_line = starts_line || starts_paragraph || starts(tesseract::RIL_TEXTLINE);
+      starts_line = starts_line ||
+                    TESSERACT(TessPageIteratorIsAtBeginningOf)(place, tesseract::RIL_TEXTLINE) != 0;
       Word word = word_at(result.get());
       if (word.text.empty()) continue;
       std::array<int, 4> ends{};
       TESSERACT(TessPageIteratorBaseline)
       (place, tesseract::RIL_WORD, ends.data(), &ends[1], &ends[2], &ends[3]);
-      words.push_back({std::move(word), (ends[1] + ends[3]) / 2.0,
-                       std::exchange(starts_line, false), std::exchange(starts_paragraph, false)});
+      words.push_back(
+          {std::move(word), (ends[1] + ends[3]) / 2.0, std::exchange(starts_line, false)});
     } while (TESSERACT(TessResultIteratorNext)(result.get(), tesseract::RIL_WORD) != 0);
     return words;
   }
 
   std::shared_ptr<TessBaseAPI> api_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
 };
 
-Tesseract::Tesseract(const std::string& languages) : engine_(std::make_shared<Engine>(languages)) {}
+}  // namespace
 
-std::vector<Paragraph> Tesseract::read(const Image& image, const Observer& observer) const {
-  std::vector<RecognisedWord> words = engine_->recognise(image, tesseract::PSM_AUTO, observer);
-  // Its layout analysis can find no block in a tight crop of one line.
-  if (words.empty()) words = engine_->recognise(image, tesseract::PSM_SINGLE_BLOCK, observer);
-  std::vector<Paragraph> paragraphs;
-  for (const RecognisedWord& word : words) {
-    if (word.starts_paragraph) paragraphs.emplace_back();
-    if (word.starts_line) paragraphs.back().emplace_back();
-    paragraphs.back().back().push_back(static_cast<const Word&>(word));
-  }
-  return paragraphs;
+std::vector<std::string> split_languages(const std::string& languages) {
+  std::vector<std::string> names;
+  std::istringstream list(replace_all(languages, ",", "+"));
+  for (std::string name; std::getline(list, name, '+');) names.emplace_back(trim(name));
+  return names;
 }
 
-std::vector<RecognisedWord> Tesseract::read(const GreyImage& image, Segmentation segmentation,
-                                            const Observer& observer) const {
-  return engine_->recognise(
-      image, segmentation == Segmentation::page ? tesseract::PSM_AUTO : tesseract::PSM_SINGLE_LINE,
-      observer);
+std::unique_ptr<Engine> load_tesseract(const std::string& languages) {
+  return std::make_unique<Tesseract>(languages);
 }
 
-std::string Tesseract::library_file() { return library().file(); }
+std::string tesseract_library_file() { return library().file(); }
 
-const std::set<std::string>& Tesseract::installed_languages() {
+const std::set<std::string>& tesseract_languages() {
   static const std::set<std::string> installed = [] {
     const std::shared_ptr<TessBaseAPI> api = new_api();
     TESSERACT(TessBaseAPIInit3)(api.get(), nullptr, "");  // Loads none, but finds their folder.
@@ -204,4 +183,4 @@ const std::set<std::string>& Tesseract::installed_languages() {
   return installed;
 }
 
-}  // namespace hushpage
+}  // namespace hushpage::ocr

@@ -1,0 +1,149 @@
+#include "evidence/faint_ink.h"
+
+#include <span>
+
+#include "base/arithmetic.h"
+#include "evidence/pix.h"
+#include "evidence/sheet.h"
+#include "image/warp.h"
+
+namespace hushpage::evidence {
+namespace {
+
+// Of 255. Print that shows through from a sheet's back stays below the first.
+constexpr int kFaintest = 16;
+constexpr int kFullContrast = 130;
+
+int distance(const std::uint8_t* a, const std::uint8_t* b) {
+  return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
+}
+
+int quantile(std::vector<std::uint8_t>& values, double share) {
+  const auto at =
+      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+// The usual colour of each block of the page, and how far from that its grain reaches.
+class Grounds {
+ public:
+  explicit Grounds(const Image& image)
+      : side_(std::max<std::size_t>(std::max(image.width, image.height) / 40, 24)),
+        colours_(divide_up(image.width, side_), divide_up(image.height, side_)),
+        grains_(colours_.width, colours_.height) {
+    for (std::size_t y = 0; y < colours_.height; ++y) {
+      for (std::size_t x = 0; x < colours_.width; ++x) measure(image, x, y);
+    }
+  }
+
+  /// For each pixel: how far its colour is from every ground nearby, or 0 within the grain. A block
+  /// may hold two grounds, and the lesser is then a neighbour's.
+  GreyImage contrasts(const Image& image) const {
+    GreyImage result(image.width, image.height);
+    for (std::size_t y = 0; y < image.height; ++y) {
+      for (std::size_t column = 0; column < colours_.width; ++column) {
+        const std::uint8_t* own = colours_.at(column, y / side_);
+        const int grain = *grains_.at(column, y / side_);
+        for (std::size_t x = column * side_; x < std::min((column + 1) * side_, image.width); ++x) {
+          if (distance(image.at(x, y), own) <= grain) continue;
+          const int least = distance_around(image.at(x, y), column, y / side_);
+          *result.at(x, y) = static_cast<std::uint8_t>(least > grain ? least : 0);
+        }
+      }
+    }
+    return result;
+  }
+
+ private:
+  void measure(const Image& image, std::size_t column, std::size_t row) {
+    const std::size_t step = side_ / 8;
+    std::vector<const std::uint8_t*> pixels;
+    for (std::size_t y = row * side_; y < std::min((row + 1) * side_, image.height); y += step) {
+      for (std::size_t x = column * side_; x < std::min((column + 1) * side_, image.width);
+           x += step)
+        pixels.push_back(image.at(x, y));
+    }
+    std::vector<std::uint8_t> values(pixels.size());
+    std::uint8_t* colour = colours_.at(column, row);
+    for (std::size_t c = 0; c < Image::kChannels; ++c) {
+      std::ranges::transform(pixels, values.begin(), [&](const auto* pixel) { return pixel[c]; });
+      colour[c] = static_cast<std::uint8_t>(quantile(values, 0.5));
+    }
+    std::ranges::transform(pixels, values.begin(),
+                           [&](const auto* pixel) { return distance(pixel, colour); });
+    *grains_.at(column, row) =
+        static_cast<std::uint8_t>(std::clamp(5 * quantile(values, 0.4), kFaintest / 2, 255));
+  }
+
+  int distance_around(const std::uint8_t* pixel, std::size_t column, std::size_t row) const {
+    int least = 255;
+    for (std::size_t y = std::max<std::size_t>(row, 1) - 1; y < std::min(row + 2, colours_.height);
+         ++y) {
+      for (std::size_t x = std::max<std::size_t>(column, 1) - 1;
+           x < std::min(column + 2, colours_.width); ++x)
+        least = std::min(least, distance(pixel, colours_.at(x, y)));
+    }
+    return least;
+  }
+
+  std::size_t side_;
+  Image colours_;
+  GreyImage grains_;
+};
+
+std::pair<int, int> range_of(const GreyImage& image, const PixelBox& part) {
+  std::pair range(255, 0);
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    const auto [low, high] = std::ranges::minmax(std::span(image.at(part.left, y), part.width()));
+    range = {std::min<int>(range.first, low), std::max<int>(range.second, high)};
+  }
+  return range;
+}
+
+// On a dark panel it becomes light, as that panel's other text is.
+void strengthen(const GreyImage& contrasts, const PixelBox& line, GreyImage& levelled) {
+  std::vector<std::uint8_t> strengths;
+  for (std::size_t y = line.top; y < line.bottom; ++y) {
+    std::copy_if(contrasts.at(line.left, y), contrasts.at(line.left, y) + line.width(),
+                 std::back_inserter(strengths), [](int value) { return value >= kFaintest; });
+  }
+  if (strengths.empty()) return;
+  const int full = quantile(strengths, 0.9);
+  const int none = full / 4;
+  const auto [darkest, lightest] = range_of(levelled, line);
+  const int ground = lightest < 128 ? darkest : lightest;
+  const int ink = lightest < 128 ? 255 : 0;
+  for (std::size_t y = line.top; y < line.bottom; ++y) {
+    for (std::size_t x = line.left; x < line.right; ++x) {
+      const int strength = std::clamp<int>(*contrasts.at(x, y), none, full) - none;
+      if (*contrasts.at(x, y) > 0)
+        *levelled.at(x, y) =
+            static_cast<std::uint8_t>(ground + (ink - ground) * strength / (full - none));
+    }
+  }
+}
+
+}  // namespace
+
+GreyImage level_with_faint_ink(const Image& image) {
+  constexpr std::size_t kFewestLetters = 3;
+  GreyImage levelled = level_paper(image);
+  const GreyImage contrasts = Grounds(image).contrasts(image);
+  std::vector<Box> faint;
+  std::vector<Box> strong;
+  for (const Box& mark :
+       parts_of(own(pixInvert(nullptr, darker_than(contrasts, kFaintest).get())))) {
+    const auto [darkest, lightest] = range_of(levelled, {mark.padded(1, 1), levelled});
+    (lightest - darkest < kFullContrast ? faint : strong).push_back(mark);
+  }
+  const Box page = extent_of(image);
+  // Smaller marks are grain, or the ringing around strong ones.
+  const double letter = std::max(letter_of(faint, page), 0.6 * letter_of(strong, page));
+  if (letter == 0) return levelled;
+  for (const Box& line : stretches_of(faint, letter, kFewestLetters))
+    strengthen(contrasts, {line.padded(1, 1), levelled}, levelled);
+  return levelled;
+}
+
+}  // namespace hushpage::evidence
