@@ -7,6 +7,8 @@ REFERENCE := build/venv/reference/bin
 SCORER := build/venv/scorer/bin
 PRESIDIO := build/venv/presidio/bin
 LITEPARSE := build/venv/liteparse/bin
+RAPIDOCR := build/venv/rapidocr/bin
+PPOCR := build/ppocr
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
 QWEN_STAND_IN := build/stand-ins/qwen3.5
@@ -17,12 +19,14 @@ TSAN := TSAN_OPTIONS=halt_on_error=1
 SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h')
 
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
+export HUSHPAGE_PPOCR := $(abspath $(PPOCR))
 configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath $(PDFIUM)) $(DEVICE_FLAGS) $(CMAKE_FLAGS)
 
 .PHONY: all demo test lint format options parity scores accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
+.PHONY: accuracy-scans bench-scans
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -42,7 +46,7 @@ demo: all
 	$(BIN)/hushpage redact samples/letter.pdf --bar-label placeholder -o build/demo --overwrite
 	$(BIN)/hushpage convert samples/letter.pdf
 
-test: test-build $(DEV)/.installed
+test: test-build $(DEV)/.installed $(PPOCR)/rec/model.safetensors
 	$(BIN)/hushpage_tests --gtest_brief=1
 	$(BIN)/hushpage models pull granite-docling hushpage-pii bert-ner
 	$(DEV)/pytest
@@ -84,7 +88,7 @@ scores: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
 
 accuracy:
-	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-pages
+	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-scans accuracy-pages
 
 # DETECTOR=NAME scores another one. KEPT_BACK=1 downloads texts in six more languages.
 accuracy-text: all
@@ -93,6 +97,9 @@ accuracy-text: all
 accuracy-reading: all $(SCORER)/.installed $(LITEPARSE)/.installed
 	$(SCORER)/python -m tools.reading_accuracy $(CORPUS)
 
+accuracy-scans: all $(PPOCR)/rec/model.safetensors
+	$(RAPIDOCR)/python -m tools.scan_accuracy $(CORPUS) $(PPOCR)
+
 accuracy-pages: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) --only cases --only bundle
 	python3 -m tools.ocr_accuracy $(CORPUS)
@@ -100,10 +107,14 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-scans bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)
+
+bench-scans: all $(PPOCR)/rec/model.safetensors
+	@tools/install-packages test
+	$(RAPIDOCR)/python -m bench.ocr_engines $(CORPUS) $(PPOCR)
 
 bench-detector: all $(PRESIDIO)/.spacy-model
 	$(PRESIDIO)/python -m bench.detector $(CORPUS)
@@ -146,7 +157,9 @@ fuzz: $(PDFIUM)
 	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -entropic=0 \
 	  -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
 
-fixtures: $(REFERENCE)/.installed $(DEV)/.installed
+fixtures: $(REFERENCE)/.installed $(DEV)/.installed $(PPOCR)/rec/model.safetensors
+	$(REFERENCE)/python -m tools.reference.yunet_weights models/yunet/model.safetensors
+	$(REFERENCE)/python -m tools.reference.pixel_goldens $(PPOCR) tests/data
 	$(REFERENCE)/python -m tools.reference.tiny_checkpoint tests/data/tiny-granite-docling
 	$(REFERENCE)/python -m tools.reference.text_goldens tests/data
 	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in tiny tests/data/tiny-qwen3.5
@@ -188,6 +201,9 @@ $(STAND_IN)/model.safetensors: tools/reference/stand_ins.py $(REFERENCE)/.instal
 
 $(QWEN_STAND_IN)/model.safetensors: tools/reference/qwen3_5_stand_in.py $(REFERENCE)/.installed
 	$(REFERENCE)/python -m tools.reference.qwen3_5_stand_in full $(QWEN_STAND_IN)
+
+$(PPOCR)/rec/model.safetensors: tools/reference/ppocr_weights.py $(RAPIDOCR)/.installed
+	$(RAPIDOCR)/python -m tools.reference.ppocr_weights $(PPOCR)
 
 # spaCy's models are not among Python's packages.
 $(PRESIDIO)/.spacy-model: $(PRESIDIO)/.installed

@@ -34,6 +34,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 if(HUSHPAGE_CORE_ONLY)
   return()
 endif()
+install(FILES models/yunet/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/yunet COMPONENT program)
 
 hushpage_shared_library(hushpage_shared hushpage hushpage hushpage hushpage_core)
 install(TARGETS hushpage_cli COMPONENT program)

@@ -430,20 +430,20 @@ components:
         pages: {"type": "array", "items": {"type": "string"}, "description": "The pages to read, such as 1-3,7,10-."}
         page_range: {"type": "array", "items": {"type": "string"}, "description": "The same as docling has it: such as 1-3, or two values, a first and a last page."}
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}
-        reader: {"enum": ["model", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
+        reader: {"enum": ["model", "ocr", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
         lang: {"type": "string", "description": "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed. Also named ocr_lang."}
         prompt: {"type": "string", "default": "page", "description": "page, table, formula, code, chart, region:LEFT,TOP,RIGHT,BOTTOM (0 to 500), or a whole instruction."}
         raw: {"type": "boolean", "description": "The model's own output, with no repair or check."}
         max_tokens: {"type": "integer", "minimum": 1, "maximum": 1000000, "description": "The most tokens a page. Default: the reader's own limit. Also named vlm_max_new_tokens."}
-        geometry: {"enum": ["buckets", "natural"], "default": "natural", "description": "How bina and surya are shown a page."}
+        geometry: {"enum": ["auto", "buckets", "natural"], "default": "natural", "description": "How bina and surya are shown a page."}
     OcrOptions:
       type: object
       properties:
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}
-        reader: {"enum": ["model", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
+        reader: {"enum": ["model", "ocr", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
         lang: {"type": "string", "description": "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed. Also named ocr_lang."}
         max_tokens: {"type": "integer", "minimum": 1, "maximum": 1000000, "description": "The most tokens a page. Default: the reader's own limit. Also named vlm_max_new_tokens."}
-        geometry: {"enum": ["buckets", "natural"], "default": "buckets", "description": "How bina and surya are shown an image."}
+        geometry: {"enum": ["auto", "buckets", "natural"], "default": "auto", "description": "How bina and surya are shown an image."}
     ExtractOptions:
       type: object
       properties:
@@ -466,7 +466,7 @@ components:
         encoding: {"type": "string", "description": "Such as windows-1252. Default: found from the content."}
         field: {"type": "array", "items": {"type": "string"}, "description": "Read only this column or member of each record."}
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}
-        reader: {"enum": ["model", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
+        reader: {"enum": ["model", "ocr", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
         lang: {"type": "string", "description": "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed. Also named ocr_lang."}
         max_tokens: {"type": "integer", "minimum": 1, "maximum": 1000000, "description": "The most tokens a page. Default: the reader's own limit. Also named vlm_max_new_tokens."}
     RedactOptions:
@@ -488,7 +488,7 @@ components:
         encoding: {"type": "string", "description": "Such as windows-1252. Default: found from the content."}
         field: {"type": "array", "items": {"type": "string"}, "description": "Read only this column or member of each record."}
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}
-        reader: {"enum": ["model", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
+        reader: {"enum": ["model", "ocr", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
         lang: {"type": "string", "description": "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed. Also named ocr_lang."}
         max_tokens: {"type": "integer", "minimum": 1, "maximum": 1000000, "description": "The most tokens a page. Default: the reader's own limit. Also named vlm_max_new_tokens."}
     # End of the generated text.

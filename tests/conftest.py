@@ -23,3 +23,5 @@ def _in_own_folder(tmp_path, monkeypatch):
         "HUSHPAGE_TOKEN",
     ):
         monkeypatch.delenv(name, raising=False)
+    # Results must not depend on whether this machine has pulled PP-OCR.
+    monkeypatch.setenv("HUSHPAGE_OCR", "tesseract")

@@ -10,7 +10,7 @@ LAYERS = [
     {"ops", "checkpoint", "document", "image", "text"},
     {"generate", "nn", "tokenizer", "pdf", "codecs", "hub"},
     {"models", "formats"},
-    {"core", "evidence", "layout", "readers"},
+    {"core", "evidence", "layout", "ocr", "readers"},
     {"pii"},
     {"sources"},
     {"redaction"},

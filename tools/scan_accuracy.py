@@ -7,6 +7,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from rapidocr import RapidOCR
+
 from bench.targets import HUSHPAGE, Targets
 from tools.judges import CODES_WITH_RESULTS, judge, percents, run
 
@@ -42,8 +44,6 @@ def read(images: list[Path], *command: object) -> list[str]:
 
 
 def read_with_rapidocr(images: list[Path]) -> list[str]:
-    from rapidocr import RapidOCR
-
     engine = RapidOCR(params={"Global.log_level": "error"})
     return [" ".join(engine(image).txts) for image in images]
 

@@ -22,9 +22,10 @@ TAKE_PAIRS = ["bar_label", "label", "labels", "operator", "operators"]
 class OcrOptions(Callbacks, total=False):
     password: str | None
     reader: Name | None
+    ocr: Name | None
     lang: str | None
     max_tokens: int | None
-    geometry: Literal["buckets", "natural"] | None
+    geometry: Literal["auto", "buckets", "natural"] | None
     accept_license: bool | None
     device: Literal["auto", "cpu", "gpu"] | None
     threads: int | None
@@ -80,6 +81,7 @@ class ScanOptions(Callbacks, total=False):
     field: Many[str] | None
     password: str | None
     reader: Name | None
+    ocr: Name | None
     lang: str | None
     max_tokens: int | None
     accept_license: bool | None

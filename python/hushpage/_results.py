@@ -84,7 +84,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Transcript:
-    """A form feed parts the pages' texts. Only Tesseract gives words."""
+    """A form feed parts the pages' texts. Only an OCR engine gives words."""
 
     text: str
     pages: list[Page]

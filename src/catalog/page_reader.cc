@@ -109,6 +109,8 @@ void PageReader::lay_out(PageSource& source, Prepared& prepared) const {
     page.report.notes.push_back("its pictures were not read: " + evidence.ocr_problem);
   page.blocks = layout::lay_out_page(evidence, page.report.number);
   if (options_.reader == kAutoReader) prepared.crops = crops_of(page, evidence);
+  if (prepared.crops.empty() && mark_gaps(evidence))
+    page.blocks = layout::lay_out_page(evidence, page.report.number);
   if (prepared.crops.empty()) return;
   // Reading the text wipes the faint traces of what is hidden.
   Image pixels = source.is_scalable()

@@ -12,7 +12,7 @@ namespace {
 
 // Of 255. Print that shows through from a sheet's back stays below the first.
 constexpr int kFaintest = 16;
-constexpr int kFullContrast = 130;
+constexpr int kFullContrast = 160;
 
 int distance(const std::uint8_t* a, const std::uint8_t* b) {
   return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
@@ -29,12 +29,14 @@ int quantile(std::vector<std::uint8_t>& values, double share) {
 class Grounds {
  public:
   explicit Grounds(const Image& image)
-      : side_(std::max<std::size_t>(std::max(image.width, image.height) / 40, 24)),
+      : side_(std::max<std::size_t>(std::max(image.width, image.height) / 40, 48)),
         colours_(divide_up(image.width, side_), divide_up(image.height, side_)),
         grains_(colours_.width, colours_.height) {
     for (std::size_t y = 0; y < colours_.height; ++y) {
       for (std::size_t x = 0; x < colours_.width; ++x) measure(image, x, y);
     }
+    // A block that is full of print would take that for its grain.
+    grains_ = grey_of(own(pixErodeGray(pix_of(grains_).get(), 5, 5)));
   }
 
   /// For each pixel: how far its colour is from every ground nearby, or 0 within the grain. A block
@@ -101,16 +103,21 @@ std::pair<int, int> range_of(const GreyImage& image, const PixelBox& part) {
   return range;
 }
 
-// On a dark panel it becomes light, as that panel's other text is.
-void strengthen(const GreyImage& contrasts, const PixelBox& line, GreyImage& levelled) {
+// That of the strokes' middles; 0 if there are none.
+int strength_in(const GreyImage& contrasts, const Box& box, double share) {
+  const PixelBox part(box, contrasts);
   std::vector<std::uint8_t> strengths;
-  for (std::size_t y = line.top; y < line.bottom; ++y) {
-    std::copy_if(contrasts.at(line.left, y), contrasts.at(line.left, y) + line.width(),
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    std::copy_if(contrasts.at(part.left, y), contrasts.at(part.left, y) + part.width(),
                  std::back_inserter(strengths), [](int value) { return value >= kFaintest; });
   }
-  if (strengths.empty()) return;
-  const int full = quantile(strengths, 0.9);
-  const int none = full / 4;
+  return strengths.empty() ? 0 : quantile(strengths, share);
+}
+
+// A contrast of `full` becomes black. On a dark panel it becomes white, as that panel's text is.
+void strengthen(const GreyImage& contrasts, const Box& mark, int full, GreyImage& levelled) {
+  const PixelBox line(mark.padded(1, 1), levelled);
+  const int none = full / 5;
   const auto [darkest, lightest] = range_of(levelled, line);
   const int ground = lightest < 128 ? darkest : lightest;
   const int ink = lightest < 128 ? 255 : 0;
@@ -124,25 +131,79 @@ void strengthen(const GreyImage& contrasts, const PixelBox& line, GreyImage& lev
   }
 }
 
+double share_below(const GreyImage& image, const Box& box, int level) {
+  const PixelBox part(box, image);
+  std::ptrdiff_t count = 0;
+  for (std::size_t y = part.top; y < part.bottom; ++y)
+    count += std::ranges::count_if(std::span(image.at(part.left, y), part.width()),
+                                   [&](int value) { return value < level; });
+  return static_cast<double>(count) / part.box().area();
+}
+
+// Levelling takes the lightest tone for paper, which grain or a sharpened edge may outshine.
+void whiten_paper(GreyImage& levelled) {
+  const std::size_t side =
+      std::max<std::size_t>(std::max(levelled.width, levelled.height) / 80, 16);
+  for (std::size_t top = 0; top < levelled.height; top += side) {
+    for (std::size_t left = 0; left < levelled.width; left += side) {
+      const std::size_t width = std::min(side, levelled.width - left);
+      const std::size_t bottom = std::min(top + side, levelled.height);
+      std::vector<std::uint8_t> tones;
+      for (std::size_t y = top; y < bottom; y += side / 8) {
+        for (std::size_t x = left; x < left + width; x += side / 8)
+          tones.push_back(*levelled.at(x, y));
+      }
+      const int paper = quantile(tones, 0.7);
+      for (std::size_t y = top; y < bottom && paper > kInkLevel && paper < 255; ++y) {
+        for (std::uint8_t& tone : std::span(levelled.at(left, y), width))
+          tone = static_cast<std::uint8_t>(std::min(tone * 255 / paper, 255));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 GreyImage level_with_faint_ink(const Image& image) {
   constexpr std::size_t kFewestLetters = 3;
   GreyImage levelled = level_paper(image);
   const GreyImage contrasts = Grounds(image).contrasts(image);
+  whiten_paper(levelled);
+  const auto is_faint = [&](const Box& box, int least) {
+    const auto [darkest, lightest] = range_of(levelled, {box.padded(1, 1), levelled});
+    return lightest - darkest < least;
+  };
   std::vector<Box> faint;
   std::vector<Box> strong;
-  for (const Box& mark :
-       parts_of(own(pixInvert(nullptr, darker_than(contrasts, kFaintest).get())))) {
-    const auto [darkest, lightest] = range_of(levelled, {mark.padded(1, 1), levelled});
-    (lightest - darkest < kFullContrast ? faint : strong).push_back(mark);
-  }
+  for (const Box& mark : parts_of(own(pixInvert(nullptr, darker_than(contrasts, kFaintest).get()))))
+    (is_faint(mark, kFullContrast) ? faint : strong).push_back(mark);
   const Box page = extent_of(image);
   // Smaller marks are grain, or the ringing around strong ones.
   const double letter = std::max(letter_of(faint, page), 0.6 * letter_of(strong, page));
   if (letter == 0) return levelled;
-  for (const Box& line : stretches_of(faint, letter, kFewestLetters))
-    strengthen(contrasts, {line.padded(1, 1), levelled}, levelled);
+  // Worn print has both kinds in each word. Among dark print, a lone pale mark is dirt.
+  std::vector<Box> marks = faint;
+  if (4 * std::ranges::count_if(faint, [&](const Box& mark) { return mark.height() > letter; }) >
+      std::ssize(strong))
+    marks.insert(marks.end(), strong.begin(), strong.end());
+  std::ranges::sort(marks, {}, &Box::top);
+  for (const Box& stretch : stretches_of(marks, letter, kFewestLetters)) {
+    const Box reach = stretch.padded(letter, letter);
+    // So that a speck between the letters stays paler than they are.
+    const int least = strength_in(contrasts, stretch, 0.7);
+    for (auto mark = std::ranges::lower_bound(marks, reach.top, {}, &Box::top);
+         mark != marks.end() && mark->top < reach.bottom; ++mark) {
+      if (!reach.contains(mark->centre())) continue;
+      const auto [shorter, longer] = std::minmax({mark->width(), mark->height()});
+      // A security pattern's lines are long and thin.
+      const bool is_line = longer > 3 * letter && share_below(contrasts, *mark, kFaintest) > 0.85;
+      if (shorter < 8 * letter && longer < 30 * letter && !is_line)
+        strengthen(
+            contrasts, *mark,
+            std::max(strength_in(contrasts, *mark, 0.85), shorter < 0.6 * letter ? least : 0),
+            levelled);
+    }
+  }
   return levelled;
 }
 

@@ -177,4 +177,23 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Page
   return evidence;
 }
 
+bool mark_gaps(Evidence& evidence) {
+  std::vector<double> sizes;
+  sizes.reserve(evidence.words.size());
+  for (const PageWord& word : evidence.words) sizes.push_back(word.size);
+  const double em = median_of(sizes);
+  for (const Blot& blot : evidence.unread) {
+    const auto holds = [&](const Blot& other) {
+      return other.kind == Blot::Kind::picture && other.box.contains(blot.box.centre());
+    };
+    if (em > 0 && blot.kind == Blot::Kind::text &&
+        blot.box.width() > std::max(0.9 * em, blot.box.height()) &&
+        std::ranges::none_of(evidence.unread, holds))
+      evidence.words.push_back({"\uFFFD", blot.outline,
+                                blot.box.padded(0, (em - blot.box.height()) / 2), em, Origin::ocr,
+                                0});
+  }
+  return evidence.words.size() > sizes.size();
+}
+
 }  // namespace hushpage::evidence

@@ -17,4 +17,8 @@ enum class Ocr {
 Evidence gather(PageSource& source, int index, const PageImage& page, const PageOcr& page_ocr,
                 const Observer& observer, Ocr ocr = Ocr::always);
 
+/// Adds the word U+FFFD for each stretch of unread writing, so that the text shows its gaps. False
+/// if there is none.
+bool mark_gaps(Evidence& evidence);
+
 }  // namespace hushpage::evidence

@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "evidence/mark_shapes.h"
 #include "evidence/pix.h"
+#include "evidence/shading.h"
 #include "image/warp.h"
 
 namespace hushpage::evidence {
@@ -129,8 +130,7 @@ void keep_strokes(GreyImage& image, const PixelBox& part, const GreyImage& mask,
   }
 }
 
-// Whether it found any.
-bool clear_panels(const PixPointer& mask, double letter, Ink& ink) {
+void clear_panels(const PixPointer& mask, double letter, Ink& ink) {
   const int stroke = odd_pixels(letter);
   const PixPointer closed = own(pixCloseSafeCompBrick(nullptr, mask.get(), stroke, stroke));
   const PixPointer panels =
@@ -162,7 +162,6 @@ bool clear_panels(const PixPointer& mask, double letter, Ink& ink) {
     const bool is_surround = box.width() > 0.9 * page.right || box.height() > 0.9 * page.bottom;
     if (!is_surround || share_of_ink(solid, whole) > 0.5) ink.pictures.push_back(box);
   }
-  return !parts.empty();
 }
 
 void erase_where(const PixPointer& mask, const Box& box, GreyImage& image) {
@@ -172,6 +171,40 @@ void erase_where(const PixPointer& mask, const Box& box, GreyImage& image) {
     for (std::size_t x = part.left; x < part.right; ++x) {
       if ((row[x / 32] >> (31 - x % 32) & 1U) != 0) *image.at(x, y) = 255;
     }
+  }
+}
+
+// The tops of a blurred line's letters also make a long run, which is paler between them.
+bool is_evenly_dark(const GreyImage& image, const Box& box) {
+  constexpr double kEven = 45;
+  const PixelBox part(box, image);
+  std::vector<double> darkest(part.width(), 255);
+  for (std::size_t y = part.top; y < part.bottom; ++y) {
+    for (std::size_t x = 0; x < part.width(); ++x)
+      darkest[x] = std::min<double>(darkest[x], *image.at(part.left + x, y));
+  }
+  const double usual = median_of(darkest);
+  return 8 * std::ranges::count_if(darkest, [&](double tone) { return tone > usual + kEven; }) <
+         std::ssize(darkest);
+}
+
+// The strokes that cross a level rule stay, as the tail of a "y" on a line does.
+void erase_level_rule(const PixPointer& mask, const Box& box, double letter, GreyImage& image) {
+  const PixelBox part(box, image);
+  for (std::size_t x = part.left; x < part.right; ++x) {
+    const auto is_rule = [&](std::size_t y) {
+      return (pixGetData(mask.get())[y * pixGetWpl(mask.get()) + x / 32] >> (31 - x % 32) & 1U) !=
+             0;
+    };
+    std::size_t top = part.top;
+    std::size_t bottom = part.bottom;
+    while (top < bottom && !is_rule(top)) ++top;
+    while (top < bottom && !is_rule(bottom - 1)) --bottom;
+    const auto beyond = static_cast<std::size_t>(letter / 12);
+    const bool is_crossed = top > beyond && bottom + beyond < image.height &&
+                            *image.at(x, top - 1 - beyond) < kInkLevel &&
+                            *image.at(x, bottom + beyond) < kInkLevel;
+    for (std::size_t y = top; y < bottom && !is_crossed; ++y) *image.at(x, y) = 255;
   }
 }
 
@@ -191,14 +224,14 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
   const auto is_clear_beside = [&](const Box& box) {
     const Box above{box.left, box.top - letter / 3, box.right, box.top};
     const Box below{box.left, box.bottom, box.right, box.bottom + letter / 3};
-    return box.width() > 24 * letter ||
-           evidence::share_of_ink(ink.writing, above) + evidence::share_of_ink(ink.writing, below) <
-               0.18;
+    return evidence::share_of_ink(ink.writing, above) + evidence::share_of_ink(ink.writing, below) <
+               0.18 ||
+           (box.width() > 12 * letter && is_evenly_dark(ink.writing, box));
   };
   const PixPointer across = straight(true, 8 * letter);
   for (const Box& box : parts_of(across)) {
     if (box.height() > letter / 2 + 4 + box.width() / 30 || !is_clear_beside(box)) continue;
-    erase_where(across, box, ink.writing);
+    erase_level_rule(across, box, letter, ink.writing);
     ink.rules.push_back(box);
   }
   const std::vector<Box> level_rules = ink.rules;
@@ -217,6 +250,30 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
     ink.rules.push_back(box);
   }
   return ink.rules.size() > known;
+}
+
+// Punched holes, older black boxes and short lines to write on. Whether it found any.
+bool clear_blots_and_blanks(double letter, Ink& ink) {
+  bool has_found = false;
+  for (const Box& mark : ink.marks) {
+    const bool is_blank = mark.width() > 3.5 * letter && mark.height() < 0.45 * letter;
+    if (!is_blank && !is_solid(ink.writing, mark, 2.5 * letter)) continue;
+    has_found = true;
+    if (is_blank) ink.rules.push_back(mark);
+    if (is_solid(ink.writing, mark, 6 * letter)) ink.pictures.push_back(mark);
+    // Only its thick part goes, since letters may touch it.
+    const PixelBox part(mark, ink.writing);
+    const int side = is_blank ? 1 : odd_pixels(0.6 * letter);
+    const PixPointer thick = own(
+        pixOpenBrick(nullptr, darker_than(cut(ink.writing, part), kInkLevel).get(), side, side));
+    const GreyImage is_kept = grey_of(own(pixDilateBrick(nullptr, thick.get(), side, side)));
+    for (std::size_t y = 0; y < part.height(); ++y) {
+      for (std::size_t x = 0; x < part.width(); ++x) {
+        if (*is_kept.at(x, y) == 0) *ink.writing.at(part.left + x, part.top + y) = 255;
+      }
+    }
+  }
+  return has_found;
 }
 
 // A dotted line is a long row of marks of one size, and may outnumber a form's letters.
@@ -270,12 +327,14 @@ GreyImage level_paper(const Image& image) {
   const GreyImage paper = paper_of(luma, block);
   // A ground that is darker still is no paper in shade, but a panel.
   constexpr int kNearlyWhite = 240;
-  const int darkest = has_mid_tone_panel(luma)
-                          ? kNearlyWhite
-                          : std::max(std::ranges::max(paper.bytes) * 11 / 20, 1);
+  constexpr int kDarkPanel = 90;
+  const int lightest = std::max<int>(std::ranges::max(paper.bytes), 2);
+  const int darkest = has_mid_tone_panel(luma) ? kNearlyWhite : lightest * 11 / 20;
   for (std::size_t y = 0; y < luma.height; ++y) {
     for (std::size_t column = 0; column < paper.width; ++column) {
-      const int tone = std::max<int>(*paper.at(column, y / block), darkest);
+      const int ground = *paper.at(column, y / block);
+      // A dark banner must stay even, whether or not there is light text nearby.
+      const int tone = ground < kDarkPanel * lightest / 255 ? lightest : std::max(ground, darkest);
       if (tone == 255) continue;
       const int gain = (255 << 8) / tone + 1;
       for (std::uint8_t& value :
@@ -314,9 +373,16 @@ Ink separate_ink(GreyImage levelled, double letter) {
   int is_empty = 0;
   pixZero(mask.get(), &is_empty);
   if (is_empty != 0) return ink;
-  if (clear_panels(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
+  clear_panels(mask, letter, ink);
+  clear_shading(ink.writing, letter);
+  mask = darker_than(ink.writing, kInkLevel);
   if (clear_rules(mask, letter, ink)) mask = darker_than(ink.writing, kInkLevel);
   ink.marks = parts_of(mask);
+  if (clear_blots_and_blanks(letter, ink)) ink.marks = marks_of(ink.writing);
+  for (const Box& code : striped_areas(ink.marks, letter)) {
+    erase_box(code.padded(1, 1), ink);
+    ink.pictures.push_back(code);
+  }
   ink.postal_codes = postal_codes_among(ink.marks);
   for (const Box& code : ink.postal_codes) erase_box(code.padded(1, 1), ink);
   return ink;
@@ -342,7 +408,9 @@ double stroke_of(const GreyImage& image, const Box& box) {
     for (std::size_t x = part.left + 1; x < part.right; ++x) {
       const int tone = *image.at(x, y);
       area += tone < kInkLevel ? 255 - tone : 0;
-      outline += std::hypot(tone - *image.at(x - 1, y), tone - *image.at(x, y - 1));
+      const int across = tone - *image.at(x - 1, y);
+      const int down = tone - *image.at(x, y - 1);
+      outline += std::sqrt(across * across + down * down);
     }
   }
   return 2 * area / std::max(outline, 1.0);

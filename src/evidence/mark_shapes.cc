@@ -48,9 +48,24 @@ bool is_made_of_rules(const GreyImage& writing, const Box& mark) {
          share_in_runs(writing, {mark, writing}, 0.7 * mark.width(), 0.7 * mark.height()) > 0.9;
 }
 
-bool is_solid(const GreyImage& writing, const Box& mark, double letter) {
-  return std::min(mark.width(), mark.height()) > letter && share_of_ink(writing, mark) > 0.65 &&
+bool is_solid(const GreyImage& writing, const Box& mark, double size) {
+  return std::min(mark.width(), mark.height()) > size && share_of_ink(writing, mark) > 0.65 &&
          share_of_ink(writing, mark.padded(-mark.width() / 5, -mark.height() / 5)) > 0.95;
+}
+
+std::vector<Box> striped_areas(const std::vector<Box>& marks, double letter) {
+  constexpr std::ptrdiff_t kFewestBars = 14;
+  std::vector<Box> bars;
+  std::ranges::copy_if(marks, std::back_inserter(bars), [&](const Box& mark) {
+    return mark.height() > 2.5 * letter && mark.height() > 4 * mark.width();
+  });
+  std::vector<Box> areas = group_marks(bars, 2 * letter, 0);
+  std::erase_if(areas, [&](const Box& area) {
+    return std::ranges::count_if(bars, [&](const Box& bar) {
+             return area.contains(bar.centre()) && bar.height() > 0.8 * area.height();
+           }) < kFewestBars;
+  });
+  return areas;
 }
 
 std::vector<Box> postal_codes_among(const std::vector<Box>& marks) {

@@ -37,7 +37,7 @@ class WayFinder {
 
   /// `angles` are those that the lines may have, the likeliest first.
   SheetReader find(const std::vector<double>& angles, bool may_be_upside_down) && {
-    constexpr double kCertain = 0.8;
+    constexpr double kPromising = 0.6;
     constexpr double kHopeless = 0.45;
     constexpr std::size_t kMostReadings = 3;
     std::vector<Way> ways;
@@ -47,7 +47,7 @@ class WayFinder {
         for (const Recogniser& recogniser : recognisers_) {
           const Way way{angle + turn, recogniser,
                         try_lines(sheet(angle), recogniser, turn != 0, observer_)};
-          if (way.promise < kCertain) {
+          if (way.promise < kPromising) {
             ways.push_back(way);
           } else if (reads_most(way)) {
             return std::move(*best_);
@@ -60,7 +60,9 @@ class WayFinder {
       return way.promise + (is_plainest(way) ? 1 : 0);
     });
     for (std::size_t i = 0; i < std::min(ways.size(), kMostReadings); ++i) {
-      if ((best_ && !is_plainest(ways[i]) && ways[i].promise < kHopeless) || reads_most(ways[i]))
+      if ((best_ && !is_plainest(ways[i]) &&
+           ways[i].promise < std::max(kHopeless, best_promise_)) ||
+          reads_most(ways[i]))
         break;
     }
     return std::move(*best_);
@@ -80,10 +82,10 @@ class WayFinder {
     constexpr double kMost = 0.5;
     constexpr double kLead = 0.1;
     SheetReader reader(sheet(way.angle), way.recogniser, observer_);
-    if (getenv("DBG"))
-      fprintf(stderr, "way %.1f %s promise %.2f share %.2f letter %.1f\n", way.angle,
-              way.recogniser.languages.c_str(), way.promise, reader.share_read(), sheet_->letter);
-    if (!best_ || reader.share_read() > best_->share_read() + kLead) best_ = std::move(reader);
+    if (!best_ || reader.share_read() > best_->share_read() + kLead) {
+      best_ = std::move(reader);
+      best_promise_ = best_->share_read() > kLead ? way.promise : 0;
+    }
     return best_->share_read() >= kMost;
   }
 
@@ -92,6 +94,7 @@ class WayFinder {
   const Observer& observer_;
   std::optional<Sheet> sheet_;
   std::optional<SheetReader> best_;
+  double best_promise_ = 0;  // If it has read anything.
 };
 
 // That of its text, if Tesseract has it. A few misread words can look like any language.

@@ -48,11 +48,22 @@ Colour median_colour(std::vector<const std::uint8_t*> pixels) {
   return colour;
 }
 
+// How far the desk's own colours are from its usual one.
+double grain_of(const Image& image, const Colour& desk) {
+  std::vector<double> distances;
+  for (const std::uint8_t* pixel : rim_of(image)) distances.push_back(distance(pixel, desk));
+  return std::max(45.0, 5 * median_of(distances));
+}
+
 // The pixels of the largest thing that is not desk, with its holes filled.
 std::vector<Point> largest_thing(const Image& small, const Colour& desk) {
-  std::vector<double> grain;
-  for (const std::uint8_t* pixel : rim_of(small)) grain.push_back(distance(pixel, desk));
-  const double least = std::max(45.0, 4 * median_of(grain));
+  const double least = grain_of(small, desk);
+  // A sheet may reach over one edge of the photo.
+  const std::vector<const std::uint8_t*> rim = rim_of(small);
+  if (4 * std::ranges::count_if(rim,
+                                [&](const auto* pixel) { return distance(pixel, desk) > least; }) >
+      std::ssize(rim))
+    return {};
   GreyImage tones(small.width, small.height);
   for (std::size_t i = 0; i < tones.bytes.size(); ++i)
     tones.bytes[i] = distance(&small.bytes[i * Image::kChannels], desk) > least ? 0 : 255;
@@ -105,16 +116,20 @@ std::optional<PhotographedSheet> PhotographedSheet::find(const Image& photo) {
   if (area < 0.06 * extent_of(small).area() || area > 0.95 * extent_of(small).area())
     return std::nullopt;
   const Quad corners = corners_among(points);
+  const Box box = bounds_of(corners);
+  const bool is_band = (box.width() > 0.98 * extent_of(small).right ||
+                        box.height() > 0.98 * extent_of(small).bottom) &&
+                       area > 0.97 * box.area();
   // A card's round corners leave a little of it outside.
-  if (area > 1.15 * area_of(corners) || area < 0.9 * area_of(corners)) return std::nullopt;
+  if (is_band || area > 1.15 * area_of(corners) || area < 0.9 * area_of(corners))
+    return std::nullopt;
   return PhotographedSheet(Affine::scale(whole.right / extent_of(small).right,
                                          whole.bottom / extent_of(small).bottom)(corners),
                            desk);
 }
 
 PhotographedSheet::PhotographedSheet(const Quad& corners, Colour desk)
-    : corners_(corners),
-      desk_(desk),
+    : desk_(desk),
       width_(std::round(
           std::max(length_of(corners[0], corners[1]), length_of(corners[3], corners[2])))),
       height_(std::round(
@@ -166,7 +181,15 @@ Image PhotographedSheet::straighten(const Image& photo) const {
 }
 
 Image PhotographedSheet::without_sheet(Image photo) const {
-  fill(photo, corners_, desk_);
+  // With its blurred edge and round corners.
+  const double margin = std::max(width_, height_) / 80;
+  Quad outline = corners_of(Box{0, 0, width_, height_}.padded(margin, margin));
+  for (Point& corner : outline) corner = in_photo(corner);
+  const double grain = grain_of(photo, desk_);
+  fill(photo, outline, desk_);
+  for (auto pixel = photo.bytes.begin(); pixel != photo.bytes.end(); pixel += Image::kChannels) {
+    if (distance(&*pixel, desk_) <= grain) std::ranges::copy(desk_, pixel);
+  }
   return photo;
 }
 

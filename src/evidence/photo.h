@@ -19,13 +19,12 @@ class PhotographedSheet {
   Image straighten(const Image& photo) const;
   /// From that image to the photo.
   Point in_photo(Point point) const;
-  /// The photo with the desk's colour in the sheet's place.
+  /// What else lies on the desk, on one even colour.
   Image without_sheet(Image photo) const;
 
  private:
   PhotographedSheet(const Quad& corners, Colour desk);
 
-  Quad corners_;
   Colour desk_;
   double width_, height_;
   std::array<float, 8> projection_{};

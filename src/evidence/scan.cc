@@ -1,5 +1,6 @@
 #include "evidence/scan.h"
 
+#include "evidence/coloured_areas.h"
 #include "evidence/faint_ink.h"
 #include "evidence/mark_shapes.h"
 #include "evidence/photo.h"
@@ -11,15 +12,45 @@ namespace {
 
 using Mapping = std::function<Point(Point)>;
 
+// OCR finds a letter or two in any picture, and in a desk's grain.
+bool is_real_word(const PageWord& word) {
+  return word.confidence > 0.75F && count_code_points(skeleton_of(word.text)) >= 4;
+}
+
+// With print on it, it is a coloured panel.
+void add_picture(const Quad& outline, Evidence& evidence) {
+  Box box = bounds_of(evidence.frame.from_page(outline));
+  const auto is_inside = [&](const auto& item) { return box.contains(item.box.centre()); };
+  if (std::ranges::any_of(evidence.words, [&](const PageWord& word) {
+        return is_inside(word) && is_real_word(word);
+      }))
+    return;
+  for (const Blot& blot : evidence.unread) {
+    if (blot.kind == Blot::Kind::picture && is_inside(blot)) box = box.joined(blot.box);
+  }
+  std::erase_if(evidence.unread, [&](const Blot& blot) {
+    return is_inside(blot) &&
+           (blot.kind == Blot::Kind::picture || blot.box.width() < 4 * blot.box.height());
+  });
+  std::erase_if(evidence.words, [&](const PageWord& word) {
+    return is_inside(word) && count_code_points(word.text) < 3;
+  });
+  evidence.unread.push_back(
+      {Blot::Kind::picture, evidence.frame.from_page.inverse()(corners_of(box)), box});
+}
+
 void read_flat(const Image& pixels, const PageOcr& ocr, const PageOcr::Known& known,
                const Observer& observer, Evidence& evidence) {
   constexpr double kLetterPerEm = 0.45;
   const GreyImage levelled = level_with_faint_ink(pixels);
   const double of_layer = kLetterPerEm * known.em * extent_of(pixels).right / evidence.width;
-  ocr.read(levelled,
-           known.text_angle && of_layer > 0 ? std::clamp(of_layer, 3.0, 400.0)
-                                            : letter_on(levelled, of_layer),
-           known, observer, evidence);
+  const double letter = known.text_angle && of_layer > 0 ? std::clamp(of_layer, 3.0, 400.0)
+                                                         : letter_on(levelled, of_layer);
+  ocr.read(levelled, letter, known, observer, evidence);
+  const Affine to_page = Affine::scale(evidence.width / extent_of(pixels).right,
+                                       evidence.height / extent_of(pixels).bottom);
+  for (const Box& area : coloured_areas(pixels, letter))
+    add_picture(to_page(corners_of(area)), evidence);
 }
 
 // The rectangle around a quad that perspective has skewed.
@@ -49,13 +80,6 @@ void add_mapped(Evidence read, const Mapping& to_page, Evidence& evidence) {
     evidence.unread.push_back({kind, mapped(outline, to_page), in_frame(box)});
   for (const auto& [box, is_flourished] : read.scrawls)
     evidence.scrawls.push_back({in_frame(box), is_flourished});
-}
-
-// A desk's grain gives marks, and OCR makes a letter or two of some.
-bool holds_print(const Evidence& read) {
-  return std::ranges::any_of(read.words, [](const PageWord& word) {
-    return word.confidence > 0.75F && count_code_points(skeleton_of(word.text)) >= 4;
-  });
 }
 
 }  // namespace
@@ -93,7 +117,8 @@ void read_scan(const Image& pixels, const PageOcr& ocr, const PageOcr::Known& kn
   evidence.ocr_languages = own.ocr_languages;
   add_mapped(std::move(own), from_sheet, evidence);
   // What seemed a desk may be another paper, or the rest of a poster.
-  if (Evidence around = read(sheet->without_sheet(pixels)); holds_print(around))
+  if (Evidence around = read(sheet->without_sheet(pixels));
+      std::ranges::any_of(around.words, is_real_word))
     add_mapped(std::move(around), to_page, evidence);
 }
 

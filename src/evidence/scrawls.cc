@@ -1,8 +1,7 @@
 #include "evidence/scrawls.h"
 
-#include <cstdio>
-
 #include "image/warp.h"
+#include "text/unicode.h"
 
 namespace hushpage::evidence {
 namespace {
@@ -28,67 +27,113 @@ double share_of_slanted_edges(const GreyImage& image, const Box& box) {
   return slanted / all;
 }
 
+// A pen goes back over its way. A chart's line crosses each column once.
+bool doubles_back(const GreyImage& image, const Box& box) {
+  const PixelBox part(box, image);
+  std::size_t inked = 0;
+  std::size_t crossed_again = 0;
+  for (std::size_t x = part.left; x < part.right; ++x) {
+    std::size_t crossings = 0;
+    for (std::size_t y = part.top; y < part.bottom; ++y)
+      crossings +=
+          *image.at(x, y) < kInkLevel && (y == part.top || *image.at(x, y - 1) >= kInkLevel) ? 1
+                                                                                             : 0;
+    inked += crossings > 0 ? 1 : 0;
+    crossed_again += crossings > 1 ? 1 : 0;
+  }
+  return 7 * crossed_again > inked;
+}
+
+// How unlike print a mark must be.
+struct Strictness {
+  double height;  // In ems.
+  double ink;     // The most of its box.
+  double slant;
+};
+// A scan's own print is blurred, and its letters touch.
+constexpr Strictness kAmongPrint{1.25, 0.35, 0.35};
+// Where a text layer holds the print, little else is left.
+constexpr Strictness kAlone{0.8, 0.6, 0.2};
+
+bool is_penned(const GreyImage& image, const Box& box, double most_ink, double least_slant) {
+  return share_of_ink(image, box) < most_ink && share_of_slanted_edges(image, box) > least_slant;
+}
+
 // A tall loop, or a run of joined letters.
-bool is_pen_stroke(const GreyImage& image, const Box& mark, double em) {
-  const bool is_tall = mark.height() > 0.95 * em && mark.width() > 0.4 * em;
-  const bool is_joined = mark.width() > 1.5 * em && mark.height() > 0.5 * em;
-  return (is_tall || is_joined) && mark.height() < 9 * em && mark.width() < 30 * em &&
-         share_of_ink(image, mark) < 0.5 && share_of_slanted_edges(image, mark) > 0.42;
+bool is_pen_stroke(const GreyImage& image, const Box& mark, double em, Strictness strictness) {
+  const bool is_tall = mark.height() > strictness.height * em && mark.width() > 0.7 * em;
+  const bool is_joined = mark.width() > 2 * em && mark.height() > 0.85 * strictness.height * em;
+  return (is_tall || is_joined) && mark.width() < 30 * em &&
+         is_penned(image, mark, 1.2 * strictness.ink, strictness.slant);
+}
+
+// With the marks that go on from it to either side: its smaller letters, and a second name.
+Box whole_scrawl(Box scrawl, const std::vector<Box>& marks, double em) {
+  const Box first = scrawl;
+  for (Box before; before != scrawl;) {
+    before = scrawl;
+    for (const Box& mark : marks) {
+      if (mark.overlap_across(scrawl) > -1.8 * em &&
+          mark.overlap_down(first) > std::min(mark.height(), first.height()) / 3)
+        scrawl = scrawl.joined(mark);
+    }
+  }
+  return scrawl;
+}
+
+// The sheet's marks, without those of pictures and of words that are plainly print.
+std::vector<Box> other_marks(const Sheet& sheet, const std::vector<PageWord>& words, double em) {
+  const Affine to_sheet = sheet.to_frame.inverse();
+  std::vector<Box> known = sheet.ink.pictures;
+  for (const PageWord& word : words) {
+    if (word.confidence > (count_code_points(word.text) > 3 ? 0.6F : 0.8F) && word.size < 1.3 * em)
+      known.push_back(to_sheet.bounds(word.box.padded(0.2 * em, 0.2 * em)));
+  }
+  em *= to_sheet.magnification();
+  std::vector<Box> marks = sheet.ink.marks;
+  std::erase_if(marks, [&](const Box& mark) {
+    return std::max(mark.width(), mark.height()) < 0.15 * em || mark.height() > 9 * em ||
+           std::ranges::any_of(known, [&](const Box& box) { return box.joined(mark) == box; });
+  });
+  return sheet.writing_among(std::move(marks));
 }
 
 }  // namespace
 
 std::vector<Scrawl> scrawls_on(const Sheet& sheet, const std::vector<PageWord>& words, double em) {
-  constexpr std::size_t kWordsOfAPage = 8;
-  const Affine to_sheet = sheet.to_frame.inverse();
+  constexpr std::size_t kWordsOfAScan = 8;
+  constexpr double kTallest = 6;             // In ems, of one that nothing announces.
+  constexpr std::size_t kMostStrokes = 200;  // More are a drawing's.
   std::vector<double> sizes;
   for (const PageWord& word : words) {
     if (word.confidence > 0.8F) sizes.push_back(word.size);
   }
-  if (sizes.size() >= kWordsOfAPage || em == 0) em = median_of(sizes);
-  if (em == 0) em = sheet.frame.height / 60;
-  std::vector<Box> print;
-  for (const PageWord& word : words) {
-    if (word.confidence > 0.8F && word.size < 1.3 * em)
-      print.push_back(to_sheet.bounds(word.box.padded(0.2 * em, 0.2 * em)));
-  }
-  em *= to_sheet.magnification();
+  const bool is_scan = sizes.size() >= kWordsOfAScan || em == 0;
+  const Strictness strictness = is_scan ? kAmongPrint : kAlone;
+  if (is_scan) em = sizes.empty() ? sheet.frame.height / 60 : median_of(sizes);
+  const std::vector<Box> marks = other_marks(sheet, words, em);
+  em /= sheet.to_frame.magnification();
   const GreyImage& image = sheet.ink.writing;
-  std::vector<Box> marks = sheet.writing_among(sheet.ink.marks);
-  std::erase_if(marks, [&](const Box& mark) {
-    const auto holds = [&](const Box& box) { return box.joined(mark) == box; };
-    return std::max(mark.width(), mark.height()) < 0.15 * em || mark.height() > 9 * em ||
-           std::ranges::any_of(print, holds) || std::ranges::any_of(sheet.ink.pictures, holds);
-  });
   std::vector<Box> strokes;
   std::ranges::copy_if(marks, std::back_inserter(strokes),
-                       [&](const Box& mark) { return is_pen_stroke(image, mark, em); });
-  if (strokes.empty()) return {};
+                       [&](const Box& mark) { return is_pen_stroke(image, mark, em, strictness); });
+  if (strokes.size() > kMostStrokes) return {};
+  std::vector<Box> parts;
+  parts.reserve(strokes.size());
+  for (const Box& stroke : strokes) parts.push_back(whole_scrawl(stroke, marks, em));
   std::vector<Scrawl> scrawls;
-  for (const Box& group : group_marks(marks, 2 * em, 0)) {
-    double widest = 0;
-    double tallest = 0;
-    for (const Box& stroke : strokes) {
-      if (!group.contains(stroke.centre())) continue;
-      widest = std::max(widest, stroke.width());
-      tallest = std::max(tallest, stroke.height());
-    }
-    if (widest == 0 || group.width() < 1.8 * em) continue;
-    if (getenv("DBG")) {
-      const Box f = sheet.to_frame.bounds(group);
-      fprintf(
-          stderr,
-          "scrawl %.0f,%.0f %.1fx%.1f widest %.1f tallest %.1f ink %.2f slant %.2f stroke %.2f\n",
-          f.left, f.top, group.width() / em, group.height() / em, widest / em, tallest / em,
-          share_of_ink(image, group), share_of_slanted_edges(image, group),
-          stroke_of(image, group) / em);
-    }
-    if (group.width() > 30 * em || group.height() > 9 * em ||
-        share_of_slanted_edges(image, group) < 0.42)
+  for (const Box& group : group_marks(parts, 0, 0)) {
+    if (group.width() < 2 * em || group.width() > std::min(24 * em, 12 * group.height()) ||
+        group.height() > 9 * em || !doubles_back(image, group) ||
+        !is_penned(image, group, strictness.ink, strictness.slant))
       continue;
-    scrawls.push_back({sheet.to_frame.bounds(group), widest > 2 * em && tallest > 1.2 * em &&
-                                                         group.width() > 1.5 * group.height() &&
-                                                         share_of_ink(image, group) < 0.25});
+    const bool has_flourish = std::ranges::any_of(strokes, [&](const Box& stroke) {
+      return group.contains(stroke.centre()) && stroke.width() > 2 * em &&
+             stroke.height() > 1.2 * em;
+    });
+    scrawls.push_back({sheet.to_frame.bounds(group),
+                       has_flourish && group.width() > 1.5 * group.height() &&
+                           group.height() < kTallest * em && is_penned(image, group, 0.25, 0.42)});
   }
   return scrawls;
 }

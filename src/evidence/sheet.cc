@@ -5,7 +5,9 @@
 
 namespace hushpage::evidence {
 
-Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewest_letters) {
+namespace {
+
+Shapes shapes_at(const std::vector<Box>& marks, double letter, std::size_t fewest_letters) {
   std::vector<Box> small;
   std::vector<Box> large;
   std::vector<Box> letters;
@@ -33,6 +35,29 @@ Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewes
     (group.height() < 2.2 * tallest ? shapes.lines : large).push_back(group);
   }
   shapes.drawings = group_marks(large, 3 * letter, 3 * letter);
+  return shapes;
+}
+
+}  // namespace
+
+// Beside large print, a caption's letters would pass for dust. Unlike dust, they stand upright.
+Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewest_letters) {
+  constexpr std::ptrdiff_t kFewestUpright = 4;
+  Shapes shapes = shapes_at(marks, letter, fewest_letters);
+  std::vector<Box> rest;
+  std::ranges::copy_if(marks, std::back_inserter(rest), [&](const Box& mark) {
+    return mark.height() < letter && std::ranges::none_of(shapes.lines, [&](const Box& line) {
+             return line.contains(mark.centre());
+           });
+  });
+  const double small = std::max(letter_of(rest, {}), letter / 5);
+  for (const Box& line : shapes_at(rest, small, kFewestUpright).lines) {
+    if (std::ranges::count_if(rest, [&](const Box& mark) {
+          return line.contains(mark.centre()) &&
+                 mark.height() > std::max(1.15 * mark.width(), line.height() / 2);
+        }) >= kFewestUpright)
+      shapes.lines.push_back(line);
+  }
   return shapes;
 }
 
@@ -102,6 +127,7 @@ void Sheet::describe(const Shapes& unread, Evidence& evidence) const {
     const bool is_tall = box.height() > 0.7 * sheet.bottom && box.width() < 0.3 * sheet.right;
     const bool is_wide = box.width() > 0.7 * sheet.right && box.height() < 0.3 * sheet.bottom;
     const Box inner = sheet.padded(-0.05 * sheet.right, -0.05 * sheet.bottom);
+    if (std::min(box.width(), box.height()) < 2.5 * letter) return true;  // What is left of a rule.
     return ((is_tall && (box.left < inner.left || box.right > inner.right)) ||
             (is_wide && (box.top < inner.top || box.bottom > inner.bottom))) &&
            share_of_ink(ink.writing, box) < 0.05;

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "evidence/pix.h"
 #include "evidence/scrawls.h"
 #include "image/warp.h"
 #include "text/unicode.h"
@@ -15,8 +16,7 @@ constexpr std::size_t kTrialLines = 4;
 constexpr std::size_t kRetriedLines = 60;
 constexpr double kCertain = 0.8;
 
-std::vector<Box> widest_lines(const std::vector<Box>& marks, double letter, std::size_t most) {
-  std::vector<Box> lines = shapes_of(marks, letter, 1).lines;
+std::vector<Box> widest(std::vector<Box> lines, std::size_t most) {
   std::ranges::stable_sort(lines, std::greater(), &Box::width);
   lines.resize(std::min(lines.size(), most));
   return lines;
@@ -32,6 +32,27 @@ Box around(const std::vector<Box>& boxes) {
 bool is_code(const Reading& reading) {
   static const RE2 code(R"([A-Z]*\d[\d/-]{7,}[.,]?|[\w.+-]+@[\w.-]+,?)");
   return reading.words.size() == 1 && RE2::FullMatch(reading.words[0].text, code);
+}
+
+// OCR has a character for any blot, and a "1" for any scratch.
+bool is_stray_mark(const Reading& reading, const Box& ink) {
+  const std::string& text = reading.words[0].text;
+  return reading.words.size() == 1 && count_code_points(text) == 1 &&
+         (text.size() > 1 || ink.width() < ink.height() / 4 || ink.width() > 1.5 * ink.height());
+}
+
+// The dots of a till's or a matrix printer's letters run together into strokes.
+GreyImage thickened(const GreyImage& image, double letter) {
+  const int blur = std::max(static_cast<int>(letter / 10), 1);
+  const PixPointer smooth = own(pixBlockconv(pix_of(image).get(), blur, blur));
+  return grey_of(own(pixGammaTRC(nullptr, smooth.get(), 0.6F, 0, 255)));
+}
+
+// Dirt and the dots of a shaded band are thinner than print, and so paler once blurred.
+GreyImage thinned(const GreyImage& image, double letter) {
+  const int blur = std::max(static_cast<int>(letter / 20), 1);
+  const PixPointer smooth = own(pixBlockconv(pix_of(image).get(), blur, blur));
+  return grey_of(own(pixGammaTRC(nullptr, smooth.get(), 1, 20, 150)));
 }
 
 Reading read_turned(const Sheet& sheet, const Box& line, double turn, const Recogniser& by,
@@ -63,8 +84,13 @@ std::vector<Box> turned_lines(const std::vector<Box>& marks, double letter) {
           is_whole && (mark.width() > mark.height() || mark.height() > 2 * mark.width()) ? 1 : -1;
       filled += mark.height();
     }
-    return lying <= 0 || line.height() < 3 * line.width() || line.width() > 5 * letter ||
-           filled < 0.6 * line.height();
+    const Box reach = line.padded(0.7 * letter, 0);
+    const auto neighbours = std::ranges::count_if(marks, [&](const Box& mark) {
+      return mark.height() > 0.7 * letter && mark.shared_area(reach) > 0 &&
+             !line.contains(mark.centre());
+    });
+    return lying <= 0 || neighbours > 2 || line.height() < 3 * line.width() ||
+           line.width() > 5 * letter || filled < 0.6 * line.height();
   });
   std::ranges::stable_sort(lines, std::greater(), &Box::height);
   lines.resize(std::min(lines.size(), kMost));
@@ -83,14 +109,15 @@ double length_of_letters(const std::vector<Box>& marks, double letter) {
 double try_lines(const Sheet& sheet, const Recogniser& recogniser, bool is_upside_down,
                  const Observer& observer) {
   // From top to bottom, since a few neighbours may all be of one odd kind.
-  std::vector<Box> lines = widest_lines(sheet.ink.marks, sheet.letter, 4 * kTrialLines);
-  std::erase_if(lines, [widest = lines.empty() ? 0 : lines[0].width()](const Box& line) {
-    return line.width() < widest / 4;
+  std::vector<Box> lines =
+      widest(shapes_of(sheet.ink.marks, sheet.letter, 1).lines, 4 * kTrialLines);
+  std::erase_if(lines, [most = lines.empty() ? 0 : lines[0].width()](const Box& line) {
+    return line.width() < most / 4;
   });
   std::ranges::stable_sort(lines, {}, &Box::top);
   std::vector<RecognisedWord> words;
   const std::size_t count = std::min(kTrialLines, lines.size());
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < count && !(i == 2 && confidence_of(words) > kCertain); ++i) {
     Box line = lines[(2 * i + 1) * lines.size() / (2 * count)];
     line.right = std::min(line.right, line.left + 14 * line.height());
     std::ranges::move(
@@ -117,10 +144,11 @@ std::string SheetReader::text() const {
   return text;
 }
 
-Reading SheetReader::read_part(const Box& part, const Recogniser& by,
-                               Segmentation segmentation) const {
+Reading SheetReader::read_part(const Box& part, const Recogniser& by, Segmentation segmentation,
+                               Retouch retouch) const {
   Affine onto;
-  const GreyImage crop = sheet_.cut_out(part, onto);
+  GreyImage crop = sheet_.cut_out(part, onto);
+  if (retouch != nullptr) crop = retouch(crop, sheet_.letter);
   return {by.engine->read(crop, segmentation, sheet_.letter, *observer_), onto.inverse()};
 }
 
@@ -134,6 +162,13 @@ void SheetReader::read_turned_lines() {
     std::size_t letters = 0;
     for (const Word& word : best.words) letters += count_code_points(skeleton_of(word.text));
     if (letters < 4 || (confidence_of(best.words) < 0.6 && !is_code(best))) continue;
+    // A column of short numbers has the same shape.
+    const Reading upright = read_part(line, recogniser_, Segmentation::block);
+    if (upright.words.size() > 1 && confidence_of(upright.words) > kCertain &&
+        2 * std::ranges::count_if(upright.words, [](const Word& word) {
+          return word.text.size() > 1;
+        }) > std::ssize(upright.words))
+      continue;
     const Box all = best.to_sheet.inverse().bounds(line);
     const Affine to_frame = best.to_sheet.then(sheet_.to_frame);
     for (const Word& word : best.words) {
@@ -150,27 +185,56 @@ void SheetReader::read_turned_lines() {
 }
 
 // A page's layout analysis passes over lone cells, and a doubtful word often reads better alone.
-void SheetReader::read_again(const Recogniser& other, Transcription& transcription) const {
-  std::vector<Reading> codes;
-  for (const Box& line :
-       widest_lines(sheet_.writing_among(transcription.unread()), sheet_.letter, kRetriedLines)) {
+std::vector<Reading> SheetReader::read_again(const std::vector<Box>& marks,
+                                             const Recogniser& other) const {
+  std::vector<Reading> readings;
+  Shapes shapes = shapes_of(sheet_.writing_among(marks), sheet_.letter, 1);
+  // Shading or a stamp may join a few lines into one shape.
+  std::ranges::copy_if(shapes.drawings, std::back_inserter(shapes.lines), [&](const Box& box) {
+    return box.height() < 9 * sheet_.letter && box.width() > 2 * box.height();
+  });
+  for (const Box& line : widest(std::move(shapes.lines), kRetriedLines)) {
     Reading again = read_part(line, recogniser_, Segmentation::line);
-    if (confidence_of(again.words) < 0.6 && other.engine != recogniser_.engine &&
+    if (confidence_of(again.words) < 0.6 && line.width() > 2 * line.height() &&
+        share_of_ink(sheet_.ink.writing, line) > 0.25) {
+      Reading cleaner = read_part(
+          line, recogniser_,
+          line.height() > 3 * sheet_.letter ? Segmentation::block : Segmentation::line, thinned);
+      if (confidence_of(cleaner.words) > confidence_of(again.words)) again = std::move(cleaner);
+    }
+    if (confidence_of(again.words) < 0.4 && other.engine != recogniser_.engine &&
         line.width() > 3 * line.height()) {
       Reading foreign = read_part(line, other, Segmentation::line);
       if (confidence_of(foreign.words) >= kCertain || is_code(foreign)) again = std::move(foreign);
     }
-    transcription.add(again, {line.width() > 2 * line.height() ? 0.6 : kCertain, 0.5});
-    if (is_code(again)) codes.push_back(std::move(again));
+    // OCR finds a letter in any speck.
+    if (line.width() > 2 * line.height() ||
+        (confidence_of(again.words) >= 0.8 && !is_stray_mark(again, line)))
+      readings.push_back(std::move(again));
   }
-  for (const Reading& code : codes) transcription.add(code, {});
+  return readings;
 }
 
 void SheetReader::finish(const Recogniser& other, double em, Evidence& evidence) const {
   Transcription transcription(sheet_);
-  transcription.add(whole_, {0.5, 0.5});
-  read_again(other, transcription);
-  transcription.add(whole_, {0.5, 0});
+  const bool is_tesseract = !recogniser_.languages.empty();
+  Reading second;
+  if (share_read_ < 0.62 && !whole_.words.empty() && is_tesseract)
+    second = read_part(around(sheet_.ink.marks), recogniser_, Segmentation::block, thickened);
+  for (const double least : {0.9, 0.8, 0.7}) {
+    transcription.add(whole_, {0.5, least});
+    transcription.add(second, {0.5, least});
+  }
+  const std::vector<Reading> lines = read_again(transcription.unread(), other);
+  // Each piece of ink goes to the surest word for it.
+  for (const double least : {0.85, 0.7, 0.5, 0.3, 0.0}) {
+    transcription.add(second, {0.35, least});
+    transcription.add(whole_, {0.35, least});
+    for (const Reading& line : lines) transcription.add(line, {0.5, least});
+  }
+  for (const Reading& line : lines) {
+    if (is_code(line)) transcription.add(line, {});
+  }
   std::vector<PageWord> words = transcription.words();
 
   evidence.frame = sheet_.frame;

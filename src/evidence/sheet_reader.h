@@ -29,9 +29,12 @@ class SheetReader {
   void finish(const Recogniser& other, double em, Evidence& evidence) const;
 
  private:
-  Reading read_part(const Box& part, const Recogniser& by, ocr::Segmentation segmentation) const;
+  using Retouch = GreyImage (*)(const GreyImage&, double letter);
+
+  Reading read_part(const Box& part, const Recogniser& by, ocr::Segmentation segmentation,
+                    Retouch retouch = nullptr) const;
   void read_turned_lines();
-  void read_again(const Recogniser& other, Transcription& transcription) const;
+  std::vector<Reading> read_again(const std::vector<Box>& marks, const Recogniser& other) const;
 
   Sheet sheet_;
   Recogniser recogniser_;

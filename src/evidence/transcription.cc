@@ -21,6 +21,13 @@ struct Claim {
 
 double length_of(const Word& word) { return static_cast<double>(count_code_points(word.text)); }
 
+bool has_tall_letter(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) {
+    return is_ascii_upper(c) || is_ascii_digit(c) ||
+           std::string_view("bdfhkl").find(c) != std::string_view::npos;
+  });
+}
+
 // From the height of the capitals, digits and ascenders near a word, since a line may hold a
 // small label and a large value.
 double em_near(std::span<const RecognisedWord> line, const RecognisedWord& word) {
@@ -31,11 +38,7 @@ double em_near(std::span<const RecognisedWord> line, const RecognisedWord& word)
     if (gap > 8 * (word.bottom - word.top) + 1 && has_letter_or_digit(word.text)) continue;
     const double ascent = other.baseline - other.top;
     all.push_back(ascent / (has_right_to_left(other.text) ? 0.65 : 0.56));
-    if (std::ranges::any_of(other.text, [](char c) {
-          return is_ascii_upper(c) || is_ascii_digit(c) ||
-                 std::string_view("bdfhkl").find(c) != std::string_view::npos;
-        }))
-      tall.push_back(ascent / 0.72);
+    if (has_tall_letter(other.text)) tall.push_back(ascent / 0.72);
   }
   return std::max(median_of(tall.empty() ? all : tall), 4.0);
 }
@@ -81,12 +84,74 @@ Claim* owner_of(const Box& mark, std::vector<Claim>& claims) {
   return owner;
 }
 
+// A line under them joins words into one mark. Each takes its own part, and the rest stays unread.
+void cut_at_ends(const Claim& claim, std::vector<Box>& marks) {
+  const double em = claim.band.height();
+  if (claim.word->confidence < 0.6 || length_of(*claim.word) < 2) return;
+  for (std::size_t i = 0, count = marks.size(); i < count; ++i) {
+    const Box mark = marks[i];
+    if (mark.shared_area(claim.band) <= 0 || mark.height() > 2 * em ||
+        std::abs(mark.centre().y - claim.band.centre().y) > 0.6 * em)
+      continue;
+    if (mark.left < claim.box.left - em) {
+      marks[i].left = claim.box.left - em / 8;
+      marks.push_back({mark.left, mark.top, marks[i].left, mark.bottom});
+    }
+    if (mark.right > claim.box.right + em) {
+      marks[i].right = claim.box.right + em / 8;
+      marks.push_back({marks[i].right, mark.top, mark.right, mark.bottom});
+    }
+  }
+}
+
+// Beside a picture, OCR's line may be so high that it takes in the caption above a word.
+void fit_to_letters(Claim& claim, const std::vector<Box>& marks) {
+  if (length_of(*claim.word) < 2 || has_right_to_left(claim.word->text)) return;
+  Box tallest;
+  for (const Box& mark : marks) {
+    if (mark.height() > tallest.height() && claim.box.contains(mark.centre())) tallest = mark;
+  }
+  const double em = tallest.height() / (has_tall_letter(claim.word->text) ? 0.72 : 0.52);
+  if (em == 0 || claim.band.height() < 1.15 * em || claim.box.height() < 1.6 * tallest.height())
+    return;
+  claim.band = {claim.band.left, tallest.bottom - 0.8 * em, claim.band.right,
+                tallest.bottom + 0.2 * em};
+}
+
+// A small caption lies where a large word's accents would. Those are fewer.
+void give_back_other_lines(Claim& claim, const std::vector<Box>& marks, std::vector<Box>& unread) {
+  constexpr std::ptrdiff_t kMostAccents = 3;
+  if (claim.marks.empty() || has_right_to_left(claim.word->text)) return;
+  const Box& tallest =
+      marks[std::ranges::max(claim.marks, {}, [&](std::size_t i) { return marks[i].height(); })];
+  const auto is_apart = [&](std::size_t i) {
+    return marks[i].overlap_down(tallest) < 0 && marks[i].height() > 0.22 * tallest.height();
+  };
+  if (std::ranges::count_if(claim.marks, is_apart) <= kMostAccents) return;
+  for (const std::size_t i : claim.marks) {
+    if (is_apart(i)) unread.push_back(marks[i]);
+  }
+  std::erase_if(claim.marks, is_apart);
+}
+
 // A rule's end or a speck reads as punctuation, and a row of strange digits as one character.
 bool stands_for(const RecognisedWord& word, const Box& ink, double em, double letter) {
   const bool is_mark = !has_letter_or_digit(word.text);
-  const bool is_speck = length_of(word) <= 2 && std::max(ink.width(), ink.height()) < 0.6 * letter;
+  const bool is_speck =
+      length_of(word) <= 2 && (std::max(ink.width(), ink.height()) < 0.6 * letter ||
+                               (word.confidence < 0.45 && ink.width() < 2 * letter));
+  const bool is_bar =
+      length_of(word) == 1 && ink.height() > 2.4 * letter && ink.width() < ink.height() / 5;
+  if (is_bar) return false;
+  if (!is_mark && ink.height() < 0.45 * letter && word.confidence < 0.8) return false;
   return !is_speck && !(is_mark && word.confidence < 0.6) &&
-         ink.width() <= em * (0.9 * length_of(word) + 1);
+         ink.width() <= em * ((word.confidence > 0.9 ? 1.5 : 0.9) * length_of(word) + 1);
+}
+
+// A piece of a picture is thicker than any letter of its size.
+bool is_blob(const Word& word, const Box& ink, const Sheet& sheet) {
+  return length_of(word) <= 2 && ink.height() > 1.5 * sheet.letter &&
+         stroke_of(sheet.ink.writing, ink) > 0.24 * ink.height();
 }
 
 // Tesseract has no bullet, and takes a sans-serif "I" for a bar, which would hang below the line.
@@ -128,16 +193,24 @@ void Transcription::add(const Reading& reading, MinConfidence least) {
     const Box box = sheet_.to_frame.bounds(claim.band);
     // The box of a lone letter may lie half beside it.
     return std::ranges::any_of(words_, [&](const PageWord& known) {
+      const std::string& text = claim.word->text;
+      if (known.box.shared_area(box) <= 0) return false;
+      if (text.size() > known.text.size() && text.find(known.text) != std::string::npos)
+        return false;
       return known.box.shared_area(box) >
              (known.text == claim.word->text && length_of(*claim.word) == 1 ? 0 : box.area() / 2);
     });
   });
+  if (claims.empty()) return;
+  for (Claim& claim : claims) fit_to_letters(claim, unread_);
+  for (const Claim& claim : claims) cut_at_ends(claim, unread_);
   std::vector<Box> unread;
   for (std::size_t i = 0; i < unread_.size(); ++i) {
     Claim* owner = owner_of(unread_[i], claims);
     owner != nullptr ? owner->marks.push_back(i) : unread.push_back(unread_[i]);
   }
-  for (const Claim& claim : claims) {
+  for (Claim& claim : claims) {
+    give_back_other_lines(claim, unread_, unread);
     const double em = claim.band.height();
     // Letters that touch a signature or a stamp are part of its mark.
     Box ink{claim.box.left, std::max(claim.box.top, claim.band.top), claim.box.right,
@@ -150,7 +223,8 @@ void Transcription::add(const Reading& reading, MinConfidence least) {
     const bool is_bullet =
         spelling_of(*claim.word, ink, claim.band, sheet_.ink.writing) == "\u2022";
     if ((marked || claim.word->confidence >= 0.6) && ink.height() > 0 &&
-        (is_bullet || stands_for(*claim.word, ink, em, sheet_.letter))) {
+        (is_bullet ||
+         (stands_for(*claim.word, ink, em, sheet_.letter) && !is_blob(*claim.word, ink, sheet_)))) {
       keep(*claim.word, ink, claim.band);
     } else {
       for (const std::size_t mark : claim.marks) unread.push_back(unread_[mark]);

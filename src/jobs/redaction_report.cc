@@ -103,6 +103,8 @@ void RedactionReport::write_details(const JobFile& file, JsonWriter& json) const
     const Entry& entry = entries_.at(&file);
     json.key("values").value(outcome.values);
     if (outcome.pages > 0) json.key("pages").value(outcome.pages);
+    if (!entry.coverage.ocr_engines.empty())
+      json.key("ocr_engines").value(entry.coverage.ocr_engines);
     json.members({{"found_is_gone", outcome.is_verified},
                   {"needs_a_look", !outcome.flags.empty()},
                   {"counts", entry.counts},

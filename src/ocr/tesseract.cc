@@ -2,7 +2,9 @@
 
 #include <tesseract/capi.h>
 
+#include <algorithm>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include "base/observe.h"
@@ -63,6 +65,29 @@ std::shared_ptr<TessBaseAPI> new_api() {
        ". Installed:", known.empty() ? " none" : known);
 }
 
+// A word's box may reach over the words beside it, most often in right-to-left text.
+void part_neighbours(std::vector<RecognisedWord>& words) {
+  for (auto first = words.begin(); first != words.end();) {
+    const auto end =
+        std::find_if(first + 1, words.end(), [](const auto& word) { return word.starts_line; });
+    const std::span line(first, end);
+    for (RecognisedWord& word : line) {
+      for (const RecognisedWord& other : line) {
+        const double middle = (other.left + other.right) / 2;
+        if (middle <= word.left || middle >= word.right ||
+            other.right - other.left >= word.right - word.left)
+          continue;
+        if (word.right - other.right < other.left - word.left) {
+          word.right = other.left;
+        } else {
+          word.left = other.right;
+        }
+      }
+    }
+    first = end;
+  }
+}
+
 class Tesseract final : public Engine {
  public:
   explicit Tesseract(const std::string& languages) : api_(new_api()) {
@@ -105,6 +130,7 @@ class Tesseract final : public Engine {
       fail(ErrorCode::input, "Tesseract cannot read an image of ", image.width, " by ",
            image.height, " pixels");
     std::vector<RecognisedWord> words = collect();
+    part_neighbours(words);
     TESSERACT(TessBaseAPIClear)(api_.get());
     return words;
   }

@@ -1,5 +1,6 @@
 // The words that OCR finds on a page, line by line and in the order of its layout.
 
+#include "evidence/gather.h"
 #include "evidence/scan.h"
 #include "layout/layout.h"
 #include "readers/checked_reading.h"
@@ -79,6 +80,7 @@ class OcrReader final : public Reader {
   std::pair<Evidence, Page> lay_out(const Image& pixels, const Observer& observer) const {
     Evidence evidence{static_cast<double>(pixels.width), static_cast<double>(pixels.height)};
     evidence::read_scan(pixels, *ocr_, {}, observer, evidence);
+    mark_gaps(evidence);
     Page page{{1}, evidence.frame.width, evidence.frame.height, layout::lay_out_page(evidence, 1)};
     account_for(evidence, {}, page);
     return {std::move(evidence), std::move(page)};

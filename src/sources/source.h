@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -50,6 +51,7 @@ struct Coverage {
   std::string encoding;
   int pages = 0;
   std::vector<PageReport> incomplete_pages;
+  std::set<std::string> ocr_engines;
 };
 
 /// Makes results from a source's parts, which it gets in order.

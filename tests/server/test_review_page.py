@@ -176,7 +176,8 @@ def test_it_works_by_keyboard_alone(page):
     assert (text.count("Velt"), "Adeyemi" in text, "plan" in text) == (1, True, False)
 
 
-def test_a_flag_stays_until_it_is_ticked(page):
+@pytest.mark.parametrize(("choice", "removed"), [("Leave", 0), ("Cover", 1)])
+def test_a_flag_stays_until_its_place_is_covered_or_left(page, choice, removed):
     noise(200, 200).save("face.png")
     review(
         page, text_pdf("a.pdf", PROSE, draw=lambda c: c.drawImage("face.png", 200, 30, 120, 120))
@@ -184,9 +185,9 @@ def test_a_flag_stays_until_it_is_ticked(page):
     expect(page.locator(".flag")).to_have_count(1)
     download(page)
     expect(page.locator("#status")).to_contain_text("Still to look at")
-    page.locator("#flags input").check()
+    page.get_by_role("button", name=choice).click()
     download(page)
-    expect(page.locator("#status")).to_contain_text("Verified")
+    expect(page.locator("#status")).to_contain_text(f"Verified: {removed} removed")
     expect(page.locator("#status")).not_to_contain_text("Still")
 
 

@@ -19,6 +19,7 @@ class MockHub(ThreadingHTTPServer):
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
         self.serve_folder(folder)
+        self.folders = {}  # By a repository's name: what is served from its first request on.
         self.token = None
         self.cut_after = None  # Bytes of the weights after which each connection drops.
         self.honours_ranges = True
@@ -60,6 +61,8 @@ class Handler(BaseHTTPRequestHandler):
         hub.requests.append(
             (self.command, self.path, self.headers["Range"], self.headers["Authorization"])
         )
+        if folder := hub.folders.get(self.path.split("/")[2]):
+            hub.serve_folder(folder)
         revision, name = self.path.split("/resolve")[-1].split("/", 2)[1:]
         if hub.refusals and hub.refusals[0][0] == self.command:
             return self.answer(*hub.refusals.pop(0)[1:])

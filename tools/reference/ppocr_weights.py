@@ -78,8 +78,10 @@ def modules_of(model: onnx.ModelProto) -> Iterator[Tensors]:
     """The tensors of each node that has weights, with the bias that is added next."""
     values = {item.name: onnx.numpy_helper.to_array(item) for item in model.graph.initializer}
     modules: dict[str, Tensors] = {}
+    sources: dict[str, str] = {}
     for node in model.graph.node:
         held = [values[name] for name in node.input if name in values]
+        source = next((sources.get(name, name) for name in node.input), "")
         if node.op_type == "Constant":
             values[node.output[0]] = onnx.numpy_helper.to_array(node.attribute[0].t)
         elif node.op_type in ("Identity", "Reshape") and node.input[0] in values:
@@ -91,8 +93,10 @@ def modules_of(model: onnx.ModelProto) -> Iterator[Tensors]:
             node.op_type in ("Conv", "ConvTranspose", "MatMul", "Mul") and held and held[0].size > 1
         ):
             modules[node.output[0]] = {"weight": held[0].T if node.op_type == "MatMul" else held[0]}
-        elif node.op_type == "Add" and held and node.input[0] in modules:
-            modules[node.input[0]]["bias"] = held[0].ravel()
+        elif node.op_type == "Identity":
+            sources[node.output[0]] = source
+        elif node.op_type == "Add" and held and source in modules:
+            modules[source]["bias"] = held[0].ravel()
     return iter(modules.values())
 
 

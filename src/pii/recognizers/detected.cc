@@ -50,9 +50,22 @@ class PlainWords {
   HashTable<bool> spellings_;
 };
 
+// As a form's captions and headings are, where a capital says nothing.
+bool is_in_capitals(const Tokens& tokens, Stretch words) {
+  for (std::size_t i = words.first; i < words.end; ++i) {
+    if (tokens[i].is_word() && tokens[i].size() > 1 && tokens[i].letters != Letters::upper)
+      return false;
+  }
+  const auto is_prose = [&](std::size_t i) { return tokens[i].is_lower(); };
+  return tokens[words.end - 1].letters == Letters::upper &&
+         !(is_prose(words.first - 1) && tokens[words.first].is_close()) &&
+         !(is_prose(words.end) && tokens[words.end].is_close());
+}
+
 bool is_sure_name(const Tokens& tokens, Stretch name, float score) {
   // The form of a full name is a second sign.
-  if (!tokens[name.first].is_ideograph && read_name(tokens, name).is_full)
+  if (!tokens[name.first].is_ideograph && !is_in_capitals(tokens, name) &&
+      read_name(tokens, name).is_full)
     return score >= kSureScoreOfFullName;
   return score >= (is_role_word(tokens, name.first) ? kSureScoreOfListedWord : kSureScore);
 }
@@ -114,7 +127,9 @@ bool is_no_name(const Tokens& tokens, Stretch words, float score) {
   // A letter names nobody, and is often a key or an answer.
   const bool is_letter = words.end == words.first + 1 && is_initial(tokens, words.first) &&
                          !follows_title(tokens, words.first);
-  return is_letter || (score < kFaintScore && !is_in_sentence(tokens, words)) ||
+  const bool may_be_caption = is_in_capitals(tokens, words) || tokens[words.end].mark == ':';
+  return is_letter || (score < kSureScoreOfFullName && may_be_caption) ||
+         (score < kFaintScore && !is_in_sentence(tokens, words)) ||
          (score < kSureScore && looks_like_no_name(tokens, words));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "pii/recognizers/dates.h"
 #include "pii/recognizers/names.h"
@@ -34,6 +35,8 @@ bool may_be_name(const Tokens& tokens, Stretch cell, Reach reach) {
 
 // In a cell that holds more than a name: "Nuria Velt (since 2019)".
 void find_full_names(const Tokens& tokens, Stretch cell, Claims& claims) {
+  constexpr std::size_t kTokensOfProse = 40;  // A form's frame may put a paragraph under a caption.
+  if (cell.end > cell.first + kTokensOfProse) return;
   for (std::size_t i = cell.first; i < cell.end; ++i) {
     const Stretch name{i, std::min(name_end(tokens, i, false), cell.end)};
     // In a description in capitals, every word looks like a name.
@@ -132,16 +135,53 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& cl
     if ((tokens.count_digits(value) == 0 && !is_in_words) || is_amount(tokens, value)) return;
     while (value.first > cell.first && tokens[value.first - 1].is_one_of("+(")) --value.first;
   }
+  // A form's frame may put the next section's text under "Address".
+  constexpr std::size_t kTokensOfAPlace = 10;
+  if (shape == Shape::address && value.end > value.first + kTokensOfAPlace &&
+      tokens.count_digits(value) == 0 &&
+      tokens.place(value).in(tokens.text().cased()).find(',') == std::string_view::npos &&
+      !tokens[value.first].is_caseless())
+    return;
   if (heading.type == TypeId::secret) value = cell;
   add_labelled(tokens, value, tokens.claim(value, heading.type, Basis::label), heading.reach,
                claims);
 }
 
+// "Account name" may head people or shops. In a long column, a model would know some of the people.
+std::set<std::string_view> headings_of_things(const Search& search) {
+  constexpr std::size_t kFewestCells = 6;
+  if (search.detections.empty()) return {};
+  const Tokens& tokens = search.tokens;
+  std::vector<bool> is_person(tokens.size());
+  for (const Claim& detection : search.detections) {
+    const Stretch span = tokens.covering(tokens.text().from_original(detection.place));
+    for (std::size_t i = span.first; i < span.end && detection.type == TypeId::person; ++i)
+      is_person[i] = true;
+  }
+  std::map<std::string_view, std::pair<std::size_t, std::size_t>> counts;  // Cells, and people.
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
+    const Stretch cell = tokens.trimmed(tokens.field(index));
+    if (field.column == 0 || field.is_label || cell.empty()) continue;
+    auto& [cells, people] = counts[field.label];
+    ++cells;
+    people += is_person[cell.first] && is_person[cell.end - 1] ? 1 : 0;
+  }
+  std::set<std::string_view> headings;
+  for (const auto& [label, count] : counts) {
+    if (count.first >= kFewestCells && 4 * count.second < count.first && may_name_things(label))
+      headings.insert(label);
+  }
+  return headings;
+}
+
 }  // namespace
 
 void find_in_fields(const Search& search, Claims& claims) {
+  const std::set<std::string_view> of_things = headings_of_things(search);
   for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
     const Passage::Field& field = search.passage.fields[index];
+    if (of_things.contains(field.label)) continue;
     if (const Heading heading = field.is_label ? Heading() : read_heading(field.label))
       find_headed(search.tokens, search.tokens.field(index), heading, claims);
     else if (field.label.ends_with("irst") || field.label.ends_with("iven"))

@@ -38,12 +38,29 @@ Heading parse_heading(std::string_view text) {
   const std::size_t most_before = text.ends_with('?') ? 8 : 3;
   for (std::size_t i = 0, words = 0; i < tokens.size() && words <= most_before; ++i) {
     const Token& token = tokens[i];
+    // "Name of product" is as "product name".
+    if (tokens.lower(i) == "name" && tokens.lower(i + 1) == "of" && tokens[i + 2].is_word()) {
+      const Heading turned = read_heading(std::string(tokens.lower(i + 2)) + " name");
+      if (turned && turned.type != TypeId::person) return turned;
+    }
     if (token.label != TypeId::none && is_last(i + token.label_length) &&
         !(is_key && token.reach == Reach::vague))
       return {token.label, token.reach};
     words += token.is_word() ? 1 : 0;
   }
   return {};
+}
+
+// An empty field is followed by the next one's caption, or by the form's own words.
+bool is_caption(const Tokens& tokens, Stretch value) {
+  std::size_t function_words = 0;
+  for (std::size_t i = value.first; i < value.end; ++i) {
+    if (tokens.lower(i) == "name" && tokens[i].is_capitalised()) return true;
+    function_words += tokens[i].is(kFunction) && !tokens[i].is(kParticle | kAnd | kOrdinary) &&
+                      tokens[i].letters == Letters::upper && tokens[i].size() > 1;
+  }
+  return (function_words > 1 && value.end > value.first + 3) ||
+         (value.end == value.first + 1 && tokens[value.end].mark == ':');
 }
 
 }  // namespace
@@ -67,6 +84,7 @@ void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach,
       claim.type == TypeId::person && reach != Reach::anywhere && tokens[value.first].is_word() &&
       !tokens[value.first].is_caseless() && !tokens[value.first].is_capitalised() &&
       tokens.place(value).in(tokens.text().cased()).find(' ') == std::string_view::npos;
+  if (claim.type == TypeId::person && is_caption(tokens, value)) return;
   claim.is_sure = claim.is_sure && !is_identifier;
   claims.add(claim);
   if (claim.type == TypeId::reference) claims.add_objection({claim.place});
@@ -75,6 +93,20 @@ void add_labelled(const Tokens& tokens, Stretch value, Claim claim, Reach reach,
     for (const TypeId type : {TypeId::id_number, TypeId::address})
       claims.add_objection({claim.place, type, Basis::detector});
   }
+}
+
+bool may_name_things(std::string_view heading) {
+  if (read_heading(heading).type != TypeId::person) return false;
+  Tokens tokens(words_of_heading(heading), true);
+  Rules::built_in().lexicon().annotate(tokens);
+  bool has_thing = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    if (tokens.lower(i) == "name") continue;
+    if (token.label == TypeId::person || token.is(kRole | kRelative | kTitle)) return false;
+    has_thing = has_thing || (token.is_word() && !token.is(kFunction | kQualifier));
+  }
+  return has_thing;
 }
 
 bool announces_signature(std::string_view text) {

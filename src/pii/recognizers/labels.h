@@ -17,6 +17,9 @@ struct Heading {
 /// Of a column's heading, a form's caption or a key: "Employee no.", "billingAddress2".
 Heading read_heading(std::string_view text);
 
+/// Whether a heading says whose names, and that is no kind of person that we know: "Account name".
+bool may_name_things(std::string_view heading);
+
 /// Whether it holds a letter's closing, or the caption of a place to sign.
 bool announces_signature(std::string_view text);
 

@@ -56,6 +56,8 @@ void find_citations(const Search& search, Claims& claims);
 
 // These take the claims so far as evidence.
 
+/// A document's number, where it is printed besides in its machine-readable lines.
+void find_codes_of_machine_lines(const Search& search, Claims& claims);
 /// Where most of a column is names, its other cells of that look are names too.
 void find_in_name_columns(const Search& search, Claims& claims);
 /// A name's initials in brackets, and identifiers that stand beside a name.

@@ -4,7 +4,7 @@ import { byId, counted, element, fill, groupBy } from "./dom.js";
 
 const REASONS = {
   unread_writing: "Writing that could not be read",
-  picture: "A picture or a signature",
+  picture: "A picture",
   poor_ocr: "Poor OCR",
   language: "A language that the detector does not know",
   covered_text: "Text under an older box",
@@ -16,6 +16,8 @@ const REASONS = {
 
 export const describeReason = (reason) => REASONS[reason] ?? reason;
 const likenessOf = (finding) => JSON.stringify([finding.type, finding.identity]);
+const isCovered = (flag, review) => review.rectangles.some(({ box }) => box === flag.box);
+export const openFlags = (review) => review.flags.filter((flag) => !flag.isLeft && !isCovered(flag, review));
 
 function row(text, note, className = "") {
   const box = element("input", { type: "checkbox" });
@@ -25,11 +27,12 @@ function row(text, note, className = "") {
 
 export class FindingsList {
   // `reviews` are those of all the files. `marks` has the shape of each flag, finding and box.
-  constructor(review, reviews, marks, onChange) {
-    Object.assign(this, { review, marks, onChange, boxes: [] });
+  // `onCover` draws a box over a flag's place.
+  constructor(review, reviews, marks, onChange, onCover) {
+    Object.assign(this, { review, marks, onChange, onCover, boxes: [] });
     this.alike = groupBy(reviews.flatMap((one) => one.findings), likenessOf);
     const flags = review.flags.map((flag) => this.#flagItem(flag));
-    fill(byId("flags"), flags.length ? this.#section("Look here, then tick", flags) : []);
+    fill(byId("flags"), flags.length ? this.#section("Look here", flags) : []);
 
     const types = [...groupBy(review.findings, (finding) => finding.type)];
     types.sort(([a], [b]) => (b === "person") - (a === "person") || a.localeCompare(b));
@@ -55,15 +58,23 @@ export class FindingsList {
     box.onblur = () => mark.classList.remove("current");
   }
 
+  // A tick means "remove" in the rest of the list, so a flag has buttons.
   #flagItem(flag) {
-    const { box, label } = row(describeReason(flag.reason), `page ${flag.page}`, "stop");
-    box.checked = Boolean(flag.isSeen);
-    box.onchange = () => {
-      flag.isSeen = box.checked;
-      this.refresh();
+    const choice = (text, onclick) => {
+      const button = element("button", { type: "button", onclick }, text);
+      this.#follow(button, flag);
+      return button;
     };
-    this.#follow(box, flag);
-    return element("li", {}, label);
+    const leave = choice("Leave", () => {
+      flag.isLeft = !flag.isLeft;
+      leave.ariaPressed = flag.isLeft;
+      this.refresh();
+    });
+    leave.ariaPressed = Boolean(flag.isLeft);
+    const cover = choice("Cover", () => this.onCover(flag.page, flag.box));
+    const name = element("span", {}, describeReason(flag.reason));
+    const choices = isCovered(flag, this.review) ? ["covered"] : flag.box ? [cover, leave] : [leave];
+    return element("li", { className: "stop" }, name, element("small", {}, `page ${flag.page}`), ...choices);
   }
 
   #boxItem(rectangle) {
@@ -118,10 +129,10 @@ export class FindingsList {
       box.checked = findings.every((finding) => finding.accept);
       box.indeterminate = !box.checked && findings.some((finding) => finding.accept);
     }
-    const { findings, rectangles, flags } = this.review;
+    const { findings, rectangles } = this.review;
     for (const finding of findings) this.marks.get(finding).classList.toggle("kept", !finding.accept);
     const kept = findings.filter((finding) => !finding.accept).length;
-    const open = flags.filter((flag) => !flag.isSeen).length;
+    const open = openFlags(this.review).length;
     const look = open ? `, ${counted(open, "place")} to look at` : "";
     this.onChange(`${findings.length - kept + rectangles.length} to remove, ${kept} kept${look}`);
   }

@@ -2,7 +2,7 @@
 
 import { fieldsOf } from "./api.js";
 import { byId, counted, element, fill, groupBy, save } from "./dom.js";
-import { describeReason, FindingsList } from "./findings.js";
+import { describeReason, FindingsList, openFlags } from "./findings.js";
 import { Overlay } from "./overlay.js";
 import { findTerm } from "./search.js";
 import { showPages } from "./sheets.js";
@@ -16,7 +16,7 @@ function listFindings() {
   for (const finding of review.findings) {
     if (!marks.has(finding)) marks.set(finding, overlays[finding.page - 1].addFinding(finding));
   }
-  new FindingsList(review, reviews, marks, (summary) => (byId("status").textContent = summary));
+  new FindingsList(review, reviews, marks, (summary) => (byId("status").textContent = summary), addBox);
 }
 
 function markBox(rectangle) {
@@ -69,7 +69,7 @@ function onKey(event) {
   const isTyping = event.target.matches("input:not([type=checkbox]), select");
   if (!shown || !byId("side").offsetParent || isTyping) return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const stops = [...byId("side").querySelectorAll(".stop input")];
+  const stops = [...byId("side").querySelectorAll(".stop input, .stop button:first-of-type")];
   const isNext = (stop) => event.target.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
   const actions = {
     j: () => (stops.find(isNext) ?? stops[0])?.focus(),
@@ -83,7 +83,7 @@ function onKey(event) {
 }
 
 function findingsFileOf(review) {
-  const flags = review.flags.filter((flag) => !flag.isSeen).map(({ isSeen, ...flag }) => flag);
+  const flags = openFlags(review).map(({ isLeft, ...flag }) => flag);
   return new File([JSON.stringify({ ...review, flags })], "findings.json");
 }
 

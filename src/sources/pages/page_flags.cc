@@ -12,6 +12,8 @@ using evidence::Blot;
 using evidence::Evidence;
 using evidence::PageWord;
 
+constexpr double kLongestUnreadWriting = 8;  // In its own heights.
+
 class FlagCollector {
  public:
   FlagCollector(const PageRecord& record, const Evidence& evidence, const pii::Policy& policy)
@@ -57,15 +59,27 @@ class FlagCollector {
     if (is_explained(blot.box)) return;
     if (blot.kind == Blot::Kind::postal_code) return cover_barcode({with_margin(blot.box, 0.15)});
     if (blot.kind == Blot::Kind::picture) return flag(FlagReason::picture, blot.outline);
-    flag(FlagReason::unread_writing, blot.outline);
+    unread_.push_back(&blot);
     const Box place = bounds_of(blot.outline);
     if (std::ranges::any_of(record_.words, [&](const PlacedWord& word) {
           return word.is_from_model && bounds_of(word.ink()).contains(place.centre());
-        }))
+        })) {
+      shows_unread_ = true;
       return;
+    }
     Finding finding = finding_of(policy_.find_type(kUnreadType), Rule::unread);
     finding.regions = {with_margin(blot.box, 0.15)};
     add(std::move(finding));
+  }
+
+  // A word or two under a bar need nobody's look.
+  void flag_unread_writing() {
+    double length = 0;
+    for (const Blot* blot : unread_) length += blot->box.width() / blot->box.height();
+    if (length <= kLongestUnreadWriting && !shows_unread_ &&
+        !policy_.keeps(policy_.find_type(kUnreadType)))
+      return;
+    for (const Blot* blot : unread_) flag(FlagReason::unread_writing, blot->outline);
   }
 
   void cover_if_garbled(const PageField& field) {
@@ -89,17 +103,22 @@ class FlagCollector {
 
   // One badly read word is flagged even on a good page, since it may be a name.
   void flag_poor_reading() {
-    constexpr std::size_t kShortestName = 4;
+    constexpr float kGuess = 0.3F;
+    constexpr std::size_t kShortestValue = 4;
     std::size_t read = 0;
     std::size_t doubtful = 0;
     for (const PageWord& word : evidence_.words) {
-      if (is_explained(word.box)) continue;
+      if (is_explained(word.box.padded(-word.box.width() / 4, -word.box.height() / 4)) ||
+          !has_letter_or_digit(word.text))
+        continue;
       read += word.origin == evidence::Origin::ocr ? 1 : 0;
-      doubtful += word.is_sound() ? 0 : 1;
-      if (!word.is_plausible() && count_code_points(skeleton_of(word.text)) >= kShortestName)
+      doubtful += word.is_plausible() ? 0 : 1;
+      const bool is_guess =
+          word.origin == evidence::Origin::ocr ? word.confidence < kGuess : !word.is_plausible();
+      if (is_guess && count_code_points(skeleton_of(word.text)) >= kShortestValue)
         flag(FlagReason::poor_ocr, word.outline);
     }
-    if (doubtful > 2 && doubtful * 8 > read) flag(FlagReason::poor_ocr, std::nullopt);
+    if (doubtful > 2 && doubtful * 16 > read) flag(FlagReason::poor_ocr, std::nullopt);
   }
 
   void flag(FlagReason reason, std::optional<Quad> place) {
@@ -133,6 +152,8 @@ class FlagCollector {
   const Evidence& evidence_;
   const pii::Policy& policy_;
   std::vector<Box> explained_;  // Codes and signatures, in the frame.
+  std::vector<const Blot*> unread_;
+  bool shows_unread_ = false;
   PageFlags result_;
 };
 
@@ -149,6 +170,7 @@ PageFlags flags_of(const PageRecord& record, const Evidence& evidence,
   for (const Box& signature : signatures_on(evidence)) collector.cover_signature(signature);
   for (const Blot& blot : evidence.unread) collector.cover_blot(blot);
   for (const PageField& field : fields) collector.cover_if_garbled(field);
+  collector.flag_unread_writing();
   collector.flag_poor_reading();
   for (const evidence::Hidden& hidden : evidence.hidden) {
     if (hidden.is_boxed) collector.flag(FlagReason::covered_text, hidden.outline);

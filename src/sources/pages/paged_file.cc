@@ -168,6 +168,7 @@ class PagedFile final : public sources::Source {
     const evidence::Evidence& evidence = read.evidence;
     // A page that was not checked may say more than the model has read.
     if (!evidence.ocr_problem.empty()) fail(ErrorCode::model, evidence.ocr_problem);
+    if (!evidence.ocr_engine.empty()) coverage_.ocr_engines.insert(evidence.ocr_engine);
     const PageRecord record = anchor_page(std::move(read.page), evidence);
     ReadTexts result{reader.texts_of(record, evidence)};
     const bool keeps_faces = context_.policy.keeps(context_.policy.find_type(kFaceType));

@@ -20,6 +20,7 @@ bool is_announced(const Box& scrawl, const Evidence& evidence) {
 
 // A line may be drawn, dotted or typed.
 bool stands_on_line(const Box& scrawl, const Evidence& evidence) {
+  if (scrawl.height() > evidence.frame.height / 10) return false;  // A chart stands on its axis.
   const auto is_under = [&](const Box& line) {
     return line.width() > line.height() && line.overlap_across(scrawl) > scrawl.width() / 2 &&
            line.bottom > scrawl.centre().y && line.top < scrawl.bottom + scrawl.height();

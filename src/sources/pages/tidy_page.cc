@@ -194,7 +194,10 @@ TidyPage::TidyPage(const PageRecord& record, evidence::Evidence original)
     if (!word.unmarked.empty()) word.text = word.unmarked;
     if (word.origin == evidence::Origin::ocr) word.text = pii::with_digits_mended(word.text);
     if (evidence.is_level(word)) trim_leaders(word, evidence.rules);
-    words.push_back(id);
+    // A number that is stamped along the margin belongs to no field, and is searched apart.
+    const bool is_stamp =
+        word.origin == evidence::Origin::ocr && !evidence.is_level(word) && !has_letter(word.text);
+    if (!is_stamp) words.push_back(id);
   }
   const auto drop_emptied = [&] {
     std::erase_if(words, [&](std::size_t id) { return evidence.words[id].text.empty(); });

@@ -8,7 +8,7 @@ namespace {
 TEST(PageFlags, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
   pii::Policy policy = pii::Policy::parse(R"({"version": 1})");
   const auto flags = [&](bool is_complete) {
-    return flags_of({}, {}, {.is_complete = is_complete}, {}, policy).flags;
+    return flags_of({}, {}, {.is_complete = is_complete}, {}, {}, policy).flags;
   };
   EXPECT_TRUE(flags(true).empty());
   ASSERT_EQ(flags(false).size(), 1);
