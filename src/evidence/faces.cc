@@ -25,7 +25,7 @@ class FaceSearch {
     const PixelBox part(area, page_.pixels);
     if (part.empty()) return;
     const Box box = part.box();
-    const double scale = std::min(side / std::max(box.width(), box.height()), 2.0);
+    const double scale = std::min(side / std::max(box.width(), box.height()), 4.0);
     const auto scaled = [&](double length) {
       return static_cast<std::size_t>(std::ceil(length * scale));
     };

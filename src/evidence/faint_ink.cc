@@ -3,8 +3,10 @@
 #include <span>
 
 #include "base/arithmetic.h"
+#include "evidence/banners.h"
 #include "evidence/pix.h"
 #include "evidence/sheet.h"
+#include "image/colours.h"
 #include "image/warp.h"
 
 namespace hushpage::evidence {
@@ -13,10 +15,6 @@ namespace {
 // Of 255. Print that shows through from a sheet's back stays below the first.
 constexpr int kFaintest = 16;
 constexpr int kFullContrast = 160;
-
-int distance(const std::uint8_t* a, const std::uint8_t* b) {
-  return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
-}
 
 int quantile(std::vector<std::uint8_t>& values, double share) {
   const auto at =
@@ -48,7 +46,7 @@ class Grounds {
         const std::uint8_t* own = colours_.at(column, y / side_);
         const int grain = *grains_.at(column, y / side_);
         for (std::size_t x = column * side_; x < std::min((column + 1) * side_, image.width); ++x) {
-          if (distance(image.at(x, y), own) <= grain) continue;
+          if (colour_distance(image.at(x, y), own) <= grain) continue;
           const int least = distance_around(image.at(x, y), column, y / side_);
           *result.at(x, y) = static_cast<std::uint8_t>(least > grain ? least : 0);
         }
@@ -66,14 +64,11 @@ class Grounds {
            x += step)
         pixels.push_back(image.at(x, y));
     }
-    std::vector<std::uint8_t> values(pixels.size());
     std::uint8_t* colour = colours_.at(column, row);
-    for (std::size_t c = 0; c < Image::kChannels; ++c) {
-      std::ranges::transform(pixels, values.begin(), [&](const auto* pixel) { return pixel[c]; });
-      colour[c] = static_cast<std::uint8_t>(quantile(values, 0.5));
-    }
+    std::ranges::copy(median_colour(pixels), colour);
+    std::vector<std::uint8_t> values(pixels.size());
     std::ranges::transform(pixels, values.begin(),
-                           [&](const auto* pixel) { return distance(pixel, colour); });
+                           [&](const auto* pixel) { return colour_distance(pixel, colour); });
     *grains_.at(column, row) =
         static_cast<std::uint8_t>(std::clamp(5 * quantile(values, 0.4), kFaintest / 2, 255));
   }
@@ -84,7 +79,7 @@ class Grounds {
          ++y) {
       for (std::size_t x = std::max<std::size_t>(column, 1) - 1;
            x < std::min(column + 2, colours_.width); ++x)
-        least = std::min(least, distance(pixel, colours_.at(x, y)));
+        least = std::min(least, colour_distance(pixel, colours_.at(x, y)));
     }
     return least;
   }
@@ -140,6 +135,29 @@ double share_below(const GreyImage& image, const Box& box, int level) {
   return static_cast<double>(count) / part.box().area();
 }
 
+// A pale signature is one large mark, often with the dark line that it is written on. It is
+// stronger than a security pattern, and thinner than a watermark.
+void strengthen_if_pen_stroke(const GreyImage& contrasts, const Box& mark, double letter,
+                              GreyImage& levelled) {
+  if (mark.height() < 2.5 * letter || mark.height() > 14 * letter || mark.width() < 4 * letter ||
+      mark.width() > 70 * letter)
+    return;
+  const Box upper{mark.left, mark.top, mark.right, mark.top + 0.6 * mark.height()};
+  const int strength = strength_in(contrasts, upper, 0.85);
+  if (strength < 2 * kFaintest || strength > kFullContrast) return;
+  const PixPointer ink =
+      own(pixInvert(nullptr, darker_than(warp(contrasts, Affine::shift(-mark.left, -mark.top),
+                                              mark.width(), mark.height()),
+                                         strength / 2)
+                                 .get()));
+  const int side = static_cast<int>(letter / 2) + 2;
+  int all = 0;
+  int thick = 0;
+  pixCountPixels(ink.get(), &all, nullptr);
+  pixCountPixels(own(pixOpenBrick(nullptr, ink.get(), side, side)).get(), &thick, nullptr);
+  if (5 * thick < all) strengthen(contrasts, mark, strength, levelled);
+}
+
 // Levelling takes the lightest tone for paper, which grain or a sharpened edge may outshine.
 void whiten_paper(GreyImage& levelled) {
   const std::size_t side =
@@ -164,7 +182,9 @@ void whiten_paper(GreyImage& levelled) {
 
 }  // namespace
 
-GreyImage level_with_faint_ink(const Image& image) {
+GreyImage level_with_faint_ink(const Image& original) {
+  const std::optional<Image> plain = with_plain_banners(original);
+  const Image& image = plain ? *plain : original;
   constexpr std::size_t kFewestLetters = 3;
   GreyImage levelled = level_paper(image);
   const GreyImage contrasts = Grounds(image).contrasts(image);
@@ -178,8 +198,12 @@ GreyImage level_with_faint_ink(const Image& image) {
   for (const Box& mark : parts_of(own(pixInvert(nullptr, darker_than(contrasts, kFaintest).get()))))
     (is_faint(mark, kFullContrast) ? faint : strong).push_back(mark);
   const Box page = extent_of(image);
+  const double print = letter_of(strong, page);
+  for (const std::vector<Box>* some : {&faint, &strong}) {
+    for (const Box& mark : *some) strengthen_if_pen_stroke(contrasts, mark, print, levelled);
+  }
   // Smaller marks are grain, or the ringing around strong ones.
-  const double letter = std::max(letter_of(faint, page), 0.6 * letter_of(strong, page));
+  const double letter = std::max(letter_of(faint, page), 0.6 * print);
   if (letter == 0) return levelled;
   // Worn print has both kinds in each word. Among dark print, a lone pale mark is dirt.
   std::vector<Box> marks = faint;

@@ -21,9 +21,13 @@ constexpr std::size_t kWordsOfATextPage = 20;
 constexpr int kPalestInk = 239;
 constexpr std::size_t kMarksWorthOcr = 600;
 
-// A watermark may have many words, but runs at a slant.
+// A watermark runs at a slant.
+double upright_angle_of(const LayerWords& layer) {
+  return std::abs(std::remainder(layer.angle, 90)) < 10 ? layer.angle : 0;
+}
+
 bool has_body_text(const LayerWords& layer) {
-  return layer.words.size() >= kWordsOfATextPage && std::abs(std::remainder(layer.angle, 90)) < 10;
+  return layer.words.size() >= kWordsOfATextPage && upright_angle_of(layer) == layer.angle;
 }
 
 // The ink that the text layer does not account for.
@@ -34,8 +38,7 @@ struct Survey {
   Survey(const PageImage& page, const LayerWords& layer, const GreyImage& levelled, double letter)
       : sheet(levelled,
               has_body_text(layer) ? std::clamp(letter, 3.0, 400.0) : letter_on(levelled, letter),
-              {0, 0, page.width, page.height},
-              std::abs(std::remainder(layer.angle, 90)) < 10 ? layer.angle : 0, 1),
+              {0, 0, page.width, page.height}, upright_angle_of(layer), 1),
         marks(sheet.writing_among(sheet.ink.marks)),
         // A few marks on a born-digital page are bullets, boxes and logos.
         shapes(shapes_of(marks, sheet.letter, layer.words.empty() ? 1 : 3)),
@@ -61,9 +64,17 @@ void read_by_ocr(const PageImage& page, const LayerWords& layer, bool is_text_pa
     if (needs_ocr(word))
       copy_box(page.pixels, page.to_pixels().bounds(bounds_of(word.outline)).padded(2, 2), pixels);
   }
-  read_scan(pixels.bytes.empty() ? without_layer(page) : pixels, page_ocr,
-            {is_text_page ? std::optional(layer.angle) : std::nullopt, false, layer.median_size()},
-            observer, evidence);
+  const auto read = [&](std::optional<double> angle) {
+    evidence = {evidence.width, evidence.height, evidence.frame};
+    read_scan(pixels.bytes.empty() ? without_layer(page) : pixels, page_ocr,
+              {angle, false, layer.median_size()}, observer, evidence);
+  };
+  read(is_text_page ? std::optional(layer.angle) : std::nullopt);
+  // What OCR makes of a signature or a logo must not turn a short letter on its side.
+  constexpr std::ptrdiff_t kWordsOfAScan = 4;
+  if (!layer.words.empty() && evidence.frame.angle != upright_angle_of(layer) &&
+      std::ranges::count_if(evidence.words, &PageWord::is_sound) < kWordsOfAScan)
+    read(upright_angle_of(layer));
 }
 
 void add_drawings(const std::vector<Drawing>& drawings, Evidence& evidence) {

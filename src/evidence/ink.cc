@@ -64,6 +64,20 @@ GreyImage paper_of(const GreyImage& luma, std::size_t block) {
   return grey_of(own(pixCloseGray(pix_of(lightest).get(), 21, 21)));
 }
 
+// Unlike a panel or a picture, a shadow falls in from the edge.
+bool has_deep_shadow(const GreyImage& paper, int darkest, int lightest) {
+  const auto is_shaded = [&](int tone) { return tone >= darkest && tone < lightest; };
+  std::size_t on_rim = 0;
+  for (std::size_t x = 0; x < paper.width; ++x)
+    on_rim += std::ranges::count_if(std::array{*paper.at(x, 0), *paper.at(x, paper.height - 1)},
+                                    is_shaded);
+  for (std::size_t y = 0; y < paper.height; ++y)
+    on_rim += std::ranges::count_if(std::array{*paper.at(0, y), *paper.at(paper.width - 1, y)},
+                                    is_shaded);
+  return 2 * on_rim > paper.width + paper.height &&
+         4 * std::ranges::count_if(paper.bytes, is_shaded) > std::ssize(paper.bytes);
+}
+
 double share_of_ink(const GreyImage& image, const PixelBox& part) {
   std::size_t ink = 0;
   for (std::size_t y = part.top; y < part.bottom; ++y)
@@ -276,6 +290,8 @@ bool clear_blots_and_blanks(double letter, Ink& ink) {
   return has_found;
 }
 
+}  // namespace
+
 // A dotted line is a long row of marks of one size, and may outnumber a form's letters.
 std::vector<Box> without_dotted_lines(std::vector<Box> marks) {
   constexpr std::size_t kFewestDots = 16;
@@ -306,8 +322,6 @@ std::vector<Box> without_dotted_lines(std::vector<Box> marks) {
   return others;
 }
 
-}  // namespace
-
 GreyImage luma_of(const Image& image) {
   GreyImage luma(image.width, image.height);
   const std::uint8_t* rgb = image.bytes.data();
@@ -329,12 +343,17 @@ GreyImage level_paper(const Image& image) {
   constexpr int kNearlyWhite = 240;
   constexpr int kDarkPanel = 90;
   const int lightest = std::max<int>(std::ranges::max(paper.bytes), 2);
-  const int darkest = has_mid_tone_panel(luma) ? kNearlyWhite : lightest * 11 / 20;
+  constexpr int kDeepestShadow = 45;
+  const bool has_shadow = has_deep_shadow(paper, kDeepestShadow, lightest * 11 / 20);
+  const int darkest = has_shadow                 ? kDeepestShadow
+                      : has_mid_tone_panel(luma) ? kNearlyWhite
+                                                 : lightest * 11 / 20;
+  const int panel = has_shadow ? 0 : kDarkPanel * lightest / 255;
   for (std::size_t y = 0; y < luma.height; ++y) {
     for (std::size_t column = 0; column < paper.width; ++column) {
       const int ground = *paper.at(column, y / block);
       // A dark banner must stay even, whether or not there is light text nearby.
-      const int tone = ground < kDarkPanel * lightest / 255 ? lightest : std::max(ground, darkest);
+      const int tone = ground < panel ? lightest : std::max(ground, darkest);
       if (tone == 255) continue;
       const int gain = (255 << 8) / tone + 1;
       for (std::uint8_t& value :

@@ -21,6 +21,8 @@ GreyImage level_paper(const Image& image);
 /// The boxes of the connected pieces of ink.
 std::vector<Box> marks_of(const GreyImage& levelled);
 
+std::vector<Box> without_dotted_lines(std::vector<Box> marks);
+
 /// 0 if no mark could be a letter.
 double letter_of(const std::vector<Box>& marks, const Box& page);
 

@@ -140,6 +140,9 @@ void PageOcr::read(const GreyImage& levelled, double letter, const Known& known,
   SheetReader reader = angles.size() == 1 && all.size() == 1
                            ? SheetReader(sheet_at(angles[0]), all[0], observer)
                            : WayFinder(sheet_at, all, observer).find(angles, !known.text_angle);
+  constexpr double kNothing = 0.08;
+  if (!known.text_angle && reader.share_read() < kNothing && reader.sheet().frame.angle != 0)
+    reader = SheetReader(sheet_at(0), all[0], observer);  // Nothing says that it is turned.
   const Recogniser& other = reader.recogniser().engine == all[0].engine ? all.back() : all[0];
   if (languages_.empty() && reader.recogniser().languages == "eng") {
     if (const std::string found = language_of(reader); found != "eng")

@@ -1,6 +1,7 @@
 #include "evidence/photo.h"
 
 #include "evidence/pix.h"
+#include "image/colours.h"
 #include "image/resample.h"
 #include "image/warp.h"
 
@@ -20,11 +21,6 @@ double area_of(const Quad& quad) {
   return (turn_of(quad[0], quad[1], quad[2]) + turn_of(quad[0], quad[2], quad[3])) / 2;
 }
 
-int distance(const std::uint8_t* pixel, const Colour& colour) {
-  return std::max({std::abs(pixel[0] - colour[0]), std::abs(pixel[1] - colour[1]),
-                   std::abs(pixel[2] - colour[2])});
-}
-
 std::vector<const std::uint8_t*> rim_of(const Image& image) {
   constexpr std::size_t kSteps = 64;
   std::vector<const std::uint8_t*> rim;
@@ -37,22 +33,21 @@ std::vector<const std::uint8_t*> rim_of(const Image& image) {
   return rim;
 }
 
-Colour median_colour(std::vector<const std::uint8_t*> pixels) {
-  Colour colour{};
-  for (std::size_t c = 0; c < colour.size(); ++c) {
-    const auto middle = pixels.begin() + std::ssize(pixels) / 2;
-    std::ranges::nth_element(pixels, middle, {},
-                             [&](const std::uint8_t* pixel) { return pixel[c]; });
-    colour[c] = (*middle)[c];
-  }
-  return colour;
-}
-
 // How far the desk's own colours are from its usual one.
 double grain_of(const Image& image, const Colour& desk) {
   std::vector<double> distances;
-  for (const std::uint8_t* pixel : rim_of(image)) distances.push_back(distance(pixel, desk));
+  for (const std::uint8_t* pixel : rim_of(image))
+    distances.push_back(colour_distance(pixel, desk.data()));
   return std::max(45.0, 5 * median_of(distances));
+}
+
+// Paper in a shadow may be as dark as the desk.
+bool has_other_hue(const std::uint8_t* pixel, const Colour& desk) {
+  const auto share = [](const std::uint8_t* rgb, std::size_t c) {
+    return (rgb[c] + 10.0) / (rgb[0] + rgb[1] + rgb[2] + 30);
+  };
+  return std::hypot(share(pixel, 0) - share(desk.data(), 0),
+                    share(pixel, 2) - share(desk.data(), 2)) > 0.1;
 }
 
 // The pixels of the largest thing that is not desk, with its holes filled.
@@ -60,13 +55,16 @@ std::vector<Point> largest_thing(const Image& small, const Colour& desk) {
   const double least = grain_of(small, desk);
   // A sheet may reach over one edge of the photo.
   const std::vector<const std::uint8_t*> rim = rim_of(small);
-  if (4 * std::ranges::count_if(rim,
-                                [&](const auto* pixel) { return distance(pixel, desk) > least; }) >
+  if (4 * std::ranges::count_if(
+              rim, [&](const auto* pixel) { return colour_distance(pixel, desk.data()) > least; }) >
       std::ssize(rim))
     return {};
   GreyImage tones(small.width, small.height);
-  for (std::size_t i = 0; i < tones.bytes.size(); ++i)
-    tones.bytes[i] = distance(&small.bytes[i * Image::kChannels], desk) > least ? 0 : 255;
+  for (std::size_t i = 0; i < tones.bytes.size(); ++i) {
+    const std::uint8_t* pixel = &small.bytes[i * Image::kChannels];
+    tones.bytes[i] =
+        colour_distance(pixel, desk.data()) > least || has_other_hue(pixel, desk) ? 0 : 255;
+  }
   const PixPointer closed = own(pixCloseSafeBrick(nullptr, darker_than(tones, 128).get(), 3, 3));
   const PixPointer filled = own(pixFillClosedBorders(closed.get(), 4));
   const PixPointer things = own(pixOpenBrick(nullptr, filled.get(), 7, 7));
@@ -185,10 +183,11 @@ Image PhotographedSheet::without_sheet(Image photo) const {
   const double margin = std::max(width_, height_) / 80;
   Quad outline = corners_of(Box{0, 0, width_, height_}.padded(margin, margin));
   for (Point& corner : outline) corner = in_photo(corner);
-  const double grain = grain_of(photo, desk_);
+  constexpr double kFaintestPrint = 70;
+  const double grain = std::min(grain_of(photo, desk_), kFaintestPrint);
   fill(photo, outline, desk_);
   for (auto pixel = photo.bytes.begin(); pixel != photo.bytes.end(); pixel += Image::kChannels) {
-    if (distance(&*pixel, desk_) <= grain) std::ranges::copy(desk_, pixel);
+    if (colour_distance(&*pixel, desk_.data()) <= grain) std::ranges::copy(desk_, pixel);
   }
   return photo;
 }

@@ -109,6 +109,14 @@ void read_scan(const Image& pixels, const PageOcr& ocr, const PageOcr::Known& kn
                                        evidence.height / extent_of(pixels).bottom);
   const Mapping from_sheet = [&](Point point) { return to_page(sheet->in_photo(point)); };
   Evidence own = read(sheet->straighten(pixels));
+  // A shadow may pass for the sheet's edge, and then cuts through its lines.
+  const Box inner{0, 0, own.width, own.height};
+  const auto is_cut = [&](const PageWord& word) {
+    const Box room = bounds_of(word.outline).padded(word.size / 5, word.size / 5);
+    return word.is_plausible() && word.text.size() > 1 && room.joined(inner) != inner;
+  };
+  if (std::ranges::any_of(own.words, is_cut))
+    return read_flat(pixels, ocr, known, observer, evidence);
   const Box middle_line{0, own.frame.height / 2, own.frame.width, own.frame.height / 2 + 1};
   evidence.frame = {
       evidence.width, evidence.height,

@@ -59,12 +59,19 @@ bool is_penned(const GreyImage& image, const Box& box, double most_ink, double l
   return share_of_ink(image, box) < most_ink && share_of_slanted_edges(image, box) > least_slant;
 }
 
+// No print this large has its letters joined.
+bool is_of_felt_pen(const GreyImage& image, const Box& mark, double em) {
+  return mark.height() > 1.8 * em && mark.width() > 1.8 * mark.height() &&
+         is_penned(image, mark, kAlone.ink, kAmongPrint.slant);
+}
+
 // A tall loop, or a run of joined letters.
 bool is_pen_stroke(const GreyImage& image, const Box& mark, double em, Strictness strictness) {
   const bool is_tall = mark.height() > strictness.height * em && mark.width() > 0.7 * em;
   const bool is_joined = mark.width() > 2 * em && mark.height() > 0.85 * strictness.height * em;
   return (is_tall || is_joined) && mark.width() < 30 * em &&
-         is_penned(image, mark, 1.2 * strictness.ink, strictness.slant);
+         (is_penned(image, mark, 1.2 * strictness.ink, strictness.slant) ||
+          is_of_felt_pen(image, mark, em));
 }
 
 // With the marks that go on from it to either side: its smaller letters, and a second name.
@@ -98,6 +105,24 @@ std::vector<Box> other_marks(const Sheet& sheet, const std::vector<PageWord>& wo
   return sheet.writing_among(std::move(marks));
 }
 
+// With the pieces that a rule has cut off, and those that OCR took for a short or doubtful word.
+Box with_loose_ends(const Box& scrawl, const Sheet& sheet, const std::vector<PageWord>& words,
+                    double em) {
+  Box whole = scrawl;
+  for (const Box& mark : sheet.ink.marks) {
+    if (mark.shared_area(scrawl.padded(em / 3, em / 2)) <= 0 ||
+        mark.width() > 1.5 * scrawl.width() || mark.height() > 4 * em)
+      continue;
+    const Point middle = sheet.to_frame(mark.centre());
+    if (std::ranges::none_of(words, [&](const PageWord& word) {
+          return word.confidence > 0.7F && word.text.size() > 2 &&
+                 word.box.padded(0, word.size / 5).contains(middle);
+        }))
+      whole = whole.joined(mark);
+  }
+  return whole;
+}
+
 }  // namespace
 
 std::vector<Scrawl> scrawls_on(const Sheet& sheet, const std::vector<PageWord>& words, double em) {
@@ -124,16 +149,18 @@ std::vector<Scrawl> scrawls_on(const Sheet& sheet, const std::vector<PageWord>& 
   std::vector<Scrawl> scrawls;
   for (const Box& group : group_marks(parts, 0, 0)) {
     if (group.width() < 2 * em || group.width() > std::min(24 * em, 12 * group.height()) ||
-        group.height() > 9 * em || !doubles_back(image, group) ||
-        !is_penned(image, group, strictness.ink, strictness.slant))
+        group.height() > 9 * em ||
+        !(is_penned(image, group, strictness.ink, strictness.slant) ||
+          is_of_felt_pen(image, group, em)))
       continue;
     const bool has_flourish = std::ranges::any_of(strokes, [&](const Box& stroke) {
       return group.contains(stroke.centre()) && stroke.width() > 2 * em &&
              stroke.height() > 1.2 * em;
     });
-    scrawls.push_back({sheet.to_frame.bounds(group),
-                       has_flourish && group.width() > 1.5 * group.height() &&
-                           group.height() < kTallest * em && is_penned(image, group, 0.25, 0.42)});
+    scrawls.push_back({sheet.to_frame.bounds(with_loose_ends(group, sheet, words, em)),
+                       has_flourish && doubles_back(image, group) &&
+                           group.width() > 1.5 * group.height() && group.height() < kTallest * em &&
+                           is_penned(image, group, 0.25, 0.42)});
   }
   return scrawls;
 }

@@ -50,6 +50,7 @@ Shapes shapes_of(const std::vector<Box>& marks, double letter, std::size_t fewes
              return line.contains(mark.centre());
            });
   });
+  rest = without_dotted_lines(std::move(rest));
   const double small = std::max(letter_of(rest, {}), letter / 5);
   for (const Box& line : shapes_at(rest, small, kFewestUpright).lines) {
     if (std::ranges::count_if(rest, [&](const Box& mark) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/transcription.h"
+#include "evidence/turned_lines.h"
 
 namespace hushpage::evidence {
 
@@ -8,6 +9,8 @@ namespace hushpage::evidence {
 struct Recogniser {
   const ocr::Engine* engine = nullptr;
   std::string languages;  ///< Empty for an engine that needs none.
+
+  bool is_tesseract() const { return !languages.empty(); }
 };
 
 /// How sure it is of a few lines, as they are or upside down.
@@ -34,6 +37,8 @@ class SheetReader {
   Reading read_part(const Box& part, const Recogniser& by, ocr::Segmentation segmentation,
                     Retouch retouch = nullptr) const;
   void read_turned_lines();
+  void read_upside_down_lines(const std::vector<Box>& unread);
+  void take_turned(const TurnedLine& line, const Reading& reading);
   std::vector<Reading> read_again(const std::vector<Box>& marks, const Recogniser& other) const;
 
   Sheet sheet_;

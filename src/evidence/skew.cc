@@ -64,13 +64,21 @@ double line_angle(const std::vector<Box>& marks, double letter) {
   if (letters.size() < kFewestForSkew) return axis;
   double best = axis;
   double highest = 1.02 * sharpness(letters, axis, letter, reach);
-  for (int tenths = -kTenths; tenths <= kTenths; ++tenths) {
-    const double angle = axis + tenths / 10.0;
-    if (const double value = sharpness(letters, angle, letter, reach); value > highest) {
-      highest = value;
-      best = angle;
+  const auto search = [&](double middle, int steps, double step, double lead) {
+    const double least = lead * highest;
+    for (int i = -steps; i <= steps; ++i) {
+      const double angle = middle + i * step;
+      if (const double value = sharpness(letters, angle, letter, reach);
+          value > std::max(highest, least)) {
+        highest = value;
+        best = angle;
+      }
     }
-  }
+  };
+  search(axis, kTenths, 0.1, 1);
+  // A typewriter's letters form diagonals too, so a steep slope must be much sharper.
+  for (const double middle : {45.0, -45.0}) search(middle, 40, 0.5, 1.3);
+  search(best, 5, 0.1, 1);
   return best;
 }
 

@@ -6,7 +6,7 @@
 
 namespace hushpage::evidence {
 
-/// The direction of the lines that marks form, in degrees: near 0, or near 90 for a page on its
+/// The direction of the lines that marks form, in degrees, which is near 90 for a page on its
 /// side. It cannot tell up from down.
 double line_angle(const std::vector<Box>& marks, double letter);
 

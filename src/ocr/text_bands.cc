@@ -1,5 +1,7 @@
 #include "ocr/text_bands.h"
 
+#include "base/axis.h"
+
 namespace hushpage::ocr {
 namespace {
 
@@ -8,27 +10,10 @@ constexpr float kInBand = 0.3F;
 constexpr double kLeastMean = 0.5;
 constexpr double kGrowth = 1.6;
 
-// Of the least squares line through them. A short word has no direction to speak of.
-double slope_of(const std::vector<Point>& points) {
-  Point mean;
-  for (const Point& point : points) mean = {mean.x + point.x, mean.y + point.y};
-  const auto count = static_cast<double>(points.size());
-  mean = {mean.x / count, mean.y / count};
-  double across = 0;
-  double down = 0;
-  double both = 0;
-  for (const auto& [x, y] : points) {
-    across += (x - mean.x) * (x - mean.x);
-    down += (y - mean.y) * (y - mean.y);
-    both += (x - mean.x) * (y - mean.y);
-  }
-  const double angle = std::atan2(2 * both, across - down) * 90 / std::numbers::pi;
-  const double spread = std::hypot(2 * both, across - down);
-  return spread > 0.9 * (across + down) && std::abs(angle) < 60 ? angle : 0;
-}
-
 Band band_of(const std::vector<Point>& points) {
-  Band band{slope_of(points)};
+  const Axis axis = axis_of(points);
+  // A short word has no direction to speak of.
+  Band band{axis.along > 4.4 * axis.across && std::abs(axis.angle) < 60 ? axis.angle : 0};
   const Affine level = Affine::turn(-band.angle);
   const Point first = level(points.front());
   band.box = {first.x, first.y, first.x, first.y};

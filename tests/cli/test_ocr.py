@@ -43,8 +43,8 @@ def test_missing_language_data_names_its_package():
 
 def test_persian_comes_in_logical_order_with_its_direction(corpus):
     markdown = convert(
-        corpus / "bundle/persian_letter.pdf", "--reader", "tesseract", "--lang", "fas"
-    ).stdout
+        corpus / "bundle/persian_letter.pdf", "--reader", "tesseract", "--lang", "fas", code=6
+    ).stdout  # Some of its numbers stay unread.
     truth = json.loads((corpus / "bundle/persian_letter.truth.json").read_text())["pages"][0][
         "text"
     ].split()

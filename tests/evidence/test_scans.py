@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
 from support import scans
 from support.pages import HEIGHT, PROSE, WIDTH, checked, drawn_pdf, read, scanned, write_lines
@@ -126,3 +126,46 @@ def test_ocr_reads_as_convert_does():
     page = letter().rotate(180)
     page.resize((page.width // 2, page.height // 2), Image.Resampling.LANCZOS).save("a.png")
     assert hushpage("ocr", "a.png").stdout.split() == read("a.png").split() == WORDS
+
+
+@pytest.mark.parametrize("angle", [40, -52])
+def test_a_steeply_skewed_page_is_levelled(angle):
+    scanned(LETTER, turn=angle).save("a.png")
+    assert read("a.png").split() == WORDS
+
+
+@pytest.mark.parametrize("angle", [35, 180])
+def test_a_line_in_another_direction_is_read(angle):
+    def draw(canvas):
+        canvas.translate(*((150, 40) if angle < 90 else (330, 100)))
+        canvas.rotate(angle)
+        canvas.drawString(0, 0, "Ring the keeper on 020 7946 0456")
+
+    scanned(PROSE, draw=draw).save("a.png")
+    assert "Ring the keeper on 020 7946 0456" in read("a.png")
+
+
+@pytest.mark.parametrize(
+    ("ink", "band"), [("white", "#c8c8c8"), ("white", "#f0a020"), ("#2020c0", "black")]
+)
+def test_print_on_a_narrow_band_is_read(ink, band):
+    def draw(canvas):
+        canvas.setFillColor(band)
+        canvas.rect(20, HEIGHT - 156, 380, 21, stroke=0, fill=1)
+        canvas.setFillColor(ink)
+        write_lines(canvas, ["Bring your own gloves on Sunday."], top=150)
+
+    scanned(PROSE, draw=draw).save("a.png")
+    assert read("a.png").endswith("Bring your own gloves on Sunday.")
+
+
+@pytest.mark.parametrize("is_on_desk", [False, True])
+def test_print_in_a_shadow_is_read(is_on_desk):
+    page = letter()
+    if is_on_desk:
+        page = scans.on_desk(page, [(300, 210), (1290, 120), (1450, 980), (190, 1040)])
+    shade = (
+        Image.linear_gradient("L").rotate(90).point(lambda x: 255 - min(max(8 * (x - 110), 0), 140))
+    )
+    ImageChops.multiply(page, shade.resize(page.size).convert("RGB")).save("a.png")
+    assert set(WORDS) <= set(read("a.png", code=None).split())

@@ -35,7 +35,7 @@ def engine_of(path, *options):
     return checked(path, *options, code=None)[1]["evidence"]["ocr_engine"]
 
 
-@pytest.mark.parametrize("harm", [scans.turned, scans.skewed, scans.tinted, scans.watermarked])
+@pytest.mark.parametrize("harm", [scans.turned, scans.skewed, scans.tinted, scans.faded])
 def test_ppocr_reads_a_harmed_page(ppocr, harm):
     harm(letter(), random.Random(0)).save("a.png")
     text, report = checked("a.png", "--ocr", ppocr, code=None)

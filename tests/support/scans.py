@@ -80,7 +80,7 @@ def on_desk(page, corners, size=(1600, 1200)):
     return desk.filter(ImageFilter.GaussianBlur(0.6))
 
 
-def scrawl(canvas, x, y, width=90, height=14):
+def scrawl(canvas, x, y, width=90, height=14, pen=0.9):
     """Loops in one stroke, from the left at that height above the page's foot."""
     path = canvas.beginPath()
     path.moveTo(x, y)
@@ -88,7 +88,7 @@ def scrawl(canvas, x, y, width=90, height=14):
         turn = 14 * np.pi * t
         rise = height * (1.2 - 0.7 * t) * (1 - np.cos(turn)) / 2
         path.lineTo(x + width * t + 6 * np.sin(turn) + 0.4 * rise, y + rise)
-    canvas.setLineWidth(0.9)
+    canvas.setLineWidth(pen)
     canvas.drawPath(path)
 
 

@@ -53,6 +53,7 @@ Heading parse_heading(std::string_view text) {
 
 // An empty field is followed by the next one's caption, or by the form's own words.
 bool is_caption(const Tokens& tokens, Stretch value) {
+  if (value.end == value.first + 1 && tokens[value.first].is(kSigning)) return true;
   std::size_t function_words = 0;
   for (std::size_t i = value.first; i < value.end; ++i) {
     if (tokens.lower(i) == "name" && tokens[i].is_capitalised()) return true;

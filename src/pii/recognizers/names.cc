@@ -7,8 +7,8 @@
 namespace hushpage::pii {
 namespace {
 
-constexpr std::uint32_t kNoName =
-    kFunction | kTitle | kRole | kGreeting | kClosing | kCompany | kNumbered | kNothing;
+constexpr WordClasses kNoName =
+    kSigning | kFunction | kTitle | kRole | kGreeting | kClosing | kCompany | kNumbered | kNothing;
 constexpr std::size_t kMostWords = 5;
 // A chain such as "A-B-C" is walked from each of its parts, so an endless one would be quadratic.
 constexpr std::size_t kMostJoins = 16;

@@ -40,6 +40,7 @@ class FlagCollector {
   void cover_face(const Quad& head) {
     Finding finding = finding_of(policy_.find_type(kFaceType), Rule::face);
     finding.regions = {head};
+    heads_.push_back(bounds_of(evidence_.frame.from_page(head)));
     add(std::move(finding));
   }
 
@@ -59,6 +60,11 @@ class FlagCollector {
     if (is_explained(blot.box)) return;
     if (blot.kind == Blot::Kind::postal_code) return cover_barcode({with_margin(blot.box, 0.15)});
     if (blot.kind == Blot::Kind::picture) return flag(FlagReason::picture, blot.outline);
+    // Eyes and a mouth pass for writing.
+    if (std::ranges::any_of(heads_, [&](const Box& head) {
+          return head.contains(blot.box.centre()) && head.width() > blot.box.width();
+        }))
+      return;
     unread_.push_back(&blot);
     const Box place = bounds_of(blot.outline);
     if (std::ranges::any_of(record_.words, [&](const PlacedWord& word) {
@@ -152,6 +158,7 @@ class FlagCollector {
   const Evidence& evidence_;
   const pii::Policy& policy_;
   std::vector<Box> explained_;  // Codes and signatures, in the frame.
+  std::vector<Box> heads_;
   std::vector<const Blot*> unread_;
   bool shows_unread_ = false;
   PageFlags result_;

@@ -171,11 +171,9 @@ class PagedFile final : public sources::Source {
     if (!evidence.ocr_engine.empty()) coverage_.ocr_engines.insert(evidence.ocr_engine);
     const PageRecord record = anchor_page(std::move(read.page), evidence);
     ReadTexts result{reader.texts_of(record, evidence)};
-    const bool keeps_faces = context_.policy.keeps(context_.policy.find_type(kFaceType));
     PageFlags flags =
         flags_of(record, evidence, find_barcodes(source, number - 1, read.image, evidence),
-                 keeps_faces ? std::vector<Quad>() : find_faces(read.image, evidence),
-                 result.texts.form_fields, context_.policy);
+                 find_faces(read.image, evidence), result.texts.form_fields, context_.policy);
     std::ranges::move(without_overlaps(std::move(flags.findings)),
                       std::back_inserter(known_.findings));
     std::ranges::move(flags.flags, std::back_inserter(known_.flags));

@@ -185,6 +185,16 @@ void drop_line_numbers(TidyPage& page) {
   for (const std::size_t id : numbers) page.evidence.words[id].text.clear();
 }
 
+// A lone number along the margin belongs to no field, and is searched apart.
+bool is_stamped_number(const PageWord& word, const evidence::Evidence& page) {
+  if (word.origin != evidence::Origin::ocr || page.is_level(word) || has_letter(word.text))
+    return false;
+  return std::ranges::none_of(page.words, [&](const PageWord& other) {
+    return &other != &word && !page.is_level(other) &&
+           other.box.shared_area(word.box.padded(word.size, word.size)) > 0;
+  });
+}
+
 }  // namespace
 
 TidyPage::TidyPage(const PageRecord& record, evidence::Evidence original)
@@ -194,10 +204,7 @@ TidyPage::TidyPage(const PageRecord& record, evidence::Evidence original)
     if (!word.unmarked.empty()) word.text = word.unmarked;
     if (word.origin == evidence::Origin::ocr) word.text = pii::with_digits_mended(word.text);
     if (evidence.is_level(word)) trim_leaders(word, evidence.rules);
-    // A number that is stamped along the margin belongs to no field, and is searched apart.
-    const bool is_stamp =
-        word.origin == evidence::Origin::ocr && !evidence.is_level(word) && !has_letter(word.text);
-    if (!is_stamp) words.push_back(id);
+    if (!is_stamped_number(word, evidence)) words.push_back(id);
   }
   const auto drop_emptied = [&] {
     std::erase_if(words, [&](std::size_t id) { return evidence.words[id].text.empty(); });

@@ -1,5 +1,6 @@
 #include "sources/pages/verify_ink.h"
 
+#include "image/colours.h"
 #include "image/paint.h"
 #include "image/warp.h"
 
@@ -23,15 +24,11 @@ void for_each_pixel(const Quad& quad, const Image& image, const Visit& visit) {
   }
 }
 
-int distance(const std::uint8_t* a, const std::uint8_t* b) {
-  return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
-}
-
 // How far a colour lies outside those around a pixel. PDFium may draw a picture up to a pixel out
 // of place, which blends each pixel with its neighbours.
 int distance_from_neighbours(const std::uint8_t* colour, const Image& image, std::size_t x,
                              std::size_t y) {
-  if (distance(colour, image.at(x, y)) == 0) return 0;
+  if (colour_distance(colour, image.at(x, y)) == 0) return 0;
   int darker = 255;
   int lighter = 255;
   for (std::size_t row = y - std::min<std::size_t>(y, 1); row < std::min(y + 2, image.height);
@@ -74,7 +71,8 @@ class WordInk {
     std::ranges::nth_element(tones, middle, {},
                              [](const std::uint8_t* tone) { return tone[0] + tone[1] + tone[2]; });
     paper_ = *middle;
-    for (const std::uint8_t* tone : tones) contrast_ = std::max(contrast_, distance(tone, paper_));
+    for (const std::uint8_t* tone : tones)
+      contrast_ = std::max(contrast_, colour_distance(tone, paper_));
   }
 
   bool is_blank() const { return contrast_ == 0; }
@@ -101,7 +99,7 @@ class WordInk {
   std::size_t x_of(std::size_t at) const { return area_.left + at % area_.width(); }
   std::size_t y_of(std::size_t at) const { return area_.top + at / area_.width(); }
   bool is_ink(std::size_t at) const {
-    return 2 * distance(original_.at(x_of(at), y_of(at)), paper_) > contrast_;
+    return 2 * colour_distance(original_.at(x_of(at), y_of(at)), paper_) > contrast_;
   }
 
   // Black ink on a black bar is gone, so what shows a stroke is the paper on both its sides.

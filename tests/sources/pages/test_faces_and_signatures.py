@@ -127,3 +127,14 @@ def test_a_postal_barcode_is_one_bar(is_scanned):
 
     entry, _ = redacted(as_saved(draw, is_scanned))
     assert [(found["type"], len(found["boxes"])) for found in entry["removed"]] == [("barcode", 1)]
+
+
+@pytest.mark.parametrize(("colour", "pen"), [("#aaaabe", 0.9), ("black", 2.6)])
+def test_a_pale_or_a_thick_signature_goes(colour, pen):
+    def draw(canvas):
+        write_lines(canvas, PROSE)
+        canvas.line(100, HEIGHT - 189, 300, HEIGHT - 189)
+        canvas.setStrokeColor(colour)
+        scrawl(canvas, 120, HEIGHT - 190, width=110, height=22, pen=pen)
+
+    assert redacted(as_saved(draw, is_scanned=True))[0]["counts"] == {"signature": 1}
