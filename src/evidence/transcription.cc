@@ -134,6 +134,18 @@ void give_back_other_lines(Claim& claim, const std::vector<Box>& marks, std::vec
   std::erase_if(claim.marks, is_apart);
 }
 
+// Whether a word is in its place already, and not just a piece of it.
+bool is_known(const Word& word, const Box& box, const std::vector<PageWord>& words) {
+  return std::ranges::any_of(words, [&](const PageWord& known) {
+    const double shared = known.box.shared_area(box);
+    if (shared <= 0 ||
+        (word.text.size() > known.text.size() && word.text.find(known.text) != std::string::npos))
+      return false;
+    // The box of a lone letter may lie half beside it.
+    return shared > box.area() / 2 || (known.text == word.text && length_of(word) == 1);
+  });
+}
+
 // A rule's end or a speck reads as punctuation, and a row of strange digits as one character.
 bool stands_for(const RecognisedWord& word, const Box& ink, double em, double letter) {
   const bool is_mark = !has_letter_or_digit(word.text);
@@ -143,7 +155,10 @@ bool stands_for(const RecognisedWord& word, const Box& ink, double em, double le
   const bool is_bar =
       length_of(word) == 1 && ink.height() > 2.4 * letter && ink.width() < ink.height() / 5;
   if (is_bar) return false;
-  if (!is_mark && ink.height() < 0.45 * letter && word.confidence < 0.8) return false;
+  // A row of dashes reads as letters, or as the Chinese for "one".
+  if (!is_mark && ink.height() < 0.45 * letter &&
+      (word.confidence < 0.8 || word.text.starts_with("一")))
+    return false;
   return !is_speck && !(is_mark && word.confidence < 0.6) &&
          ink.width() <= em * ((word.confidence > 0.9 ? 1.5 : 0.9) * length_of(word) + 1);
 }
@@ -190,16 +205,7 @@ void Transcription::add(const Reading& reading, MinConfidence least) {
     first = end;
   }
   std::erase_if(claims, [&](const Claim& claim) {
-    const Box box = sheet_.to_frame.bounds(claim.band);
-    // The box of a lone letter may lie half beside it.
-    return std::ranges::any_of(words_, [&](const PageWord& known) {
-      const std::string& text = claim.word->text;
-      if (known.box.shared_area(box) <= 0) return false;
-      if (text.size() > known.text.size() && text.find(known.text) != std::string::npos)
-        return false;
-      return known.box.shared_area(box) >
-             (known.text == claim.word->text && length_of(*claim.word) == 1 ? 0 : box.area() / 2);
-    });
+    return is_known(*claim.word, sheet_.to_frame.bounds(claim.band), words_);
   });
   if (claims.empty()) return;
   for (Claim& claim : claims) fit_to_letters(claim, unread_);
@@ -222,7 +228,7 @@ void Transcription::add(const Reading& reading, MinConfidence least) {
       ink = marked->width() > 0.3 * em * length_of(*claim.word) ? *marked : ink.joined(*marked);
     const bool is_bullet =
         spelling_of(*claim.word, ink, claim.band, sheet_.ink.writing) == "\u2022";
-    if ((marked || claim.word->confidence >= 0.6) && ink.height() > 0 &&
+    if ((marked || (claim.word->confidence >= 0.6 && !is_read(ink))) && ink.height() > 0 &&
         (is_bullet ||
          (stands_for(*claim.word, ink, em, sheet_.letter) && !is_blob(*claim.word, ink, sheet_)))) {
       keep(*claim.word, ink, claim.band);
@@ -231,6 +237,12 @@ void Transcription::add(const Reading& reading, MinConfidence least) {
     }
   }
   unread_ = std::move(unread);
+}
+
+bool Transcription::is_read(const Box& ink) const {
+  const Box box = sheet_.to_frame.bounds(ink);
+  return std::ranges::any_of(
+      words_, [&](const PageWord& word) { return word.box.shared_area(box) > box.area() / 5; });
 }
 
 void Transcription::keep(const RecognisedWord& word, const Box& ink, const Box& band) {

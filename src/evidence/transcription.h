@@ -37,6 +37,7 @@ class Transcription {
   const std::vector<Box>& unread() const { return unread_; }
 
  private:
+  bool is_read(const Box& ink) const;
   void keep(const RecognisedWord& word, const Box& ink, const Box& band);
 
   const Sheet& sheet_;

@@ -99,6 +99,15 @@ bool would_stand_out(const Glyph& glyph, const Box& ink, const Image& ground) {
                                                            (part.top + part.bottom) / 2));
 }
 
+// Hides it unless it shows, and gives its trace.
+double judge_glyph(Glyph& glyph, const Box& ink, const Image& with, const Image& ground) {
+  const double trace = glyph.lacks_font ? 0 : trace_of(ink, with, ground);
+  // Half, so that a tail that peeps from under a box does not count.
+  if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : trace < 0.5)
+    glyph.visibility = way_of_hiding(ink, ground);
+  return trace;
+}
+
 // Further drawings are looked at only around glyphs, and images are slow to draw.
 void leave_out_lone_images(const PdfiumLock& pdfium, const PageObjects& objects,
                            const std::vector<Glyph>& glyphs) {
@@ -159,11 +168,7 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
         if (glyph.visibility != Visibility::shown ||
             overlaid.contains(text.owners[i]) != takes_overlaid)
           continue;
-        const Box ink = to_pixels.bounds(glyph.ink);
-        traces[i] = glyph.lacks_font ? 0 : trace_of(ink, with, ground);
-        // Half, so that a tail that peeps from under a box does not count.
-        if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : traces[i] < 0.5)
-          glyph.visibility = way_of_hiding(ink, ground);
+        traces[i] = judge_glyph(glyph, to_pixels.bounds(glyph.ink), with, ground);
       }
     };
     if (overlaid.empty()) {

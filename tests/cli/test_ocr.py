@@ -144,3 +144,15 @@ def test_surya_itself_gets_the_prompts_that_it_was_trained_on(geometry, prompt):
     html = hushpage("convert", *options, "--reader", QWEN, "--raw", "--prompt", prompt, code=6)
     assert ours["tokens"] != bina["tokens"]
     assert ours["text"].split() == html.stdout.split()
+
+
+def test_bina_gets_the_geometry_that_suits_the_image():
+    noise(600, 60).save("line.png")
+    noise(640, 900).save("page.png")
+    ink = printed("plain.png")
+    alpha = Image.open(ink).convert("L").point(lambda tone: 255 - tone)
+    Image.merge("LA", (Image.new("L", alpha.size), alpha)).save("clear.png")
+    names = ("line.png", "page.png", "plain.png", "clear.png")
+    line, page, plain, clear = lines_of(hushpage("ocr", *names, *BINA, "--json", code=6))
+    assert (line["bucket"], page["bucket"]) == ("1024x128", None)
+    assert clear["tokens"] == plain["tokens"]

@@ -169,3 +169,18 @@ def test_print_in_a_shadow_is_read(is_on_desk):
     )
     ImageChops.multiply(page, shade.resize(page.size).convert("RGB")).save("a.png")
     assert set(WORDS) <= set(read("a.png", code=None).split())
+
+
+@pytest.mark.parametrize("name", ["a.tif", "a.jpg"])
+def test_a_decoders_warning_means_a_damaged_page(name):
+    letter().save(name, **({"compression": "jpeg"} if name == "a.tif" else {}))
+    assert checked(name)[1]["status"] == "complete"
+    data = bytearray(Path(name).read_bytes())
+    middle = len(data) // 2
+    # The first ends early, and the second has data to spare.
+    if name == "a.tif":
+        data[middle : middle + 3000] = bytes(3000)
+    else:
+        data[-2:-2] = data[middle : middle + 500].replace(b"\xff", b"\0")
+    Path(name).write_bytes(data)
+    assert checked(name, code=6)[1]["status"] == "damaged"

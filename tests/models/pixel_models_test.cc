@@ -57,7 +57,7 @@ TEST_F(PpOcr, ReadsTheReferencesCharacters) {
   const nlohmann::json expected = golden("characters");
   ASSERT_EQ(read.size(), expected.size());
   for (std::size_t i = 0; i < read.size(); ++i) {
-    EXPECT_EQ(read[i].text, expected[i][0]);
+    EXPECT_EQ(read[i].text, expected[i][0].get<std::string>());
     EXPECT_EQ(static_cast<int>(read[i].x / ppocr::LineReader::kStep), expected[i][1]);
     EXPECT_NEAR(read[i].probability, expected[i][2], kTolerance);
   }

@@ -111,7 +111,7 @@ def norm_that_adds(bias: NDArray[np.float32]) -> Tensors:
 
 
 def tensors_of(model: onnx.ModelProto, names: Iterator[str]) -> Tensors:
-    tensors = {}
+    tensors: Tensors = {}
     for name, module in zip(names, modules_of(model), strict=True):
         scope, _, last = name.rpartition(".")
         if last == "convolution" and "bias" in module:

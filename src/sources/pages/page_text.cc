@@ -164,6 +164,7 @@ class PageComposer {
 
   // Such as line numbers.
   void add_words_left_out() {
+    for (const std::size_t id : page_.stamped_numbers) state({{id}, "page number"});
     std::vector<bool> is_laid_out(record_.words.size());
     for (const std::size_t id : with_boxed_letters(page_.words)) is_laid_out[id] = true;
     for (std::size_t id = 0; id < is_laid_out.size(); ++id) {

@@ -185,7 +185,7 @@ void drop_line_numbers(TidyPage& page) {
   for (const std::size_t id : numbers) page.evidence.words[id].text.clear();
 }
 
-// A lone number along the margin belongs to no field, and is searched apart.
+// A lone number along the margin is the page's own, and belongs to no field.
 bool is_stamped_number(const PageWord& word, const evidence::Evidence& page) {
   if (word.origin != evidence::Origin::ocr || page.is_level(word) || has_letter(word.text))
     return false;
@@ -204,7 +204,7 @@ TidyPage::TidyPage(const PageRecord& record, evidence::Evidence original)
     if (!word.unmarked.empty()) word.text = word.unmarked;
     if (word.origin == evidence::Origin::ocr) word.text = pii::with_digits_mended(word.text);
     if (evidence.is_level(word)) trim_leaders(word, evidence.rules);
-    if (!is_stamped_number(word, evidence)) words.push_back(id);
+    (is_stamped_number(word, evidence) ? stamped_numbers : words).push_back(id);
   }
   const auto drop_emptied = [&] {
     std::erase_if(words, [&](std::size_t id) { return evidence.words[id].text.empty(); });

@@ -22,6 +22,7 @@ struct TidyPage {
   WordIds words;  ///< The printed ones that are left.
   /// The first of a row of boxed letters has the text of them all. These are their places in it.
   std::map<std::size_t, std::vector<WordSpan>> boxed_letters;
+  std::vector<std::size_t> stamped_numbers;  ///< They are not among the words.
 };
 
 }  // namespace hushpage::pages

@@ -138,3 +138,13 @@ def test_a_pale_or_a_thick_signature_goes(colour, pen):
         scrawl(canvas, 120, HEIGHT - 190, width=110, height=22, pen=pen)
 
     assert redacted(as_saved(draw, is_scanned=True))[0]["counts"] == {"signature": 1}
+
+
+def test_a_number_stamped_along_the_margin_is_no_fields_value():
+    def draw(canvas):
+        write_lines(canvas, ["Member no.:"], x=300, top=170)
+        canvas.rotate(-90)
+        canvas.drawString(-160, 395, "40817263")
+
+    scanned(PROSE, draw=draw).save("a.png")
+    assert redacted("a.png")[0]["counts"] == {}
