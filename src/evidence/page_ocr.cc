@@ -124,6 +124,7 @@ std::vector<Recogniser> PageOcr::recognisers(const Known& known, const Observer&
                                 : Recogniser{&tesseract(first), first}};
   if (languages_.empty() && !known.is_left_to_right && has_persian())
     all.push_back({&tesseract("fas"), "fas"});
+  for (Recogniser& one : all) one.is_thorough = !known.is_figure;
   return all;
 }
 

@@ -24,7 +24,8 @@ class PageOcr {
   struct Known {
     std::optional<double> text_angle;
     bool is_left_to_right = false;
-    double em = 0;  ///< Of the text layer, if the page has one.
+    double em = 0;           ///< Of the text layer, if the page has one.
+    bool is_figure = false;  ///< Of a born-digital page, and so seldom worn.
   };
 
   /// Adds words, rules and unread ink to `evidence`, which comes with its size, and sets its frame.

@@ -24,7 +24,10 @@ Evidence read_area(const BornDigitalPage& page, const PageImage& sharp, const Bo
   const double letter = letter_of(marks_of(levelled), extent_of(levelled));
   Evidence read{exact.width(), exact.height()};
   if (letter == 0) return read;
-  page.ocr.read(levelled, letter, {page.layer.angle, !has_right_to_left(text_of(page.layer.words))},
+  page.ocr.read(levelled, letter,
+                {.text_angle = page.layer.angle,
+                 .is_left_to_right = !has_right_to_left(text_of(page.layer.words)),
+                 .is_figure = 2 * area.area() < sharp.width * sharp.height},
                 page.observer, read);
   const Affine to_page = Affine::shift(exact.left, exact.top);
   const Affine to_frame = read.frame.from_page.inverse().then(to_page).then(frame.from_page);

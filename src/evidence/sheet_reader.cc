@@ -114,14 +114,14 @@ double try_lines(const Sheet& sheet, const Recogniser& recogniser, bool is_upsid
 
 SheetReader::SheetReader(Sheet sheet, Recogniser recogniser, const Observer& observer)
     : sheet_(std::move(sheet)), recogniser_(std::move(recogniser)), observer_(&observer) {
-  read_turned_lines();
+  if (recogniser_.is_thorough) read_turned_lines();
   if (shapes_of(sheet_.ink.marks, sheet_.letter, 1).lines.empty()) return;
   whole_ = read_part(around(sheet_.ink.marks), recogniser_, Segmentation::page);
   Transcription sure(sheet_);
   sure.add(whole_, {0.6, 0.7});
   share_read_ = 1 - length_of_letters(sure.unread(), sheet_.letter) /
                         std::max(length_of_letters(sheet_.ink.marks, sheet_.letter), 1.0);
-  if (share_read_ > kLeastShare) read_upside_down_lines(sure.unread());
+  if (recogniser_.is_thorough && share_read_ > kLeastShare) read_upside_down_lines(sure.unread());
 }
 
 std::string SheetReader::text() const {
@@ -215,7 +215,7 @@ std::vector<Reading> SheetReader::read_again(const std::vector<Box>& marks,
   });
   constexpr std::size_t kMostStamps = 3;
   constexpr std::ptrdiff_t kWordsUnderAStamp = 3;
-  for (const Box& stamp : widest(shapes.drawings, kMostStamps)) {
+  for (const Box& stamp : widest(shapes.drawings, recogniser_.is_thorough ? kMostStamps : 0)) {
     const auto is_under = [&](const Word& word) { return stamp.contains(middle_of(word, whole_)); };
     const Box strip{0, stamp.top - sheet_.letter, extent_of(sheet_.ink.writing).right,
                     stamp.bottom + sheet_.letter};
@@ -252,7 +252,8 @@ void SheetReader::finish(const Recogniser& other, double em, Evidence& evidence)
   Transcription transcription(sheet_);
   Reading second;
   constexpr double kWorn = 0.62;
-  if (share_read_ < kWorn && share_read_ > kLeastShare && recogniser_.is_tesseract())
+  if (share_read_ < kWorn && share_read_ > kLeastShare && recogniser_.is_tesseract() &&
+      recogniser_.is_thorough)
     second = read_part(around(sheet_.ink.marks), recogniser_, Segmentation::block, thickened);
   for (const double least : {0.9, 0.8, 0.7}) {
     transcription.add(whole_, {0.5, least});

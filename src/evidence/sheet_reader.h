@@ -8,7 +8,8 @@ namespace hushpage::evidence {
 /// An OCR engine, set to some languages.
 struct Recogniser {
   const ocr::Engine* engine = nullptr;
-  std::string languages;  ///< Empty for an engine that needs none.
+  std::string languages;    ///< Empty for an engine that needs none.
+  bool is_thorough = true;  ///< It also looks for worn print, and for lines in other directions.
 
   bool is_tesseract() const { return !languages.empty(); }
 };

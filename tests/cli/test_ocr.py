@@ -153,6 +153,6 @@ def test_bina_gets_the_geometry_that_suits_the_image():
     alpha = Image.open(ink).convert("L").point(lambda tone: 255 - tone)
     Image.merge("LA", (Image.new("L", alpha.size), alpha)).save("clear.png")
     names = ("line.png", "page.png", "plain.png", "clear.png")
-    line, page, plain, clear = lines_of(hushpage("ocr", *names, *BINA, "--json", code=6))
+    line, page, plain, clear = lines_of("ocr", *names, *BINA, "--json", code=6)
     assert (line["bucket"], page["bucket"]) == ("1024x128", None)
     assert clear["tokens"] == plain["tokens"]

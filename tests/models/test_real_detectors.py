@@ -50,15 +50,26 @@ def test_gliner2_pii_gives_its_published_outputs(corpus):
         assert ours == pytest.approx(theirs, abs=2e-5), case["id"]
 
 
-@pytest.mark.real_weights
 @pytest.mark.parametrize(
-    ("cells", "people"),
+    ("cells", "kept"),
     [
-        (["Quik Stop", "Dairy Mart", "Fuel Depot", "Corner Shop", "Value Foods", "Super Saver"], 0),
-        (["Nuria Velt", "Oren Quill", "Edda Marsh", "Ilan Morvay", "Wren Halloway", "Mei Li"], 6),
+        (
+            [
+                "Fresh Market",
+                "Dairy Mart",
+                "Fuel Depot",
+                "Budget Tyres",
+                "Value Foods",
+                "Super Saver",
+            ],
+            6,
+        ),
+        (["Nuria Velt", "Oren Quill", "Edda Marsh", "Ilan Morvay", "Wren Halloway", "Mei Li"], 0),
     ],
 )
-def test_a_column_of_account_names_goes_only_if_they_are_people(cells, people):
-    rows = "".join(f"{cell},{10 + i}\n" for i, cell in enumerate(cells))
-    run = hushpage("redact", "-", "--format", "csv", stdin=f"Account name,Stores\n{rows}".encode())
-    assert run.stdout.count("[PERSON") == people
+def test_a_column_of_account_names_goes_only_if_they_are_people(cells, kept):
+    rows = "".join(f"{cell},Hamish Voss\n" for cell in cells)
+    run = hushpage(
+        "redact", "-", "--format", "csv", stdin=f"Account name,Visited by\n{rows}".encode()
+    )
+    assert sum(cell in run.stdout for cell in cells) == kept
