@@ -39,9 +39,10 @@ const Reader& LazyReader::get(const Observer& observer) {
       fail(ErrorCode::usage, "--reader ", options_.reader,
            " lays out whole pages. Use convert, or --reader ocr.");
     announce(observer, {Stage::load});
-    reader_ = is_ocr_alone(options_.reader) ? make_ocr_reader(page_ocr_for(options_))
-                                            : with_context(model_context(options_.reader),
-                                                           [&] { return load_model(observer); });
+    reader_ =
+        is_ocr_alone(options_.reader)
+            ? make_ocr_reader(page_ocr_for(options_), options_.threads)
+            : with_context(model_context(options_.reader), [&] { return load_model(observer); });
   }
   return *reader_;
 }

@@ -16,7 +16,6 @@
 #include "jobs/page_selection.h"
 #include "layout/emphasis.h"
 #include "layout/page_joiner.h"
-#include "sources/pages/anchors.h"
 #include "sources/pages/page_redaction.h"
 #include "sources/pages/pictures.h"
 #include "sources/registry.h"
@@ -118,13 +117,6 @@ class Converter::Engine {
     std::vector<Page>& pages = state.document.pages;
     std::size_t shown = 0;
     const auto take = [&](Page page) {
-      // The words' places take four times the memory of their text, and no format has them.
-      for_each_block(page.blocks, [](Block& block) {
-        pages::for_each_text(block, [](std::string& text, std::vector<WordSpan>& words) {
-          text.shrink_to_fit();
-          words = std::vector<WordSpan>();
-        });
-      });
       pages.push_back(std::move(page));
       // A file of which no page can be read is an error, and shows nothing.
       if (shown == 0 && pages.back().report.status == PageStatus::failed) return;

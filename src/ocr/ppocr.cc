@@ -2,9 +2,13 @@
 
 #include <unicode/locid.h>
 
+#include <atomic>
+#include <deque>
+#include <future>
 #include <set>
 
 #include "base/observe.h"
+#include "base/platform.h"
 #include "image/warp.h"
 #include "models/ppocr/line_finder.h"
 #include "models/ppocr/line_reader.h"
@@ -97,19 +101,40 @@ Band band_of_ink(const GreyImage& image) {
 
 class PpOcr final : public Engine {
  public:
-  PpOcr(const Checkpoint& detector, const Checkpoint& recogniser, const std::shared_ptr<Ops>& ops)
-      : finder_(detector, ops), reader_(recogniser, ops) {}
+  // A line is too small to share among threads, so each thread has a reader of its own.
+  PpOcr(const Checkpoint& detector, const Checkpoint& recogniser, int threads)
+      : finder_(detector, make_ops({threads, false, Device::cpu})) {
+    constexpr int kMostReaders = 8;
+    for (int i = std::min(threads > 0 ? threads : usable_cpus(), kMostReaders); i > 0; --i)
+      readers_.emplace_back(recogniser, make_ops({1, false, Device::cpu}));
+  }
 
   const char* name() const override { return "ppocr"; }
 
   std::vector<RecognisedWord> read(const GreyImage& image, Segmentation segmentation, double letter,
                                    const Observer& observer) const override {
+    const std::vector<Band> bands = segmentation == Segmentation::line
+                                        ? std::vector{band_of_ink(image)}
+                                        : find_lines(image, letter);
+    std::vector<std::vector<RecognisedWord>> lines(bands.size());
+    std::atomic<std::size_t> next = 0;
+    const auto read_lines = [&](const LineReader& reader, const Observer& watching) {
+      for (std::size_t i = next++; i < bands.size(); i = next++) {
+        if (is_cancelled(watching)) next = bands.size();
+        lines[i] = read_line(reader, image, bands[i]);
+      }
+    };
+    std::vector<std::future<void>> helpers;
+    for (std::size_t i = 1; i < std::min(readers_.size(), bands.size()); ++i)
+      helpers.push_back(
+          std::async(std::launch::async, read_lines, std::cref(readers_[i]), Observer()));
+    read_lines(readers_.front(), observer);
+    for (std::future<void>& helper : helpers) helper.get();
+    stop_if_cancelled(observer);
+
     std::vector<RecognisedWord> words;
-    for (const Band& band : segmentation == Segmentation::line ? std::vector{band_of_ink(image)}
-                                                               : find_lines(image, letter)) {
-      stop_if_cancelled(observer);
-      std::ranges::move(read_line(image, band), std::back_inserter(words));
-    }
+    for (std::vector<RecognisedWord>& line : lines)
+      std::ranges::move(line, std::back_inserter(words));
     return words;
   }
 
@@ -130,7 +155,8 @@ class PpOcr final : public Engine {
     return bands;
   }
 
-  std::vector<RecognisedWord> read_line(const GreyImage& image, const Band& band) const {
+  static std::vector<RecognisedWord> read_line(const LineReader& reader, const GreyImage& image,
+                                               const Band& band) {
     constexpr double kWidest = 6400;
     const double scale = LineReader::kHeight / band.box.height();
     const double width = std::min(band.box.width() * scale, kWidest);
@@ -139,7 +165,7 @@ class PpOcr final : public Engine {
                             .then(Affine::scale(width / band.box.width(), scale));
     const GreyImage line = warp_smaller(
         image, onto, std::ceil(width / LineReader::kStep) * LineReader::kStep, LineReader::kHeight);
-    std::vector<RecognisedWord> words = words_of(reader_.read(line), line);
+    std::vector<RecognisedWord> words = words_of(reader.read(line), line);
     const Affine back = onto.inverse();
     for (RecognisedWord& word : words) {
       word.baseline = back(Point{(word.left + word.right) / 2, word.baseline}).y;
@@ -151,14 +177,14 @@ class PpOcr final : public Engine {
   }
 
   LineFinder finder_;
-  LineReader reader_;
+  std::deque<LineReader> readers_;
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> load_ppocr(const std::filesystem::path& detector,
                                    const std::filesystem::path& recogniser, int threads) {
-  return std::make_unique<PpOcr>(detector, recogniser, make_ops({threads, false, Device::cpu}));
+  return std::make_unique<PpOcr>(detector, recogniser, threads);
 }
 
 bool ppocr_reads(const std::string& languages) {

@@ -1,5 +1,9 @@
 // The words that OCR finds on a page, line by line and in the order of its layout.
 
+#include <atomic>
+#include <future>
+
+#include "base/platform.h"
 #include "evidence/gather.h"
 #include "evidence/scan.h"
 #include "layout/layout.h"
@@ -38,7 +42,10 @@ std::string lines_of(const Evidence& evidence, const layout::WordIds& words) {
 
 class OcrReader final : public Reader {
  public:
-  explicit OcrReader(std::shared_ptr<const evidence::PageOcr> ocr) : ocr_(std::move(ocr)) {}
+  OcrReader(std::shared_ptr<const evidence::PageOcr> ocr, bool has_threads)
+      : ocr_(std::move(ocr)), has_threads_(has_threads) {}
+
+  std::size_t batch_size(const ReadOptions&) const override { return has_threads_ ? 4 : 1; }
 
   Rendering rendering(const ReadOptions&) const override { return {300}; }
 
@@ -76,6 +83,30 @@ class OcrReader final : public Reader {
     return transcript;
   }
 
+  // Much of a page's time is one thread's, so two pages are read at once.
+  std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
+                                         const Observer& observer) const override {
+    std::vector<Transcript> transcripts(images.size());
+    std::atomic<std::size_t> next = 1;
+    std::atomic<bool> has_failed = false;
+    const auto read_rest = [&](const Observer& watching) {
+      for (std::size_t i = next++; i < images.size(); i = next++)
+        transcripts[i] = transcribe(images[i], options, watching);
+    };
+    std::future<void> helper =
+        std::async(has_threads_ && images.size() > 1 ? std::launch::async : std::launch::deferred,
+                   read_rest, Observer{.is_cancelled = [&] { return has_failed.load(); }});
+    try {
+      transcripts[0] = transcribe(images[0], options, observer);
+      read_rest(observer);
+    } catch (...) {
+      has_failed = true;
+      throw;
+    }
+    helper.get();
+    return transcripts;
+  }
+
  private:
   std::pair<Evidence, Page> lay_out(const Image& pixels, const Observer& observer) const {
     Evidence evidence{static_cast<double>(pixels.width), static_cast<double>(pixels.height)};
@@ -87,12 +118,13 @@ class OcrReader final : public Reader {
   }
 
   std::shared_ptr<const evidence::PageOcr> ocr_;
+  bool has_threads_;
 };
 
 }  // namespace
 
-std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr) {
-  return std::make_unique<OcrReader>(std::move(ocr));
+std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr, int threads) {
+  return std::make_unique<OcrReader>(std::move(ocr), (threads > 0 ? threads : usable_cpus()) > 1);
 }
 
 }  // namespace hushpage

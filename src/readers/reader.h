@@ -93,6 +93,6 @@ std::unique_ptr<Reader> load_granite_docling_reader(const std::filesystem::path&
 std::unique_ptr<Reader> load_surya_reader(const std::filesystem::path& checkpoint, Compute compute);
 /// Pages that threads give it at the same time are decoded together.
 std::unique_ptr<Reader> share_reader(std::unique_ptr<Reader> reader);
-std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr);
+std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr, int threads);
 
 }  // namespace hushpage

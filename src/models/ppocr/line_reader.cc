@@ -1,6 +1,7 @@
 #include "models/ppocr/line_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/fail.h"
@@ -8,23 +9,27 @@
 namespace hushpage::ppocr {
 namespace {
 
-// The first of the largest, and its softmax.
-std::pair<std::size_t, float> likeliest(std::span<const float> logits) {
-  // Nearly all are so unlikely that their sum would not show.
-  constexpr float kNegligible = 20;
-  std::size_t best = 0;
-  float top = logits[0];
-  float sum = 1;
-  for (std::size_t i = 1; i < logits.size(); ++i) {
-    if (logits[i] < top - kNegligible) continue;
-    if (logits[i] > top) {
-      sum *= std::exp(top - logits[i]);
-      top = logits[best = i];
-    }
-    sum += std::exp(logits[i] - top);
+// Several maxima at once, since one alone waits for each comparison.
+std::size_t likeliest(std::span<const float> logits) {
+  std::array<float, 16> tops{};
+  tops.fill(logits[0]);
+  const std::size_t whole = logits.size() / tops.size() * tops.size();
+  for (std::size_t i = 0; i < whole; i += tops.size()) {
+    for (std::size_t lane = 0; lane < tops.size(); ++lane)
+      tops[lane] = logits[i + lane] > tops[lane] ? logits[i + lane] : tops[lane];
   }
-  if (!std::isfinite(sum)) fail(ErrorCode::model, "PP-OCR's weights are damaged");
-  return {best, 1 / sum};
+  for (const float logit : logits.subspan(whole)) tops[0] = std::max(tops[0], logit);
+  return (std::ranges::find(logits, std::ranges::max(tops)) - logits.begin()) % logits.size();
+}
+
+float probability_of(float top, std::span<const float> logits) {
+  // Nearly all are so unlikely that their sum would not show.
+  constexpr float kNegligible = 16;
+  float sum = 0;
+  for (const float logit : logits) {
+    if (logit > top - kNegligible) sum += std::exp(logit - top);
+  }
+  return 1 / sum;
 }
 
 }  // namespace
@@ -106,11 +111,12 @@ std::vector<Character> LineReader::read(const GreyImage& line) const {
   const std::size_t choices = head_.weight.rows();
   std::vector<Character> characters;
   for (std::size_t step = 0, last = 0; step < logits.size() / choices; ++step) {
-    const auto [choice, probability] =
-        likeliest(std::span(logits).subspan(step * choices, choices));
+    const std::span row = std::span(logits).subspan(step * choices, choices);
+    const std::size_t choice = likeliest(row);
+    if (!std::isfinite(row[choice])) fail(ErrorCode::model, "PP-OCR's weights are damaged");
     if (choice != 0 && choice != last)
-      characters.push_back(
-          {alphabet_[choice], (static_cast<double>(step) + 0.5) * kStep, probability});
+      characters.push_back({alphabet_[choice], (static_cast<double>(step) + 0.5) * kStep,
+                            probability_of(row[choice], row)});
     last = choice;
   }
   return characters;
