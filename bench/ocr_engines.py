@@ -18,8 +18,6 @@ from tools.judges import run
 from tools.scan_accuracy import SETS, images_of, read
 
 ROUNDS = 3
-# What reading a scan cost before its faint, turned and worn print was read.
-MOST_TIMES_TESSERACT = 1.0
 
 
 def cpu_of_children() -> float:
@@ -73,7 +71,7 @@ def compare_with_tesseract(images: list[Path], targets: Targets) -> None:
     print(
         f"CPU seconds a page: ours {ours / len(images):.2f}, Tesseract {theirs / len(images):.2f}"
     )
-    targets.at_most("times Tesseract's", ours / theirs, MOST_TIMES_TESSERACT)
+    targets.at_most("times Tesseract's", ours / theirs, 1)
 
 
 def main() -> None:

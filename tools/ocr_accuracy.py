@@ -2,9 +2,10 @@
 
 import argparse
 import json
-import subprocess
 import unicodedata
 from pathlib import Path
+
+from tools.judges import CODES_WITH_RESULTS, run
 
 SAME_LETTERS = str.maketrans("يكى", "یکی")
 
@@ -35,7 +36,7 @@ def main() -> None:
         pages = json.loads(path.with_suffix(".truth.json").read_text())["pages"]
         truth = fold("".join(page["text"] for page in pages))
         command = ["build/release/bin/hushpage", "ocr", str(path), "--lang", arguments.lang]
-        ours = fold(subprocess.check_output(command, text=True))
+        ours = fold(run(*command, codes=CODES_WITH_RESULTS))
         for name, digits in (("digits", True), ("other characters", False)):
             a, b = ("".join(c for c in text if c.isdigit() == digits) for text in (truth, ours))
             print(f"{path.name}: {edit_distance(a, b) / len(a):.1%} of {len(a)} {name}")

@@ -8,7 +8,6 @@
 #include "cli/summary.h"
 #include "jobs/input_files.h"
 #include "jobs/session.h"
-#include "readers/reader.h"
 
 namespace hushpage::cli {
 namespace {
@@ -82,7 +81,7 @@ int run_ocr(Arguments& arguments, Console& console) {
     fail(ErrorCode::usage, "--pixel-values takes no --geometry and no other file");
   if (!options.has("bucket") && arguments.operands.empty())
     fail(ErrorCode::usage, "ocr needs a file. See \"hushpage help ocr\".");
-  if (is_ocr_alone(options.text("reader", kOcrReader))) keep_freed_memory();
+  if (options.text("reader", "ocr") == "ocr") keep_freed_memory();
   return exit_code_of(run(jobs::kOcr, arguments.settings.ocr, "", arguments, console));
 }
 

@@ -178,7 +178,7 @@ def test_it_works_by_keyboard_alone(page):
 
 @pytest.mark.parametrize(("choice", "removed"), [("Leave", 0), ("Cover", 1)])
 def test_a_flag_stays_until_its_place_is_covered_or_left(page, choice, removed):
-    noise(200, 200).save("face.png")
+    noise(8, 8).resize((300, 300)).point(lambda tone: tone // 2).save("face.png")
     review(
         page, text_pdf("a.pdf", PROSE, draw=lambda c: c.drawImage("face.png", 200, 30, 120, 120))
     )

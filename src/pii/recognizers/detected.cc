@@ -123,18 +123,20 @@ Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
   return words;
 }
 
-bool is_no_name(const Tokens& tokens, Stretch words, float score) {
+bool is_no_name(const Tokens& tokens, Stretch words, float score, bool is_scanned) {
   // A letter names nobody, and is often a key or an answer.
   const bool is_letter = words.end == words.first + 1 && is_initial(tokens, words.first) &&
                          !follows_title(tokens, words.first);
-  const bool may_be_caption = is_in_capitals(tokens, words) || tokens[words.end].mark == ':';
+  const bool may_be_caption =
+      is_scanned && (is_in_capitals(tokens, words) || tokens[words.end].mark == ':');
   return is_letter || (score < kSureScoreOfFullName && may_be_caption) ||
          (score < kFaintScore && !is_in_sentence(tokens, words)) ||
          (score < kSureScore && looks_like_no_name(tokens, words));
 }
 
-void add_detected(const Tokens& tokens, const PlainWords& plain_words, Claim claim, Stretch words,
+void add_detected(const Search& search, const PlainWords& plain_words, Claim claim, Stretch words,
                   Claims& claims) {
+  const Tokens& tokens = search.tokens;
   const bool is_person = claim.type == TypeId::person;
   words = tokens.trimmed(words);
   if (!is_person && !words.empty()) words = without_label(tokens, words);
@@ -145,7 +147,9 @@ void add_detected(const Tokens& tokens, const PlainWords& plain_words, Claim cla
   claim.is_sure = claim.score >= kSureScore;
   const bool is_sure = is_person ? is_sure_name(tokens, words, claim.score) : claim.is_sure;
   words = whole_value(tokens, words, claim);
-  if (words.empty() || (is_person && is_no_name(tokens, words, claim.score))) return;
+  if (words.empty() ||
+      (is_person && is_no_name(tokens, words, claim.score, search.passage.is_from_ocr)))
+    return;
   claim.place = tokens.place(words);
   claim.is_sure =
       is_sure && !(words.end == words.first + 1 && plain_words.has(tokens[words.first]));
@@ -162,7 +166,7 @@ void find_detected(const Search& search, Claims& claims) {
     const Stretch span = tokens.covering(tokens.text().from_original(detection.place));
     tokens.for_each_part(
         span, [&](std::size_t i) { return starts_another(tokens, i, detection.type, span); },
-        [&](Stretch words) { add_detected(tokens, plain_words, detection, words, claims); });
+        [&](Stretch words) { add_detected(search, plain_words, detection, words, claims); });
   }
 }
 

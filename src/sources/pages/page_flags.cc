@@ -75,6 +75,7 @@ class FlagCollector {
     }
     Finding finding = finding_of(policy_.find_type(kUnreadType), Rule::unread);
     finding.regions = {with_margin(blot.box, 0.15)};
+    finding.words = digits_beside(blot.box);
     add(std::move(finding));
   }
 
@@ -138,6 +139,20 @@ class FlagCollector {
   bool is_explained(const Box& box) const {
     return std::ranges::any_of(
         explained_, [&](const Box& known) { return known.shared_area(box) > 0.7 * box.area(); });
+  }
+
+  // They are the rest of a number that was read only in part, which no rule can know by its form.
+  std::vector<std::size_t> digits_beside(const Box& unread) const {
+    constexpr std::ptrdiff_t kFewestDigits = 5;
+    std::vector<std::size_t> ids;
+    for (std::size_t id = 0; id < evidence_.words.size(); ++id) {
+      const PageWord& word = evidence_.words[id];
+      const Box reach = word.box.padded(word.box.height() / 3, -word.box.height() / 4);
+      if (word.origin == evidence::Origin::ocr && reach.shared_area(unread) > 0 &&
+          std::ranges::count_if(skeleton_of(word.text), is_ascii_digit) >= kFewestDigits)
+        ids.push_back(id);
+    }
+    return ids;
   }
 
   // From the frame to the page.

@@ -17,5 +17,23 @@ TEST(PageFlags, AFailedSearchForBarcodesIsFlaggedUnlessTheyAreKept) {
   EXPECT_TRUE(flags(false).empty());
 }
 
+TEST(PageFlags, DigitsThatTouchUnreadWritingGoWithIt) {
+  const pii::Policy policy = pii::Policy::parse(R"({"version": 1})");
+  evidence::Evidence evidence;
+  const auto add_word = [&](const char* text, double left) {
+    evidence::PageWord& word = evidence.words.emplace_back();
+    word.text = text;
+    word.box = {left, 0, left + 100, 12};
+    word.origin = evidence::Origin::ocr;
+  };
+  add_word("2008792030599441", 0);
+  add_word("payable", 142);
+  add_word("1234567", 300);
+  evidence.unread.emplace_back().box = {101, 0, 141, 12};
+  const std::vector<Finding> findings = flags_of({}, evidence, {}, {}, {}, policy).findings;
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].words, std::vector<std::size_t>{0});
+}
+
 }  // namespace
 }  // namespace hushpage::pages
