@@ -8,6 +8,7 @@ SCORER := build/venv/scorer/bin
 PRESIDIO := build/venv/presidio/bin
 LITEPARSE := build/venv/liteparse/bin
 RAPIDOCR := build/venv/rapidocr/bin
+MARKITDOWN := build/venv/markitdown/bin
 PPOCR := build/ppocr
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
@@ -26,7 +27,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans
+.PHONY: accuracy-scans bench-scans accuracy-office bench-office
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -88,7 +89,7 @@ scores: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
 
 accuracy:
-	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-scans accuracy-pages
+	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-scans accuracy-office accuracy-pages
 
 # DETECTOR=NAME scores another one. KEPT_BACK=1 downloads texts in six more languages.
 accuracy-text: all
@@ -100,6 +101,10 @@ accuracy-reading: all $(SCORER)/.installed $(LITEPARSE)/.installed
 accuracy-scans: all $(PPOCR)/rec/model.safetensors
 	$(RAPIDOCR)/python -m tools.scan_accuracy $(CORPUS) $(PPOCR)
 
+accuracy-office: all $(DEV)/.installed
+	@tools/install-packages test
+	$(DEV)/python -m tools.office_accuracy $(CORPUS)
+
 accuracy-pages: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) --only cases --only bundle
 	python3 -m tools.ocr_accuracy $(CORPUS)
@@ -107,7 +112,7 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-scans bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)
@@ -115,6 +120,9 @@ bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 bench-scans: all $(PPOCR)/rec/model.safetensors
 	@tools/install-packages test
 	$(RAPIDOCR)/python -m bench.ocr_engines $(CORPUS) $(PPOCR)
+
+bench-office: all $(MARKITDOWN)/.installed
+	$(MARKITDOWN)/python -m bench.office $(CORPUS)
 
 bench-detector: all $(PRESIDIO)/.spacy-model
 	$(PRESIDIO)/python -m bench.detector $(CORPUS)

@@ -58,6 +58,7 @@ target_link_libraries(hushpage
   PUBLIC hushpage_core
   PRIVATE CURL::libcurl LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
           PkgConfig::leptonica PkgConfig::edlib PkgConfig::zxing ZLIB::ZLIB
+          PkgConfig::zip PkgConfig::gmime PkgConfig::gsf PkgConfig::md4c
           PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} ${CLD2_LIBRARY} PkgConfig::protobuf ICU::uc
           ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
 
@@ -70,4 +71,4 @@ set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::review_files ${CMAKE_CURRENT_SOURCE_DIR}/server/review *)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.yaml)
 target_link_libraries(hushpage_cli PRIVATE
-  hushpage CLI11::CLI11 ICU::uc ICU::i18n nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)
+  hushpage CLI11::CLI11 ICU::uc ICU::i18n nlohmann_json::nlohmann_json PkgConfig::httplib)

@@ -25,7 +25,7 @@ endif()
 if(HUSHPAGE_CORE_ONLY)
   return()
 endif()
-target_sources(hushpage_tests PRIVATE fuzz/exercise_decoders.cc fuzz/exercise_parsers.cc fuzz/exercise_text.cc)
+target_sources(hushpage_tests PRIVATE fuzz/exercise_compound.cc fuzz/exercise_decoders.cc fuzz/exercise_parsers.cc fuzz/exercise_text.cc)
 target_link_libraries(hushpage_tests PRIVATE hushpage)
 
 # Only `make fuzz` links it, but it must always compile.

@@ -23,7 +23,7 @@ LAYER_OF = {folder: index for index, layer in enumerate(LAYERS) for folder in la
 # The folder whose layer each public header has.
 PUBLIC_HEADERS = {
     "base": "device error export progress version",
-    "document": "document flags text_options transcript",
+    "document": "document flags hidden text_options transcript",
     "ops": "info",
     "models": "extract models",
     "core": "core",

@@ -13,6 +13,7 @@
 #include "hushpage/convert.h"
 #include "hushpage/export.h"
 #include "hushpage/flags.h"
+#include "hushpage/hidden.h"
 
 namespace HUSHPAGE_PUBLIC hushpage {
 
@@ -43,6 +44,7 @@ struct FileOutcome {
   std::string remaining_pages;               ///< See Conversion::remaining_pages.
   std::string encoding;                      ///< Of a text file.
 
+  HiddenCounts hidden;       ///< What its result lacks because no reader of it would see it.
   std::uint64_t values = 0;  ///< Found, replaced or restored.
   bool is_verified = false;  ///< The results were read again, and what was found is gone.
 };

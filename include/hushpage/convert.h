@@ -12,6 +12,7 @@
 #include "hushpage/document.h"
 #include "hushpage/error.h"
 #include "hushpage/export.h"
+#include "hushpage/hidden.h"
 #include "hushpage/models.h"
 #include "hushpage/progress.h"
 
@@ -64,6 +65,8 @@ struct ConvertOptions {
   std::function<void(const Conversion& page)> on_page;
   /// Stands between pages in Markdown and text.
   std::string page_break;
+  /// A PDF's attachments follow its pages. If not, they are the caller's to convert.
+  bool includes_attachments = true;
 };
 
 /// A converted document. Immutable, and cheap to copy.
@@ -79,8 +82,12 @@ class Conversion {
   /// If the job was cancelled, the pages still to do, spelled as ConvertOptions::pages.
   /// Otherwise empty.
   const std::string& remaining_pages() const;
-  /// The names of the files that a PDF carries, which the document lacks.
+  /// The names of the attachments and parts that could not be read, which the document lacks.
   const std::vector<std::string>& attachments() const;
+  /// For each of those, a sentence with the cause.
+  const std::vector<std::string>& warnings() const;
+  /// What the document lacks because no reader of the file sees it.
+  const HiddenCounts& hidden() const;
 
  private:
   friend class Converter;
@@ -89,7 +96,7 @@ class Conversion {
   std::shared_ptr<const State> state_;
 };
 
-/// Converts PDF, PNG, JPEG, TIFF, WebP, HEIC, DoclingDocument JSON and DocTags, known by content.
+/// Converts PDFs, images, Office files, mail, web pages, archives, text, and earlier conversions.
 /// The model is fetched and loaded when the first page needs it. Threads may share a Converter.
 ///
 /// A page that fails is reported in the result, unless every page fails. Cancelling keeps the pages

@@ -24,6 +24,8 @@ enum class FlagReason {
   table_row,
   outdated_result,
   unknown_original,
+  hidden_content,
+  speaker_notes,
 };
 
 /// What a flag does to the exit code.
@@ -40,7 +42,7 @@ struct FlagKind {
 };
 
 /// In the order of FlagReason.
-inline constexpr std::array<FlagKind, 11> kFlagKinds = {{
+inline constexpr std::array<FlagKind, 13> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
     {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
@@ -48,10 +50,12 @@ inline constexpr std::array<FlagKind, 11> kFlagKinds = {{
     {"covered_text", "text under an older box"},
     {"barcode_search", "a barcode may have been missed"},
     {"incomplete_page", "an incomplete page", FlagWeight::partial},
-    {"dropped_attachment", "an attachment that was left out", FlagWeight::partial},
+    {"dropped_attachment", "an attachment or a part that was left out", FlagWeight::partial},
     {"table_row", "a row that does not fit its table's header", FlagWeight::doubt},
     {"outdated_result", "an existing result that would now differ", FlagWeight::doubt},
     {"unknown_original", "several originals redact to this text", FlagWeight::doubt},
+    {"hidden_content", "hidden content that was removed"},
+    {"speaker_notes", "speaker notes"},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

@@ -21,8 +21,9 @@ struct PageOptions {
   std::filesystem::path findings;
   /// In order, each a type (or "all") and the ASCII text on its bars, or "placeholder".
   std::vector<std::pair<std::string, std::string>> bar_labels;
-  int dpi = 200;               ///< Of a redacted PDF.
-  std::size_t max_tokens = 0;  ///< As in ConvertOptions.
+  bool keeps_comments = false;  ///< Of Office files. They are searched, and lose their authors.
+  int dpi = 200;                ///< Of a redacted PDF.
+  std::size_t max_tokens = 0;   ///< As in ConvertOptions.
 };
 
 }  // namespace hushpage

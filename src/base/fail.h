@@ -23,6 +23,17 @@ template <typename... Parts>
   throw Error(code, concat(parts...));
 }
 
+/// Input past a limit. It refuses the whole file, even where a damaged part would be left out.
+class LimitError : public Error {
+ public:
+  explicit LimitError(const std::string& message) : Error(ErrorCode::input, message) {}
+};
+
+template <typename... Parts>
+[[noreturn]] void fail_past_limit(const Parts&... parts) {
+  throw LimitError(concat(parts...));
+}
+
 /// Runs `work`, and puts `context` (usually the file) before the cause of any Error.
 template <typename Work>
 auto with_context(const std::string& context, Work&& work) {

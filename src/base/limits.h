@@ -17,6 +17,15 @@ inline constexpr double kRenderPixels = 4096.0 * 4096.0;
 inline constexpr int kPageCharacters = 500'000;  ///< In a PDF's text layer.
 inline constexpr std::size_t kTableCells = 1'000'000;
 inline constexpr std::size_t kNesting = 64;
+/// How much larger a file may get when it and the files in it are unpacked.
+inline constexpr std::uint64_t kInflatedBytes = std::uint64_t{1} << 30;
+inline constexpr std::size_t kFileDepth = 8;  ///< Of files within files.
+inline constexpr std::size_t kNestedFiles = 1'000'000;
+inline constexpr std::size_t kArchiveEntries = 50'000;
+inline constexpr std::size_t kMailParts = 10'000;
+inline constexpr std::size_t kXmlDepth = 200;
+inline constexpr std::size_t kXmlNodes = 10'000'000;    ///< Of one part, but for a sheet's rows.
+inline constexpr std::size_t kSheetCells = 20'000'000;  ///< That are held at once.
 inline constexpr int kThreads = 256;
 inline constexpr int kBatch = 64;
 inline constexpr int kTokens = 1'000'000;

@@ -10,7 +10,7 @@
 namespace hushpage::cli {
 namespace {
 
-using Row = std::array<std::string, 7>;
+using Row = std::array<std::string, 8>;
 
 // A result's name may differ from its input's, so each is shown. Further ones get rows of their
 // own.
@@ -23,7 +23,8 @@ void add_rows(const FileOutcome& outcome, std::vector<Row>& rows) {
                   results.empty() ? "-" : printable(results.front().string()), verdict_of(outcome),
                   is_new && outcome.pages > 0 ? concat(outcome.pages) : "-",
                   is_new ? concat(outcome.values) : "-", outcome.is_verified ? "yes" : "-",
-                  outcome.flags.empty() ? no_flags : describe_flags(outcome.flags)});
+                  outcome.flags.empty() ? no_flags : describe_flags(outcome.flags),
+                  is_new ? describe(outcome.hidden) : ""});
   for (std::size_t i = 1; i < results.size(); ++i)
     rows.push_back({"", printable(results[i].string())});
 }
@@ -61,6 +62,8 @@ std::string summary_of(const std::vector<FileOutcome>& outcomes) {
   std::vector<Row> rows = {
       {"file", "result", "verdict", "pages", "removed", "found is gone", "a person should look"}};
   for (const FileOutcome& outcome : outcomes) add_rows(outcome, rows);
+  if (std::ranges::any_of(rows, [](const Row& row) { return !row.back().empty(); }))
+    rows[0].back() = "hidden and removed";
   for (std::size_t column = 0; column + 1 < rows[0].size(); ++column) {
     std::size_t width = 0;
     for (const Row& row : rows) width = std::max(width, width_of(row[column]));

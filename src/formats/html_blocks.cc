@@ -24,7 +24,7 @@ bool is_heading(const HtmlNode& node) {
 bool is_block(const HtmlNode& node) {
   return is_heading(node) ||
          is_any(node.name, {"div", "p", "ul", "ol", "table", "pre", "hr", "blockquote", "li", "tr",
-                            "caption"}) ||
+                            "caption", "figure"}) ||
          (node.name == "math" && node.attribute("display") == "block");
 }
 
@@ -85,6 +85,7 @@ class Line {
       style.bold |= is_any(node.name, {"b", "strong"});
       style.italic |= is_any(node.name, {"i", "em"});
       style.underline |= node.name == "u";
+      if (node.name == "a" && !node.attribute("link").empty()) style.link = node.attribute("link");
       style.strikethrough |= is_any(node.name, {"del", "s"});
       style.subscript |= node.name == "sub";
       style.superscript |= node.name == "sup";
@@ -188,9 +189,15 @@ Block list_of(const HtmlNode& node) {
 
 void add_element(const HtmlNode& node, BlockKind kind, std::vector<Block>& blocks) {
   if (is_heading(node)) {
-    blocks.push_back({.kind = BlockKind::heading,
+    blocks.push_back({.kind = node.attributes.contains("title") && node.name == "h1"
+                                  ? BlockKind::title
+                                  : BlockKind::heading,
                       .text = Line(node.children).plain(),
                       .level = std::max(node.name[1] - '1', 1)});
+  } else if (node.name == "figure") {
+    blocks.push_back({.kind = BlockKind::picture,
+                      .text = node.attribute("alt"),
+                      .picture = {node.attribute("src")}});
   } else if (node.name == "table") {
     blocks.push_back(TableBuilder(node).block());
   } else if (node.name == "ul" || node.name == "ol") {
@@ -284,10 +291,65 @@ void add_blocks(Nodes nodes, const HtmlNode& owner, const Box& frame, Page& page
   }
 }
 
+bool holds(const HtmlNode& node, bool (*is_wanted)(const HtmlNode&)) {
+  return std::ranges::any_of(node.children, [&](const HtmlNode& child) {
+    return is_wanted(child) || holds(child, is_wanted);
+  });
+}
+
+std::size_t widest_row_of(const HtmlNode& node) {
+  std::size_t widest = 0;
+  for (const HtmlNode& child : node.children) {
+    widest = node.name == "tr" ? widest + (child.name.empty() ? 0 : 1)
+                               : std::max(widest, widest_row_of(child));
+  }
+  return widest;
+}
+
+// Brings a web page's elements to the few that a model writes. `title` marks the page's own title,
+// and a `figure` is a picture.
+void simplify(HtmlNode& node, bool is_in_layout, bool is_in_line) {
+  if (node.name == "table") {
+    is_in_layout = widest_row_of(node) < 2 || holds(node, [](const HtmlNode& one) {
+                     return one.name == "table" || is_heading(one);
+                   });
+  }
+  const bool is_of_table =
+      is_any(node.name, {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption"});
+  if ((is_of_table && is_in_layout) ||
+      is_any(node.name, {"article", "aside",   "section",  "header",     "footer",  "main",   "nav",
+                         "details", "summary", "figure",   "figcaption", "address", "center", "dl",
+                         "dt",      "dd",      "fieldset", "legend",     "title",   "option"}))
+    node.name = "div";
+  if (node.name == "img" && !is_in_line) node.name = "figure";
+  if (node.name == "h1") node.attributes["title"];
+  if (node.name == "a" && !node.attribute("href").starts_with('#'))
+    node.attributes["link"] = node.attribute("href");
+  if (node.name == "strike") node.name = "s";
+  const bool is_line = is_in_line || is_heading(node) || is_any(node.name, {"td", "th", "pre"});
+  for (HtmlNode& child : node.children) simplify(child, is_in_layout, is_line);
+  // A link or a font may stand around whole blocks.
+  if (!is_block(node) && !is_of_table && !is_line && std::ranges::any_of(node.children, is_block))
+    node.name = "div";
+}
+
 }  // namespace
 
 void parse_html_blocks(std::string_view html, const Box& frame, Page& page) {
   add_blocks(parse_html(html), {}, frame, page);
+}
+
+std::vector<Block> parse_web_page(std::string_view html, const MakePicture& make_picture) {
+  HtmlNode page{.name = "div", .children = parse_html_page(html)};
+  simplify(page, false, false);
+  std::vector<Block> blocks;
+  add_flow(page.children, BlockKind::text, blocks);
+  for_each_block(blocks, [&](Block& block) {
+    if (block.kind == BlockKind::picture) block = make_picture(block.text, block.picture.uri);
+  });
+  for (Block& block : blocks)
+    block.is_right_to_left = block.kind != BlockKind::code && is_mostly_right_to_left(block.text);
+  return blocks;
 }
 
 }  // namespace hushpage

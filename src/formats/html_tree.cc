@@ -58,12 +58,11 @@ std::string content_of(const xmlNode* node) {
   return text_of(content.get());
 }
 
-std::vector<HtmlNode> children_of(const xmlNode* parent, std::size_t depth) {
-  constexpr std::size_t kDeepest = 16;
+std::vector<HtmlNode> children_of(const xmlNode* parent, std::size_t levels_left) {
   std::vector<HtmlNode> nodes;
   for (const xmlNode* child = parent->children; child != nullptr; child = child->next) {
     HtmlNode& node = nodes.emplace_back();
-    if (child->type != XML_ELEMENT_NODE || depth == kDeepest) {
+    if (child->type != XML_ELEMENT_NODE || levels_left == 0) {
       node.text = content_of(child);
       continue;
     }
@@ -73,25 +72,38 @@ std::vector<HtmlNode> children_of(const xmlNode* parent, std::size_t depth) {
       node.attributes[text_of(attribute->name)] =
           attribute->children == nullptr ? "" : content_of(attribute->children);
     }
-    node.children = children_of(child, depth + 1);
+    node.children = children_of(child, levels_left - 1);
   }
   return nodes;
+}
+
+std::vector<HtmlNode> parse(const std::string& html, std::size_t levels) {
+  static const bool is_ready = (xmlInitParser(), true);
+  constexpr int kOptions = HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
+                           static_cast<int>(XML_PARSE_HUGE);
+  const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
+      htmlReadMemory(html.data(), static_cast<int>(html.size()), nullptr, "UTF-8", kOptions),
+      xmlFreeDoc);
+  const xmlNode* root = is_ready && document ? xmlDocGetRootElement(document.get()) : nullptr;
+  if (root == nullptr || root->children == nullptr)
+    fail(ErrorCode::internal, "libxml2 cannot parse HTML");
+  return children_of(root->children, levels);
 }
 
 }  // namespace
 
 std::vector<HtmlNode> parse_html(std::string_view html) {
-  static const bool is_ready = (xmlInitParser(), true);
-  const std::string safe = defused(valid_utf8(html));
-  constexpr int kOptions = HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
-                           static_cast<int>(XML_PARSE_HUGE);
-  const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
-      htmlReadMemory(safe.data(), static_cast<int>(safe.size()), nullptr, "UTF-8", kOptions),
-      xmlFreeDoc);
-  const xmlNode* root = is_ready && document ? xmlDocGetRootElement(document.get()) : nullptr;
-  if (root == nullptr || root->children == nullptr)
-    fail(ErrorCode::internal, "libxml2 cannot parse the model's HTML");
-  return children_of(root->children, 0);
+  constexpr std::size_t kDeepest = 16;
+  return parse(defused(valid_utf8(html)), kDeepest);
+}
+
+std::vector<HtmlNode> parse_html_page(std::string_view html) {
+  constexpr std::size_t kDeepest = 100;
+  // libxml2 would drop what follows the end of the body, which a browser shows.
+  std::string body = "<body>" + std::string(html);
+  for (const char* name : {"html", "head", "body"})
+    body = replace_all(body, concat("</", name, '>'), "");
+  return parse(body, kDeepest);
 }
 
 }  // namespace hushpage

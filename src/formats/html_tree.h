@@ -23,4 +23,7 @@ struct HtmlNode {
 /// `<script>` are text, and so is all that lies deeper than the limit on nesting.
 std::vector<HtmlNode> parse_html(std::string_view html);
 
+/// A page that has been written anew from allowed tags.
+std::vector<HtmlNode> parse_html_page(std::string_view html);
+
 }  // namespace hushpage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "image/text_layer.h"
@@ -28,6 +29,12 @@ struct Rendering {
   bool operator==(const Rendering&) const = default;
 };
 
+/// A file that a PDF carries besides its pages.
+struct Attachment {
+  std::string name;
+  std::function<std::string()> content;  ///< Valid while its PageSource is.
+};
+
 /// An open file of pages. Errors give the cause alone: the caller names the file.
 class PageSource {
  public:
@@ -35,8 +42,7 @@ class PageSource {
   virtual int page_count() const = 0;
   /// False for an image, which has the same pixels at every resolution.
   virtual bool is_scalable() const { return false; }
-  /// The names of the files that it carries besides its pages, which are not read.
-  virtual std::vector<std::string> attachments() const { return {}; }
+  virtual std::vector<Attachment> attachments() const { return {}; }
   /// Counts from 0. A page that fails leaves the others readable.
   PageImage render(int index, const Rendering& rendering = {}) { return draw(index, rendering); }
 

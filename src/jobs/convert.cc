@@ -16,7 +16,10 @@
 #include "jobs/page_selection.h"
 #include "layout/emphasis.h"
 #include "layout/page_joiner.h"
+#include "sources/compound/nesting.h"
+#include "sources/documents.h"
 #include "sources/pages/page_redaction.h"
+#include "sources/pages/paged_file.h"
 #include "sources/pages/pictures.h"
 #include "sources/registry.h"
 #include "text/unicode.h"
@@ -26,7 +29,8 @@ namespace hushpage {
 struct Conversion::State {
   Document document;
   std::string remaining_pages;
-  std::vector<std::string> attachments;
+  std::vector<std::string> attachments, warnings;
+  HiddenCounts hidden;
 };
 
 std::string Conversion::to(Format format) const { return write_document(state_->document, format); }
@@ -50,25 +54,31 @@ std::string Conversion::report() const { return write_check_report(state_->docum
 const std::string& Conversion::remaining_pages() const { return state_->remaining_pages; }
 
 const std::vector<std::string>& Conversion::attachments() const { return state_->attachments; }
+const std::vector<std::string>& Conversion::warnings() const { return state_->warnings; }
+const HiddenCounts& Conversion::hidden() const { return state_->hidden; }
 
 namespace {
 
-// A result of an earlier conversion, which needs no model.
-Document read_markup(std::string_view content, const PageSelection& selection,
-                     const ConvertOptions& options) {
-  if (content.size() > limits::kMarkupBytes) {
-    fail(ErrorCode::input, "JSON and DocTags are limited to ", limits::kMarkupBytes >> 20, " MiB");
-  }
-  Document document = is_doctags(content) ? parse_doctags(content) : parse_docling_json(content);
+// Of a document that was read whole.
+void choose_pages(Document& document, const PageSelection& selection,
+                  const ConvertOptions& options) {
+  if (document.pages.empty()) document.pages.emplace_back();
   if (!options.pages.empty()) {
     const std::vector<int> chosen =
-        selection.pages_of(std::min(document.pages.back().report.number, limits::kPages));
+        selection.pages_of(std::clamp(document.pages.back().report.number, 1, limits::kPages));
     std::erase_if(document.pages, [&](const Page& page) {
-      return !std::ranges::binary_search(chosen, page.report.number);
+      return !std::ranges::binary_search(chosen, std::max(page.report.number, 1));
     });
   }
   for (Page& page : document.pages) convert_pictures(page, options);
-  return document;
+}
+
+// A result of an earlier conversion, which needs no model.
+Document read_markup(std::string_view content) {
+  if (content.size() > limits::kMarkupBytes) {
+    fail(ErrorCode::input, "JSON and DocTags are limited to ", limits::kMarkupBytes >> 20, " MiB");
+  }
+  return is_doctags(content) ? parse_doctags(content) : parse_docling_json(content);
 }
 
 }  // namespace
@@ -89,15 +99,7 @@ class Converter::Engine {
     }
     auto state = std::make_shared<Conversion::State>();
     try {
-      const Bytes file = content();
-      if (sources::is_converted_document(file.view())) {
-        state->document = read_markup(file.view(), selection, options);
-      } else {
-        const auto source =
-            sources::open_pages(file, options.password, ", nor DoclingDocument JSON or DocTags");
-        state->attachments = source->attachments();
-        read_pages(*source, selection.pages_of(source->page_count()), options, observer, *state);
-      }
+      read(path, content(), selection, options, observer, *state);
     } catch (const Error& error) {
       if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
       fail(error.code(), "cannot convert ", describe_input(path), ": ", error.what());
@@ -111,6 +113,57 @@ class Converter::Engine {
   }
 
  private:
+  void read(const std::filesystem::path& path, const Bytes& bytes, const PageSelection& selection,
+            const ConvertOptions& options, const Observer& observer, Conversion::State& state) {
+    if (bytes.size() == 0) fail(ErrorCode::input, "it is empty");
+    if (sources::is_converted_document(bytes.view())) {
+      state.document = read_markup(bytes.view());
+      return choose_pages(state.document, selection, options);
+    }
+    const sources::File file{sources::Input::of_bytes(bytes), path};
+    const bool has_pages = &sources::adapter_for(file) == &pages::kAdapter;
+    const auto read_paged = [&](const sources::File& paged, sources::DocumentReader& reader) {
+      Conversion::State nested;
+      Conversion::State& own = paged.is_nested ? nested : state;
+      const ConvertOptions plain{.password = options.password,
+                                 .max_tokens = options.max_tokens,
+                                 .pictures = options.pictures == PictureMode::placeholder
+                                                 ? options.pictures
+                                                 : PictureMode::embedded};
+      const auto source = sources::open_pages(paged.input.whole(), options.password);
+      read_pages(*source,
+                 (paged.is_nested ? PageSelection("") : selection).pages_of(source->page_count()),
+                 paged.is_nested ? plain : options, observer, own);
+      if (!nested.remaining_pages.empty()) fail(ErrorCode::interrupted, "interrupted");
+      if (own.remaining_pages.empty() && (paged.is_nested || options.includes_attachments))
+        add_attachments(*source, paged.is_nested ? plain : options, reader, own.document);
+      return std::move(own.document.pages);
+    };
+    sources::ReadDocument read =
+        sources::read_document(file, options.pictures, read_paged, observer);
+    state.document.pages = std::move(read.pages);
+    state.hidden = std::move(read.omissions.hidden);
+    for (const auto& left_out : read.omissions.left_out) {
+      state.attachments.push_back(left_out.first);
+      state.warnings.push_back(sources::describe_left_out(left_out));
+    }
+    if (!has_pages) choose_pages(state.document, selection, options);
+  }
+
+  // They follow the blocks of the last page.
+  static void add_attachments(const PageSource& source, const ConvertOptions& options,
+                              sources::DocumentReader& reader, Document& document) {
+    Page page;
+    for (const Attachment& one : source.attachments())
+      sources::add_attachment({one.name, one.content}, reader, page.blocks);
+    if (page.blocks.empty()) return;
+    convert_pictures(page, options);
+    if (options.on_page)
+      options.on_page(
+          Conversion(std::make_shared<Conversion::State>(Conversion::State{{"", {page}}})));
+    std::ranges::move(page.blocks, std::back_inserter(document.pages.back().blocks));
+  }
+
   void read_pages(PageSource& source, const std::vector<int>& numbers,
                   const ConvertOptions& options, const Observer& observer,
                   Conversion::State& state) {

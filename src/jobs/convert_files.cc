@@ -79,10 +79,9 @@ void note_pages(const Conversion& conversion, FileOutcome& outcome) {
     for (const std::string& note : page.notes)
       outcome.warnings.push_back(concat("page ", page.number, ": ", note));
   }
-  for (const std::string& name : conversion.attachments()) {
-    outcome.warnings.push_back(concat("its attachment \"", name, "\" is left out"));
-    outcome.flags.push_back({FlagReason::dropped_attachment});
-  }
+  std::ranges::copy(conversion.warnings(), std::back_inserter(outcome.warnings));
+  if (!conversion.attachments().empty()) outcome.flags.push_back({FlagReason::dropped_attachment});
+  outcome.hidden = conversion.hidden();
 }
 
 Json report_of(const std::vector<FileOutcome>& outcomes, const std::map<fs::path, Json>& pages) {
@@ -107,8 +106,14 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
 
   JobFiles files = JobFiles::of(options);
   files.report = options.report;
-  FileLoop loop(std::move(files), {.is_result = is_conversion, .reports_interruption = true},
-                observer);
+  files.password = options.convert.password;
+  const bool prints = options.print && options.output_folder.empty() &&
+                      options.inputs.size() == 1 && options.formats.size() == 1 &&
+                      !is_directory(options.inputs.front());
+  FileLoop loop(
+      std::move(files),
+      {.is_result = is_conversion, .lists_attachments = !prints, .reports_interruption = true},
+      observer);
   const std::set<Format> formats(options.formats.begin(), options.formats.end());
   loop.plan([&](JobFile& file) {
     for (const Format format : formats) file.outputs.push_back({extension_of(format)});
@@ -118,9 +123,14 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
   std::vector<FileOutcome> outcomes = loop.run([&](JobFile& file) {
     const fs::path& input = file.outcome.input;
     ConvertOptions own = options_for(file, loop, options);
+    own.includes_attachments = prints;
     PagePrinter printer{options, *formats.begin()};
     if (loop.prints() && printer.can_print()) own.on_page = std::ref(printer);
-    const Conversion conversion = reader.convert(file, own);
+    const Conversion conversion =
+        file.opened && (file.is_attachment || is_standard_input(input))
+            ? converter.convert_bytes(std::string(file.opened->input.whole().view()), input, own,
+                                      observer)
+            : reader.convert(file, own);
     note_pages(conversion, file.outcome);
     if (!options.report.empty()) pages[input] = Json::parse(conversion.report());
     if (!conversion.remaining_pages().empty()) name_as_partial(file, loop);

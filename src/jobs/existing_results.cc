@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "sources/compound/saved_file.h"
+#include "sources/tables/key_path.h"
 
 namespace hushpage {
 namespace {
 
 namespace fs = std::filesystem;
 using redaction::Outline;
-using redaction::outline_of;
 
 class Agreement {
  public:
@@ -64,7 +65,15 @@ class Agreement {
 
   Outline read_outline(const fs::path& path) const {
     return with_context(concat("cannot read the existing result ", path),
-                        [&] { return outline_of(sources::Input::of_file(path), policy_); });
+                        [&] { return outline_of(sources::Input::of_file(path), path); });
+  }
+
+  Outline outline_of(const sources::Input& result, const fs::path& path) const {
+    const std::string extension = path.extension();
+    const bool is_packed = (sources::names_binary(extension) && !sources::names_pages(extension)) ||
+                           sources::is_one_of(extension, " .eml .mbox ");
+    return is_packed ? redaction::outline_of(*sources::open_saved({result, path}), policy_)
+                     : redaction::outline_of(result, policy_);
   }
 
   std::vector<fs::path> differing_results(JobFile& file) {
@@ -79,7 +88,7 @@ class Agreement {
     std::vector<fs::path> differing;
     for (std::size_t i = 0; i < drafts.size(); ++i) {
       if (!file.outputs[i].is_kept) continue;
-      const Outline drafted = outline_of(drafts[i].read_back(), policy_);
+      const Outline drafted = outline_of(drafts[i].read_back(), file.outputs[i].path);
       const Outline existing = read_outline(file.outputs[i].path);
       if (drafted.digest != existing.digest ||
           !replacer_.numbering().adopt(replacer.numbering(), drafted.numbers, existing.numbers))

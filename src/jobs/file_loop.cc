@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/observe.h"
+#include "jobs/attachments.h"
 
 namespace hushpage {
 
@@ -24,18 +25,24 @@ FileLoop::FileLoop(JobFiles files, JobRules rules, const Observer& observer)
                                    given_.root,
                                    {given_.report, given_.vault},
                                    rules_.is_result ? rules_.is_result : has_suffix})) {
-    files_.push_back({{.input = input.path, .error = input.error}, input.folder});
+    files_.push_back({.outcome = {.input = input.path, .error = input.error},
+                      .folder = input.folder,
+                      .text = given_.text});
     guard_.protect(input.path);
   }
   for (const MemoryFile& input : given_.contents) {
     const fs::path name = fs::path(input.name).filename();
     files_.push_back(
         {.outcome = {name},
-         .opened = {{sources::Input::of_memory(input.content), name, {}, input.findings}}});
+         .opened = {
+             {sources::Input::of_memory(input.content), name, {}, input.findings, given_.text}}});
   }
   guard_.protect(given_.findings);
   has_one_file_ =
       given_.inputs.size() == 1 && files_.front().outcome.input == given_.inputs.front();
+
+  if (rules_.lists_attachments && !is_in_memory_ && !(may_print() && rules_.prints_many))
+    add_attachments();
 
   std::map<fs::path, int> stem_counts;
   for (JobFile& file : files_) {
@@ -44,6 +51,18 @@ FileLoop::FileLoop(JobFiles files, JobRules rules, const Observer& observer)
     ++stem_counts[file.folder / file.stem];
   }
   for (JobFile& file : files_) file.shares_stem = stem_counts[file.folder / file.stem] > 1;
+}
+
+// They follow their PDF, and may have attachments themselves.
+void FileLoop::add_attachments() {
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    std::vector<JobFile> attached;
+    attempt(files_[i],
+            [&](JobFile& file) { attached = attachments_of(file, given_.password, attachments_); });
+    files_.insert(files_.begin() + static_cast<std::ptrdiff_t>(i) + 1,
+                  std::make_move_iterator(attached.begin()),
+                  std::make_move_iterator(attached.end()));
+  }
 }
 
 fs::path FileLoop::path_of(const JobFile& file, const std::string& ending) const {
@@ -69,9 +88,8 @@ void FileLoop::plan(const Work& add_outputs) {
   for (JobFile& file : files_) attempt(file, add_outputs);
   const std::vector<Output>& first = files_.front().outputs;
   const bool has_one_text = has_one_file_ && first.size() <= 1 &&
-                            (first.empty() || !sources::names_pages(first[0].extension));
-  prints_ = given_.print && given_.output_folder.empty() && !is_in_memory_ &&
-            (rules_.prints_many || has_one_text);
+                            (first.empty() || !sources::names_binary(first[0].extension));
+  prints_ = may_print() && (rules_.prints_many || has_one_text);
   if (!given_.vault.empty()) owners_.emplace(full_path(given_.vault), given_.vault);
   for (JobFile& file : files_) {
     for (Output& output : file.outputs) {
@@ -123,7 +141,10 @@ void FileLoop::rename(JobFile& file, const fs::path& folder, const std::string& 
 }
 
 const sources::File& FileLoop::open(JobFile& file) {
-  if (!file.opened) file.opened = {sources::Input::of_file(file.outcome.input), file.outcome.input};
+  if (!file.opened)
+    file.opened = {.input = sources::Input::of_file(file.outcome.input),
+                   .name = file.outcome.input,
+                   .text = file.text};
   return *file.opened;
 }
 

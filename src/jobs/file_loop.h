@@ -30,6 +30,8 @@ struct JobFiles {
   std::function<void(const FileOutcome&)> on_file;
   std::span<const MemoryFile> contents;
   std::filesystem::path root, report, vault, findings;
+  TextOptions text;
+  std::string password;
 };
 
 /// How the jobs differ in the loop.
@@ -41,6 +43,7 @@ struct JobRules {
   bool keeps_format = false;          ///< A result has its input's extension.
   bool prints_many = false;           ///< The results of several files can be printed in a row.
   bool holds_results_back = false;    ///< Nothing is printed before `deliver`.
+  bool lists_attachments = false;     ///< Those of a PDF are inputs too, if results are saved.
   bool reports_interruption = false;  ///< It is the last file's outcome, and is not thrown.
 };
 
@@ -61,6 +64,8 @@ struct JobFile {
   bool shares_stem = false;  ///< With another input of its folder.
   std::vector<Output> outputs;
   std::optional<sources::File> opened;
+  TextOptions text;
+  bool is_attachment = false;  ///< Of a PDF. Its input's path names no file.
 };
 
 class FileLoop {
@@ -72,6 +77,8 @@ class FileLoop {
   std::span<JobFile> files() { return files_; }
   bool prints() const { return prints_; }
   bool is_in_memory() const { return is_in_memory_; }
+  /// Whether a job that can print any number of results will do so. Known before `plan`.
+  bool may_print() const { return given_.print && given_.output_folder.empty() && !is_in_memory_; }
   /// Whether printed results must say which file they are of.
   bool prints_several() const { return prints_ && !has_one_file_; }
   const OutputGuard& guard() const { return guard_; }
@@ -104,6 +111,7 @@ class FileLoop {
   void write_report(const std::function<void(sources::Result&)>& write) const;
 
  private:
+  void add_attachments();
   std::filesystem::path path_of(const JobFile& file, const Output& output) const;
   /// Null, or the input that has the path already.
   const std::filesystem::path* claim(const std::filesystem::path& path, const JobFile& file);
@@ -114,6 +122,7 @@ class FileLoop {
   JobFiles given_;
   JobRules rules_;
   const Observer& observer_;
+  ScratchFile attachments_;
   std::vector<JobFile> files_;
   OutputGuard guard_;
   std::map<std::filesystem::path, std::filesystem::path> owners_;  // By each result's full path.

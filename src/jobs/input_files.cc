@@ -126,7 +126,7 @@ std::string describe_input(const fs::path& input) {
 }
 
 bool is_conversion(const fs::path& name, const Neighbours& neighbours) {
-  for (const std::string_view ending : {"_artifacts", "_layout"}) {
+  for (const std::string_view ending : {"_artifacts", "_layout", "_attachments"}) {
     const std::string& text = name.native();
     if (text.ends_with(ending))
       return has_original(text.substr(0, text.size() - ending.size()), true, neighbours);
@@ -134,6 +134,10 @@ bool is_conversion(const fs::path& name, const Neighbours& neighbours) {
   const fs::path stem = name.stem();
   const bool has_suffix =
       stem.extension().native().starts_with(".partial") || stem.extension() == ".ocr";
+  const auto has_neighbour = [&](const char* extension) {
+    return neighbours.names.contains(stem.string() + extension);
+  };
+  if (name.extension() == ".md" && (has_neighbour(".txt") || has_neighbour(".html"))) return true;
   return is_result_extension(name.extension()) &&
          has_original(has_suffix ? stem.stem() : stem, name.extension() != ".json", neighbours);
 }

@@ -20,7 +20,10 @@ FileLoop planned_loop(const TextBatch& batch, const Observer& observer) {
   JobFiles files = files_of(batch);
   files.report = batch.report;
   FileLoop loop(std::move(files),
-                {.suffix = ".redacted", .keeps_format = true, .holds_results_back = true},
+                {.suffix = ".redacted",
+                 .keeps_format = true,
+                 .holds_results_back = true,
+                 .lists_attachments = true},
                 observer);
   loop.plan([&](JobFile& file) {
     const sources::File& opened = FileLoop::open(file);

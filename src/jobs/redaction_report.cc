@@ -6,6 +6,7 @@
 #include "catalog/checkpoints.h"
 #include "hushpage/redact.h"
 #include "hushpage/version.h"
+#include "jobs/results.h"
 #include "sources/pages/page_json.h"
 
 namespace hushpage {
@@ -80,7 +81,10 @@ void RedactionReport::add_removal(const JobFile& file, const sources::Finding& f
   Entry& entry = entries_.try_emplace(&file, Entry{{removals_.size()}}).first->second;
   const std::string& type = policy_[finding.type].type;
   ++entry.counts[type];
-  Json json = finding.page > 0 ? Json{{"page", finding.page}} : Json{{"line", place.line}};
+  Json json = Json::object();
+  if (!place.nested.empty()) json["nested"] = place.nested;
+  if (finding.page > 0) json["page"] = finding.page;
+  if (place.line > 0) json["line"] = place.line;
   json["type"] = type;
   json["rule"] = name_of(finding.rule);
   if (finding.page > 0) json["boxes"] = Json::array();
@@ -109,6 +113,7 @@ void RedactionReport::write_details(const JobFile& file, JsonWriter& json) const
                   {"needs_a_look", !outcome.flags.empty()},
                   {"counts", entry.counts},
                   {"rejected", entry.coverage.rejected}});
+    if (!outcome.hidden.empty()) json.key("hidden").value(jobs::json_of(outcome.hidden));
     json.key("removed").open_list(kLines);
     for_each_line(removals_, entry.removals, [&](std::string_view line) { json.raw_value(line); });
     json.close();

@@ -2,10 +2,38 @@
 
 #include "base/fail.h"
 #include "jobs/searched_files.h"
+#include "redaction/restore_compound.h"
 #include "redaction/vault.h"
+#include "sources/compound/nesting.h"
 #include "sources/text/text_source.h"
 
 namespace hushpage {
+namespace {
+
+redaction::Restoration restore_file(sources::File file, const redaction::Ledger& ledger,
+                                    const Observer& observer, const sources::Write& write,
+                                    FileOutcome& outcome) {
+  const sources::CompoundFormat* format = sources::adapter_for(file).compound;
+  // A mail that an earlier release redacted as text gets its exact original back.
+  if (format != nullptr && format->restore != nullptr &&
+      !ledger.files.contains(file.input.sha256())) {
+    sources::Omissions omissions;
+    const redaction::Restoration done =
+        redaction::restore_compound(file, ledger, observer, write, omissions);
+    outcome.hidden = omissions.hidden;
+    for (const auto& left_out : omissions.left_out)
+      outcome.warnings.push_back(sources::describe_left_out(left_out));
+    if (!omissions.left_out.empty()) outcome.flags.push_back({FlagReason::dropped_attachment});
+    return done;
+  }
+  if (file.text.encoding.empty())
+    file.text.encoding = redaction::stored_encoding(file.input, ledger);
+  const sources::TextFile text(file.input, file.name, file.text);
+  outcome.encoding = text.encoding;
+  return redaction::restore(text, full_path(file.name), ledger, observer, write);
+}
+
+}  // namespace
 
 std::vector<FileOutcome> restore_files(const TextBatch& batch, const std::string& passphrase,
                                        const Observer& observer) {
@@ -17,23 +45,17 @@ std::vector<FileOutcome> restore_files(const TextBatch& batch, const std::string
   // This reads standard input to its end. In a pipeline, the vault is complete only then.
   loop.plan([&](JobFile& file) {
     const sources::File& opened = FileLoop::open(file);
-    sources::require_text(opened);
-    file.outputs.push_back(
-        {sources::kTextAdapter.redacted_extensions(opened, batch.pages).front()});
+    const sources::Adapter& adapter = sources::adapter_for(opened);
+    if (adapter.compound == nullptr) sources::require_text(opened);
+    file.outputs.push_back({adapter.redacted_extensions(opened, batch.pages).front()});
   });
   redaction::Vault vault = redaction::Vault::open_to_read(batch.vault, passphrase);
   return loop.run([&](JobFile& file) {
     FileOutcome& outcome = file.outcome;
-    const sources::Input input = FileLoop::open(file).input;
-    TextOptions options = batch.text;
-    if (options.encoding.empty())
-      options.encoding = redaction::stored_encoding(input, vault.ledger());
-    const sources::TextFile text(input, outcome.input, options);
     sources::Result& result = *loop.open_results(file).front();
-    const redaction::Restoration done =
-        redaction::restore(text, full_path(outcome.input), vault.ledger(), observer,
-                           [&](std::string_view bytes) { result.write(bytes); });
-    outcome.encoding = text.encoding;
+    const redaction::Restoration done = restore_file(
+        FileLoop::open(file), vault.ledger(), observer,
+        [&](std::string_view bytes) { result.write(bytes); }, outcome);
     outcome.values = done.restored;
     if (done.unknown > 0)
       outcome.warnings.push_back(

@@ -1,5 +1,7 @@
 #include "jobs/results.h"
 
+#include "codecs/zip.h"
+
 namespace hushpage::jobs {
 
 std::string dump(const Json& json) {
@@ -11,6 +13,12 @@ std::string text_of(const std::vector<Transcript>& pages) {
   for (const Transcript& page : pages)
     text += (text.empty() ? "" : "\f") + page.text + (page.text.ends_with('\n') ? "" : "\n");
   return text;
+}
+
+std::string zip_of(const std::map<std::string, std::string>& files) {
+  codecs::ZipWriter archive;
+  for (const auto& [name, content] : files) archive.add(name, content);
+  return archive.finish();
 }
 
 Json json_of(const Error& error) {
@@ -41,12 +49,19 @@ Json json_of(const ReviewFlag& flag) {
   return {{"reason", name_of(flag.reason)}, {"page", flag.page}, {"line", flag.line}};
 }
 
+Json json_of(const HiddenCounts& hidden) {
+  Json json = Json::object();
+  for (const auto& [kind, count] : hidden) json[kind_of(kind).name] = count;
+  return json;
+}
+
 Json json_of(const FileOutcome& outcome) {
   return {{"file", outcome.input},
           {"verdict", verdict_of(outcome)},
           {"values", outcome.values},
           {"pages", outcome.pages},
           {"flags", json_of(outcome.flags)},
+          {"hidden", json_of(outcome.hidden)},
           {"warnings", outcome.warnings},
           {"written", outcome.written},
           {"kept", outcome.kept},

@@ -17,11 +17,15 @@ std::string dump(const Json& json);
 /// As `hushpage ocr` prints them.
 std::string text_of(const std::vector<Transcript>& pages);
 
+/// An archive of files, by their names.
+std::string zip_of(const std::map<std::string, std::string>& files);
+
 Json json_of(const Error& error);
 Json json_of(const PageReport& page);
 Json json_of(const Transcript& transcript);
 Json json_of(const Finding& finding);
 Json json_of(const ReviewFlag& flag);
+Json json_of(const HiddenCounts& hidden);
 /// Without the content of results in memory.
 Json json_of(const FileOutcome& outcome);
 

@@ -18,17 +18,32 @@ std::vector<Finding> Redactor::scan(std::string_view text, const Observer& obser
 
 std::vector<FileOutcome> Redactor::scan_files(const TextBatch& batch,
                                               const Observer& observer) const {
-  FileLoop loop(files_of(batch), {.suffix = ".findings", .prints_many = true}, observer);
-  loop.plan([](JobFile& file) {
-    const sources::Adapter& adapter = sources::adapter_for(FileLoop::open(file));
-    file.outputs.push_back({adapter.findings_extension, adapter.findings_access});
+  FileLoop loop(files_of(batch),
+                {.suffix = ".findings", .prints_many = true, .lists_attachments = true}, observer);
+  // A text file's offsets quote nothing. The findings file does, so it is for its owner only.
+  loop.plan([&](JobFile& file) {
+    const bool has_offsets = sources::adapter_for(FileLoop::open(file)).has_offsets;
+    if (has_offsets) file.outputs.push_back({".jsonl"});
+    if (!has_offsets || !loop.may_print()) file.outputs.push_back({".json", Access::owner_only});
   });
   SearchedFiles searched(loop, batch, *engine_, observer);
   searched.search_all();
   return loop.run([&](JobFile& file) {
     const sources::Source& source = searched.source_of(file);
-    const auto writer = source.list(*loop.open_results(file).front(), loop.prints_several());
-    add_coverage(searched.search().write(source, searched.notes_of(file), *writer), file.outcome);
+    const std::vector<sources::Result*> results = loop.open_results(file);
+    const bool is_named = loop.prints_several();
+    const auto first =
+        file.outputs.front().extension == ".json"
+            ? source.list(*results.front(), is_named)
+            : source.list_offsets(*results.front(), is_named ? file.outcome.input.string() : "");
+    const auto second = results.size() > 1 ? source.list(*results.back(), false) : nullptr;
+    searched.search().decide(source, searched.notes_of(file),
+                             [&](const sources::Part& part, sources::Decision decision) {
+                               if (second) second->add(part, decision);
+                               first->add(part, std::move(decision));
+                             });
+    if (second) second->finish();
+    add_coverage(first->finish(), file.outcome);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/observe.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 namespace {
@@ -44,6 +45,17 @@ void for_each_batch(const sources::Source& source, const pii::Finder& finder, bo
   use(current);
 }
 
+bool is_setting(const sources::Part& part) { return part.kind == sources::Part::Kind::setting; }
+
+// See Part::Kind::setting.
+bool holds_in_setting(const pii::Claim& claim, std::string_view value) {
+  return claim.basis >= pii::Basis::user ||
+         (claim.basis == pii::Basis::pattern && claim.type == pii::TypeId::email) ||
+         (claim.basis == pii::Basis::repeat && has_letter(value) &&
+          (value.find(' ') != std::string_view::npos ||
+           std::ranges::any_of(value, is_ascii_digit)));
+}
+
 // The passages of as many of `parts` as make a few seconds' work for a detector, so that progress
 // keeps coming.
 std::vector<const Passage*> first_few(std::span<const ReadPart> parts) {
@@ -52,8 +64,11 @@ std::vector<const Passage*> first_few(std::span<const ReadPart> parts) {
   std::vector<const Passage*> passages;
   for (std::size_t bytes = 0;
        bytes < kBytes && passages.size() < std::min(parts.size(), kMostParts);
-       bytes += passages.back()->text.size())
-    passages.push_back(&parts[passages.size()].part->passage());
+       bytes += passages.back()->text.size()) {
+    static const Passage kNothing;
+    const sources::Part& part = *parts[passages.size()].part;
+    passages.push_back(is_setting(part) || part.reviewed ? &kNothing : &part.passage());
+  }
   return passages;
 }
 
@@ -130,8 +145,14 @@ Search::Notes Search::search(sources::Source& source, const OnText& on_text) {
     const Passage& passage = read.part->passage();
     announce(observer_, {Stage::scan, read.part->bytes_done, read.part->bytes_in_all});
     see(passage.text);
-    const std::vector<pii::Claim> claims =
-        finder_.search(passage, read.tokens, detections, memory_);
+    std::vector<pii::Claim> claims;
+    if (is_setting(*read.part)) {
+      pii::Memory unused;
+      claims = finder_.search(passage, read.tokens, detections, unused);
+      std::erase_if(claims, [](const pii::Claim& claim) { return !holds_in_setting(claim, ""); });
+    } else if (!read.part->reviewed) {
+      claims = finder_.search(passage, read.tokens, detections, memory_);
+    }
     for (const pii::Claim& claim : claims) {
       if (claim.type == pii::TypeId::person && read.part->is_on_page)
         names_.add(claim.place.in(read.tokens.text().lower()));
@@ -172,10 +193,20 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
     for (const auto& [part, tokens] : parts) {
       stop_if_cancelled(observer_);
       const Passage& passage = part->passage();
-      std::vector<pii::Finding> found =
-          finder_.decide(passage, tokens, reader.claims_for(passage), memory_);
+      std::vector<pii::Claim> claims = reader.claims_for(passage);
+      if (part->reviewed) {
+        use(*part, *part->reviewed);
+        continue;
+      }
+      std::vector<pii::Finding> found = finder_.decide(passage, tokens, std::move(claims), memory_);
+      if (is_setting(*part)) {
+        std::erase_if(found, [&](const pii::Finding& one) {
+          return !holds_in_setting(one.claim, one.claim.place.in(passage.text));
+        });
+      }
       sources::Decision decision;
-      decision.keeps_unknown_language = finder_.keeps_unknown_language(passage, tokens, found);
+      decision.keeps_unknown_language =
+          !is_setting(*part) && finder_.keeps_unknown_language(passage, tokens, found);
       decision.findings.reserve(found.size());
       for (pii::Finding& finding : found)
         decision.findings.push_back(finding_of(std::move(finding), passage));

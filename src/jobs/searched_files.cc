@@ -30,6 +30,8 @@ JobFiles files_of(const TextBatch& batch) {
   JobFiles files = JobFiles::of(batch);
   files.contents = batch.contents;
   files.root = batch.root;
+  files.text = batch.text;
+  files.password = batch.pages.password;
   files.vault = batch.vault;
   files.findings = batch.pages.findings;
   return files;
@@ -38,10 +40,7 @@ JobFiles files_of(const TextBatch& batch) {
 SearchedFiles::SearchedFiles(FileLoop& loop, const TextBatch& batch, RedactorEngine& engine,
                              const Observer& observer)
     : loop_(loop),
-      context_{batch.text,
-               batch.pages,
-               engine.policy,
-               observer,
+      context_{batch.pages, engine.policy, observer,
                [&engine, &batch, &observer](PageSource& source, int number) {
                  return engine.reader.read(source, number, {.max_tokens = batch.pages.max_tokens},
                                            observer);
@@ -52,7 +51,10 @@ SearchedFiles::SearchedFiles(FileLoop& loop, const TextBatch& batch, RedactorEng
   for (JobFile& file : loop.files()) {
     loop.attempt(file, [&](JobFile&) {
       sources::File opened = FileLoop::open(file);
-      opened.findings_file = findings_file_of(file, batch.pages.findings);
+      // One findings file is the PDF's own, so its attachments are searched.
+      std::error_code ignored;
+      if (!file.is_attachment || is_directory(batch.pages.findings, ignored))
+        opened.findings_file = findings_file_of(file, batch.pages.findings);
       sources_[index_of(file)] = sources::adapter_for(opened).open(opened, context_);
       has_searched_ = has_searched_ || !opened.is_reviewed();
     });
@@ -72,6 +74,7 @@ void add_coverage(const sources::Coverage& coverage, FileOutcome& outcome) {
   outcome.values = coverage.values;
   outcome.encoding = coverage.encoding;
   outcome.pages = coverage.pages;
+  outcome.hidden = coverage.hidden;
   outcome.incomplete_pages = coverage.incomplete_pages;
   std::ranges::copy(coverage.warnings, std::back_inserter(outcome.warnings));
   std::vector<ReviewFlag>& flags = outcome.flags;

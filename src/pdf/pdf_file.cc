@@ -75,7 +75,12 @@ class PdfFile final : public PageSource {
 
   int page_count() const override { return page_count_; }
   bool is_scalable() const override { return true; }
-  std::vector<std::string> attachments() const override { return structure_->attachments(); }
+  std::vector<Attachment> attachments() const override {
+    std::vector<Attachment> attachments;
+    for (auto& [name, content] : structure_->attachments())
+      attachments.push_back({name, std::move(content)});
+    return attachments;
+  }
 
   PageImage draw(int index, const Rendering& rendering) override {
     PageImage page = open_and_draw(index, rendering);

@@ -10,6 +10,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/fail.h"
+#include "base/limits.h"
+
 namespace hushpage::pdf {
 namespace {
 
@@ -19,6 +22,31 @@ bool is_broken(QPDFObjectHandle stream) {
   Pl_Discard discard;
   bool was_filtered = false;
   return !stream.pipeStreamData(&discard, &was_filtered, 0, qpdf_dl_all, true);
+}
+
+class LimitedText final : public Pipeline {
+ public:
+  LimitedText() : Pipeline("attachment", nullptr) {}
+
+  void write(const unsigned char* bytes, std::size_t size) override {
+    if (text.size() + size > limits::kMarkupBytes) throw std::length_error("too long");
+    text.append(bytes, bytes + size);
+  }
+  void finish() override {}
+
+  std::string text;
+};
+
+std::string content_of(QPDFObjectHandle stream) {
+  if (!stream.isStream()) fail(ErrorCode::input, "the PDF holds only a link to it");
+  LimitedText content;
+  bool was_filtered = false;
+  if (!stream.pipeStreamData(&content, &was_filtered, 0, qpdf_dl_specialized, true) ||
+      !was_filtered) {
+    fail(ErrorCode::input, "it is damaged, or larger than the limit of ",
+         limits::kMarkupBytes >> 20U, " MiB");
+  }
+  return std::move(content.text);
 }
 
 bool inherits_and_has_typed_text(const QPDFObjectHandle& dictionary) {
@@ -69,12 +97,16 @@ double Structure::user_unit(int page) const {
   });
 }
 
-std::vector<std::string> Structure::attachments() const {
-  std::set<std::string> names;
+std::vector<std::pair<std::string, std::function<std::string()>>> Structure::attachments() const {
+  std::vector<std::pair<std::string, std::function<std::string()>>> files;
+  std::set<QPDFObjGen> seen;
   const auto add = [&](QPDFObjectHandle file) {
     const std::string name =
         file.isDictionary() ? QPDFFileSpecObjectHelper(file).getFilename() : "";
-    names.insert(name.empty() ? "unnamed" : name);
+    QPDFObjectHandle stream =
+        file.isDictionary() ? QPDFFileSpecObjectHelper(file).getEmbeddedFileStream() : file;
+    if (!stream.isStream() || seen.insert(stream.getObjGen()).second)
+      files.emplace_back(name.empty() ? "unnamed" : name, [stream] { return content_of(stream); });
   };
   read_page(0, false, [&](const QPDFObjectHandle&) {
     for (const auto& entry : QPDFEmbeddedFileDocumentHelper(*pdf_).getEmbeddedFiles())
@@ -85,7 +117,7 @@ std::vector<std::string> Structure::attachments() const {
     }
     return true;
   });
-  return {names.begin(), names.end()};
+  return files;
 }
 
 std::string Structure::without_inheritance() {

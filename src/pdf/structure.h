@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,8 +21,8 @@ class Structure {
   bool needs_rendering() const;
   /// The size of the page's unit, in points.
   double user_unit(int page) const;
-  /// The names of the embedded files, a portfolio's too, and of those pinned to a page.
-  std::vector<std::string> attachments() const;
+  /// The embedded files, a portfolio's too, and those pinned to a page: names, and their readers.
+  std::vector<std::pair<std::string, std::function<std::string()>>> attachments() const;
   /// Flattening a page's annotations makes PDFium forget the size and the fonts that the page
   /// inherits. If a page is at risk, this is an unencrypted copy of the file in which no page
   /// inherits anything; otherwise it is empty.

@@ -85,6 +85,14 @@ Outline outline_of(const sources::Input& result, const pii::Policy& policy) {
   return std::move(outliner).finish();
 }
 
+Outline outline_of(const sources::Parts& result, const pii::Policy& policy) {
+  Outliner outliner(policy);
+  const std::unique_ptr<sources::PartReader> reader = result.parts();
+  while (const std::unique_ptr<sources::Part> part = reader->next())
+    outliner.add(part->passage().body.in(part->passage().text));
+  return std::move(outliner).finish();
+}
+
 Numbering Numbering::upon(const Numbering& base) {
   Numbering draft;
   draft.base_ = &base;

@@ -12,6 +12,7 @@
 #include "base/hash_table.h"
 #include "pii/policy.h"
 #include "sources/input.h"
+#include "sources/source.h"
 
 namespace hushpage::redaction {
 
@@ -30,6 +31,8 @@ struct Outline {
 
 /// It reads bytes, so that a result's format and the escapes of its brackets do not matter.
 Outline outline_of(const sources::Input& result, const pii::Policy& policy);
+/// Of a result whose texts are packed or encoded.
+Outline outline_of(const sources::Parts& result, const pii::Policy& policy);
 
 class Numbering {
  public:

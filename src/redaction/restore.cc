@@ -57,6 +57,8 @@ void reverse(const sources::TextFile& file, const std::vector<Ledger::Reversal>&
   }
 }
 
+}  // namespace
+
 // A writer that quotes a placeholder may drop its brackets, or escape it for Markdown.
 std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
                                              Restoration& count) {
@@ -86,8 +88,6 @@ std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledge
   }
   return edits;
 }
-
-}  // namespace
 
 std::string sha256_of_text(sources::Decoder decoder) {
   Digest digest;

@@ -5,6 +5,7 @@
 
 #include "hushpage/progress.h"
 #include "redaction/ledger.h"
+#include "sources/text/rewriter.h"
 #include "sources/text/text_file.h"
 
 namespace hushpage::redaction {
@@ -15,6 +16,10 @@ struct Restoration {
   /// Several inputs were redacted to this text, and its path does not tell which one it is of.
   bool is_ambiguous = false;
 };
+
+/// With the original of each.
+std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
+                                             Restoration& count);
 
 /// What Ledger::files knows a file by.
 std::string sha256_of_text(sources::Decoder decoder);

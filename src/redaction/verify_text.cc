@@ -151,15 +151,16 @@ void TextVerifier::for_each_value_at(std::string_view text, Range word, const Vi
 }
 
 template <typename Visit>
-void TextVerifier::for_each_mention(const sources::Source& source, const Visit& visit) const {
+void TextVerifier::for_each_mention(const sources::Parts& source, const Visit& visit) const {
   const std::unique_ptr<sources::PartReader> reader = source.parts();
   while (const std::unique_ptr<sources::Part> part = reader->next()) {
     stop_if_cancelled(observer_);
+    if (part->is_on_page) continue;
     const Passage& passage = part->passage();
     const std::string_view text = passage.text;
     std::optional<std::vector<Range>> spared;
     const auto visit_mention = [&](Range mention, std::uint64_t hash, const Entry& entry) {
-      visit(hash, entry, [&] {
+      visit(hash, entry, part->kind == sources::Part::Kind::raw, [&] {
         if (!spared) spared = spared_in(passage, policy_);
         return std::ranges::any_of(*spared, [&](Range phrase) { return phrase.overlaps(mention); });
       });
@@ -172,22 +173,24 @@ void TextVerifier::for_each_mention(const sources::Source& source, const Visit& 
   }
 }
 
-void TextVerifier::verify(const sources::Source& saved, const sources::Source& input) const {
+void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& input) const {
   announce(observer_, {Stage::verify});
   // For each value that is left, how often the input must have it.
   std::unordered_map<std::uint64_t, std::int64_t> needed;
   try {
-    for_each_mention(saved, [&](std::uint64_t hash, const Entry& entry, const auto& is_spared) {
-      if (entry.must_be_gone && !is_spared())
-        sources::reject("it still holds a value that was to be removed");
-      ++needed.try_emplace(hash, entry.removed).first->second;
-    });
+    for_each_mention(
+        saved, [&](std::uint64_t hash, const Entry& entry, bool is_raw, const auto& is_spared) {
+          if (entry.must_be_gone && !is_spared())
+            sources::reject("it still holds a value that was to be removed");
+          // Raw text says again what other parts have said, and has the format's own words.
+          if (!is_raw) ++needed.try_emplace(hash, entry.removed).first->second;
+        });
   } catch (const Error& error) {
     if (error.code() != ErrorCode::input) throw;
     sources::reject("it cannot be read again: ", error.what());
   }
   if (needed.empty()) return;
-  for_each_mention(input, [&](std::uint64_t hash, const Entry&, const auto&) {
+  for_each_mention(input, [&](std::uint64_t hash, const Entry&, bool, const auto&) {
     if (const auto found = needed.find(hash); found != needed.end()) --found->second;
   });
   if (std::ranges::any_of(needed, [](const auto& value) { return value.second > 0; }))

@@ -23,7 +23,7 @@ class TextVerifier {
 
   void expect_gone(const Passage& passage, const sources::Finding& finding);
   /// Throws ErrorCode::verification, and quotes nothing.
-  void verify(const sources::Source& saved, const sources::Source& input) const;
+  void verify(const sources::Parts& saved, const sources::Parts& input) const;
 
  private:
   // Of a value, or of a word.
@@ -37,7 +37,7 @@ class TextVerifier {
   template <typename Visit>
   void for_each_value_at(std::string_view text, Range word, const Visit& visit) const;
   template <typename Visit>
-  void for_each_mention(const sources::Source& source, const Visit& visit) const;
+  void for_each_mention(const sources::Parts& source, const Visit& visit) const;
 
   const pii::Policy& policy_;
   const Observer& observer_;

@@ -8,7 +8,6 @@
 #include "jobs/names.h"
 #include "server/queue.h"
 #include "server/service.h"
-#include "server/zip.h"
 
 namespace hushpage::server {
 namespace {
@@ -88,8 +87,8 @@ Converted convert_one(Service& service, MemoryFile file, const Order& order,
   for (const PageReport& page : result.conversion->pages()) {
     if (page.status != PageStatus::complete) add_error("model", page.problem, page.number);
   }
-  for (const std::string& name : result.conversion->attachments())
-    add_error("user_input", concat("the attachment \"", name, "\" is left out"), nullptr);
+  for (const std::string& warning : result.conversion->warnings())
+    add_error("user_input", warning, nullptr);
   return result;
 }
 
@@ -135,7 +134,7 @@ Tasks::Outcome convert_into_zip(Service& service, Order& order, const Observer& 
     }
   }
   if (!problems.empty()) entries["hushpage-errors.json"] = jobs::dump(problems);
-  return {{.body = write_zip(entries),
+  return {{.body = jobs::zip_of(entries),
            .type = "application/zip",
            .headers = {{"Content-Disposition", "attachment; filename=\"converted_docs.zip\""}}}};
 }

@@ -125,13 +125,10 @@ Json describe_scan(const FileOutcome& outcome) {
   Json json = jobs::json_of(outcome);
   json.erase("verdict");
   if (outcome.error) return json;
-  const std::string& content = outcome.results.front().content;
-  if (outcome.pages > 0) {
-    json["findings"] = Json::parse(content);
-    return json;
-  }
+  json["findings"] = Json::parse(outcome.results.back().content);
+  if (outcome.results.size() == 1) return json;
   Json& records = json["records"] = Json::array();
-  std::istringstream lines(content);
+  std::istringstream lines(outcome.results.front().content);
   for (std::string line; std::getline(lines, line);) records.push_back(Json::parse(line));
   return json;
 }

@@ -65,12 +65,29 @@ Input Input::of_file(const std::filesystem::path& path) {
       refuse_changed_file();
     return read_from(**file, offset, count);
   };
-  return {read, static_cast<std::uint64_t>(status.st_size), [file] { file->reset(); }, path};
+  return {read, static_cast<std::uint64_t>(status.st_size), [file] { file->reset(); }, {}, path};
 }
 
 Input Input::of_memory(std::string_view bytes) {
   const auto read = [bytes](std::uint64_t offset, std::size_t count) {
     return std::string(bytes.substr(std::min<std::uint64_t>(offset, bytes.size()), count));
+  };
+  return {read, bytes.size()};
+}
+
+Input Input::of_bytes(const Bytes& bytes) {
+  Input input = of_memory(bytes.view());
+  input.bytes = bytes;
+  return input;
+}
+
+Input Input::appended_to(ScratchFile& file, std::string_view bytes) {
+  const std::uint64_t start = file.size();
+  file.append(bytes);
+  const auto read = [&file, start, size = bytes.size()](std::uint64_t offset, std::size_t count) {
+    return offset >= size
+               ? ""
+               : file.read(start + offset, std::min<std::uint64_t>(count, size - offset));
   };
   return {read, bytes.size()};
 }
@@ -88,6 +105,7 @@ Input Input::of_descriptor(int descriptor) {
 }
 
 Bytes Input::whole() const {
+  if (bytes) return *bytes;
   if (!path.empty()) return read_input(path);
   Bytes::check_size(size, ErrorCode::input, limits::kFileBytes);
   return Bytes(read(0, size));

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,9 @@ struct Input {
   static Input of_file(const std::filesystem::path& path);
   /// `bytes` must outlive it.
   static Input of_memory(std::string_view bytes);
+  static Input of_bytes(const Bytes& bytes);
+  /// Stores `bytes` in `file`, which must outlive it.
+  static Input appended_to(ScratchFile& file, std::string_view bytes);
   static Input of_scratch(const std::shared_ptr<const ScratchFile>& file);
   /// What a regular file holds now. It takes a descriptor of its own.
   static Input of_descriptor(int descriptor);
@@ -33,6 +37,7 @@ struct Input {
   std::uint64_t size = 0;
   /// Closes a file until it is next read, since a run may have more files than may be open.
   std::function<void()> close = [] {};
+  std::optional<Bytes> bytes;  ///< If it is held whole already.
   std::filesystem::path path;  ///< If it is a regular file with a name.
 };
 

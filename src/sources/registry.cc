@@ -9,9 +9,19 @@
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
 #include "pdf/pdf_file.h"
+#include "sources/compound/compound_source.h"
+#include "sources/html/web_page.h"
+#include "sources/mail/cards.h"
 #include "sources/mail/encoded_mail.h"
+#include "sources/mail/mail.h"
+#include "sources/mail/mailbox.h"
+#include "sources/mail/message.h"
+#include "sources/office/office.h"
 #include "sources/pages/paged_file.h"
+#include "sources/tables/key_path.h"
+#include "sources/text/piece.h"
 #include "sources/text/text_source.h"
+#include "sources/zip/archive.h"
 #include "text/unicode.h"
 
 namespace hushpage::sources {
@@ -28,7 +38,8 @@ struct Probe {
   explicit Probe(const File& file)
       : input(file.input),
         head(input.read(0, kHeadBytes)),
-        extension(lower_case(valid_utf8(file.name.extension().string()))) {}
+        extension(lower_case(valid_utf8(file.name.extension().string()))),
+        format(file.text.format) {}
 
   bool has(std::size_t at, std::initializer_list<std::string_view> marks) const {
     return at <= head.size() && std::ranges::any_of(marks, [&](std::string_view mark) {
@@ -39,13 +50,27 @@ struct Probe {
     return std::ranges::count(extensions, extension) > 0;
   }
   bool is_zip() const { return has(0, {"PK\3\4", "PK\5\6"}); }
-  // The names of a ZIP's first entries are in its head.
-  bool is_zip_with(std::string_view entry) const {
-    return is_zip() && head.find(entry) != std::string::npos;
+  bool is_compound_file() const { return has(0, {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"}); }
+  bool is_office(std::string_view kind) const {
+    if (!office_extension) office_extension = is_zip() ? office::office_extension_of(input) : "";
+    return office_extension == kind;
+  }
+  // A compound file has the names of its streams in UTF-16.
+  bool has_stream(std::u16string_view name) const {
+    return is_compound_file() &&
+           input.whole().view().find(std::string_view(reinterpret_cast<const char*>(name.data()),
+                                                      2 * name.size())) != std::string_view::npos;
+  }
+  // Without what may stand before a text's first word.
+  bool starts_with(std::string_view word) const {
+    return lower_case(valid_utf8(trim(without_byte_order_mark(head)).substr(0, word.size()))) ==
+           word;
   }
 
   const Input& input;
   std::string head, extension;
+  std::optional<TextFormat> format;
+  mutable std::optional<std::string> office_extension;
 };
 
 // A web server's notices may precede a PDF, but a text may also speak of one.
@@ -58,6 +83,47 @@ bool is_pdf_file(const Probe& file) {
          RE2::PartialMatch(file.head, kLateHeader);
 }
 
+// A text that only starts as a mail does, and needs no decoding, stays a text.
+bool is_message(const Probe& file) {
+  return file.is_named({".eml", ".mht", ".mhtml"}) ||
+         (starts_as_mail(file.head) && has_encoded_parts(file.input));
+}
+
+bool is_mailbox(const Probe& file) {
+  if (file.is_named({".mbox", ".mbx"})) return true;
+  return file.has(0, {"From "}) && starts_as_mail(file.head) &&
+         (file.is_named({"", ".eml"}) || has_encoded_parts(file.input));
+}
+
+bool is_web_page(const Probe& file) {
+  return file.format.value_or(format_of(file.extension, file.head, false)) == TextFormat::html;
+}
+
+template <const char* Extension>
+std::vector<std::string> always(const File& file, const PageOptions&) {
+  const std::string own = file.name.extension();
+  return {lower_case(own) == Extension ? own : Extension};
+}
+
+std::vector<std::string> card_extension(const File& file, const PageOptions&) {
+  return {Probe(file).starts_with("begin:vcard") ? ".vcf" : ".ics"};
+}
+
+constexpr char kDocx[] = ".docx";
+constexpr char kXlsx[] = ".xlsx";
+constexpr char kPptx[] = ".pptx";
+constexpr char kZip[] = ".zip";
+constexpr char kEml[] = ".eml";
+constexpr char kMbox[] = ".mbox";
+constexpr Adapter kWord = {open_compound, always<kDocx>, false, &office::kWordFormat};
+constexpr Adapter kExcel = {open_compound, always<kXlsx>, false, &office::kExcelFormat};
+constexpr Adapter kPowerPoint = {open_compound, always<kPptx>, false, &office::kPowerPointFormat};
+constexpr Adapter kArchive = {open_compound, always<kZip>, false, &kArchiveFormat};
+constexpr Adapter kMessage = {open_compound, always<kEml>, false, &mail::kMessageFormat};
+constexpr Adapter kMailbox = {open_compound, always<kMbox>, false, &mail::kMailboxFormat};
+constexpr Adapter kCards = {open_compound, card_extension, false, &mail::kCardsFormat};
+constexpr Adapter kWebPage = {open_compound, own_extension, true, &kWebPageFormat};
+
 struct FileType {
   const char* name;  // As in "it is ...".
   bool (*matches)(const Probe&);
@@ -66,7 +132,7 @@ struct FileType {
 };
 
 constexpr const char* kSaveAsPng = " Save it as PNG.";
-constexpr const char* kSaveAsPdf = " Export it as PDF or as text.";
+constexpr const char* kSaveAsOffice = " Save it as DOCX, XLSX or PPTX, or export it as PDF.";
 
 // The first that matches decides. Content comes before names.
 constexpr FileType kFileTypes[] = {
@@ -93,31 +159,62 @@ constexpr FileType kFileTypes[] = {
      [](const Probe& f) {
        return f.has(0, {"%!PS", "\xC5\xD0\xD3\xC6"});
      },
-     nullptr, kSaveAsPdf},
-    {"an RTF document", [](const Probe& f) { return f.has(0, {"{\\rtf"}); }, nullptr, kSaveAsPdf},
-    {"a Word document", [](const Probe& f) { return f.is_zip_with("word/document"); }, nullptr,
-     kSaveAsPdf},
-    {"an Excel workbook", [](const Probe& f) { return f.is_zip_with("xl/work"); }, nullptr,
-     " Export it as CSV."},
-    {"a PowerPoint presentation",
-     [](const Probe& f) { return f.is_zip_with("ppt/presentation") || f.is_zip_with("ppt/slide"); },
-     nullptr, kSaveAsPdf},
+     nullptr, " Export it as PDF."},
+    {"an RTF document", [](const Probe& f) { return f.has(0, {"{\\rtf"}); }, nullptr,
+     kSaveAsOffice},
     {"an OpenDocument file",
-     [](const Probe& f) { return f.is_zip_with("mimetypeapplication/vnd.oasis"); }, nullptr,
-     kSaveAsPdf},
-    {"a ZIP archive", [](const Probe& f) { return f.is_zip(); }, nullptr,
-     " Unpack it, and name its folder."},
-    {"an older or encrypted Office file, or an Outlook message",
-     [](const Probe& f) { return f.has(0, {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"}); }, nullptr,
-     kSaveAsPdf},
-    {"a mail with encoded parts",
-     [](const Probe& f) { return is_mail(f.head, f.extension) && has_encoded_parts(f.input); },
-     nullptr, " Print it to PDF, and save its attachments."},
+     [](const Probe& f) { return f.is_zip() && f.has(30, {"mimetypeapplication/vnd.oasis"}); },
+     nullptr, kSaveAsOffice},
+    {"a Word document", [](const Probe& f) { return f.is_office(kDocx); }, &kWord},
+    {"an Excel workbook", [](const Probe& f) { return f.is_office(kXlsx); }, &kExcel},
+    {"a PowerPoint presentation", [](const Probe& f) { return f.is_office(kPptx); }, &kPowerPoint},
+    {"a binary Excel workbook, or another kind of Office file",
+     [](const Probe& f) { return f.is_office(".bin"); }, nullptr, kSaveAsOffice},
+    {"an archive that is named as a document, but holds none that can be read",
+     [](const Probe& f) {
+       return f.is_zip() && f.is_named({kDocx, kXlsx, kPptx, ".odt", ".ods", ".odp", ".pages",
+                                        ".numbers", ".key", ".xps", ".epub"});
+     },
+     nullptr, kSaveAsOffice},
+    {"a ZIP archive", [](const Probe& f) { return f.is_zip(); }, &kArchive},
+    {"an Outlook message",
+     [](const Probe& f) {
+       return f.is_compound_file() && mail::is_outlook_message(f.input.whole().view());
+     },
+     &kMessage},
+    {"an encrypted Office file", [](const Probe& f) { return f.has_stream(u"EncryptedPackage"); },
+     nullptr, " Save a copy without its password."},
+    {"an older Office file, such as DOC, XLS or PPT",
+     [](const Probe& f) { return f.is_compound_file(); }, nullptr, kSaveAsOffice},
+    {"an Outlook data file (PST or OST)", [](const Probe& f) { return f.has(0, {"!BDN"}); },
+     nullptr, " Export its messages as MSG, EML or MBOX."},
+    {"an archive other than ZIP",
+     [](const Probe& f) {
+       return f.has(0, {"7z\xBC\xAF", "Rar!\x1A", "\x1F\x8B", "\xFD\x37zXZ"}) ||
+              f.has(257, {"ustar\0"sv, "ustar  "});
+     },
+     nullptr, " Unpack it, and name its folder."},
+    {"encrypted with PGP", [](const Probe& f) { return f.has(0, {"-----BEGIN PGP MESSAGE"}); },
+     nullptr, " Decrypt it first."},
+    {"a mailbox", is_mailbox, &kMailbox},
+    {"a mail", is_message, &kMessage},
+    {"a text with an encoded mail pasted into it",
+     [](const Probe& f) { return holds_mail(f.head) && has_encoded_parts(f.input); }, nullptr,
+     " Save the mail by itself, as EML."},
+    {"a calendar or a contact",
+     [](const Probe& f) {
+       return f.starts_with("begin:vcalendar") || f.starts_with("begin:vcard");
+     },
+     &kCards},
     {"a PDF", is_pdf_file, &pages::kAdapter},
     {"an SVG picture", [](const Probe& f) { return f.is_named({".svg"}); }, nullptr, kSaveAsPng},
-    {"empty", [](const Probe& f) { return f.head.empty() && names_pages(f.extension); }},
+    {"empty", [](const Probe& f) { return f.head.empty() && names_binary(f.extension); }},
     {"named as a PDF or a picture, but its content is none that can be read",
      [](const Probe& f) { return names_pages(f.extension); }},
+    {"named as an Office file, a message or an archive, but its content is none",
+     [](const Probe& f) { return names_binary(f.extension) || f.is_named({".msg"}); }, nullptr,
+     " If it is text, rename it."},
+    {"a web page", is_web_page, &kWebPage},
     {"text", [](const Probe&) { return true; }, &kTextAdapter},
 };
 
@@ -130,28 +227,29 @@ const FileType& type_of(const File& file) {
 }  // namespace
 
 const Adapter& adapter_for(const File& file) {
+  if (file.is_body) return kTextAdapter;
   const FileType& type = type_of(file);
-  if (type.adapter == nullptr) {
-    fail(ErrorCode::input, "it is ", type.name, ". A file must be ", kTextFormats, "; or ",
-         kPageFormats, ".", type.way_round);
-  }
+  if (type.adapter == nullptr) fail(ErrorCode::input, "it is ", type.name, ".", type.way_round);
   return *type.adapter;
 }
 
 void require_text(const File& file) {
-  if (const FileType& type = type_of(file); type.adapter != &kTextAdapter)
+  const FileType& type = type_of(file);
+  const bool is_plain_mail = (type.adapter == &kMessage || type.adapter == &kMailbox) &&
+                             !Probe(file).is_compound_file() && !has_encoded_parts(file.input);
+  if (type.adapter != &kTextAdapter && type.adapter != &kWebPage && type.adapter != &kCards &&
+      !is_plain_mail)
     fail(ErrorCode::input, "it is ", type.name, ". This command reads ", kTextFormats, ".");
 }
 
-std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password,
-                                       const char* others) {
+std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password) {
   if (file.size() == 0) fail(ErrorCode::input, "it is empty");
   const FileType& type = type_of({Input::of_memory(file.view())});
-  if (type.adapter == nullptr)
-    fail(ErrorCode::input, "it is ", type.name, ", not a ", kPageFormats, " file", others);
+  if (type.adapter == nullptr || type.adapter->compound != nullptr)
+    fail(ErrorCode::input, "it is ", type.name, ", not a ", kPageFormats, " file");
   if (auto image = open_image(file)) return image;
   if (is_pdf(file.view())) return open_pdf(file, password);
-  fail(ErrorCode::input, "it is not a ", kPageFormats, " file", others);
+  fail(ErrorCode::input, "it is not a ", kPageFormats, " file");
 }
 
 bool is_converted_document(std::string_view content) {
@@ -166,10 +264,15 @@ bool names_pages(const std::string& extension) {
   return std::ranges::count(kExtensions, lower_case(valid_utf8(extension))) > 0;
 }
 
+bool names_binary(const std::string& extension) {
+  return names_pages(extension) || is_one_of(extension, " .docx .xlsx .pptx .zip ");
+}
+
 bool is_known_extension(const std::string& extension) {
-  constexpr std::string_view kText[] = {"",      ".txt",   ".log", ".md",   ".csv", ".tsv",
-                                        ".json", ".jsonl", ".xml", ".html", ".htm", ".eml"};
-  return names_pages(extension) || std::ranges::count(kText, lower_case(valid_utf8(extension))) > 0;
+  return extension.empty() || names_binary(extension) ||
+         is_one_of(extension,
+                   " .txt .log .md .csv .tsv .json .jsonl .xml .html .htm .eml .msg .mbox .ics "
+                   ".vcf .docm .dotx .xlsm .xltx .pptm .ppsx .potx .mht ");
 }
 
 }  // namespace hushpage::sources

@@ -35,6 +35,7 @@ class Setting {
   /// It must be an object with no other keys, so that a misspelt one is not passed over.
   void allow_only(std::initializer_list<std::string_view> keys) const;
 
+  const nlohmann::ordered_json& json() const { return *value_; }
   std::string text() const;
   std::vector<std::string> texts() const;
   /// Its index among `words`.

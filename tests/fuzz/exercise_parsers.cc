@@ -44,7 +44,7 @@ void exercise_findings(std::string_view bytes) {
   static const pii::Policy policy = pii::Policy::load("default");
   ScratchFile scratch;
   pages::PageStore pages(scratch);
-  const pages::FileFindings file = pages::read_findings_file(bytes, policy, pages);
+  const pages::FileFindings file = pages::read_findings_file(bytes, "", policy, pages);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     const pages::PageRecord record = pages.at(i);
     std::vector<pages::Removal> removals;

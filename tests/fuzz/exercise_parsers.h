@@ -13,6 +13,8 @@ void exercise_parsers(std::string_view bytes);
 /// The part of that which concerns text files, rules and detectors.
 void exercise_text_parsers(std::string_view bytes);
 void exercise_decoders(std::string_view bytes);
+/// The same for Office files, mail and HTML, which takes longer.
+void exercise_compound(std::string_view bytes);
 
 inline void require(bool holds, const char* claim) {
   if (!holds) throw std::logic_error(claim);

@@ -94,5 +94,22 @@ TEST(Parsers, SurviveDamagedFiles) {
   }
 }
 
+TEST(CompoundFiles, SurviveDamage) {
+  std::mt19937 random(5);
+  for (const char* name : {"word.xml", "sheet.xml", "slide.xml", "mail.mbox"}) {
+    const std::string seed =
+        read_file(std::filesystem::path(HUSHPAGE_TESTS_DIR "/fuzz/seeds") / name);
+    for (int round = 0; round < 100; ++round) {
+      // Most changes of a digit leave XML well formed, and so reach what reads it.
+      std::string input = seed;
+      const std::size_t at = random() % input.size();
+      const std::size_t digit = std::min(input.find_first_of("0123456789", at), input.size() - 1);
+      input.replace(round % 2 == 0 ? digit : at, 1,
+                    std::array{"0", "-1", "99999999999", "x", "<", "\n"}[random() % 6]);
+      ASSERT_NO_THROW(exercise_compound(input)) << testing::PrintToString(input);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace hushpage

@@ -1,7 +1,6 @@
-// Our own, since a redaction must know where each character of a cell lies in the file.
-
 #include <map>
 
+#include "sources/csv/csv_cells.h"
 #include "sources/decoders/nested_text.h"
 #include "sources/tables/table_labels.h"
 #include "sources/text/piece_input.h"
@@ -10,39 +9,12 @@
 namespace hushpage::sources {
 namespace {
 
-// The candidate that cuts the most rows into one number of cells. Commas come last, since they also
-// stand in names and decimals.
-char find_separator(std::string_view sample) {
-  if (sample.starts_with("sep=") && sample.size() > 4) return sample[4];
-  char best = ',';
-  std::size_t best_rows = 0;
-  for (const char separator : {'\t', ';', '|', ','}) {
-    std::map<std::size_t, std::size_t> rows_by_count;
-    std::size_t count = 0;
-    bool is_quoted = false;
-    for (const char byte : std::string(sample) + '\n') {
-      is_quoted = is_quoted != (byte == '"');
-      count += !is_quoted && byte == separator ? 1 : 0;
-      if (is_quoted || (byte != '\n' && byte != '\r') || count == 0) continue;
-      if (const std::size_t rows = ++rows_by_count[std::exchange(count, 0)]; rows > best_rows) {
-        best = separator;
-        best_rows = rows;
-      }
-    }
-  }
-  return best;
-}
-
 constexpr char kRowEndBytes[] = {kRowEnd, '\n', '\0'};
 
 class CsvReader final : public PieceReader {
  public:
   CsvReader(Decoder decoder, std::vector<std::string> wanted)
-      : in_(std::move(decoder)), wanted_(std::move(wanted)) {
-    constexpr std::size_t kSampleBytes = 32'768;
-    in_.take_if("\uFEFF");
-    separator_ = find_separator(in_.ahead(kSampleBytes).substr(0, kSampleBytes));
-  }
+      : cells_(std::move(decoder)), wanted_(std::move(wanted)) {}
 
   std::uint64_t bytes_read() const override { return in_.bytes_read(); }
 
@@ -70,40 +42,9 @@ class CsvReader final : public PieceReader {
     return in_.size() > 4 * PieceInput::kPieceBytes || std::ranges::any_of(rows_.back(), is_data);
   }
 
-  bool is_at_row_end() {
-    return in_.peek() == '\n' || in_.peek() == '\r' || in_.peek() == PieceInput::kEnd;
-  }
-
-  Range take_bare_text() {
-    return in_.take_until(
-        [&](char byte) { return byte == separator_ || byte == '\n' || byte == '\r'; });
-  }
-
-  // Without its quotes; nothing if the cell has none.
-  std::optional<Range> take_quoted_text() {
-    constexpr std::size_t kMostSpaces = 16;
-    if (in_.peek() != ' ' && in_.peek() != '"') return std::nullopt;
-    const std::string_view next = in_.ahead(kMostSpaces).substr(0, kMostSpaces);
-    const std::size_t quote = next.find_first_not_of(' ');
-    if (quote == std::string_view::npos || next[quote] != '"') return std::nullopt;
-    in_.take(quote + 1);
-    const std::size_t begin = in_.size();
-    do {
-      in_.take_until([](char byte) { return byte == '"'; });
-    } while (in_.take_if("\"\""));
-    if (in_.peek() == PieceInput::kEnd) {
-      fail(ErrorCode::input, "the quote that opens in line ", in_.line_at(begin),
-           " is never closed. To read it as plain text, pass --format text");
-    }
-    const Range inside{begin, in_.size()};
-    in_.take();
-    while (in_.peek() == ' ') in_.take();
-    return inside;
-  }
-
   // Returns its place in the passage.
   Range add_cell(Range raw, Quoting quoting, std::size_t column) {
-    const bool ends_cell = in_.peek() == separator_;
+    const bool ends_cell = cells_.is_at_separator();
     const MappedView text = unescape(
         in_.view(raw), quoting == Quoting::csv_quoted ? kDoubledQuotes : kNoEscapes, unescaped_);
     if (wanted_.empty())
@@ -120,34 +61,25 @@ class CsvReader final : public PieceReader {
     return {};
   }
 
-  Range read_cell(std::size_t column) {
-    const std::optional<Range> quoted = take_quoted_text();
-    if (!quoted) return add_cell(take_bare_text(), Quoting::csv_bare, column);
-    Range place = add_cell(*quoted, Quoting::csv_quoted, column);
-    // Text after a closing quote is malformed, but is still searched, as a part of the same column.
-    if (in_.peek() != separator_ && !is_at_row_end())
-      place.end = add_cell(take_bare_text(), Quoting::csv_bare, column).end;
-    return place;
-  }
-
   void read_row() {
     std::vector<Range> cells;
     cells.reserve(rows_.empty() ? 0 : rows_.back().size());
-    for (bool has_more = !is_at_row_end(); has_more; has_more = in_.take_if({&separator_, 1}))
-      cells.push_back(read_cell(cells.size()));
-    if (!in_.take_if("\r\n") && in_.peek() != PieceInput::kEnd) in_.take();
+    cells_.read_row([&](Range raw, Quoting quoting, std::size_t column) {
+      const Range place = add_cell(raw, quoting, column);
+      column < cells.size() ? void(cells.back().end = place.end) : cells.push_back(place);
+    });
     out_.piece().ends_record = !chosen_.empty() && !cells.empty();
     if (chosen_.empty() && named_.size() >= wanted_.size()) chosen_ = named_;
     named_.clear();
     if (wanted_.empty()) rows_.push_back(std::move(cells));
   }
 
-  PieceInput in_;
+  CsvCells cells_;
+  PieceInput& in_ = cells_.input();
   PieceBuilder out_;
   MappedText unescaped_;
   TableLabels labels_;
   std::vector<std::vector<Range>> rows_;
-  char separator_ = ',';
   std::vector<std::string> wanted_;
   std::map<std::size_t, std::string> named_;   // The wanted columns that this row names.
   std::map<std::size_t, std::string> chosen_;  // The same, once a row has named them all.

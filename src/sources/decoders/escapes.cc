@@ -278,6 +278,7 @@ std::string escape(std::string_view text, Quoting quoting) {
     case Quoting::xml_comment: return replace_all(text, "--", "- ");
     case Quoting::cdata: return replace_all(text, "]]>", "]]]]><![CDATA[>");
     case Quoting::none:
+    case Quoting::cell:
     case Quoting::markdown:
     case Quoting::csv_bare: break;
   }

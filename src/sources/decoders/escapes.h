@@ -55,6 +55,7 @@ const Escapes& escapes_of_string(std::string_view text);
 /// How text is written at a place of a file.
 enum class Quoting {
   none,
+  cell,  ///< Of an Office file, which has no need of escapes here.
   markdown,
   csv_bare,
   csv_quoted,

@@ -363,7 +363,8 @@ Range add_value(const MappedView& text, Quoting quoting, std::string_view ending
   add_text(text, out);
   out.close();
   const Range place{begin, out.size()};
-  const bool is_cell = quoting == Quoting::csv_bare || quoting == Quoting::csv_quoted;
+  const bool is_cell =
+      quoting == Quoting::cell || quoting == Quoting::csv_bare || quoting == Quoting::csv_quoted;
   if (may_hold_table(place.in(out.passage().text), is_cell)) LineTables().add(place, raw, out);
   out.add_postponed(text.raw().end);
   out.piece().values.push_back({{place.begin, out.size()}});

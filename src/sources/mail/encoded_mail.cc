@@ -6,19 +6,19 @@
 
 namespace hushpage::sources {
 
-bool is_mail(std::string_view head, std::string_view extension) {
+bool starts_as_mail(std::string_view head) {
   // An optional mbox line, any headers with their continuations, and one that only mail has.
   static const RE2 kHeaders(R"(\A\s*(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)*)"
                             R"((?i:from|subject|received|message-id|mime-version|)"
                             R"(content-transfer-encoding):)",
                             RE2::Latin1);
-  // A mail that was pasted into a note.
+  return RE2::PartialMatch(std::string(without_byte_order_mark(head)), kHeaders);
+}
+
+bool holds_mail(std::string_view head) {
   static const RE2 kPasted(R"((?im)^[> ]*(?:mime-version: *1\.0|content-type: *\w+/.*)\r?$)",
                            RE2::Latin1);
-  return RE2::PartialMatch(std::string(head), kPasted) || extension == ".eml" ||
-         extension == ".emlx" || extension == ".mbox" || extension == ".mht" ||
-         extension == ".mhtml" ||
-         RE2::PartialMatch(std::string(without_byte_order_mark(head)), kHeaders);
+  return RE2::PartialMatch(std::string(head), kPasted);
 }
 
 bool has_encoded_parts(const Input& mail) {

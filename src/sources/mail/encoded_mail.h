@@ -8,8 +8,11 @@
 
 namespace hushpage::sources {
 
-/// By its extension in lower case, or by the headers that it starts with.
-bool is_mail(std::string_view head, std::string_view extension);
+/// By the headers that it starts with.
+bool starts_as_mail(std::string_view head);
+
+/// Whether a mail's headers were pasted into a text.
+bool holds_mail(std::string_view head);
 
 /// Whether it has base64, quoted-printable or uuencoded parts, or encoded words in a header.
 bool has_encoded_parts(const Input& mail);

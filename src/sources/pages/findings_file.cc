@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
+#include "base/limits.h"
 #include "text/json_writer.h"
 #include "text/unicode.h"
 
@@ -40,6 +41,10 @@ Json json_of_finding(const Finding& finding, const pii::Policy& policy) {
   return json;
 }
 
+std::string text_or(const Setting& json, const std::string& usual) {
+  return json ? json.text() : usual;
+}
+
 struct PageOutline {
   Box sheet;
   std::size_t words = 0;
@@ -53,17 +58,8 @@ class Reader {
   Finding finding(const Setting& json) const {
     json.allow_only(
         {"accept", "page", "type", "text", "identity", "rule", "score", "words", "regions"});
-    Finding finding{.type = type_of(json),
-                    .rule = Rule::reviewer,
-                    .text = text_or(json["text"], ""),
-                    .page = page_of(json)};
-    if (json["rule"]) finding.rule = choice_of<Rule>(json["rule"], sources::kRuleNames);
-    finding.identity = text_or(json["identity"], skeleton_of(finding.text));
-    // The file does not say which values spread, but those of these rules always do.
-    finding.is_sure =
-        finding.rule == Rule::pattern || finding.rule == Rule::policy || finding.rule == Rule::term;
-    if (json["score"]) finding.score = json["score"].fraction();
-    if (json["accept"]) finding.is_accepted = json["accept"].flag();
+    Finding finding = read_judgement(json, policy_);
+    finding.page = page_of(json);
     const PageOutline& page = pages_[finding.page - 1];
     for (const Setting& word : json["words"].items()) {
       if (word.count() >= page.words) word.reject("is not a word of that page");
@@ -93,17 +89,7 @@ class Reader {
             json["box"] ? std::optional(read_box(json["box"])) : std::nullopt};
   }
 
-  static Term term(const Setting& json) {
-    if (!json.is_text()) json.allow_only({"text", "type"});
-    Term term{(json.is_text() ? json : json["text"]).text(), text_or(json["type"], kUsualType)};
-    if (!has_letter_or_digit(term.text)) json.reject("must have a letter or a digit");
-    return term;
-  }
-
  private:
-  static std::string text_or(const Setting& json, const std::string& usual) {
-    return json ? json.text() : usual;
-  }
   pii::TypeId type_of(const Setting& json) const {
     return policy_.type_or_personal(text_or(json["type"], kUsualType));
   }
@@ -152,8 +138,50 @@ void write_findings_file(const std::string& name, const FileFindings& findings,
   json.close().close();
 }
 
-FileFindings read_findings_file(std::string_view json, const pii::Policy& policy,
-                                PageStore& pages) {
+void use_findings_of(const sources::File& file, const std::function<void(std::string_view)>& use) {
+  if (!file.findings.empty())
+    return with_context("cannot use its findings", [&] { use(file.findings); });
+  with_context(concat("cannot use the findings ", file.findings_file), [&] {
+    use(Bytes::of_file(file.findings_file, ErrorCode::usage, limits::kFileBytes).view());
+  });
+}
+
+void check_findings_file(const Setting& file, const std::string& sha256, std::size_t version) {
+  if (!file["format"].is_text() || file["format"].text() != kFindingsFormat)
+    fail(ErrorCode::usage,
+         "it is not a findings file of `hushpage scan`, whose name ends in .findings.json");
+  const std::size_t own = file["version"].count();
+  if (own != version && (own < 1 || own > 2 || file["sha256"].text() == sha256))
+    fail(ErrorCode::usage, "it is of version ", own,
+         ", and for this kind of file hushpage reads version ", version);
+  if (file["sha256"].text() != sha256)
+    fail(ErrorCode::usage, "they are of another file, or this one has changed. Scan it again.");
+  if (!file["findings"]) file["findings"].reject("");
+}
+
+Finding read_judgement(const Setting& json, const pii::Policy& policy) {
+  Finding finding{.type = policy.type_or_personal(text_or(json["type"], kUsualType)),
+                  .rule = Rule::reviewer,
+                  .text = text_or(json["text"], "")};
+  if (json["rule"]) finding.rule = choice_of<Rule>(json["rule"], sources::kRuleNames);
+  finding.identity = text_or(json["identity"], skeleton_of(finding.text));
+  // The file does not say which values spread, but those of these rules always do.
+  finding.is_sure =
+      finding.rule == Rule::pattern || finding.rule == Rule::policy || finding.rule == Rule::term;
+  if (json["score"]) finding.score = json["score"].fraction();
+  if (json["accept"]) finding.is_accepted = json["accept"].flag();
+  return finding;
+}
+
+Term read_term(const Setting& json) {
+  if (!json.is_text()) json.allow_only({"text", "type"});
+  Term term{(json.is_text() ? json : json["text"]).text(), text_or(json["type"], kUsualType)};
+  if (!has_letter_or_digit(term.text)) json.reject("must have a letter or a digit");
+  return term;
+}
+
+FileFindings read_findings_file(std::string_view json, const std::string& sha256,
+                                const pii::Policy& policy, PageStore& pages) {
   std::vector<PageOutline> outlines;
   // Another version's pages may differ, and then the version is the cause to name.
   std::optional<Error> fault;
@@ -169,15 +197,10 @@ FileFindings read_findings_file(std::string_view json, const pii::Policy& policy
     }
   };
   const Setting file = Setting::parse(without_byte_order_mark(json), "pages", take_page);
-  if (!file["format"].is_text() || file["format"].text() != kFindingsFormat)
-    fail(ErrorCode::usage, "it is not a findings file of `hushpage scan`");
-  if (file["version"].count() != kVersion)
-    fail(ErrorCode::usage, "it is of version ", file["version"].count(),
-         ", and this hushpage reads version ", kVersion);
+  check_findings_file(file, sha256, kVersion);
   if (fault) fail(fault->code(), fault->what());
   file.allow_only(
       {"format", "version", "file", "sha256", "terms", "rectangles", "findings", "flags", "pages"});
-  if (!file["findings"]) file["findings"].reject("");
 
   const Reader reader(policy, std::move(outlines));
   FileFindings result{file["sha256"].text()};
@@ -186,7 +209,7 @@ FileFindings read_findings_file(std::string_view json, const pii::Policy& policy
   for (const Setting& item : file["rectangles"].items())
     result.findings.push_back(reader.rectangle(item));
   for (const Setting& item : file["flags"].items()) result.flags.push_back(reader.flag(item));
-  for (const Setting& item : file["terms"].items()) result.terms.push_back(Reader::term(item));
+  for (const Setting& item : file["terms"].items()) result.terms.push_back(read_term(item));
   return result;
 }
 

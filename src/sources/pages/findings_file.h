@@ -6,6 +6,8 @@
 
 #include "pii/policy.h"
 #include "sources/pages/page_json.h"
+#include "sources/registry.h"
+#include "text/settings_file.h"
 
 namespace hushpage::pages {
 
@@ -16,7 +18,19 @@ void write_findings_file(const std::string& name, const FileFindings& findings,
                          const PageStore& pages, const pii::Policy& policy, bool is_one_line,
                          const std::function<void(std::string_view)>& write);
 
+/// Calls `use` with the content of a file's findings, and names them in any error.
+void use_findings_of(const sources::File& file, const std::function<void(std::string_view)>& use);
+
+/// Refuses findings of another version, or of another file than that with this SHA-256.
+void check_findings_file(const Setting& file, const std::string& sha256, std::size_t version);
+
+// What both versions have.
+/// A finding without its place.
+Finding read_judgement(const Setting& json, const pii::Policy& policy);
+Term read_term(const Setting& json);
+
 /// Rectangles come back as findings. A mistake is a usage error that names its key.
-FileFindings read_findings_file(std::string_view json, const pii::Policy& policy, PageStore& pages);
+FileFindings read_findings_file(std::string_view json, const std::string& sha256,
+                                const pii::Policy& policy, PageStore& pages);
 
 }  // namespace hushpage::pages

@@ -25,7 +25,7 @@ class PageRedaction {
  public:
   explicit PageRedaction(const PageJob& job)
       : job_(job),
-        options_(job.context.pages),
+        options_(job.options),
         policy_(job.context.policy),
         source_(sources::open_pages(job.input, options_.password)),
         document_{job.edits.document_name},

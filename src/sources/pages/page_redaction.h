@@ -20,6 +20,7 @@ struct PageJob {
   Bytes input;
   const PageStore& pages;
   const sources::Context& context;
+  const PageOptions& options;
   const sources::Edits& edits;
   std::span<sources::Result* const> results;
 };

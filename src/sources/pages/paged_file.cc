@@ -102,8 +102,9 @@ class PagedFile final : public sources::Source {
         parts_(context.scratch) {
     const auto source = sources::open_pages(file_.input.whole(), context.pages.password);
     coverage_.pages = source->page_count();
-    for (const std::string& name : source->attachments()) {
-      coverage_.warnings.push_back(concat("its attachment \"", name, "\" is left out"));
+    for (const Attachment& attachment : source->attachments()) {
+      if (file_.lists_attachments) break;
+      coverage_.warnings.push_back(concat("its attachment \"", attachment.name, "\" is left out"));
       coverage_.flags.push_back({FlagReason::dropped_attachment});
     }
   }
@@ -131,13 +132,16 @@ class PagedFile final : public sources::Source {
     return std::make_unique<FindingsByPage>(known_, [=, this, &edits](FileFindings found) {
       if (file_.input.sha256() != known_.sha256) sources::refuse_changed_file();
       Coverage coverage = coverage_with(found);
-      redact_pages({file_.input.whole(), pages_, context_, edits, results}, std::move(found),
-                   coverage);
+      PageOptions options = context_.pages;
+      if (file_.is_nested) options.formats.clear();
+      options.writes_pages = options.writes_pages || file_.is_nested;
+      redact_pages({file_.input.whole(), pages_, context_, options, edits, results},
+                   std::move(found), coverage);
       return coverage;
     });
   }
 
-  std::unique_ptr<Source> reopen(sources::Input) const override { return nullptr; }
+  std::unique_ptr<sources::Parts> reopen(sources::Input) const override { return nullptr; }
 
  private:
   struct ReadTexts {
@@ -215,21 +219,9 @@ class PagedFile final : public sources::Source {
   }
 
   void load_review(const sources::Reviewed& reviewed) {
-    const bool is_in_memory = !file_.findings.empty();
-    with_context(is_in_memory ? "cannot use its findings"
-                              : concat("cannot use the findings ", file_.findings_file),
-                 [&] {
-                   const Bytes stored = is_in_memory
-                                            ? Bytes()
-                                            : Bytes::of_file(file_.findings_file, ErrorCode::usage,
-                                                             limits::kFileBytes);
-                   FileFindings review = read_findings_file(
-                       is_in_memory ? file_.findings : stored.view(), context_.policy, pages_);
-                   if (review.sha256 != known_.sha256)
-                     fail(ErrorCode::usage,
-                          "they are of another file, or this one has changed. Scan it again.");
-                   known_ = std::move(review);
-                 });
+    use_findings_of(file_, [&](std::string_view json) {
+      known_ = read_findings_file(json, known_.sha256, context_.policy, pages_);
+    });
     if (pages_.size() != static_cast<std::size_t>(coverage_.pages))
       fail(ErrorCode::usage, "its findings do not list each of its pages");
     for (std::size_t i = 0; i < pages_.size(); ++i) {
@@ -258,6 +250,6 @@ std::unique_ptr<sources::Source> open(const sources::File& file, sources::Contex
 
 }  // namespace
 
-const sources::Adapter kAdapter = {open, redacted_extensions, ".json", Access::owner_only};
+const sources::Adapter kAdapter = {open, redacted_extensions};
 
 }  // namespace hushpage::pages

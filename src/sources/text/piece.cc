@@ -91,6 +91,12 @@ std::unique_ptr<PieceReader> read_pieces(Decoder decoder, TextFormat format,
 }
 
 TextFormat choose_format(const std::filesystem::path& path, Decoder decoder, bool has_fields) {
+  std::string start;
+  decoder.append_to(start);
+  return format_of(lower_case(path.extension().string()), start, has_fields);
+}
+
+TextFormat format_of(const std::string& extension, std::string_view start, bool has_fields) {
   static const std::map<std::string, TextFormat> formats = {
       {".txt", TextFormat::text},          {".log", TextFormat::text},
       {".md", TextFormat::markdown},       {".markdown", TextFormat::markdown},
@@ -100,11 +106,8 @@ TextFormat choose_format(const std::filesystem::path& path, Decoder decoder, boo
       {".html", TextFormat::html},         {".htm", TextFormat::html},
       {".xhtml", TextFormat::html},
   };
-  if (const auto known = formats.find(lower_case(path.extension().string()));
-      known != formats.end())
+  if (const auto known = formats.find(extension); known != formats.end())
     return has_fields && known->second == TextFormat::text ? TextFormat::csv : known->second;
-  std::string start;
-  decoder.append_to(start);
   std::string_view text = trim(without_byte_order_mark(start));
   const std::string head = lower_case(valid_utf8(text.substr(0, 512)));
   const bool is_xml = head.starts_with("<?xml ");

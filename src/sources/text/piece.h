@@ -97,5 +97,7 @@ std::unique_ptr<PieceReader> read_markup(Decoder decoder, bool is_html);
 
 /// By the extension, and without a known one, by the first characters.
 TextFormat choose_format(const std::filesystem::path& path, Decoder decoder, bool has_fields);
+/// The same, with the extension in lower case and the start of the text.
+TextFormat format_of(const std::string& extension, std::string_view start, bool has_fields);
 
 }  // namespace hushpage::sources

@@ -61,9 +61,14 @@ class PieceInput {
   /// False if nothing was taken.
   bool finish(PieceBuilder& builder, Piece& piece) {
     builder.finish(raw(), first_line_, piece);
+    forget();
+    return !piece.raw.empty();
+  }
+
+  /// Starts the next piece here.
+  void forget() {
     first_line_ = line();
     start_ = at_;
-    return !piece.raw.empty();
   }
 
  private:

@@ -6,14 +6,6 @@
 
 namespace hushpage::sources {
 
-// A change to the raw text.
-struct Rewriter::Change {
-  std::size_t edit;
-  std::size_t scope;
-  Range raw;
-  std::string text;
-};
-
 namespace {
 
 // As the file must hold it within a scope, and within all those around that.

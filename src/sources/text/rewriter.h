@@ -31,15 +31,23 @@ class Rewriter {
   std::string rewrite(const Piece& piece, const std::vector<Edit>& edits,
                       const OnChange& on_change = {});
 
+  /// A change to the raw text.
+  struct Change {
+    std::size_t edit;
+    std::size_t scope;
+    Range raw;
+    std::string text;
+  };
+  /// What `rewrite` would change, in the order of the raw text.
+  std::vector<Change> changes_of(const Piece& piece, const std::vector<Edit>& edits);
+
  private:
-  struct Change;
   // The new keys of one object of JSON, and how often each has come.
   struct Keys {
     std::uint64_t object = 0;
     std::map<std::string, std::size_t> counts;
   };
 
-  std::vector<Change> changes_of(const Piece& piece, const std::vector<Edit>& edits);
   void guard_scopes(const Piece& piece, bool (*is_guarded)(const Scope&),
                     std::vector<Change>& changes);
   void guard_scope(const Piece& piece, const Scope& scope, std::vector<Change>& changes);

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
+#include "sources/review/findings_list.h"
+#include "sources/review/reviewed_source.h"
 #include "sources/text/rewriter.h"
 #include "text/json_writer.h"
 #include "text/unicode.h"
@@ -19,13 +21,6 @@ struct TextPart final : Part {
 };
 
 const Piece& piece_of(const Part& part) { return static_cast<const TextPart&>(part).piece; }
-
-std::uint64_t count_lines(std::string_view text) {
-  std::uint64_t count = 0;
-  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
-    ++count;
-  return count;
-}
 
 class TextParts final : public PartReader {
  public:
@@ -158,10 +153,12 @@ class TextWriter : public Writer {
 // Writes {"findings": [...]} for the file, or for each of its records.
 class FindingLines final : public TextWriter {
  public:
-  FindingLines(const TextFile& file, const pii::Policy& policy, std::string name, Result& result)
+  FindingLines(const TextFile& file, const pii::Policy& policy, std::string name,
+               const OffsetMap& to_original, Result& result)
       : TextWriter(file),
         policy_(policy),
         name_(std::move(name)),
+        to_original_(to_original),
         json_([&result](std::string_view text) { result.write(text); }) {}
 
  private:
@@ -196,6 +193,7 @@ class FindingLines final : public TextWriter {
   }
 
   void list(const Finding& finding, Range place, const std::string& field) {
+    if (to_original_) place = {to_original_(place.begin, false), to_original_(place.end, true)};
     start_line();
     json_.open_object().key("type").value(policy_[finding.type].type);
     json_.key("start").value(place.begin).key("end").value(place.end);
@@ -220,6 +218,7 @@ class FindingLines final : public TextWriter {
 
   const pii::Policy& policy_;
   std::string name_;
+  const OffsetMap& to_original_;
   JsonWriter json_;
   Offsets offsets_{true};
   bool is_line_open_ = false;
@@ -268,53 +267,70 @@ class StringPlaces final : public Writer {
   Offsets offsets_{false};
 };
 
+class ListedText final : public Writer {
+ public:
+  ListedText(const File& file, const pii::Policy& policy, bool is_one_line, Result& result)
+      : list_(file, policy, is_one_line, result) {}
+
+  void add(const Part& part, Decision decision) override { list_.add(part, decision); }
+
+  Coverage finish() override {
+    list_.finish();
+    return {};
+  }
+
+ private:
+  FindingsList list_;
+};
+
 class TextSource final : public Source {
  public:
-  // Only `list` needs the name and the policy.
-  explicit TextSource(TextFile file, std::string name = "", const pii::Policy* policy = nullptr)
-      : file_(std::move(file)), name_(std::move(name)), policy_(policy) {}
+  // Only the lists need the policy.
+  explicit TextSource(File file, const pii::Policy* policy = nullptr)
+      : file_(std::move(file)), text_(file_.input, file_.name, file_.text), policy_(policy) {}
 
-  std::unique_ptr<PartReader> parts() const override { return std::make_unique<TextParts>(file_); }
+  std::unique_ptr<PartReader> parts() const override { return std::make_unique<TextParts>(text_); }
 
   std::unique_ptr<Writer> list(Result& result, bool is_one_of_many) const override {
-    return std::make_unique<FindingLines>(file_, *policy_, is_one_of_many ? name_ : "", result);
+    return std::make_unique<ListedText>(file_, *policy_, is_one_of_many, result);
+  }
+
+  std::unique_ptr<Writer> list_offsets(Result& result, const std::string& name) const override {
+    return std::make_unique<FindingLines>(text_, *policy_, name, file_.to_original, result);
   }
 
   std::unique_ptr<Writer> redact(std::span<Result* const> results,
                                  const Edits& edits) const override {
-    return std::make_unique<RedactedText>(file_, edits, *results.front());
+    return std::make_unique<RedactedText>(text_, edits, *results.front());
   }
 
-  std::unique_ptr<Source> reopen(Input saved) const override {
-    TextFile file = file_;
-    file.source = std::move(saved);
-    return std::make_unique<TextSource>(std::move(file));
+  std::unique_ptr<Parts> reopen(Input saved) const override {
+    return std::make_unique<TextSource>(
+        File{.input = std::move(saved), .text = {text_.format, text_.encoding, text_.fields}});
   }
 
  private:
-  TextFile file_;
-  std::string name_;
+  File file_;
+  TextFile text_;
   const pii::Policy* policy_;
 };
 
 std::unique_ptr<Source> open_text(const File& file, Context& context) {
-  if (file.is_reviewed())
-    fail(ErrorCode::usage, "--findings is for PDFs and images. Redact a text file without it.");
-  return std::make_unique<TextSource>(TextFile(file.input, file.name, context.text), file.name,
-                                      &context.policy);
+  return with_review(std::make_unique<TextSource>(file, &context.policy),
+                     file.is_reviewed() ? read_review(file, context) : nullptr);
 }
+
+}  // namespace
+
+const Adapter kTextAdapter = {open_text, own_extension, true};
 
 std::vector<std::string> own_extension(const File& file, const PageOptions&) {
   return {file.name == "-" ? ".txt" : file.name.extension().string()};
 }
 
-}  // namespace
-
-const Adapter kTextAdapter = {open_text, own_extension, ".jsonl", Access::usual};
-
 std::unique_ptr<Source> open_string(std::string_view text) {
   return std::make_unique<TextSource>(
-      TextFile(Input::of_memory(text), "", {TextFormat::text, kUtf8}));
+      File{.input = Input::of_memory(text), .text = {TextFormat::text, kUtf8}});
 }
 
 std::unique_ptr<Writer> place_in_string(std::function<void(const Finding&, Range)> use) {

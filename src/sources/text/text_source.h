@@ -9,6 +9,9 @@ namespace hushpage::sources {
 
 extern const Adapter kTextAdapter;
 
+/// For Adapter::redacted_extensions.
+std::vector<std::string> own_extension(const File& file, const PageOptions& options);
+
 /// A string of UTF-8 as prose. It must outlive the source.
 std::unique_ptr<Source> open_string(std::string_view text);
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "sources/registry.h"
+
+namespace hushpage::sources {
+
+/// All the text of a compound result, with that of its nested files, decoded. It is read when its
+/// parts are asked for. A nested PDF or picture, which its own writer verifies, gives its hash.
+std::unique_ptr<Parts> open_saved(const File& file);
+
+}  // namespace hushpage::sources

@@ -1,0 +1,94 @@
+#include "sources/documents.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/base64.h"
+#include "base/observe.h"
+#include "codecs/image_file.h"
+#include "sources/compound/nesting.h"
+#include "sources/pages/paged_file.h"
+#include "sources/text/text_document.h"
+
+namespace hushpage::sources {
+namespace {
+
+class Reading final : public DocumentReader {
+ public:
+  Reading(const File& file, PictureMode pictures, const ReadPages& read_pages,
+          const Observer& observer)
+      : nesting_(file), pictures_(pictures), read_pages_(read_pages), observer_(observer) {}
+
+  std::vector<Page> pages_of(const File& file) {
+    stop_if_cancelled(observer_);
+    const Adapter& adapter = adapter_for(file);
+    if (adapter.compound != nullptr) return adapter.compound->read(file, *this);
+    if (&adapter == &pages::kAdapter) return read_pages_(file, *this);
+    return {{.blocks = blocks_of_text(file, *this)}};
+  }
+
+  // A nested file's pages are not the document's, so its blocks lose their places.
+  std::vector<Block> blocks_of(const NestedFile& nested) override {
+    std::vector<Block> blocks;
+    const std::size_t named = omissions.left_out.size();
+    ++depth_;
+    const auto fault = fault_in([&] {
+      for (Page& page : pages_of(nesting_.open(nested, depth_))) {
+        if (page.report.status != PageStatus::complete)
+          omissions.left_out.emplace_back(concat("part of page ", page.report.number),
+                                          page.report.problem);
+        std::ranges::move(page.blocks, std::back_inserter(blocks));
+      }
+    });
+    --depth_;
+    for (auto& [name, cause] : std::span(omissions.left_out).subspan(named))
+      name.insert(0, nested.format ? "" : nested.name + "/");
+    if (fault) omissions.left_out.emplace_back(nested.name, *fault);
+    for_each_block(blocks, [](Block& block) {
+      block.regions.clear();
+      for (Field& field : block.fields) field.region.reset();
+    });
+    return blocks;
+  }
+
+  // One that cannot be decoded, such as a metafile, stays a placeholder.
+  Block picture(std::string description, const std::function<std::string()>& content) override {
+    Block block{BlockKind::picture, std::move(description)};
+    if (pictures_ == PictureMode::placeholder || !content) return block;
+    fault_in([&] {
+      const auto file = open_image(Bytes(content()));
+      if (!file) return;
+      const Image image = file->render(0).pixels;
+      block.picture = {"data:image/png;base64," + encode_base64(encode_png(image)), image.width,
+                       image.height};
+    });
+    return block;
+  }
+
+ private:
+  Nesting nesting_;
+  PictureMode pictures_;
+  const ReadPages& read_pages_;
+  const Observer& observer_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+ReadDocument read_document(const File& file, PictureMode pictures, const ReadPages& read_pages,
+                           const Observer& observer) {
+  Reading reading(file, pictures, read_pages, observer);
+  return {reading.pages_of(file), std::move(reading.omissions)};
+}
+
+void add_attachment(const NestedFile& file, DocumentReader& reader, std::vector<Block>& blocks) {
+  blocks.push_back({BlockKind::heading, "Attachment: " + file.name});
+  std::ranges::move(reader.blocks_of(file), std::back_inserter(blocks));
+}
+
+}  // namespace hushpage::sources

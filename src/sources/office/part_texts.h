@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sources/compound/texts.h"
+#include "sources/office/xml.h"
+
+namespace hushpage::office {
+
+/// Has every text and attribute of a part edited, but for those that its Application edits.
+void edit_texts(Element& root, sources::Editor& editor);
+
+/// The text of an element such as `w:t`, whose spaces count.
+sources::Run run_in(Element& element);
+
+}  // namespace hushpage::office

@@ -1,0 +1,82 @@
+#include "sources/text/text_document.h"
+
+#include <md4c-html.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "sources/csv/csv_cells.h"
+#include "sources/html/web_page.h"
+#include "sources/tables/table_blocks.h"
+#include "sources/text/text_file.h"
+#include "text/unicode.h"
+
+namespace hushpage::sources {
+namespace {
+
+std::vector<Block> paragraphs_of(std::string_view text) {
+  std::vector<Block> blocks;
+  bool follows_gap = true;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.find_first_of("\r\n", at), text.size());
+    const std::string_view line = trim(Range{at, end}.in(text));
+    if (text.substr(end).starts_with("\r\n")) ++end;
+    if (!line.empty() && follows_gap) blocks.emplace_back();
+    if (!line.empty()) blocks.back().text.append(follows_gap ? "" : "\n").append(line);
+    follows_gap = line.empty();
+  }
+  return blocks;
+}
+
+std::string html_of_markdown(std::string_view text) {
+  std::string html;
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* target) {
+    static_cast<std::string*>(target)->append(part, size);
+  };
+  if (md_html(text.data(), static_cast<MD_SIZE>(text.size()), append, &html,
+              MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS, 0) != 0)
+    throw std::bad_alloc();
+  return html;
+}
+
+std::vector<Block> tables_of_csv(const TextFile& file) {
+  TableBlocks tables;
+  std::size_t number = 0;
+  for_each_csv_row(file.decoder(), [&](std::vector<std::string> texts) {
+    for (std::size_t column = 0; column < texts.size(); ++column)
+      tables.add({std::move(texts[column]), number, column});
+    ++number;
+  });
+  return std::move(tables).finish();
+}
+
+}  // namespace
+
+std::string read_whole_text(const Input& input, const std::string& encoding) {
+  if (input.size > limits::kMarkupBytes)
+    fail(ErrorCode::input, "it is larger than the limit of ", limits::kMarkupBytes >> 20U, " MiB");
+  std::string text;
+  for (Decoder decoder(input, encoding); decoder.append_to(text);) {
+  }
+  return text;
+}
+
+std::vector<Block> blocks_of_text(const File& file, DocumentReader& reader) {
+  const TextFile text_file(file.input, file.name, file.text);
+  const std::string whole = read_whole_text(file.input, text_file.encoding);
+  const std::string_view text = without_byte_order_mark(whole);
+  switch (text_file.format) {
+    case TextFormat::text: return paragraphs_of(text);
+    case TextFormat::csv: return tables_of_csv(text_file);
+    case TextFormat::markdown: return blocks_of_html(html_of_markdown(text), {}, reader);
+    case TextFormat::html: return blocks_of_html(text, {}, reader);
+    default: return {{BlockKind::code, std::string(trim(text))}};
+  }
+}
+
+}  // namespace hushpage::sources

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sources/compound/format.h"
+
+namespace hushpage::sources {
+
+/// Markdown by its marks, CSV as a table, JSON and XML as code, and other text as its paragraphs.
+std::vector<Block> blocks_of_text(const File& file, DocumentReader& reader);
+
+/// A whole text file as UTF-8, within the limit for what is parsed whole.
+std::string read_whole_text(const Input& input, const std::string& encoding);
+
+}  // namespace hushpage::sources
