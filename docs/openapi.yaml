@@ -32,7 +32,7 @@ paths:
                 properties:
                   file: { type: string }
                   pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
-                  dropped_attachments: { type: array, items: { type: string }, description: "The names of a PDF's attachments, which are not converted." }
+                  dropped_attachments: { type: array, items: { type: string }, description: "The names of the attachments and parts that could not be read." }
                 additionalProperties: { type: string }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
         default: { $ref: "#/components/responses/Error" }
@@ -103,7 +103,7 @@ paths:
                     items:
                       allOf: [{ $ref: "#/components/schemas/Outcome" }]
                       properties:
-                        findings: { type: object, description: The findings file of a PDF or an image. }
+                        findings: { type: object, description: The findings file. }
                         records: { type: array, items: { type: object }, description: The lines that `hushpage scan` prints for a text file. }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
         default: { $ref: "#/components/responses/Error" }
@@ -455,6 +455,7 @@ components:
     ScanOptions:
       type: object
       properties:
+        keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
         policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
@@ -475,6 +476,7 @@ components:
         to: {"type": "array", "items": {"enum": ["pdf", "doctags", "html", "json", "md", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Also named to_formats."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
+        keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
         dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "A redacted PDF's resolution."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
         policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
@@ -508,6 +510,7 @@ components:
         values: { type: integer }
         pages: { type: integer }
         flags: { type: array, items: { type: object, required: [reason, page, line] }, description: A page or line of 0 is none. }
+        hidden: { type: object, additionalProperties: { type: integer }, description: How many hidden things the result lacks by kind. }
         warnings: { type: array, items: { type: string } }
         incomplete_pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
         error: { type: [object, "null"], required: [code, message] }

@@ -17,12 +17,12 @@
  *   extract  detector labels label schema threshold aggregation device threads fast
  *   ocr      password reader ocr lang max_tokens geometry accept_license device threads fast batch
  *            no_draft
- *   redact   to pictures bar_label dpi report detector policy term operator labels label threshold
- *            vault passphrase hash_placeholders format encoding field password reader ocr lang
- *            max_tokens accept_license device threads fast
+ *   redact   to pictures bar_label keep_comments dpi report detector policy term operator labels
+ *            label threshold vault passphrase hash_placeholders format encoding field password
+ *            reader ocr lang max_tokens accept_license device threads fast
  *   restore  vault passphrase format encoding field
- *   scan     detector policy term operator labels label threshold passphrase format encoding field
- *            password reader ocr lang max_tokens accept_license device threads fast
+ *   scan     keep_comments detector policy term operator labels label threshold passphrase format
+ *            encoding field password reader ocr lang max_tokens accept_license device threads fast
  * End of the generated text.
  *
  * Lifetime. What you pass in is borrowed for the call only. A function with a `result` sets it

@@ -77,12 +77,12 @@ def _run(
 def convert(
     source: Source, *, name: str | None = None, **options: Unpack[ConvertOptions]
 ) -> Document:
-    """Reads a PDF, an image, DoclingDocument JSON or DocTags. `name` is for bytes."""
+    """Reads a PDF, an image, an Office file, a mail or a text. `name` is for bytes."""
     path, content = open_source(source, name)
     document = Document(session().convert(call_of("convert", options), path, content))
     _warn_of_pages(path, document.pages)
     for attachment in document.dropped_attachments:
-        message = f'"{path}": its attachment "{attachment}" is left out'
+        message = f'"{path}": "{attachment}" is left out'
         warnings.warn(message, IncompleteWarning, stacklevel=2)
     return document
 
@@ -133,12 +133,15 @@ def scan(
     if source is None and text is not None:
         found = session().scan(call_of("scan", options), text)
         return [Finding(**finding) for finding in json.loads(found)]
-    outcome, (file,) = _run("scan", options, source, text, name)
+    outcome, files = _run("scan", options, source, text, name)
+    file = files[0]
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
     if file.name.endswith(".json"):
+        review = json.loads(file.content)
         findings = [
-            Finding(one["type"], one["score"], page=one["page"], text=one["text"])
-            for one in json.loads(file.content)["findings"]
+            Finding(one["type"], one["score"], page=one.get("page"), text=one["text"])
+            for part in (review, *review.get("files", ()))
+            for one in part["findings"]
         ]
     else:
         findings = [
@@ -146,7 +149,7 @@ def scan(
             for record, line in enumerate(file.content.splitlines())
             for one in json.loads(line)["findings"]
         ]
-    return Scan(file.name, file.content, findings, outcome.flags)
+    return Scan(file.name, file.content, findings, outcome.flags, files[-1].content)
 
 
 def _content_of(findings: Findings | None) -> bytes:
@@ -154,7 +157,7 @@ def _content_of(findings: Findings | None) -> bytes:
         return b""
     if isinstance(findings, Mapping):
         return json.dumps(findings).encode()
-    content = findings.content if isinstance(findings, Scan) else Path(findings).read_bytes()
+    content = findings.review if isinstance(findings, Scan) else Path(findings).read_bytes()
     if not content:
         raise UsageError("the findings file is empty")
     return content
@@ -185,7 +188,14 @@ def redact(
         return file.text
     _warn_of_pages(outcome.file, outcome.incomplete_pages)
     return Redaction(
-        file.name, file.content, outcome.verdict, outcome.values, outcome.flags, others
+        file.name,
+        file.content,
+        outcome.verdict,
+        outcome.values,
+        outcome.flags,
+        others,
+        outcome.hidden,
+        outcome.warnings,
     )
 
 

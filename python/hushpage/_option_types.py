@@ -68,6 +68,7 @@ class RestoreOptions(Callbacks, total=False):
 
 
 class ScanOptions(Callbacks, total=False):
+    keep_comments: bool | None
     detector: Many[Name] | None
     policy: Name | None
     term: Many[str] | None

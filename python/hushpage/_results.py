@@ -110,7 +110,7 @@ class Extraction:
 
 @dataclass(frozen=True)
 class Finding:
-    """In text it has `start` and `end`, and in a PDF or an image `page` and `text`."""
+    """In text it has `start` and `end`, and in any other file `text` and maybe `page`."""
 
     type: str
     score: float
@@ -153,10 +153,12 @@ class File:
 
 @dataclass(frozen=True)
 class Scan(File):
-    """The findings file. That of a PDF or an image holds all its words."""
+    """The findings file, which quotes its input; or of a text file, its findings' offsets."""
 
     findings: list[Finding]
     flags: list[Flag]
+    review: bytes = field(repr=False)
+    """The findings file that `redact` takes, also for a text file."""
 
     def _is_private(self) -> bool:
         return True
@@ -171,6 +173,9 @@ class Redaction(File):
     flags: list[Flag]
     others: list[File]
     """The further formats of `to`."""
+    hidden: dict[str, int]
+    """How many hidden things it lacks, by kind."""
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -187,6 +192,7 @@ class Outcome:
     """The results that were there already."""
     values: int = 0
     warnings: list[str] = field(default_factory=list)
+    hidden: dict[str, int] = field(default_factory=dict)
 
 
 def outcome_of(data: Json) -> Outcome:
@@ -200,4 +206,5 @@ def outcome_of(data: Json) -> Outcome:
         [Path(path) for path in data["kept"]],
         data["values"],
         data["warnings"],
+        data["hidden"],
     )

@@ -199,7 +199,9 @@ def redact_folder(
         raise PasswordError("workers agree on placeholders by a passphrase. Pass passphrase=.")
     spread = partial(_spread, workers=workers, threads=named["threads"])
     planned = session().plan_redaction(_redacting([source], source, output, named))
-    outcomes = {one.file: one for one in (outcome_of(json.loads(data)) for data, _ in planned)}
+    listed = (outcome_of(json.loads(data)) for data, _ in planned)
+    # A PDF's attachments, whose paths name no file, come with their PDF.
+    outcomes = {one.file: one for one in listed if one.file.parent.is_dir()}
     done = [path for path, outcome in outcomes.items() if outcome.verdict == "skipped"]
 
     surveyed = spread(partial(_survey, named), sorted(set(outcomes) - set(done)))

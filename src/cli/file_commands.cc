@@ -29,7 +29,9 @@ void report(const FileOutcome& outcome, std::string_view verb, Console& console)
                                 : concat("wrote ", path, ": ", outcome.values,
                                          outcome.values == 1 ? " value " : " values ", verb));
   }
-  if (!outcome.hidden.empty() && !outcome.error && !outcome.skipped)
+  // A redaction's summary has these.
+  if (!outcome.hidden.empty() && !outcome.error && !outcome.skipped &&
+      (verb != "replaced" || outcome.written.empty()))
     console.inform(concat(input, verb == "found" ? " also holds " : ": left out as hidden: ",
                           describe(outcome.hidden)));
   if (outcome.skipped) console.inform(concat("skipped ", input, ": its results exist"));

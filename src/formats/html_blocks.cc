@@ -54,6 +54,7 @@ class Line {
               .style = is_plain && kind != BlockKind::heading ? parts_[0].style : Style()};
     }
     Block run{.kind = BlockKind::inline_run, .children = parts_};
+    if (trim(run.children.back().text).empty()) run.children.pop_back();
     return kind == BlockKind::text ? run : Block{.kind = kind, .children = {run}};
   }
 

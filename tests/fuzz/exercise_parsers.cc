@@ -42,9 +42,11 @@ void exercise_doctags(std::string_view bytes) {
 
 void exercise_findings(std::string_view bytes) {
   static const pii::Policy policy = pii::Policy::load("default");
+  constexpr const char* kHash =  // The seed's.
+      "e451b3eecc17dc0d158920ae7ea6dd1ee4e305258d15a94d8fb315eb3017a551";
   ScratchFile scratch;
   pages::PageStore pages(scratch);
-  const pages::FileFindings file = pages::read_findings_file(bytes, "", policy, pages);
+  const pages::FileFindings file = pages::read_findings_file(bytes, kHash, policy, pages);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     const pages::PageRecord record = pages.at(i);
     std::vector<pages::Removal> removals;

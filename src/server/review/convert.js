@@ -1,6 +1,6 @@
 // Each page beside its Markdown.
 
-import { fieldsOf } from "./api.js";
+import { drawPage, fieldsOf } from "./api.js";
 import { byId, element, fill, save } from "./dom.js";
 import { showPages } from "./sheets.js";
 
@@ -19,14 +19,21 @@ export const convertView = {
 
   async read([doc], run) {
     const options = [["reader", byId("reader").value], ["by_page", true]];
-    return [await run("convert", [...fieldsOf(doc), ...options])];
+    const result = await run("convert", [...fieldsOf(doc), ...options]);
+    const canDraw = await drawPage(doc, 1).then(Boolean, () => false);
+    return [{ ...result, canDraw }];
   },
 
   show(doc, result) {
+    const lacks = result.dropped_attachments.length ? `Left out: ${result.dropped_attachments.join(", ")}` : "";
+    if (!result.canDraw) {
+      fill(byId("pages"), [markdownOf(result)]);
+      return lacks;
+    }
     showPages(doc, result.pages, "page paired", (page, sheet) =>
       element("div", { className: "pair" }, sheet, markdownOf(page)),
     );
-    return "";
+    return lacks;
   },
 
   async download(doc, result) {

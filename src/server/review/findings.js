@@ -10,7 +10,9 @@ const REASONS = {
   covered_text: "Text under an older box",
   barcode_search: "A barcode may have been missed",
   incomplete_page: "An incomplete page",
-  dropped_attachment: "An attachment that was left out",
+  dropped_attachment: "An attachment or a part that was left out",
+  hidden_content: "Hidden content that was removed",
+  speaker_notes: "Speaker notes",
   table_row: "A row that does not fit its table's header",
 };
 

@@ -101,6 +101,7 @@ export const redactView = {
 
   async read(docs, run) {
     const { files } = await run("scan", fieldsOfAll(docs));
+    for (const file of files) if (!file.findings?.pages) delete file.findings;
     for (const { findings } of files) if (findings) terms.applyTo(findings);
     const readable = docs.filter((_, i) => !files[i].error);
     return files.map((result, i) => ({ ...result, others: readable.filter((doc) => doc !== docs[i]) }));
@@ -110,7 +111,7 @@ export const redactView = {
     const review = result.findings;
     byId("side").hidden = !review;
     if (!review) {
-      fill(byId("pages"), [element("p", {}, "A text file has no pages to review.")]);
+      fill(byId("pages"), [element("p", {}, "This file has no pages to review.")]);
       const count = terms.standing().length;
       const removed = count ? `, ${counted(count, "term")}` : "";
       const shared = result.others.length ? ", and any that the other files show" : "";
@@ -130,16 +131,16 @@ export const redactView = {
   },
 
   async download(doc, { findings, others }, run) {
-    // A text file has no findings to hold the terms, or the names that the others show, so those go with it.
+    // A file without pages is searched again, so the terms and the other files go with it.
     const fields = findings
       ? [...fieldsOf(doc), ["findings", findingsFileOf(findings)]]
       : [...fieldsOfAll([doc, ...others]), ...terms.standing().map((term) => ["term", term])];
-    const [{ results, values, flags, error }] = (await run("redact", fields)).files;
+    const [{ results, values, flags, warnings, error }] = (await run("redact", fields)).files;
     if (error) throw new Error(error.message);
     const bytes = atob(results[0].base64);
     save(results[0].name, new Uint8Array(bytes.length).map((_, i) => bytes.charCodeAt(i)));
     const reasons = [...new Set(flags.map((flag) => describeReason(flag.reason).toLowerCase()))];
     const look = reasons.length ? ` Still to look at: ${reasons.join("; ")}.` : "";
-    return `Verified: ${values} removed.${look}`;
+    return `Verified: ${values} removed.${look} ${warnings.join(". ")}`.trim();
   },
 };

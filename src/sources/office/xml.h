@@ -50,10 +50,10 @@ struct Element {
   std::string text;  ///< Of one without children.
 };
 
-/// Calls `visit` on an element and then, unless that removed it, on all that it holds.
+/// Calls `visit` on an element and then on all that it holds, but on nothing that is removed.
 template <typename Node, typename Visit>
 void for_each_element(Node& element, const Visit& visit) {
-  visit(element);
+  if (element) visit(element);
   if (!element) return;
   for (Node& child : element.children) for_each_element(child, visit);
 }

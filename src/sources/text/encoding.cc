@@ -122,7 +122,11 @@ std::string choose_encoding(const Input& source, const std::string& wanted) {
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
                  &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  if (match == nullptr)
+  // Nearly any bytes are characters of UTF-16, so a binary file would pass for text, and be copied.
+  const bool is_wide =
+      match != nullptr && std::string_view(ucsdet_getName(match, &status)).starts_with("UTF-");
+  if (match == nullptr ||
+      (is_wide && has_nul(sample) && ucsdet_getConfidence(match, &status) < 100))
     fail(ErrorCode::input, "its encoding is unclear. If it is text, name that with --encoding");
   return ucsdet_getName(match, &status);
 }
@@ -180,8 +184,8 @@ bool Decoder::append_to(std::string& text) {
   const std::string decoded = forth_.convert(bytes, has_ended_);
   if (decoded.find('\0') != std::string::npos) {
     fail(ErrorCode::input,
-         "it is not a text file, since it holds a NUL character. Text, Markdown, CSV, JSON, XML "
-         "and HTML are read, and by `scan` and `redact` also PDFs and images");
+         "it is not a text file, since it holds a NUL character, nor of another format that is "
+         "read");
   }
   if (encoding_ != kUtf8) {
     const std::string again = back_.convert(decoded, has_ended_);

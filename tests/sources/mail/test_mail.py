@@ -71,7 +71,7 @@ def test_nothing_planted_stays():
     assert plants.within(text_in(result)) == []
     mail = parse_mail(result.read_bytes())
     assert [part.defects for part in mail.walk() if part.defects] == []
-    assert mail["From"].addresses[0].addr_spec == "EMAIL_1@redacted.invalid"
+    assert mail["From"].addresses[0].addr_spec == "EMAIL_2@redacted.invalid"
     assert mail.get_body("plain").get_content().startswith("é" * 20 + " Kept [EMAIL_")
     (picture,) = (part for part in mail.walk() if part["Content-ID"])
     assert f'src="cid:{picture["Content-ID"][1:-1]}"' in mail.get_body("html").get_content()
@@ -100,7 +100,7 @@ def test_a_person_has_one_placeholder_in_headers_twins_and_attachments():
         ("text/plain; format=flowed; delsp=yes", b"> To wren@exam \n> ple.org\n", "> To [EMAIL_1]"),
         ("text/plain; charset=windows-1251", "Привет a@b.org".encode("cp1251"), "Привет [EMAIL_2]"),
         ("text/plain; charset=us-ascii", "Grüße a@b.org".encode(), "Grüße [EMAIL_2]"),
-        ("text/plain; charset=iso-8859-1", b"It\x92s 5 \x80", "It’s 5 €"),  # noqa: RUF001
+        ("text/plain; charset=iso-8859-1", b"It\x92s 5 \x80", "It’s 5 €"),
     ],
 )
 def test_a_body_is_decoded(headers, body, expected):
@@ -129,7 +129,7 @@ def test_an_attachment_that_cannot_be_read_leaves_a_note(name, content, cause):
 def test_encoded_blocks_in_a_body_are_left_out():
     block = base64.encodebytes(b"Zqq " * 60).decode()
     body = after(message(f"Before\n\n{block}\nAfter"), code=6).get_content()
-    assert body.split() == "Before [An encoded block is left out.] After".split()
+    assert " ".join(body.split()) == "Before [An encoded block is left out.] After"
 
 
 def test_a_signature_goes_and_an_encrypted_mail_is_refused():

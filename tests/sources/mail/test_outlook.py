@@ -37,7 +37,12 @@ def after_packing():
 
 def test_a_message_is_written_as_eml():
     top = Path("streams")
-    texts = {0x0037: "Für zq@example.org", 0x0C1A: "Desk", 0x0C1F: "/O=X/CN=ZQ", 0x007D: "X-A: Zq"}
+    texts = {
+        0x0037: "Für zq@example.org",
+        0x0C1A: "Nuria Velt",
+        0x0C1F: "/O=X/CN=ZQ",
+        0x007D: "X-A: Zq",
+    }
     store(
         top, 32, texts | {0x1000: "Body", 0x1035: "<zq@host>"}, [(0x0039, 133_500_000_000_000_000)]
     )
@@ -48,7 +53,10 @@ def test_a_message_is_written_as_eml():
     store(nested / "__substg1.0_3701000D", 24, {0x1009: PACKED_RTF})
     mail = after_packing()
     assert (mail["Subject"], mail["Cc"]) == ("Für [EMAIL_1]", "EMAIL_1@redacted.invalid")
-    assert (mail["From"].addresses[0].display_name, mail["Date"].datetime.year) == ("Desk", 2024)
+    assert (mail["From"].addresses[0].display_name, mail["Date"].datetime.year) == (
+        "[PERSON_1]",
+        2024,
+    )
     file, earlier = mail.iter_attachments()
     assert (file.get_content(), earlier.get_content().get_content().strip()) == (
         "[EMAIL_1]",
@@ -58,7 +66,8 @@ def test_a_message_is_written_as_eml():
 
 def test_html_that_is_only_within_the_rtf_is_read():
     rtf = (
-        rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0 Zq;}}{\*\htmltag64 <p>}\htmlrtf Zq\htmlrtf0 "
+        rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0 Zq;}}{\*\htmltag64 <p>}"
+        rb"\htmlrtf Zq\htmlrtf0 "
         rb"Gr\'fc\u223?e zq@exa{\*\htmltag84 <b>}mple.org{\*\htmltag92 </b>}}"
     )
     store(Path("streams"), 32, {0x1009: bytes(8) + b"MELA" + bytes(4) + rtf})

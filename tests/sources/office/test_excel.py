@@ -2,6 +2,7 @@
 
 import datetime
 import json
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -46,7 +47,7 @@ def plant_cells(sheet, plants):
     for place in ("row", "flat", "format"):
         sheet.append([hidden(place)])
     sheet.column_dimensions["C"].hidden = sheet.row_dimensions[3].hidden = True
-    sheet.column_dimensions["D"].width = sheet.row_dimensions[4].height = 0.01
+    sheet.column_dimensions["D"].width = sheet.row_dimensions[4].height = 0.2
     sheet["A5"].number_format = ";;;"
     sheet["A6"], sheet["A7"], sheet["A8"] = f'=LEFT("{hidden("formula")}",1)', 7, "Linked"
     sheet["A7"].number_format = f'0" {shown("numberformat")}"'
@@ -104,27 +105,27 @@ def test_nothing_planted_stays():
     assert names == [cell.value for cell in book.active[1][:3]]
     assert "Linked" in poppler_text(*libreoffice("pdf", result))
     assert "2 hidden sheets, 2 hidden rows, 2 hidden columns, 1 hidden cell" in summary.stdout
-    with open("report.json") as report:
-        assert json.load(report)["files"][0]["hidden"]["sheets"] == 2
+    assert json.loads(Path("report.json").read_text())["files"][0]["hidden"]["sheets"] == 2
 
 
 def test_a_file_that_libreoffice_wrote_loses_them_too():
     plants = Plants()
     (path,) = libreoffice("xlsx", planted(plants))
     assert len(plants.within(text_in(path))) > 15
-    assert plants.within(text_in(redacted(path)[0])) == []
+    # LibreOffice gives the flat row its usual height, so there it shows.
+    assert plants.within(text_in(redacted(path)[0])) == ["flat"]
 
 
 def test_numbers_and_dates_are_judged_as_shown_under_their_headings():
-    day = datetime.datetime(1984, 3, 14)
+    day, joined = datetime.datetime(1984, 3, 14), datetime.datetime(2020, 1, 6)
     book = workbook(
         ["Staff list"],
         [],
         ["Born", "Joined", "Staff no", "Note", "Pay"],
-        [day, day, 448120, 536904399, 448120.5],
+        [day, joined, 448120, 536904399, 31200.5],
     )
     book.active["D4"].number_format = '"SSN "000-00-0000'
-    shown = ("[BIRTH_DATE_1]", day, "[ID_NUMBER_1]", "SSN [NATIONAL_ID_1]", 448120.5)
+    shown = ("[BIRTH_DATE_1]", joined, "[ID_NUMBER_1]", "SSN [NATIONAL_ID_1]", 31200.5)
     assert rows_after(book)[3] == shown
 
 

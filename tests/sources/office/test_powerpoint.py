@@ -55,8 +55,10 @@ def planted(plants):
     package.add(first, "tags", "ppt/t.xml", f'<p:tagLst {main} a="{hidden("tags")}"/>')
     sections = (
         '<p:extLst><p:ext uri="{521415D9-36F7-43E2-AB2F-B90AF26B5E84}"><s:sectionLst xmlns:s='
-        f'"http://schemas.microsoft.com/office/powerpoint/2010/main"><s:section name="{shown("section")}">'
-        '<s:sldIdLst><s:sldId id="256"/><s:sldId id="257"/></s:sldIdLst></s:section></s:sectionLst></p:ext></p:extLst>'
+        '"http://schemas.microsoft.com/office/powerpoint/2010/main">'
+        f'<s:section name="{shown("section")}">'
+        '<s:sldIdLst><s:sldId id="256"/><s:sldId id="257"/></s:sldIdLst>'
+        "</s:section></s:sectionLst></p:ext></p:extLst>"
     )
     package.put_before(MAIN, "</p:presentation>", sections)
     return package.save("a.pptx")

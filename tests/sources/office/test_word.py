@@ -9,6 +9,8 @@ import pytest
 from docling_core.types.doc import DoclingDocument
 from docx.shared import Inches
 from PIL import Image
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 from support.office import (
     OFFICE,
     Package,
@@ -108,13 +110,22 @@ def planted_text(plants):
 
 def plant_graphics(package, plants):
     hidden, shown = plants.hidden, plants.shown
-    series = (
-        f"<c:ser><c:tx><c:strRef><c:f>{hidden('chartsheet')}!$A$1</c:f><c:strCache><c:pt idx='0'>"
-        f"<c:v>{shown('series')}</c:v></c:pt></c:strCache></c:strRef></c:tx></c:ser>"
-    )
-    chart = f"<c:chart><c:plotArea><c:barChart>{series}</c:barChart></c:plotArea></c:chart>"
-    chart = package.add(MAIN, "chart", "word/c.xml", f"<c:chartSpace {C}>{chart}</c:chartSpace>")
+    values = CategoryChartData()
+    values.categories = [shown("category")]
+    values.add_series(shown("series"), [3])
+    chart = values.xml_bytes(XL_CHART_TYPE.PIE).replace(b"Sheet1", hidden("chartsheet").encode())
+    chart = package.add(MAIN, "chart", "word/c.xml", chart)
     package.add("word/c.xml", "package", "word/e.xlsx", zipped({"a": hidden("workbook")}))
+    link = package.relate(MAIN, "hyperlink", f"mailto:{hidden('link')}", True)
+    runs = (
+        graphic(C.split('"')[1], f'<c:chart {C} r:id="{chart}"/>'),
+        f'<w:hyperlink r:id="{link}" w:tooltip="{hidden("tip")}">{run("The link")}</w:hyperlink>',
+    )
+    package.put_before(MAIN, "<w:sectPr", paragraph(*runs))
+
+
+def test_both_copies_of_smartart_are_redacted():
+    package, shown = with_body(), Plants().shown
     words = "<a:p><a:r><a:t>{}</a:t></a:r></a:p>".format
     drawn = f"<dsp:drawing {DSP} {A}><dsp:txBody>{words(shown('drawn'))}</dsp:txBody></dsp:drawing>"
     drawn = package.add(MAIN, "diagramDrawing", "word/d.xml", drawn)
@@ -124,13 +135,10 @@ def plant_graphics(package, plants):
         "</a:ext></dgm:extLst></dgm:dataModel>"
     )
     data = package.add(MAIN, "diagramData", "word/s.xml", data)
-    link = package.relate(MAIN, "hyperlink", f"mailto:{hidden('link')}", True)
-    runs = (
-        graphic(C.split('"')[1], f'<c:chart {C} r:id="{chart}"/>'),
-        graphic(DGM.split('"')[1], f'<dgm:relIds {DGM} r:dm="{data}"/>'),
-        f'<w:hyperlink r:id="{link}" w:tooltip="{hidden("tip")}">{run("The link")}</w:hyperlink>',
-    )
-    package.put_before(MAIN, "<w:sectPr", paragraph(*runs))
+    diagram = graphic(DGM.split('"')[1], f'<dgm:relIds {DGM} r:dm="{data}"/>')
+    package.put_before(MAIN, "<w:sectPr", paragraph(diagram))
+    text = text_in(redacted(package.save("a.docx"))[0])
+    assert ("zq" in text, "[EMAIL_1]" in text, "[EMAIL_2]" in text) == (False, True, True)
 
 
 def planted(plants):
@@ -291,8 +299,8 @@ def test_it_converts_with_its_structure():
         '<w:r><w:footnoteReference w:id="2"/></w:r>',
     ) + paragraph(f"<m:oMath>{fraction}</m:oMath>")
     package.put_before(MAIN, "<w:sectPr", body)
-    note = f'<w:footnotes {W}><w:footnote w:id="2">{paragraph(run("A note"))}</w:footnote></w:footnotes>'
-    package.add(MAIN, "footnotes", "word/f.xml", note)
+    note = f'<w:footnote w:id="2">{paragraph(run("A note"))}</w:footnote>'
+    package.add(MAIN, "footnotes", "word/f.xml", f"<w:footnotes {W}>{note}</w:footnotes>")
     converted = convert(package.save("a.docx"))
     for part in (
         "# Report\n\n## Beds\n\n1. North",
