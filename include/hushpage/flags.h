@@ -26,6 +26,7 @@ enum class FlagReason {
   unknown_original,
   hidden_content,
   speaker_notes,
+  black_box,
 };
 
 /// What a flag does to the exit code.
@@ -42,7 +43,7 @@ struct FlagKind {
 };
 
 /// In the order of FlagReason.
-inline constexpr std::array<FlagKind, 13> kFlagKinds = {{
+inline constexpr std::array<FlagKind, 14> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
     {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
@@ -56,6 +57,7 @@ inline constexpr std::array<FlagKind, 13> kFlagKinds = {{
     {"unknown_original", "several originals redact to this text", FlagWeight::doubt},
     {"hidden_content", "hidden content that was removed"},
     {"speaker_notes", "speaker notes"},
+    {"black_box", "a black shape, and what it may cover is still under it", FlagWeight::doubt},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

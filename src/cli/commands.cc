@@ -8,7 +8,8 @@ namespace hushpage::cli {
 // tests/test_docs.py runs the examples.
 // clang-format off
 const std::vector<Command>& commands() {
-  const std::string any_file = "FILE is a PDF, an image or a text file; a folder; or - for standard input.";
+  const std::string any_file = "FILE is a PDF, an image, DOCX, XLSX, PPTX, a mail, a ZIP or a text file; a folder; or - "
+    "for standard input.";
   const std::string text_file = "FILE is a text file; a folder; or - for standard input.";
   static const std::vector<Command> kCommands = {
     {"redact", "FILE...", jobs::kRedact, run_redact, "Write a copy without the personal data",
@@ -23,12 +24,13 @@ const std::vector<Command>& commands() {
      any_file},
     {"restore", "FILE...", jobs::kRestore, run_restore, "Put the originals back in place of placeholders",
      {{"restore answer.txt --vault names.vault", "the vault that redact wrote"}},
-     text_file},
-    {"convert", "FILE...", jobs::kConvert, run_convert, "Turn pages into Markdown, HTML, JSON, DocTags or text",
+     "FILE is a text file, DOCX, XLSX, PPTX, a mail or a ZIP; a folder; or - for standard input."},
+    {"convert", "FILE...", jobs::kConvert, run_convert, "Turn a file into Markdown, HTML, JSON, DocTags or text",
      {{"convert paper.pdf", "prints Markdown"},
       {"convert paper.pdf --reader text", "the same, but never with a model"},
       {"convert scans -o out --to md,json", "a folder, in two formats"}},
-     "FILE is a PDF, PNG, JPEG, TIFF, WebP, HEIC, DoclingDocument JSON or DocTags; a folder; or - "
+     "FILE is a PDF, an image, DOCX, XLSX, PPTX, a mail, a ZIP, HTML, text, DoclingDocument "
+     "JSON or DocTags; a folder; or - "
      "for standard input."},
     {"ocr", "[FILE...]", jobs::kOcr, run_ocr, "Turn a line, a crop or a photo into plain text",
      {{"ocr photo.jpg", "prints its text"},

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <span>
 #include <sstream>
+#include <utility>
 
 #include "formats/html_tree.h"
 #include "formats/writers.h"
+#include "text/scripts.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -307,6 +309,22 @@ std::size_t widest_row_of(const HtmlNode& node) {
   return widest;
 }
 
+// A document has no quotations, and a reply's must not read as its sender's words.
+void mark_as_quoted(HtmlNode& node) {
+  bool starts_line = true;
+  std::vector<HtmlNode> marked;
+  for (HtmlNode& child : node.children) {
+    const bool is_blank = child.name.empty() && trim(child.text).empty();
+    if (is_block(child) && !is_any(child.name, {"table", "ul", "ol", "figure"}))
+      mark_as_quoted(child);
+    if (!is_block(child) && !is_blank && child.name != "br" && std::exchange(starts_line, false))
+      marked.push_back({.text = "> "});
+    starts_line = starts_line || is_block(child) || child.name == "br";
+    marked.push_back(std::move(child));
+  }
+  node.children = std::move(marked);
+}
+
 // Brings a web page's elements to the few that a model writes. `title` marks the page's own title,
 // and a `figure` is a picture.
 void simplify(HtmlNode& node, bool is_in_layout, bool is_in_line) {
@@ -326,9 +344,12 @@ void simplify(HtmlNode& node, bool is_in_layout, bool is_in_line) {
   if (node.name == "h1") node.attributes["title"];
   if (node.name == "a" && !node.attribute("href").starts_with('#'))
     node.attributes["link"] = node.attribute("href");
+  if (is_any(node.name, {"sup", "sub"}) && node.children.size() == 1)
+    node.children[0].text = as_script(node.children[0].text, node.name == "sup");
   if (node.name == "strike") node.name = "s";
   const bool is_line = is_in_line || is_heading(node) || is_any(node.name, {"td", "th", "pre"});
   for (HtmlNode& child : node.children) simplify(child, is_in_layout, is_line);
+  if (node.name == "blockquote") mark_as_quoted(node);
   // A link or a font may stand around whole blocks.
   if (!is_block(node) && !is_of_table && !is_line && std::ranges::any_of(node.children, is_block))
     node.name = "div";

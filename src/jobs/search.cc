@@ -48,13 +48,12 @@ void for_each_batch(const sources::Source& source, const pii::Finder& finder, bo
 bool is_setting(const sources::Part& part) { return part.kind == sources::Part::Kind::setting; }
 
 // See Part::Kind::setting.
-bool holds_in_setting(const pii::Claim& claim, std::string_view value) {
+bool holds_in_setting(const pii::Claim& claim) {
   return claim.basis >= pii::Basis::user ||
-         (claim.basis == pii::Basis::pattern && claim.type == pii::TypeId::email) ||
-         (claim.basis == pii::Basis::repeat && has_letter(value) &&
-          (value.find(' ') != std::string_view::npos ||
-           std::ranges::any_of(value, is_ascii_digit)));
+         (claim.basis == pii::Basis::pattern && claim.type == pii::TypeId::email);
 }
+
+std::size_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 // The passages of as many of `parts` as make a few seconds' work for a detector, so that progress
 // keeps coming.
@@ -149,13 +148,16 @@ Search::Notes Search::search(sources::Source& source, const OnText& on_text) {
     if (is_setting(*read.part)) {
       pii::Memory unused;
       claims = finder_.search(passage, read.tokens, detections, unused);
-      std::erase_if(claims, [](const pii::Claim& claim) { return !holds_in_setting(claim, ""); });
+      std::erase_if(claims, [](const pii::Claim& claim) { return !holds_in_setting(claim); });
     } else if (!read.part->reviewed) {
       claims = finder_.search(passage, read.tokens, detections, memory_);
     }
     for (const pii::Claim& claim : claims) {
-      if (claim.type == pii::TypeId::person && read.part->is_on_page)
-        names_.add(claim.place.in(read.tokens.text().lower()));
+      if (claim.type != pii::TypeId::person) continue;
+      const std::string_view name = claim.place.in(read.tokens.text().lower());
+      if (read.part->is_on_page) names_.add(name);
+      if (claim.is_sure && name.find(' ') != std::string_view::npos)
+        full_names_[hash_of(name)] = true;
     }
     const Note note{fingerprint_of(passage), claims.size()};
     notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
@@ -201,7 +203,8 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
       std::vector<pii::Finding> found = finder_.decide(passage, tokens, std::move(claims), memory_);
       if (is_setting(*part)) {
         std::erase_if(found, [&](const pii::Finding& one) {
-          return !holds_in_setting(one.claim, one.claim.place.in(passage.text));
+          return !holds_in_setting(one.claim) &&
+                 full_names_.find(hash_of(lower_case(one.claim.place.in(passage.text)))) == nullptr;
         });
       }
       sources::Decision decision;

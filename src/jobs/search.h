@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "base/hash_table.h"
 #include "base/scratch_file.h"
 #include "pii/finder.h"
 #include "pii/recognizers/garbled.h"
@@ -50,6 +51,7 @@ class Search {
   bool is_threaded_;
   const Observer& observer_;
   pii::NameSpellings names_;
+  HashTable<bool> full_names_;
   ScratchFile notes_;  // Places and types, but no text.
 };
 

@@ -86,9 +86,19 @@ ReadDocument read_document(const File& file, PictureMode pictures, const ReadPag
   return {reading.pages_of(file), std::move(reading.omissions)};
 }
 
+std::vector<Block> demoted(std::vector<Block> blocks, int levels) {
+  for (Block& block : blocks) {
+    if (block.kind == BlockKind::heading) block.level += levels;
+    if (block.kind != BlockKind::title) continue;
+    block.kind = BlockKind::heading;
+    block.level = levels;
+  }
+  return blocks;
+}
+
 void add_attachment(const NestedFile& file, DocumentReader& reader, std::vector<Block>& blocks) {
   blocks.push_back({BlockKind::heading, "Attachment: " + file.name});
-  std::ranges::move(reader.blocks_of(file), std::back_inserter(blocks));
+  std::ranges::move(demoted(reader.blocks_of(file), 2), std::back_inserter(blocks));
 }
 
 }  // namespace hushpage::sources

@@ -96,7 +96,10 @@ bool is_mailbox(const Probe& file) {
 }
 
 bool is_web_page(const Probe& file) {
-  return file.format.value_or(format_of(file.extension, file.head, false)) == TextFormat::html;
+  // So that UTF-16 reads as ASCII.
+  std::string start = file.head.substr(0, 4096);
+  std::erase_if(start, [](char byte) { return byte == '\0' || byte == '\xFE' || byte == '\xFF'; });
+  return file.format.value_or(format_of(file.extension, start, false)) == TextFormat::html;
 }
 
 template <const char* Extension>
@@ -229,8 +232,10 @@ const FileType& type_of(const File& file) {
 const Adapter& adapter_for(const File& file) {
   if (file.is_body) return kTextAdapter;
   const FileType& type = type_of(file);
-  if (type.adapter == nullptr) fail(ErrorCode::input, "it is ", type.name, ".", type.way_round);
-  return *type.adapter;
+  if (type.adapter != nullptr) return *type.adapter;
+  const std::string formats = concat(" A file must be ", kTextFormats, "; ", kPageFormats,
+                                     "; or DOCX, XLSX, PPTX, EML, MSG, MBOX or ZIP.");
+  fail(ErrorCode::input, "it is ", type.name, ".", type.way_round, file.is_nested ? "" : formats);
 }
 
 void require_text(const File& file) {

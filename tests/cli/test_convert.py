@@ -83,7 +83,7 @@ def test_wrong_usage(arguments):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(None, "No such file"), (b"", "it is empty"), (b"PK\3\4", "not a PDF")]
+    ("content", "cause"), [(None, "No such file"), (b"", "it is empty"), (b"PK\3\4", "cut short")]
 )
 def test_unreadable_input_names_the_file_and_the_cause(content, cause):
     if content is not None:

@@ -23,7 +23,7 @@ namespace hushpage {
 namespace {
 
 void exercise_file(const std::string& name, const std::string& content) {
-  static const Redactor redactor({.detectors = {"none"}, .terms = {"ZZ"}, .threads = 1});
+  static const Redactor redactor({.detectors = {"none"}, .threads = 1, .terms = {"ZZ"}});
   TextBatch batch;
   batch.contents = {{name, content}};
   const std::optional<Error> error = redactor.redact_files(batch).front().error;

@@ -53,15 +53,13 @@ def test_a_language_that_no_detector_knows_is_exit_8_with_the_result():
 
 def test_a_dropped_attachment_is_named_and_is_exit_6():
     pdf = pypdfium2.PdfDocument(text_pdf("plain.pdf", PROSE))
-    pdf.new_attachment("payroll.csv").set_data(b"a,b")
+    pdf.new_attachment("payroll.doc").set_data(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
     pdf.save("a.pdf")
     run = hushpage("redact", "a.pdf", *RULES, "--report", "r.json", code=6)
-    assert 'attachment "payroll.csv" is left out' in run.stderr
+    assert '"a.pdf/payroll.doc": it is an older Office file' in run.stderr
     assert Path("a.redacted.pdf").exists()
-    report = Path("r.json").read_text()
-    assert "dropped_attachment" in report
-    assert "payroll" not in report
-    assert "payroll.csv" in hushpage("convert", "a.pdf", "--reader", "text", code=6).stderr
+    assert "payroll" not in Path("r.json").read_text()
+    assert "payroll.doc" in hushpage("convert", "a.pdf", "--reader", "text", code=6).stderr
     hushpage("scan", "a.pdf", *RULES, "-o", ".", code=6)
     hushpage("redact", "a.pdf", "--findings", "a.findings.json", "--overwrite", code=6)
 

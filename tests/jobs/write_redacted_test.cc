@@ -42,7 +42,7 @@ class FaultySource final : public sources::Source {
                                           const sources::Edits& edits) const override {
     return std::make_unique<FaultyWriter>(sound_->redact(results, edits), fault_);
   }
-  std::unique_ptr<Source> reopen(sources::Input saved) const override {
+  std::unique_ptr<sources::Parts> reopen(sources::Input saved) const override {
     return sound_->reopen(std::move(saved));
   }
 
@@ -56,7 +56,7 @@ void redact_with(const std::string& name, const std::string& content, const Faul
   const pii::Finder finder(policy, {});
   const Observer observer;
   const TextBatch batch;
-  sources::Context context{batch.text, batch.pages, policy, observer};
+  sources::Context context{batch.pages, policy, observer};
   const sources::File file{sources::Input::of_memory(content), name};
   FaultySource source(sources::adapter_for(file).open(file, context), fault);
   Search search(finder, {}, 1, observer);

@@ -175,4 +175,4 @@ def test_a_missing_term_does_not_swallow_the_next_option(term):
 def test_a_mail_that_was_pasted_into_a_note_is_refused_if_it_is_encoded():
     mail = "MIME-Version: 1.0\nContent-Transfer-Encoding: base64\n\nTnVyaWEgVmVsdA==\n"
     Path("a.txt").write_text("Here is the mail:\n\n" + mail)
-    assert "encoded parts" in hushpage("redact", "a.txt", *RULES, code=3).stderr
+    assert "encoded mail" in hushpage("redact", "a.txt", *RULES, code=3).stderr

@@ -193,11 +193,24 @@ def test_an_incomplete_result_warns_and_its_text_was_streamed():
 
 def test_a_dropped_attachment_is_named():
     path = text_pdf("a.pdf", PROSE)
-    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", NOTE, "--"], check=True)
-    with pytest.warns(hushpage.IncompleteWarning, match=r"note\.txt"):
+    Path("a.gif").write_bytes(b"GIF89a")
+    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", "a.gif", "--"], check=True)
+    with pytest.warns(hushpage.IncompleteWarning, match=r"a\.gif"):
         document = hushpage.convert(path, reader="text")
-    assert (document.is_complete, document.dropped_attachments) == (False, ["note.txt"])
-    assert hushpage.convert_files(path, "out", reader="text")[0].verdict == "partial"
+    assert (document.is_complete, document.dropped_attachments) == (False, ["a.gif"])
+    outcomes = hushpage.convert_files(path, "out", reader="text")
+    assert [outcome.verdict for outcome in outcomes] == ["converted", "failed"]
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.txt"])
+def test_a_scan_of_a_mail_or_a_text_can_be_edited_and_applied(name):
+    content = b"X-Old: 1\nSubject: a@example.org or b@example.org\n\n"
+    scan = hushpage.scan(content, name=name, detector="none")
+    review = json.loads(scan.review)
+    review["findings"][0]["accept"] = False
+    result = hushpage.redact(content, name=name, findings=review)
+    assert (len(scan.findings), "a@example.org or [EMAIL_1]" in result.text) == (2, True)
+    assert result.hidden == ({"mail_headers": 1} if name == "a.eml" else {})
 
 
 def test_an_exception_in_a_callback_cancels_the_job():

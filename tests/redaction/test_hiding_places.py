@@ -96,14 +96,14 @@ def test_nothing_of_a_pdf_survives_but_what_it_shows():
     hiding_pdf()
     assert set(PLACES) - set(found_in(Path("a.pdf").read_bytes())) == {"pixels"}
     options = ("--to", "pdf,md,html,json,text", "--pictures", "embedded", "--report", "out/r.json")
-    result = hushpage("redact", "a.pdf", *RULES, *options, "-o", "out", code=6)  # An attachment.
+    result = hushpage("redact", "a.pdf", *RULES, *options, "-o", "out")
     pdf = Path("out/a.redacted.pdf")
     # With the contrast raised, a faint trace would be black.
     picture_of(pdf).point(lambda tone: 255 * (tone == 255)).save("raised.png")
     views = [poppler_text(pdf), ocr_text(pdf), ocr_text("raised.png")]
     assert all("garden committee" in view for view in views[:2])
     views += [result.stdout, result.stderr]
-    files = [path.read_bytes() for path in Path("out").iterdir()]
+    files = [path.read_bytes() for path in Path("out").glob("*.*")]
     assert found_in(b"".join([inflated(pdf), *files, *(view.encode() for view in views)])) == []
     assert picture_of(pdf).crop((100, 510, 500, 570)).getcolors() == [(24_000, (255, 255, 255))]
     assert len(run("pdfimages", "-list", pdf).splitlines()) == 3
@@ -146,7 +146,7 @@ def test_transparent_pixels_keep_no_colour():
     ],
 )
 def test_real_files_keep_only_pages(corpus, name):
-    hushpage("redact", corpus / f"documents/{name}.pdf", *RULES, code=6 * ("attach" in name))
+    hushpage("redact", corpus / f"documents/{name}.pdf", *RULES)
     keys = rb"/(Metadata|Info|Outlines|EmbeddedFiles|Annots|StructTreeRoot|Alt|Prev|FontFile\d?)\b"
     assert re.search(keys, inflated(corpus / f"documents/{name}.pdf"))
     assert not re.search(keys, inflated(f"{name}.redacted.pdf"))

@@ -156,7 +156,7 @@ def test_a_value_that_survives_is_exit_7_and_leaves_no_output():
 def test_a_text_file_is_never_passed_through_unsearched():
     text_pdf("a.pdf", LETTER)
     Path("b.txt").write_text("Ask Mr. Velt.")
-    assert "PDFs and images" in apply(scan(), "b.txt", "-o", "out", code=6).stderr
+    assert "of another file" in apply(scan(), "b.txt", "-o", "out", code=6).stderr
     assert [path.name for path in Path("out").iterdir()] == ["a.redacted.pdf"]
 
 

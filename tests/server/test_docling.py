@@ -13,7 +13,7 @@ from docling_core.types.doc import DoclingDocument
 from support.pages import PROSE, text_pdf
 from support.pdfs import SQUARE, stream, write_pdf
 from support.program import convert
-from support.server import LETTER, NOTE, serving, wait_until
+from support.server import LETTER, serving, wait_until
 
 
 def printed(path, name, *options):
@@ -65,11 +65,12 @@ def test_pages_are_parted_and_a_damaged_one_is_told(rules_server):
 
 
 def test_several_files_give_a_zip_that_names_the_failed(rules_server):
-    reply = rules_server.upload("/v1/convert/file", LETTER, NOTE, LETTER)
+    Path("a.gif").write_bytes(b"GIF89a")
+    reply = rules_server.upload("/v1/convert/file", LETTER, "a.gif", LETTER)
     archive = zipfile.ZipFile(io.BytesIO(reply.content))
     assert archive.namelist() == ["hushpage-errors.json", "letter.md", "letter.pdf.md"]
     assert archive.read("letter.md").decode() == printed(LETTER, "md")
-    assert json.loads(archive.read("hushpage-errors.json"))[0]["filename"] == "note.txt"
+    assert json.loads(archive.read("hushpage-errors.json"))[0]["filename"] == "a.gif"
 
 
 def test_results_expire():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jsonschema
 import openapi_spec_validator
+import openpyxl
 import pytest
 import yaml
 from PIL import Image
@@ -97,17 +98,37 @@ def test_progress_comes_before_the_result(rules_server):
     )
     assert {"progress": {"stage": "page_done", "done": 2, "total": 2}} in steps
     assert last["result"] == rules_server.upload("/api/scan", path).json()
-    failed = rules_server.upload("/api/convert", NOTE, headers=lines).text.splitlines()[-1]
+    Path("a.gif").write_bytes(b"GIF89a")
+    failed = rules_server.upload("/api/convert", "a.gif", headers=lines).text.splitlines()[-1]
     assert json.loads(failed)["error"]["code"] == 3
 
 
 def test_a_dropped_attachment_is_named(rules_server):
     path = text_pdf("a.pdf", PROSE)
-    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", NOTE, "--"], check=True)
-    assert rules_server.upload("/api/convert", path).json()["dropped_attachments"] == ["note.txt"]
+    Path("a.gif").write_bytes(b"GIF89a")
+    subprocess.run(["qpdf", path, "--replace-input", "--add-attachment", "a.gif", "--"], check=True)
+    assert rules_server.upload("/api/convert", path).json()["dropped_attachments"] == ["a.gif"]
     answer = rules_server.upload("/v1/convert/file", path).json()
     assert answer["status"] == "partial_success"
-    assert "note.txt" in answer["errors"][0]["error_message"]
+    assert "a.gif" in answer["errors"][0]["error_message"]
+
+
+def test_a_workbook_is_scanned_and_redacted(rules_server):
+    book = openpyxl.Workbook()
+    book.active.append(["a@example.org", "b@example.org"])
+    book.create_sheet().sheet_state = "hidden"
+    book.save("a.xlsx")
+    (scanned,) = rules_server.upload("/api/scan", "a.xlsx").json()["files"]
+    assert [one["text"] for one in scanned["findings"]["findings"]] == [
+        "a@example.org",
+        "b@example.org",
+    ]
+    (file,) = rules_server.upload("/api/redact", "a.xlsx").json()["files"]
+    result = openpyxl.load_workbook(io.BytesIO(base64.b64decode(file["results"][0]["base64"])))
+    assert (list(result.active.values), file["hidden"]["sheets"]) == (
+        [("[EMAIL_1]", "[EMAIL_2]")],
+        1,
+    )
 
 
 def test_a_page_is_drawn(server):

@@ -142,6 +142,15 @@ def test_no_name_leads_out_of_an_archive_or_names_anybody():
     assert "1 hidden file" in run.stdout
 
 
+def test_a_name_in_an_archive_is_restored_and_resumed():
+    Path("a.zip").write_bytes(zipped({"Nuria Velt.txt": "Hello"}))
+    options = (*RULES, "--term", "Nuria Velt", "--vault", "v", "-o", ".", "--skip-existing")
+    for _ in range(2):
+        hushpage("redact", "a.zip", *options, env=PASSPHRASE)
+    hushpage("restore", "a.redacted.zip", "--vault", "v", env=PASSPHRASE)
+    assert zipfile.ZipFile("a.restored.zip").namelist() == ["Nuria Velt.txt"]
+
+
 def declaring(size):
     """An archive that says that it holds `size` bytes."""
     archive = bytearray(zipped({"a.txt": "a"}))

@@ -183,7 +183,7 @@ def test_inline_tags_split_no_value_and_all_stay(name, monkeypatch):
     for _ in range(COUNT):
         before, value = sample(rng)
         start, end = sorted(rng.sample(range(len(value) + 1), 2))
-        tag = rng.choice(["b", "em", 'span class="x"', 'a href="/1"'])
+        tag = rng.choice(["b", "em", 'span dir="ltr"', 'a href="#"'])
         tags = f"<{tag}>", f"</{tag.split()[0]}>"
         texts.append(
             f"{before}{value[:start]}{tags[0]}{value[start:end]}{tags[1]}{value[end:]}; ok"

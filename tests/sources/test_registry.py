@@ -1,6 +1,7 @@
 """What cannot be searched is refused by name, and never copied."""
 
 import base64
+import gzip
 import io
 import zipfile
 from pathlib import Path
@@ -11,6 +12,7 @@ from support.program import hushpage, noise
 from support.text import RULES
 
 HEADERS = "Return-Path: <a@example.org>\r\nX-Long: a\r\n b\r\nFrom: a@example.org\r\n"
+COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 BODY = base64.b64encode(b"SSN 536-90-4399").decode()
 
 
@@ -20,11 +22,11 @@ def picture(kind):
     return file.getvalue()
 
 
-def archive(*names):
+def archive(*names, content="x"):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as entries:
         for name in names:
-            entries.writestr(name, "x")
+            entries.writestr(name, content)
     return file.getvalue()
 
 
@@ -37,23 +39,16 @@ REFUSED = [
     ("figure", b"%!PS-Adobe-3.0 EPSF-3.0\n(Nuria Velt) show\n", "an EPS or PostScript file"),
     ("a.svg", b"<svg><text>Nuria Velt</text></svg>", "an SVG picture"),
     ("a.rtf", b"{\\rtf1 Nuria}", "an RTF document"),
-    ("a.docx", archive("[Content_Types].xml", "word/document.xml"), "a Word document"),
-    ("a.xlsx", archive("xl/workbook.xml"), "an Excel workbook"),
-    ("a.pptx", archive("ppt/presentation.xml"), "a PowerPoint presentation"),
-    ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "Office file"),
-    ("a.zip", archive("a.pdf"), "a ZIP archive"),
+    ("a.docx", archive("word/document.xml"), "holds none that can be read"),
+    ("a.xlsx", b"a,b", "named as an Office file"),
+    ("a.odt", archive("mimetype", content="application/vnd.oasis.opendocument"), "OpenDocument"),
+    ("a.doc", COMPOUND, "an older Office file"),
+    ("b.docx", COMPOUND + "EncryptedPackage".encode("utf-16-le"), "an encrypted Office file"),
+    ("a.pst", b"!BDN" + bytes(9), "Export its messages"),
+    ("a.gz", gzip.compress(b"Nuria Velt"), "an archive other than ZIP"),
     ("a.pdf", b"", "empty"),
     ("a.PDF", b"<html>Not found</html>", "named as a PDF or a picture"),
     ("a.jpg", b"Nuria Velt", "named as a PDF or a picture"),
-    *(
-        (name, text.encode(), "a mail with encoded parts")
-        for name, text in {
-            "a.eml": f"{HEADERS}Content-Transfer-Encoding: base64\r\n\r\n{BODY}",
-            "saved.txt": f"{HEADERS}content-transfer-encoding:\r\n Quoted-Printable\r\n\r\nM=C3=BC",
-            "word.eml": f"{HEADERS}Subject: =?utf-8?B?{BODY}?=\r\n\r\nHello",
-            "Inbox": f"From a Mon Jan 1\n{HEADERS}\n{'x ' * 600_000}\nTo: =?UTF-8?q?M=C3=BC?=\n",
-        }.items()
-    ),
 ]
 
 
@@ -65,6 +60,32 @@ def test_a_refusal_names_the_format_and_what_is_read(name, content, words):
     assert list(Path("out").iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "result"),
+    [
+        (
+            "saved.txt",
+            f"{HEADERS}Content-Transfer-Encoding: base64\r\n\r\n{BODY}",
+            "saved.redacted.eml",
+        ),
+        (
+            "Inbox",
+            f"From a Mon Jan 1\n{HEADERS}Subject: =?utf-8?B?{BODY}?=\n\n",
+            "Inbox.redacted.mbox",
+        ),
+    ],
+)
+def test_an_encoded_mail_is_known_by_its_content(name, text, result):
+    Path(name).write_text(text)
+    hushpage("redact", name, *RULES, "-o", ".")
+    assert "SSN [NATIONAL_ID_1]" in Path(result).read_text()
+
+
+def test_a_binary_file_does_not_pass_for_wide_text():
+    Path("a.bin").write_bytes(b"MZ\0\0")
+    assert "encoding is unclear" in hushpage("redact", "a.bin", *RULES, code=3).stderr
+
+
 def test_the_other_commands_name_the_format_too():
     Path("a.gif").write_bytes(picture("GIF"))
     for words in (("convert",), ("ocr",), ("scan",), ("extract", "--labels", "a")):
@@ -74,7 +95,7 @@ def test_the_other_commands_name_the_format_too():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.eml", f"{HEADERS}Content-Transfer-Encoding: 7bit\r\n\r\nHello"),
+        ("a.txt", f"{HEADERS}Content-Transfer-Encoding: 7bit\r\n\r\nHello"),
         ("a.txt", "Ask a@example.org why it says\nContent-Transfer-Encoding: base64\n"),
         ("a.txt", "BMW drivers write to a@example.org. A file begins with %PDF-1.7."),
     ],

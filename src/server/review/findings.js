@@ -12,6 +12,7 @@ const REASONS = {
   incomplete_page: "An incomplete page",
   dropped_attachment: "An attachment or a part that was left out",
   hidden_content: "Hidden content that was removed",
+  black_box: "A black shape, with what it covers still under it",
   speaker_notes: "Speaker notes",
   table_row: "A row that does not fit its table's header",
 };

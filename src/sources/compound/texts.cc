@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "pii/placeholder.h"
 #include "sources/decoders/nested_text.h"
 #include "sources/tables/cell.h"
 #include "sources/tables/line_tables.h"
@@ -28,6 +29,14 @@ void part_words(std::span<char> name) {
     return at < text.size() && (is_ascii_letter(text[at]) || (text[at] & 0x80) != 0);
   };
   for (std::size_t at = 0; at < name.size() && !has_address; ++at) {
+    if (const std::size_t end = text[at] == '[' ? pii::placeholder_at(text, at).end : 0; end != 0) {
+      at = end - 1;
+      continue;
+    }
+    // A sheet's name has its placeholders without brackets.
+    if (at > 0 && is_ascii_upper(text[at - 1]) && text[at] == '_' && at + 1 < text.size() &&
+        is_ascii_digit(text[at + 1]))
+      continue;
     const bool may_part = text[at] == '-' || text[at] == '.' || text[at] == '+';
     if (text[at] == '_' || (may_part && (is_letter(at - 1) || is_letter(at + 1)))) name[at] = ' ';
   }

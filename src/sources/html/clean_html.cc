@@ -11,7 +11,8 @@
 
 #include "base/fail.h"
 #include "pii/recognizers/labels.h"
-#include "sources/html/style.h"
+#include "sources/compound/colour.h"
+#include "sources/html/style_sheet.h"
 #include "sources/markup/attributes.h"
 #include "sources/tables/key_path.h"
 #include "text/unicode.h"
@@ -68,6 +69,8 @@ class Cleaner {
     walk([](Range) {},
          [&](const Tag& tag, Range raw_text) {
            if (is_one_of(tag.inside.in(html_), " style ")) sheet_.add(raw_text.in(html_));
+           has_other_sheets_ =
+               has_other_sheets_ || is_one_of(attribute_of(html_, tag, " rel "), " stylesheet ");
          });
     walk([&](Range text) { add_text(text); }, [&](const Tag& tag, Range) { add_tag(tag); });
     return std::move(result_);
@@ -77,7 +80,14 @@ class Cleaner {
   struct Element {
     std::string name, written;  // The second is empty if its tags are left out.
     bool is_dropped = false;    // With all that it holds.
-    bool has_no_size = false;   // Its own text is hidden, but an element in it may set a size.
+    // Each of these hides its own text, but an element in it may undo that.
+    bool has_no_size = false, is_invisible = false;
+    Colour ink = kBlack, ground = kWhite;
+    bool has_lost_ground = false;  // It was a picture or a gradient.
+
+    bool hides_text() const {
+      return is_dropped || has_no_size || is_invisible || are_alike(ink, ground);
+    }
   };
 
   template <typename OnText, typename OnTag>
@@ -126,7 +136,7 @@ class Cleaner {
 
   void add_text(Range place) {
     if (place.size() == 0) return;
-    if (!open_.empty() && (open_.back().is_dropped || open_.back().has_no_size)) {
+    if (!open_.empty() && open_.back().hides_text()) {
       if (has_letter_or_digit(place.in(html_))) note_dropped_text();
       return;
     }
@@ -165,7 +175,7 @@ class Cleaner {
 
   // An end tag that the page lacks is written only where the tags around it do not imply it.
   void close_from(std::size_t depth, bool has_end_tag) {
-    for (; open_.size() > depth; open_.pop_back()) {
+    for (; open_.size() > depth; open_.pop_back(), line_.pop_back()) {
       const std::string& name = open_.back().written;
       const bool is_implied = is_one_of(name, " p li dt dd td th tr option ") &&
                               !(has_end_tag && open_.size() == depth + 1);
@@ -185,7 +195,8 @@ class Cleaner {
   void open(const std::string& name, const Tag& tag) {
     close_implied(name);
     const auto attribute = [&](std::string_view key) { return attribute_of(html_, tag, key); };
-    Declarations style = sheet_.declarations_for(name, attribute(" class "), attribute(" id "));
+    line_.push_back(names_of_element(name, attribute(" class "), attribute(" id ")));
+    Declarations style = sheet_.declarations_for(line_);
     add_declarations(unescaped(attribute(" style ")), style);
 
     Element element = open_.empty() ? Element() : open_.back();
@@ -193,9 +204,7 @@ class Cleaner {
     element.written.clear();
     if (!element.is_dropped) {
       has_counted_ = false;
-      if (const auto size = style.find("font-size"); size != style.end())
-        element.has_no_size =
-            std::strtod(size->second.c_str(), nullptr) == 0 && size->second[0] == '0';
+      take_look(tag, style, element);
       element.is_dropped = drops(name, tag, style);
     }
     if (!element.is_dropped && open_.size() < kDeepest)
@@ -203,7 +212,39 @@ class Cleaner {
     const bool is_empty =
         is_void(name) || (tag.closes_itself && !is_one_of(name, " script style "));
     if (!is_empty && open_.size() < kDeepest) return open_.push_back(std::move(element));
+    line_.pop_back();
     if (!is_void(name) && !element.written.empty()) write(concat("</", element.written, '>'));
+  }
+
+  // May change the colour in `style`, so that what the page shows is legible in the result too.
+  void take_look(const Tag& tag, Declarations& style, Element& element) const {
+    const auto given = [&](std::initializer_list<const char*> properties,
+                           std::string_view attribute) {
+      for (const char* property : properties) {
+        if (style.contains(property)) return style.at(property);
+      }
+      return lower_case(attribute_of(html_, tag, attribute));
+    };
+    if (const std::string size = value_of(style, "font-size"); !size.empty())
+      element.has_no_size = size[0] == '0' && size.find_first_of("123456789") == std::string::npos;
+    if (const std::string visibility = value_of(style, "visibility");
+        !visibility.empty() && element.name != "body")
+      element.is_invisible = visibility == "hidden" || visibility == "collapse";
+    const std::string ground =
+        given({"background-image", "background", "background-color"}, " bgcolor background ");
+    if (!ground.empty() && !is_one_of(ground, " none transparent inherit initial ")) {
+      element.ground = colour_of(ground);
+      element.has_lost_ground = write_allowed({{"background", ground}}).empty();
+    }
+    const std::string ink = given({"color"}, " color text ");
+    if (!ink.empty() && ink != "inherit") element.ink = colour_of(ink);
+    if (ink.empty() && element.name == "a") element.ink.reset();
+    const bool is_unsure = has_other_sheets_ || sheet_.has_unknown_colours();
+    if ((is_unsure && are_alike(element.ink, element.ground)) ||
+        (element.has_lost_ground && are_alike(element.ink, kWhite))) {
+      style["color"] = "gray";
+      element.ink.reset();
+    }
   }
 
   bool drops(const std::string& name, const Tag& tag, const Declarations& style) {
@@ -282,8 +323,10 @@ class Cleaner {
   Omissions& omissions_;
   CodePointOffsets offsets_;
   StyleSheet sheet_;
+  bool has_other_sheets_ = false;
   std::vector<Element> open_;
-  bool has_counted_ = false;  // The text of the element that is being dropped.
+  std::vector<ElementNames> line_;  // Of those.
+  bool has_counted_ = false;        // The text of the element that is being dropped.
   mutable std::size_t cut_tags_ = 0;
   CleanHtml result_;
   std::size_t written_ = 0;  // In code points.

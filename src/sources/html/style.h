@@ -12,22 +12,16 @@ namespace hushpage::sources {
 /// Properties and their values, in lower case.
 using Declarations = std::map<std::string, std::string, std::less<>>;
 
+/// Empty if it has none.
+std::string value_of(const Declarations& declarations, std::string_view property);
+
 void add_declarations(std::string_view style, Declarations& declarations);
 
-/// The rules of a page's style sheets that name one tag, class or id.
-class StyleSheet {
- public:
-  void add(std::string_view css);
-  Declarations declarations_for(const std::string& tag, std::string_view classes,
-                                std::string_view id) const;
-
- private:
-  std::map<std::string, Declarations, std::less<>> rules_;  // By selector.
-};
-
+/// Whether an element goes unseen with all that it holds.
 bool hides(const Declarations& declarations);
 
-/// For a `style` attribute: only what sets the look of text and boxes, and loads nothing.
+/// For a `style` attribute. It has only what sets the look of text and boxes, in numbers and in
+/// words that CSS or a common font gives, so it needs no search.
 std::string write_allowed(const Declarations& declarations);
 
 }  // namespace hushpage::sources

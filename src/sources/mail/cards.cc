@@ -13,6 +13,7 @@
 #include "base/fail.h"
 #include "sources/compound/texts.h"
 #include "sources/mail/body_text.h"
+#include "sources/mail/mime.h"
 #include "sources/tables/key_path.h"
 #include "sources/text/encoding.h"
 #include "sources/text/text_document.h"
@@ -48,6 +49,11 @@ std::string unfolded(const sources::File& file) {
   static const RE2 kFold(R"(\r?\n[ \t])", RE2::Latin1);
   // A fold may cut a character in two.
   std::string bytes(file.input.whole().view());
+  // In quoted-printable, a line that ends in "=" goes on.
+  static const RE2 kSoftBreak(R"((?i)(QUOTED-PRINTABLE[^\n]*)=\r?\n)", RE2::Latin1);
+  constexpr int kMostBreaks = 64;
+  for (int i = 0; i < kMostBreaks && RE2::GlobalReplace(&bytes, kSoftBreak, "\\1") > 0; ++i) {
+  }
   RE2::GlobalReplace(&bytes, kFold, "");
   return std::string(without_byte_order_mark(decode_text(bytes, "")));
 }
@@ -61,6 +67,14 @@ std::string unescaped(std::string_view value) {
   return text;
 }
 
+std::string decode_quoted_printable(std::string_view text, const std::string& charset) {
+  const Owned<GMimeDataWrapper> wrapper(g_mime_data_wrapper_new_with_stream(
+      stream_of(text).get(), GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE));
+  const std::string bytes = bytes_of(
+      [&](GMimeStream* stream) { g_mime_data_wrapper_write_to_stream(wrapper.get(), stream); });
+  return replace_all(decode_text(bytes, charset), "\r", "");
+}
+
 // Nothing if it is not allowed.
 std::optional<Property> property_of(std::string_view line, sources::Omissions& omissions) {
   static const RE2 kName(R"((?:[\w-]+\.)?([\w-]+))");
@@ -68,9 +82,11 @@ std::optional<Property> property_of(std::string_view line, sources::Omissions& o
   re2::StringPiece rest(line.data(), line.size());
   Property property;
   if (!RE2::Consume(&rest, kName, &property.name)) return std::nullopt;
-  bool is_encoded = false;
+  std::string encoding;
+  std::string charset;
   for (std::string key, quoted, bare; RE2::Consume(&rest, kParameter, &key, &quoted, &bare);) {
-    is_encoded = is_encoded || is_one_of(key, " encoding quoted-printable base64 ");
+    if (is_one_of(key, " encoding quoted-printable base64 ")) encoding = bare.empty() ? key : bare;
+    if (is_one_of(key, " charset ")) charset = quoted + bare;
     if (is_one_of(key, " cn tzid value type role partstat rsvp "))
       property.parameters.emplace_back(key, quoted + bare);
   }
@@ -79,11 +95,14 @@ std::optional<Property> property_of(std::string_view line, sources::Omissions& o
   }
   const bool is_allowed = *property.label != '\0' || is_one_of(property.name, kProse) ||
                           is_one_of(property.name, kCodes) || is_one_of(property.name, " uid ");
-  if (is_one_of(property.name, " photo attach ") || (is_allowed && is_encoded)) {
+  if (is_one_of(property.name, " photo attach ") ||
+      (is_allowed && is_one_of(encoding, " b base64 "))) {
     omissions.left_out.emplace_back(property.name,
                                     "what a card or an invitation encodes is not searched");
   } else if (is_allowed && rest.starts_with(":")) {
     property.value = unescaped({rest.data() + 1, rest.size() - 1});
+    if (is_one_of(encoding, " quoted-printable "))
+      property.value = decode_quoted_printable(property.value, charset);
     return property;
   } else if (!is_one_of(property.name, " prodid ")) {
     omissions.count(Hidden::metadata);
@@ -161,7 +180,10 @@ void rebuild(const sources::File& file, sources::Editor& editor, const sources::
 
 std::vector<Page> read(const sources::File& file, sources::DocumentReader& reader) {
   Page page;
+  bool is_in_zone = false;
   for (const Property& property : properties_of(file, reader.omissions)) {
+    if (is_one_of(property.value, " vtimezone ")) is_in_zone = is_one_of(property.name, " begin ");
+    if (is_in_zone) continue;
     if (is_one_of(property.name, " uid ") ||
         (is_one_of(property.name, kCodes) &&
          !is_one_of(property.name, " dtstart dtend due rrule ")))

@@ -129,7 +129,13 @@ void MarkupDecoder::open(const MappedView& text, const Tag& tag) {
   }
   const bool names_value = is_data || is_one_of(name, " input meta ");
   path_.enter(names_value && !element.label.empty() ? element.label : is_data ? name : "");
-  add_attributes(text, tag, is_data, path_, out_);
+  // A page comes here written anew, with only CSS's own words in its styles. A font may have a
+  // name.
+  Tag searched = tag;
+  if (dialect_ == Dialect::html)
+    std::erase_if(searched.attributes,
+                  [&](const Tag::Attribute& one) { return one.name.in(text.text) == "style"; });
+  add_attributes(text, searched, is_data, path_, out_);
   if (role == Role::table) tables_.emplace_back();
   open_.push_back(std::move(element));
   if (tag.closes_itself || open_.size() > kDeepest ||
@@ -203,6 +209,11 @@ void MarkupDecoder::end_gap(std::size_t raw_end, std::string_view next) {
              text.back() != '-' && text.back() != '\'' && is_ascii_upper(next[0])) {
     gap_ = Gap::space;  // Two items that only a style sheet parts.
   }
+  // Mailers make each line of an address a paragraph.
+  constexpr std::size_t kLongestLine = 48;
+  if (gap_ == Gap::paragraph && dialect_ == Dialect::html && last_closed_text_.size() > 0 &&
+      last_closed_text_.size() <= kLongestLine && !text.ends_with('.'))
+    gap_ = Gap::line;
   // A real line end would cut a row of the table that this markup stands in.
   const bool is_embedded = dialect_ == Dialect::embedded;
   std::string_view filler = spaces_;

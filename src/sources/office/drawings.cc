@@ -1,15 +1,19 @@
 #include "sources/office/drawings.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/fail.h"
+#include "sources/compound/colour.h"
 #include "text/unicode.h"
 
 namespace hushpage::office {
@@ -39,6 +43,16 @@ bool is_hidden_shape(const Element& shape) {
   });
 }
 
+// A theme's first two colours are nearly always black and white.
+sources::Colour colour_in(const Element& holder) {
+  if (holder.children.empty() || !holder.children[0].children.empty()) return std::nullopt;
+  const std::string& value = holder.children[0]["val"];
+  if (is_listed(value, " tx1 dk1 ")) return sources::kBlack;
+  return is_listed(value, " bg1 lt1 ") ? sources::kWhite : sources::colour_of(value);
+}
+
+sources::Colour fill_of(const Element& look) { return colour_in(look.child("a:solidFill")); }
+
 bool is_blank_cover(const Element& shape) {
   if (shape.is(" v:rect v:roundrect v:oval "))
     return !shape["filled"].starts_with('f') && !shape.child("v:textbox") && !shape.has("o:hr");
@@ -48,6 +62,63 @@ bool is_blank_cover(const Element& shape) {
       look.child("a:solidFill") ||
       (!look.child("a:noFill") && local_child(shape, "style").child("a:fillRef").number("idx") > 0);
   return is_filled && !shape.descendant("a:t") && !shape.descendant("w:t");
+}
+
+bool is_black_box(const Element& shape) {
+  constexpr double kThinnest = 5 * 12'700;  // Five points. What is thinner is a rule.
+  const std::optional<Box> box = box_of(shape);
+  if (!is_blank_cover(shape) || (box && std::min(box->width(), box->height()) < kThinnest))
+    return false;
+  const std::string& vml = shape["fillcolor"];
+  return sources::are_alike(vml.empty() ? fill_of(local_child(shape, "spPr"))
+                                        : sources::colour_of(vml.substr(0, vml.find(' '))),
+                            sources::kBlack);
+}
+
+// On a slide it must lie over something. Elsewhere, what lies under it is not known.
+bool has_black_box(const Element& root) {
+  constexpr std::size_t kMostCompared = 1024;
+  std::vector<std::optional<Box>> below;
+  bool is_found = false;
+  for_each_element(root, [&](const Element& shape) {
+    const bool has_content =
+        shape.is(" p:pic p:graphicFrame ") || (shape.name == "p:sp" && shape.descendant("a:t"));
+    if (has_content && below.size() < kMostCompared) below.push_back(box_of(shape));
+    if (!is_black_box(shape)) return;
+    const std::optional<Box> cover = box_of(shape);
+    is_found = is_found || shape.name != "p:sp" ||
+               std::ranges::any_of(below, [&](const std::optional<Box>& box) {
+                 return !box || !cover || box->shared_area(*cover) > 0;
+               });
+  });
+  return is_found;
+}
+
+// Text in the colour of its own highlight or of its shape's fill.
+void drop_illegible_runs(Element& element, sources::Colour ground, sources::Omissions& omissions) {
+  if (element.is(" p:sp xdr:sp a:tc "))
+    ground = fill_of(local_child(element, element.name == "a:tc" ? "tcPr" : "spPr"));
+  for (Element& child : element.children) drop_illegible_runs(child, ground, omissions);
+  Element* text = element.name == "a:r" ? element.find("a:t") : nullptr;
+  if (text == nullptr || trim(text->text).empty()) return;
+  const Element& look = element.child("a:rPr");
+  const Element& highlight = look.child("a:highlight");
+  const sources::Colour ink =
+      look.child("a:solidFill") || !highlight ? fill_of(look) : sources::kBlack;
+  if (!sources::are_alike(ink, highlight ? colour_in(highlight) : ground)) return;
+  omissions.count(Hidden::text);
+  text->text = " ";
+}
+
+// A connector must not end on a shape that is gone.
+void free_connectors(Element& root) {
+  std::set<std::string> shapes;
+  for_each_element(root, [&](const Element& element) {
+    if (local_name_of(element) == "cNvPr") shapes.insert(element["id"]);
+  });
+  for_each_element(root, [&](Element& end) {
+    if (end.is(" a:stCxn a:endCxn ") && !shapes.contains(end["id"])) end.remove();
+  });
 }
 
 // Word lays a shape out only when it shows the page, so there any picture may lie under it.
@@ -97,9 +168,12 @@ void clean(Element& element, std::size_t& shapes, sources::Omissions& omissions)
   element.erase(" o:gfxdata o:href o:althref o:title href src macro textlink fLocksText ");
   if (local_name_of(element) == "cNvPr" || element.name == "wp:docPr")
     element.set("name", concat("Shape ", ++shapes));
-  // VML's shapes have their names as ids. Only the ids that Office gave are referred to.
+  static const RE2 kInHeader("[LCR][HF](?:FIRST|EVEN)?");
+  // VML's shapes have their names as ids. Those that Office gave are referred to, and "LH" and its
+  // like place a picture in a sheet's printed header.
   if (element.name.starts_with("v:") && element.has("id") &&
-      !element["id"].starts_with("_x0000_") && element.name != "v:shapetype") {
+      !element["id"].starts_with("_x0000_") && element.name != "v:shapetype" &&
+      !RE2::FullMatch(element["id"], kInHeader)) {
     const bool is_watermark = element["id"].starts_with("PowerPlusWaterMarkObject");
     element.set("id", concat(is_watermark ? "PowerPlusWaterMarkObject" : "Shape", ++shapes));
   }
@@ -128,7 +202,11 @@ void clean_drawings(OpenPart& part, sources::Omissions& omissions) {
     drop_object(element, part);
     if (&element != &part.root || element.name == "a:theme") clean(element, shapes, omissions);
   });
+  free_connectors(part.root);
   part.root.sweep();
+  drop_illegible_runs(part.root, std::nullopt, omissions);
+  if (!part.root.is(" p:sldMaster p:sldLayout ") && has_black_box(part.root))
+    omissions.flags.insert(FlagReason::black_box);
   // A sheet's anchor must hold a shape.
   std::erase_if(part.root.children, [](const Element& anchor) {
     return anchor.name.ends_with("Anchor") &&

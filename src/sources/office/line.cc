@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/prose.h"
+#include "text/scripts.h"
 #include "text/unicode.h"
 
 namespace hushpage::office {
@@ -16,7 +17,8 @@ void Line::add(std::string_view text, const Style& style) {
   const bool goes_on = !parts_.empty() && parts_.back().kind == BlockKind::text &&
                        (parts_.back().style == style || trim(text).empty());
   if (!goes_on) parts_.push_back({.style = style});
-  parts_.back().text += text;
+  parts_.back().text +=
+      style.superscript || style.subscript ? as_script(text, style.superscript) : text;
 }
 
 void Line::add_formula(std::string latex) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "sources/office/excel/number_format.h"
 #include "text/unicode.h"
 
 namespace hushpage::office {
@@ -94,8 +95,12 @@ class Collector {
         runs.push_back(run_in(child));
       } else if (child.is(" w:br w:cr a:br ")) {
         runs.push_back({"\n"});
-      } else if (child.is(" w:tab w:ptab w:noBreakHyphen ")) {
-        runs.push_back({child.name == "w:noBreakHyphen" ? "-" : "\t"});
+      } else if (child.is(" w:tab w:ptab ")) {
+        runs.push_back({"\t"});
+      } else if (child.name == "w:noBreakHyphen") {
+        runs.push_back({"-", [&child](std::string edited) {
+                          child = {"w:t", {}, {}, std::move(edited)};
+                        }});
       } else if (child.is(kTables) || child.is(" w:txbxContent a:txBody mc:Fallback w:rt ")) {
         later.push_back(&child);
       } else if (child.name != "w:pPr") {
@@ -163,13 +168,16 @@ class Collector {
   // A chart may plot identifiers. One that goes leaves a gap, since a placeholder is no number.
   void add_numbers(Element& cache) {
     constexpr std::size_t kFewestDigits = 5;
+    const NumberFormat format(cache.child("c:formatCode").text);
     for (Element& point : cache.children) {
       Element* value = point.find("c:v");
       if (value == nullptr) continue;
       numbers_.insert(value);
       const std::string& text = value->text;
-      if (text.size() >= kFewestDigits && text.find('.') == std::string::npos)
-        texts_.add_value({{text, [value](const std::string&) { value->text.clear(); }}});
+      if (text.size() < kFewestDigits || text.find('.') != std::string::npos) continue;
+      const std::string shown = format.show(Element{"", {{"v", text}}}.number("v"), false);
+      for (const std::string& form : std::set{text, shown})
+        texts_.add_value({{form, [value](const std::string&) { value->text.clear(); }}});
     }
   }
 

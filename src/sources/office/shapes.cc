@@ -104,7 +104,10 @@ void Shapes::add_within(const Element& element, std::string description,
     const Element& named = child.name.find(":nv") != std::string::npos && !child.children.empty()
                                ? child.children[0]
                                : child;
-    if (named.has("descr")) description = named["descr"];
+    // Some programs describe a picture by the name of its file.
+    if (named.has("descr") &&
+        !sources::names_pages(std::filesystem::path(named["descr"]).extension()))
+      description = named["descr"];
     add_within(child, description, blocks);
   }
 }

@@ -14,6 +14,7 @@
 #include "base/fail.h"
 #include "codecs/zip.h"
 #include "sources/compound/file_name.h"
+#include "sources/documents.h"
 #include "text/unicode.h"
 
 namespace hushpage::sources {
@@ -126,7 +127,8 @@ std::vector<Page> read(const File& file, DocumentReader& reader) {
   Page page;
   for (const Member& member : members_of(archive, reader.omissions)) {
     page.blocks.push_back({BlockKind::title, member.path()});
-    std::ranges::move(reader.blocks_of(file_of(member, archive)), std::back_inserter(page.blocks));
+    std::ranges::move(demoted(reader.blocks_of(file_of(member, archive)), 1),
+                      std::back_inserter(page.blocks));
   }
   return {std::move(page)};
 }

@@ -26,7 +26,19 @@ def after(page, code=0):
         ("<p onclick=Zq data-a=Zq class=Zq id=Zq title=Zq align=left>a", '<p align="left">a'),
         ("<a href='https://example.org/Zq'>a</a><img src=//Zq>", '<a href="#">a</a><img>'),
         ("<p hidden>Zq<p style='DISPLAY : none !important'><b>Zq</b><p>a", "<p>a"),
-        ("<style>.x, #y {visibility:hidden}</style><i class='w x'>Zq</i><i id=y>Zq</i>a", "a"),
+        ("<style>.x, #y {display:none}</style><i class='w x'>Zq</i><i id=y>Zq</i>a", "a"),
+        ("<style>p .x {display:none}</style><i class=x>a</i><p><b><i class=x>Zq", "<i>a</i><p><b>"),
+        ("<p style='visibility:hidden'>Zq<b style='visibility:visible'>a", "<p><b>a"),
+        (
+            "<p style='background:black'>Zq<p style='color:#fff'>Zq",
+            '<p style="background:black"><p style="color:#fff">',
+        ),
+        ("<p style='color:white;background:url(a)'>a", '<p style="color:gray">a'),
+        (
+            "<p style='font-family:Georgia;color:zq'>Mrs Georgia Brown",
+            '<p style="font-family:georgia">Mrs [PERSON_1]',
+        ),
+        ("<p>4 Elm Road<p>Edinburgh<p>EH7 4AA", "<p>[ADDRESS_1]<p><p>"),
         (
             "<div style='font-size:0'>Zq<b style='font-size:9px'>a</b></div>",
             '<div style="font-size:0"><b style="font-size:9px">a</b></div>',
@@ -74,6 +86,11 @@ TABLE = "| Bed   |   Sum |\n|-------|-------|\n| North |     3 |"
             f"{MARKDOWN}\n\nAfter",
         ),
         ("a.csv", 'Yield\n\nBed;Sum\n"North";3\n', f"Yield\n\n{TABLE}"),
+        (
+            "b.html",
+            "Yes<blockquote>No<br>10<sup>6</sup></blockquote>",
+            "Yes\n\n&gt; No  \n&gt; 10⁶",
+        ),
         ("a.txt", "One\r\nline\r\n\r\n# Two", "One  \nline\n\n\\# Two"),
     ],
 )

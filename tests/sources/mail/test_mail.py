@@ -174,7 +174,7 @@ def test_a_contact_is_read_by_its_properties():
         "BEGIN:VCARD",
         "VERSION:3.0",
         "N:Velt;Nuria;;;",
-        "FN:Nuria Velt",
+        "FN;ENCODING=QUOTED-PRINTABLE:Nuria=20=\r\nVelt",
         "BDAY:1984-03-14",
         "ORG:Wexcombe",
         "END:VCARD",

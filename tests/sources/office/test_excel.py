@@ -12,6 +12,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
@@ -206,3 +207,34 @@ def test_it_converts_with_its_tables_and_what_is_hidden():
     assert [text.text for text in document.texts] == texts
     assert [cell.col_span for cell in document.tables[0].data.table_cells] == [2, 1, 1, 1, 1]
     assert "page 2: this sheet is hidden" in run.stderr
+
+
+def test_a_chart_keeps_no_copy_of_its_cells():
+    book = workbook(["Born", "Sum"], [datetime.datetime(1981, 3, 14), 3])
+    chart = BarChart()
+    chart.add_data(Reference(book.active, 1, 2, 1, 2))
+    book.active.add_chart(chart)
+    package = Package(book)
+    cache = '<numCache><pt idx="0"><v>29659</v></pt></numCache>'
+    package.put_before("xl/charts/chart1.xml", "</numRef>", cache)
+    text = text_in(redacted(package.save("a.xlsx"))[0])
+    assert ("29659" in text, "'Sheet'!$A$2" in text) == (False, True)
+
+
+def test_a_cell_in_the_colour_of_its_ground_is_emptied():
+    book = workbook(["blacked", "white", "white on blue", "black"])
+    blacked, white, on_blue, _ = book.active[1]
+    blacked.fill, on_blue.fill = PatternFill("solid", "000000"), PatternFill("solid", "003399")
+    white.font = on_blue.font = Font(color="FFFFFF")
+    assert rows_after(book) == [(None, None, "white on blue", "black")]
+
+
+def test_a_kept_comment_loses_its_author_and_one_on_a_hidden_row_goes():
+    book = workbook(["a"], ["b"])
+    book.active["A1"].comment = Comment("mlindq2: Ask a@example.org", "mlindq2")
+    book.active["A2"].comment = Comment("Zqq", "mlindq2")
+    book.active.row_dimensions[2].hidden = True
+    book.save("a.xlsx")
+    result, _ = redacted("a.xlsx", "--keep-comments")
+    assert openpyxl.load_workbook(result).active["A1"].comment.text == "Author: Ask [EMAIL_1]"
+    assert [word for word in ("mlindq2", "Zqq") if word in text_in(result)] == []

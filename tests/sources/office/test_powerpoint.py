@@ -5,6 +5,7 @@ import io
 import pptx
 from docling_core.types.doc import DoclingDocument
 from pptx.chart.data import CategoryChartData
+from pptx.dml.color import RGBColor
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches
 from support.office import Package, Plants, libreoffice, picture_with, redacted, text_in
@@ -111,3 +112,18 @@ def test_slides_convert_with_their_lists_and_notes():
         len(DoclingDocument.model_validate_json(convert("a.pptx", "--to", "json").stdout).pages)
         == 2
     )
+
+
+def test_a_black_box_over_text_needs_a_look_and_blacked_text_goes():
+    deck = pptx.Presentation()
+    shapes = add_slide(deck, "Plan").shapes
+    shapes.add_textbox(*BOX).text_frame.text = "The informant"
+    for text in ("", "Zqq"):
+        box = shapes.add_shape(1, *BOX)
+        box.fill.solid()
+        box.text_frame.text = text
+        box.fill.fore_color.rgb = RGBColor(0, 0, 0)
+    box.text_frame.paragraphs[0].runs[0].font.color.rgb = RGBColor(0, 0, 0)
+    deck.save("a.pptx")
+    result, run = redacted("a.pptx", code=8)
+    assert ("a black shape" in run.stdout, "Zqq" in text_in(result)) == (True, False)

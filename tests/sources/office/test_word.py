@@ -326,3 +326,32 @@ def test_a_relation_of_strict_files_is_followed():
         )
     result, _ = redacted(package.save("a.docx"))
     assert poppler_text(*libreoffice("pdf", result)).strip() == "[EMAIL_1]"
+
+
+def test_what_a_field_shows_of_its_code_stays_and_a_hyphen_within_a_value_goes():
+    hyphen = "<w:r><w:noBreakHyphen/></w:r>"
+    with_body(
+        paragraph(
+            '<w:fldSimple w:instr="MACROBUTTON Zqq Approved"/><w:fldSimple w:instr="SYMBOL 163"/>',
+            hyphen.join(map(run, (" SSN 536", "90", "4399."))),
+        )
+    ).save("a.docx")
+    assert (
+        docx.Document(redacted("a.docx")[0]).paragraphs[0].text == "Approved£ SSN [NATIONAL_ID_1]."
+    )
+
+
+def test_a_font_loses_only_a_full_name():
+    fonts = '<w:rFonts w:ascii="Arial Black" w:cs="Owen Black"/>'
+    with_body(paragraph(run("Ask Mr. Owen Black", fonts))).save("a.docx")
+    assert 'w:ascii="Arial Black" w:cs="[PERSON_1]"' in text_in(redacted("a.docx")[0])
+
+
+def test_symbols_raised_figures_and_list_styles_convert():
+    document = docx.Document()
+    document.add_paragraph("Top", "List Bullet")
+    document.add_paragraph("Below", "List Bullet 2")
+    tick = '<w:r><w:sym w:font="Wingdings" w:char="F0FC"/></w:r>'
+    raised = run("6", '<w:vertAlign w:val="superscript"/>')
+    with_body(paragraph(tick, run(" 10"), raised), document=document).save("a.docx")
+    assert convert("a.docx").stdout.strip() == "- Top\n    - Below\n\n✓ 10⁶"

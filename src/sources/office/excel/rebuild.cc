@@ -57,6 +57,8 @@ class Excel final : public Application {
     }
     if (part.type == "officeDocument") clean_workbook(part.root);
     if (part.type == "table") clean_table(part.root);
+    if (part.type == "chart") drop_caches(part.root);
+    if (part.type == "comments") clean_comments(part.root);
     for_each_element(part.root, [&](Element& element) {
       if (element.is(" filterColumn sortState pivotSelection rPh phoneticPr x14:slicerList "
                      "x14:protectedRanges x14:slicerStyles x:FmlaLink x:FmlaRange x:FmlaMacro "
@@ -117,6 +119,7 @@ class Excel final : public Application {
   void read_sheet(OpenPart& part) {
     sources::Omissions& omissions = editor_.omissions;
     headings_.clear();
+    emptied_.clear();
     for (const auto& [id, relation] : part.old_relations) {
       sources::fault_in([&, &other = relation] {
         if (other.type == "table") note_headings(package_.xml(other.target));
@@ -126,8 +129,13 @@ class Excel final : public Application {
       });
     }
     NewRows rows(editor_, headings_, part.streamed);
-    part.root =
-        workbook_.read_sheet(part.old_name, [&](SheetRow row) { rows.add(std::move(row)); });
+    part.root = workbook_.read_sheet(part.old_name, [&](SheetRow row) {
+      if (row.is_hidden && editor_.keeps_comments) emptied_.insert({.row = row.number});
+      for (const SheetCell& cell : row.cells) {
+        if (cell.is_in_hidden_column) emptied_.insert({.column = cell.column});
+      }
+      rows.add(std::move(row));
+    });
     rows.finish(part.old_name);
     part.streamed_name = "sheetData";
     if (Element* data = part.root.find("sheetData")) *data = {"sheetData"};
@@ -142,6 +150,33 @@ class Excel final : public Application {
         omissions.count(Hidden::stored_data);
       return !child.is(kAllowedInSheet) &&
              !(child.name == "legacyDrawing" && editor_.keeps_comments);
+    });
+  }
+
+  // A program fills them again from the cells, which have been redacted under their headings.
+  void drop_caches(Element& chart) const {
+    for_each_element(chart, [&](Element& reference) {
+      const Element& formula = reference.child("c:f");
+      if (!formula || formulas_.refers_to_lost(formula.text)) return;
+      std::erase_if(reference.children, [](const Element& child) { return child.name != "c:f"; });
+    });
+  }
+
+  // Excel starts a comment's text with its author's name.
+  void clean_comments(Element& comments) const {
+    std::set<std::string> authors;
+    for (const Element& author : comments.child("authors").children)
+      authors.insert(author.text + ":");
+    for_each_element(comments, [&](Element& element) {
+      const CellPlace place = CellPlace::of(element["ref"]);
+      if (element.name == "comment" && (emptied_.contains({place.row, CellPlace::kNone}) ||
+                                        emptied_.contains({CellPlace::kNone, place.column}))) {
+        editor_.omissions.count(Hidden::comment);
+        element.remove();
+      }
+      const std::size_t end = element.text.find(':') + 1;
+      if (element.name == "t" && authors.contains(element.text.substr(0, end)))
+        element.text.replace(0, end, "Author:");
     });
   }
 
@@ -277,6 +312,7 @@ class Excel final : public Application {
   Workbook workbook_;
   Formulas formulas_;
   std::map<CellPlace, std::string> headings_;  // Of the sheet that is being written.
+  std::set<CellPlace> emptied_;                // Its hidden rows, and its hidden columns.
   std::map<std::string, std::string> styles_;
   int tables_ = 0;
 };

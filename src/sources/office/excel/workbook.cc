@@ -32,6 +32,21 @@ int escape_at(std::string_view text) {
                                                                                         : -1;
 }
 
+// A theme's first two colours are nearly always white and black.
+sources::Colour colour_in(const Element& colour, sources::Colour automatic) {
+  if (colour.number("tint") != 0) return std::nullopt;
+  if (colour.has("rgb")) return sources::colour_of(colour["rgb"]);
+  if (colour["theme"] == "1" || is_listed(colour["indexed"], " 0 8 ")) return sources::kBlack;
+  if (colour["theme"] == "0" || is_listed(colour["indexed"], " 1 9 ")) return sources::kWhite;
+  return colour.has("theme") || colour.has("indexed") ? std::nullopt : automatic;
+}
+
+const Element& item_of(const Element& list, double index) {
+  return index >= 0 && index < static_cast<double>(list.children.size())
+             ? list.children[static_cast<std::size_t>(index)]
+             : list.child("");
+}
+
 std::vector<bool> hidden_columns_of(const Element& sheet) {
   std::vector<bool> hidden(kColumns);
   const auto bounded = [](double number) {
@@ -147,16 +162,30 @@ void Workbook::read_formats(const Element& styles) {
   constexpr std::size_t kMostStyles = 65'536;
   for (const Element& style : styles.child("cellXfs").children | std::views::take(kMostStyles)) {
     const double id = style.number("numFmtId");
-    formats_.push_back(codes.contains(id)
-                           ? NumberFormat(codes[id])
-                           : NumberFormat::built_in(static_cast<int>(std::clamp(id, 0.0, 999.0))));
+    const Element& fill =
+        item_of(styles.child("fills"), style.number("fillId")).child("patternFill");
+    looks_.push_back(
+        {codes.contains(id) ? NumberFormat(codes[id])
+                            : NumberFormat::built_in(static_cast<int>(std::clamp(id, 0.0, 999.0))),
+         colour_in(item_of(styles.child("fonts"), style.number("fontId")).child("color"),
+                   sources::kBlack),
+         fill["patternType"] == "solid" ? colour_in(fill.child("fgColor"), std::nullopt)
+                                        : std::nullopt,
+         !fill || (fill.has("patternType") && fill["patternType"] != "none")});
+    // A format may give a colour of its own, as [Red] does.
+    if (codes.contains(id) && codes[id].find('[') != std::string::npos) looks_.back().ink.reset();
   }
-  formats_.emplace_back();
+  looks_.emplace_back();
+  has_conditional_fills_ = static_cast<bool>(styles.child("dxfs").descendant("fill"));
+}
+
+const Workbook::Look& Workbook::look_of(const SheetCell& cell) const {
+  return looks_[std::min(static_cast<std::size_t>(std::abs(cell.xml.number("s"))),
+                         looks_.size() - 1)];
 }
 
 void Workbook::show(SheetCell& cell) {
-  const auto style = static_cast<std::size_t>(std::abs(cell.xml.number("s")));
-  const NumberFormat& format = formats_[std::min(style, formats_.size() - 1)];
+  const NumberFormat& format = look_of(cell).format;
   const std::string& type = cell.xml["t"];
   const std::string_view value = trim(cell.xml.child("v").text);
   double number = 0;
@@ -189,6 +218,10 @@ void Workbook::show(SheetCell& cell) {
 
 Element Workbook::read_sheet(const std::string& part, const std::function<void(SheetRow)>& use) {
   constexpr double kLowest = 1.5;  // In points.
+  const Relations relations = package_.relations_of(part);
+  const bool is_plain = !has_conditional_fills_ && target_of(relations, "table").empty() &&
+                        target_of(relations, "image").empty();
+  const sources::Colour ground = is_plain ? sources::kWhite : std::nullopt;
   std::vector<bool> hidden_columns;
   std::size_t next_row = 0;
   const auto take = [&](const Element& sheet, Element xml) {
@@ -207,6 +240,12 @@ Element Workbook::read_sheet(const std::string& part, const std::function<void(S
       if (cell.column >= kColumns) fail(ErrorCode::input, "a cell lies outside the sheet");
       cell.is_in_hidden_column = hidden_columns[cell.column];
       show(cell);
+      const Look& look = look_of(cell);
+      if (!cell.shown.empty() && cell.runs.empty() &&
+          sources::are_alike(look.ink, look.has_fill ? look.fill : ground)) {
+        cell.is_hidden_by_format = true;
+        cell.shown.clear();
+      }
       // Any number of cells can show one long text.
       shown_bytes_ += cell.shown.size() + cell.runs.size() * sizeof(Element);
     }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sources/compound/colour.h"
 #include "sources/compound/format.h"
 #include "sources/office/excel/number_format.h"
 #include "sources/office/package.h"
@@ -36,7 +37,7 @@ struct SheetCell {
   std::string shown;
   /// Of a text with several fonts: its `r` elements.
   std::vector<Element> runs;
-  bool is_hidden_by_format = false;
+  bool is_hidden_by_format = false;  ///< By its number format, or by the colour of its ground.
   bool is_in_hidden_column = false;
 };
 
@@ -64,8 +65,15 @@ class Workbook {
     std::vector<Element> runs;
   };
 
+  struct Look {
+    NumberFormat format;
+    sources::Colour ink, fill;
+    bool has_fill = false;
+  };
+
   static Text text_of(Element item);
   void read_formats(const Element& styles);
+  const Look& look_of(const SheetCell& cell) const;
   void show(SheetCell& cell);
 
   const Package& package_;
@@ -73,7 +81,8 @@ class Workbook {
   Relations relations_;
   bool has_1904_dates_;
   std::deque<Text> strings_;
-  std::vector<NumberFormat> formats_;  // By a cell's style.
+  std::vector<Look> looks_;  // By a cell's style.
+  bool has_conditional_fills_ = false;
   std::uint64_t shown_bytes_ = 0;
 };
 

@@ -28,6 +28,24 @@ bool has_fixed_pitch(const std::string& font) {
       [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
+// A font of symbols has its own meaning for each code. One that is not known here is U+FFFD.
+std::string symbol_of(const Element& symbol) {
+  static const std::map<unsigned long, char32_t> wingdings = {
+      {0x6C, U'●'}, {0x6E, U'■'}, {0x6F, U'☐'}, {0x71, U'☐'}, {0x78, U'☒'}, {0xA7, U'▪'},
+      {0xA8, U'☐'}, {0x28, U'☎'}, {0x2A, U'✉'}, {0x4A, U'☺'}, {0xDF, U'←'}, {0xE0, U'→'},
+      {0xFB, U'✗'}, {0xFC, U'✓'}, {0xFD, U'☒'}, {0xFE, U'☑'}};
+  static const std::map<unsigned long, char32_t> signs = {
+      {0xA3, U'≤'}, {0xAE, U'→'}, {0xB0, U'°'}, {0xB1, U'±'}, {0xB3, U'≥'}, {0xB4, U'×'},
+      {0xB7, U'•'}, {0xB9, U'≠'}, {0x44, U'Δ'}, {0x53, U'Σ'}, {0x57, U'Ω'}};
+  constexpr std::u32string_view kGreek = U"αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
+  const unsigned long code = std::strtoul(symbol["w:char"].c_str(), nullptr, 16) & 0xFFU;
+  char32_t character = U'\uFFFD';
+  if (symbol["w:font"] == "Wingdings" && wingdings.contains(code)) character = wingdings.at(code);
+  if (symbol["w:font"] == "Symbol" && signs.contains(code)) character = signs.at(code);
+  if (symbol["w:font"] == "Symbol" && code >= 'a' && code <= 'z') character = kGreek[code - 'a'];
+  return to_utf8({&character, 1});
+}
+
 class WordReader {
  public:
   WordReader(const Package& package, sources::DocumentReader& reader)
@@ -138,6 +156,8 @@ class WordReader {
         const auto number =
             note_numbers_.try_emplace(child.name + child["w:id"], note_numbers_.size() + 1).first;
         paragraph.line.add(concat('[', number->second, ']'));
+      } else if (child.name == "w:sym") {
+        paragraph.line.add(symbol_of(child), style);
       } else if (child.name == "w:ruby") {
         add_inline(child.child("w:rubyBase"), link, paragraph);
       } else if (child.name == "mc:AlternateContent" && chosen_branch(child).child("w:t")) {
@@ -160,6 +180,14 @@ class WordReader {
                    paragraph);
       }
     }
+  }
+
+  // "List Bullet 2" is a list of its own, which only its indent puts below the first.
+  std::size_t level_by_style(const Element& paragraph) const {
+    const std::vector<const Element*> styles = styles_.styles_of(paragraph);
+    const std::string name = styles.empty() ? "" : lower_case(styles[0]->child("w:name")["w:val"]);
+    return name.starts_with("list ") && name.back() >= '2' && name.back() <= '5' ? name.back() - '1'
+                                                                                 : 0;
   }
 
   // With a heading's level.
@@ -201,7 +229,7 @@ class WordReader {
       if (item && kind == BlockKind::list_item) {
         block.marker = item->marker;
         block.is_numbered = !item->marker.empty();
-        add_list_item(std::move(block), item->level, blocks);
+        add_list_item(std::move(block), std::max(item->level, level_by_style(xml)), blocks);
         continue;
       }
       if (item && !item->marker.empty() && !block.text.empty())

@@ -10,11 +10,16 @@
 #include <utility>
 #include <vector>
 
+#include "base/fail.h"
+#include "sources/compound/colour.h"
 #include "text/unicode.h"
 
 namespace hushpage::office {
 namespace {
 
+using sources::are_alike;
+using sources::Colour;
+using sources::colour_of;
 using sources::Omissions;
 
 bool has_lost_its_end(const Element& paragraph) {
@@ -43,30 +48,12 @@ void join_paragraphs(Element& holder) {
   }
 }
 
-// An unknown colour is empty.
-std::string colour_of(const std::string& value) {
-  if (value == "black") return "000000";
-  if (value == "white") return "ffffff";
-  return value.size() == 6 && value != "yellow" ? lower_case(value) : "";
-}
-
-bool are_alike(const std::string& first, const std::string& second) {
-  constexpr long kLeastDifference = 12;
-  if (first.size() != 6 || second.size() != 6) return false;
-  const auto channel = [](const std::string& colour, std::size_t at) {
-    return std::strtol(colour.substr(at, 2).c_str(), nullptr, 16);
-  };
-  return std::ranges::all_of(std::array<std::size_t, 3>{0, 2, 4}, [&](std::size_t at) {
-    return std::abs(channel(first, at) - channel(second, at)) < kLeastDifference;
-  });
-}
-
-std::string shaded(const Element& shading, const std::string& ground) {
+Colour shaded(const Element& shading, Colour ground) {
   const std::string& pattern = shading["w:val"];
   if (!shading || pattern == "nil") return ground;
   if (pattern == "solid")
-    return shading["w:color"] == "auto" ? "000000" : colour_of(shading["w:color"]);
-  if (pattern != "clear" && !pattern.empty()) return "";
+    return shading["w:color"] == "auto" ? sources::kBlack : colour_of(shading["w:color"]);
+  if (pattern != "clear" && !pattern.empty()) return std::nullopt;
   return shading["w:fill"] == "auto" || !shading.has("w:fill") ? ground
                                                                : colour_of(shading["w:fill"]);
 }
@@ -76,14 +63,14 @@ class HiddenText {
   HiddenText(const WordStyles& styles, Omissions& omissions)
       : styles_(styles), omissions_(omissions) {}
 
-  void drop_in(Element& element, const Element& paragraph, std::string ground) {
+  void drop_in(Element& element, const Element& paragraph, Colour ground) {
     if (element.name == "w:r" && drop_if_hidden(element, paragraph, ground)) return;
     if (element.name == "w:tr" && is_on(element.child("w:trPr").child("w:hidden"))) {
       omissions_.count(Hidden::row);
       return element.remove();
     }
     if (element.name == "w:txbxContent" || (element.name == "w:tbl" && has_shading_style(element)))
-      ground.clear();
+      ground.reset();
     if (element.name == "w:tbl") ground = shaded(element.child("w:tblPr").child("w:shd"), ground);
     if (element.name == "w:tc") ground = shaded(element.child("w:tcPr").child("w:shd"), ground);
     if (element.name == "w:p") ground = shaded(styles_.of_paragraph(element, "w:shd"), ground);
@@ -98,7 +85,7 @@ class HiddenText {
         [](const Element* style) { return static_cast<bool>(style->descendant("w:shd")); });
   }
 
-  bool is_illegible(const Element& run, const Element& paragraph, const std::string& below) const {
+  bool is_illegible(const Element& run, const Element& paragraph, Colour below) const {
     constexpr double kSmallestHalfPoints = 6;
     const auto property = [&](const char* name) -> const Element& {
       return styles_.of_run(run, paragraph, name);
@@ -108,15 +95,17 @@ class HiddenText {
         size.number("w:val") * (size["w:val"].ends_with("pt") ? 2 : 1) < kSmallestHalfPoints)
       return true;
     const Element& highlight = property("w:highlight");
-    const std::string ground =
+    const Colour ground =
         is_on(highlight) ? colour_of(highlight["w:val"]) : shaded(property("w:shd"), below);
     // The automatic colour turns white on dark shading, but not under a highlight.
     const std::string& ink = property("w:color")["w:val"];
     const bool is_automatic = ink.empty() || ink == "auto";
-    return are_alike(is_automatic ? (is_on(highlight) ? "000000" : "") : colour_of(ink), ground);
+    return are_alike(
+        is_automatic ? (is_on(highlight) ? sources::kBlack : std::nullopt) : colour_of(ink),
+        ground);
   }
 
-  bool drop_if_hidden(Element& run, const Element& paragraph, const std::string& ground) {
+  bool drop_if_hidden(Element& run, const Element& paragraph, Colour ground) {
     const bool has_words = std::ranges::any_of(run.children, [](const Element& child) {
       return child.name == "w:t" && !trim(child.text).empty();
     });
@@ -152,6 +141,22 @@ std::string address_in(const std::string& code) {
   std::string address;
   RE2::PartialMatch(code, kLink, &address);
   return address;
+}
+
+// These have no result, and show a part of their code. One without a name if it is any other.
+Element shown_by_code(const std::string& code) {
+  static const RE2 kButton(R"((?is)\s*(?:MACRO|GOTO)BUTTON\s+\S+\s+(.*?)\s*)");
+  static const RE2 kSymbol(
+      R"re((?is)\s*SYMBOL\s+(\d{2,3})\b(?:.*\\f\s*"?(Symbol|Wingdings))?.*)re");
+  std::string text;
+  int number = 0;
+  if (RE2::FullMatch(code, kButton, &text)) return {"w:t", {{"xml:space", "preserve"}}, {}, text};
+  if (!RE2::FullMatch(code, kSymbol, &number, &text)) return {};
+  if (!text.empty())
+    return {"w:sym",
+            {{"w:font", text}, {"w:char", concat(std::hex, std::uppercase, 0xF000 + number)}}};
+  append_code_point(text, number);
+  return {"w:t", {}, {}, text};
 }
 
 // A check box or a list of choices has no result of its own.
@@ -197,6 +202,8 @@ class Fields {
 
   void resolve_simple(Element& field) {
     const std::string code = page_code_of(field["w:instr"]);
+    if (const Element shown = shown_by_code(field["w:instr"]); shown && !field.descendant("w:t"))
+      field.children.push_back({"w:r", {}, {shown}});
     field.attributes = {{"w:instr", code}};
     if (Element* data = field.find("w:fldData")) data->remove();
     if (!code.empty()) return;
@@ -231,6 +238,8 @@ class Fields {
     const Field field = std::move(open_.back());
     open_.pop_back();
     const std::string code = page_code_of(field.code);
+    if (open_codes_ == 0 && field.marks.size() == 2 && field.first_code != nullptr)
+      *field.first_code = shown_by_code(field.code);
     if (code.empty() || open_codes_ > 0 || field.marks.size() < 2)
       return omissions_.count(Hidden::field_code, field.address.empty() || !keeps_links_ ? 1 : 0);
     for (Element* mark : field.marks) mark->name = "w:fldChar";
@@ -271,7 +280,7 @@ void accept_changes(Element& part, Omissions& omissions) {
 
 void drop_hidden_text(Element& part, const WordStyles& styles, bool has_backdrop,
                       Omissions& omissions) {
-  HiddenText(styles, omissions).drop_in(part, {}, has_backdrop ? "" : "ffffff");
+  HiddenText(styles, omissions).drop_in(part, {}, has_backdrop ? std::nullopt : sources::kWhite);
   for_each_element(part, [](Element& table) {
     if (table.name == "w:tbl" && !table.child("w:tr")) table = {"w:p"};
   });
@@ -289,7 +298,8 @@ bool has_backdrop(const Element& part) {
   for_each_element(part, [&](const Element& element) {
     is_found =
         is_found || element.is_true("behindDoc") ||
-        (element.name == "w:background" && !are_alike(colour_of(element["w:color"]), "ffffff")) ||
+        (element.name == "w:background" &&
+         !are_alike(colour_of(element["w:color"]), sources::kWhite)) ||
         (element["style"].find("z-index:-") != std::string::npos && !element.child("v:textpath"));
   });
   return is_found;
