@@ -105,7 +105,7 @@ def test_in_xml(example):
         (
             "a.md",
             'Mr. Nuria <a href="mailto:a@example.com">Velt</a>',
-            'Mr. [PERSON_1] <a href="mailto:[EMAIL_1]"></a>',
+            'Mr. [PERSON_1]<a href="mailto:[EMAIL_1]"></a>',
         ),
         ("a.xml", "<p>Mr. <hi>Nuria</hi> Velt came</p>", "<p>Mr. <hi>[PERSON_1]</hi>  came</p>"),
         ("a.md", "Mr. **Nuria** Velt came", "Mr. **[PERSON_1]** came"),

@@ -32,13 +32,13 @@ int escape_at(std::string_view text) {
                                                                                         : -1;
 }
 
-// A theme's first two colours are nearly always white and black.
-sources::Colour colour_in(const Element& colour, sources::Colour automatic) {
+// A theme's first two colours are nearly always white and black. The automatic one is black.
+sources::Colour colour_in(const Element& colour) {
   if (colour.number("tint") != 0) return std::nullopt;
   if (colour.has("rgb")) return sources::colour_of(colour["rgb"]);
   if (colour["theme"] == "1" || is_listed(colour["indexed"], " 0 8 ")) return sources::kBlack;
   if (colour["theme"] == "0" || is_listed(colour["indexed"], " 1 9 ")) return sources::kWhite;
-  return colour.has("theme") || colour.has("indexed") ? std::nullopt : automatic;
+  return colour.has("theme") || colour.has("indexed") ? std::nullopt : sources::kBlack;
 }
 
 const Element& item_of(const Element& list, double index) {
@@ -167,10 +167,8 @@ void Workbook::read_formats(const Element& styles) {
     looks_.push_back(
         {codes.contains(id) ? NumberFormat(codes[id])
                             : NumberFormat::built_in(static_cast<int>(std::clamp(id, 0.0, 999.0))),
-         colour_in(item_of(styles.child("fonts"), style.number("fontId")).child("color"),
-                   sources::kBlack),
-         fill["patternType"] == "solid" ? colour_in(fill.child("fgColor"), std::nullopt)
-                                        : std::nullopt,
+         colour_in(item_of(styles.child("fonts"), style.number("fontId")).child("color")),
+         fill["patternType"] == "solid" ? colour_in(fill.child("fgColor")) : std::nullopt,
          !fill || (fill.has("patternType") && fill["patternType"] != "none")});
     // A format may give a colour of its own, as [Red] does.
     if (codes.contains(id) && codes[id].find('[') != std::string::npos) looks_.back().ink.reset();
