@@ -85,6 +85,13 @@ std::time_t fixed_date() {
 
 }  // namespace
 
+void take_inflated_bytes(std::uint64_t size, std::uint64_t& bytes_left) {
+  if (size > bytes_left)
+    fail_past_limit("unpacked, it would grow by more than the limit of ",
+                    limits::kInflatedBytes >> 30U, " GiB");
+  bytes_left -= size;
+}
+
 ZipReader::ZipReader(Bytes file) : file_(std::move(file)) {
   const Source source = source_of(file_.view());
   zip_t* archive = zip_open_from_source(source.get(), ZIP_RDONLY, nullptr);
@@ -96,12 +103,14 @@ ZipReader::ZipReader(Bytes file) : file_(std::move(file)) {
   const auto count = static_cast<std::uint64_t>(zip_get_num_entries(archive, 0));
   if (count > limits::kArchiveEntries)
     fail_past_limit("it has more entries than the limit of ", limits::kArchiveEntries);
+  std::uint64_t bytes_left = file_.size() + limits::kInflatedBytes;
   for (std::uint64_t index = 0; index < count; ++index) {
     zip_stat_t status{};
     if (zip_stat_index(archive, index, ZIP_FL_ENC_GUESS, &status) != 0)
       fail(ErrorCode::input, "its list of entries is damaged");
     entries_.push_back({valid_utf8(status.name), status.size,
                         status.encryption_method != ZIP_EM_NONE, is_link(archive, index)});
+    take_inflated_bytes(status.size, bytes_left);
   }
 }
 

@@ -18,6 +18,9 @@ struct zip;
 
 namespace hushpage::codecs {
 
+/// Counts an entry against the limit on growth.
+void take_inflated_bytes(std::uint64_t size, std::uint64_t& bytes_left);
+
 class ZipReader {
  public:
   struct Entry {
@@ -28,7 +31,7 @@ class ZipReader {
   };
   using Use = std::function<void(std::string_view)>;
 
-  /// Inflates nothing. Refuses more entries than the limit.
+  /// Inflates nothing. Refuses an archive that declares more than the limits allow.
   explicit ZipReader(Bytes file);
 
   /// In the archive's order, folders included.

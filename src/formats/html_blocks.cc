@@ -173,6 +173,7 @@ void add_flow(Nodes nodes, BlockKind kind, std::vector<Block>& blocks);
 
 Block list_of(const HtmlNode& node) {
   Block list{BlockKind::list};
+  const unsigned long first = std::strtoul(node.attribute("start").c_str(), nullptr, 10);
   for (const HtmlNode& child : node.children) {
     std::vector<Block> content;
     add_flow(child.name == "li" ? Nodes(child.children) : Nodes(&child, 1), BlockKind::list_item,
@@ -180,6 +181,8 @@ Block list_of(const HtmlNode& node) {
     for (Block& block : content) {
       if (block.kind == BlockKind::list_item) {
         block.is_numbered = node.name == "ol";
+        if (block.is_numbered && first > 1)
+          block.marker = std::to_string(first + list.children.size()) + ".";
         list.children.push_back(std::move(block));
         continue;
       }

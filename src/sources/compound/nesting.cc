@@ -21,13 +21,8 @@ Nesting::Nesting(const File& outermost)
 void Nesting::count_inflated_bytes(const Input& input) {
   if (input.read(0, 4) != "PK\3\4") return;
   const codecs::ZipReader archive(input.whole());
-  for (const codecs::ZipReader::Entry& entry : archive.entries()) {
-    if (entry.size > bytes_left_) {
-      fail_past_limit("unpacked, it would grow by more than the limit of ",
-                      limits::kInflatedBytes >> 30U, " GiB");
-    }
-    bytes_left_ -= entry.size;
-  }
+  for (const codecs::ZipReader::Entry& entry : archive.entries())
+    codecs::take_inflated_bytes(entry.size, bytes_left_);
 }
 
 File Nesting::open(const NestedFile& nested, std::size_t depth, ScratchFile* store) {

@@ -73,6 +73,18 @@ void add_header(GMimeHeader* header, Mail& mail, sources::Omissions& omissions) 
   }
 }
 
+// Before GMime builds them all. A rule of dashes is no boundary, but other lines may look like one.
+void refuse_countless_parts(std::string_view bytes) {
+  std::size_t count = 0;
+  for (std::size_t at = bytes.find("\n--"); at != std::string_view::npos;
+       at = bytes.find("\n--", at + 1)) {
+    const std::string_view line = bytes.substr(at + 1, bytes.find('\n', at + 1) - at);
+    if (line.find_first_not_of("- \r\n") != std::string_view::npos &&
+        ++count > 10 * limits::kMailParts)
+      fail_past_limit("a mail has more parts than the limit of ", limits::kMailParts);
+  }
+}
+
 class PartReader {
  public:
   explicit PartReader(sources::Omissions& omissions) : omissions_(omissions) {}
@@ -162,6 +174,7 @@ class PartReader {
 Mail read_eml(std::string_view bytes, sources::Omissions& omissions) {
   bytes = without_byte_order_mark(bytes);
   bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
+  refuse_countless_parts(bytes);
   const Owned<GMimeMessage> message = parse_message(bytes);
   if (!message)
     fail(ErrorCode::input, "it does not start with a mail's headers. If it is text, rename it.");

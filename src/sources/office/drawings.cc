@@ -142,6 +142,19 @@ bool has_covered_picture(const Element& root) {
   return has_places ? is_covered : has_cover && !pictures.empty();
 }
 
+// A frame whose chart or slicer is gone, and then the anchor or the choice that held it.
+bool has_lost_its_shape(const Element& holder) {
+  if (holder.name.ends_with(":graphicFrame") || holder.name == "w:drawing") {
+    const Element& data = holder.descendant("a:graphicData");
+    return data && data.children.empty();
+  }
+  if (holder.name == "mc:Choice") return holder.children.empty();
+  return holder.name.find("dr:") != std::string::npos && holder.name.ends_with("Anchor") &&
+         std::ranges::all_of(holder.children, [](const Element& one) {
+           return is_listed(local_name_of(one), " from to pos ext clientData ");
+         });
+}
+
 // The object goes, and the picture that shows it stays.
 void drop_object(Element& element, OpenPart& part) {
   const Element& object =
@@ -207,14 +220,6 @@ void clean_drawings(OpenPart& part, sources::Omissions& omissions) {
   drop_illegible_runs(part.root, std::nullopt, omissions);
   if (!part.root.is(" p:sldMaster p:sldLayout ") && has_black_box(part.root))
     omissions.flags.insert(FlagReason::black_box);
-  // A sheet's anchor must hold a shape.
-  std::erase_if(part.root.children, [](const Element& anchor) {
-    return anchor.name.ends_with("Anchor") &&
-           std::ranges::all_of(anchor.children, [](const Element& one) {
-             return one.is(
-                 " xdr:from xdr:to xdr:pos xdr:ext xdr:clientData cdr:from cdr:to cdr:ext ");
-           });
-  });
   if (has_covered_picture(part.root)) omissions.flags.insert(FlagReason::covered_text);
   // Outside a workbook, these name the sheets of one that is dropped.
   if (part.type != "chart" || part.name.starts_with("xl/")) return;
@@ -279,6 +284,7 @@ void drop_empty_wrappers(Element& root) {
   for (Element& child : root.children) drop_empty_wrappers(child);
   std::erase_if(root.children, [](Element& child) {
     if (child.is(" dataValidations tableParts x14:dataValidations ")) child.erase(" count ");
+    if (has_lost_its_shape(child)) return true;
     if (!child.children.empty()) return false;
     return child.has("uri") ? local_name_of(child) == "ext"
                             : local_name_of(child) == "extLst" ||

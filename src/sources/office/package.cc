@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "base/limits.h"
 #include "sources/compound/nesting.h"
 #include "sources/decoders/escapes.h"
 #include "text/unicode.h"
@@ -58,6 +59,8 @@ std::size_t Package::index_of(const std::string& part) const {
 
 Element Package::xml(const std::string& part, const Streamed& streamed) const {
   const std::size_t index = index_of(part);
+  if (!streamed.take && archive_.entries()[index].size > limits::kMarkupBytes)
+    fail_past_limit("a part is larger than the limit of ", limits::kMarkupBytes >> 20U, " MiB");
   try {
     return parse_xml([&](const auto& use) { archive_.for_each_chunk(index, use); }, streamed);
   } catch (const LimitError&) {

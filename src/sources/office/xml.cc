@@ -58,8 +58,7 @@ class Parser {
     };
     handler.characters = [](void* self, const xmlChar* text, int size) {
       guarded(self, [&](Parser& parser) {
-        if (parser.skipped_ == 0 && parser.open_.back().children.empty())
-          parser.open_.back().text.append(reinterpret_cast<const char*>(text), size);
+        parser.add_text({reinterpret_cast<const char*>(text), static_cast<std::size_t>(size)});
       });
     };
     handler.cdataBlock = handler.ignorableWhitespace = handler.characters;
@@ -148,6 +147,14 @@ class Parser {
       fail_past_limit("a part has more elements and attributes than the limit of ",
                       limits::kXmlNodes);
     open_.push_back(std::move(element));
+  }
+
+  void add_text(std::string_view text) {
+    Element& element = open_.back();
+    if (skipped_ > 0 || !element.children.empty()) return;
+    element.text += text;
+    if (element.text.size() > limits::kValueBytes)
+      fail_past_limit("a text is longer than the limit of ", limits::kValueBytes >> 20U, " MiB");
   }
 
   bool is_streamed(const Element& element) const {

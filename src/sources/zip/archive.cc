@@ -15,6 +15,7 @@
 #include "codecs/zip.h"
 #include "sources/compound/file_name.h"
 #include "sources/documents.h"
+#include "sources/tables/key_path.h"
 #include "text/unicode.h"
 
 namespace hushpage::sources {
@@ -51,7 +52,9 @@ std::vector<Member> members_of(const codecs::ZipReader& archive, Omissions& omis
     if (entry.name.ends_with('/') || entry.name.ends_with('\\')) continue;
     if (member.names.empty()) member.names = {"unnamed"};
     const auto is_hidden = [](const std::string& name) { return name.starts_with('.'); };
-    if (member.names.front() == "__MACOSX" || member.names.back() == ".DS_Store") {
+    if (member.names.front() == "__MACOSX" ||
+        is_one_of(member.names.back(), " .ds_store thumbs.db desktop.ini ") ||
+        member.names.back().starts_with("~$")) {
       omissions.count(Hidden::metadata);
     } else if (std::ranges::any_of(member.names, is_hidden)) {
       omissions.count(Hidden::file);

@@ -91,6 +91,7 @@ TABLE = "| Bed   |   Sum |\n|-------|-------|\n| North |     3 |"
             "Yes<blockquote>No<br>10<sup>6</sup></blockquote>",
             "Yes\n\n&gt; No  \n&gt; 10⁶",
         ),
+        ("b.md", "3. Third\n4. Fourth", "3. Third\n4. Fourth"),
         ("a.txt", "One\r\nline\r\n\r\n# Two", "One  \nline\n\n\\# Two"),
     ],
 )

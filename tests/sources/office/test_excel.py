@@ -238,3 +238,12 @@ def test_a_kept_comment_loses_its_author_and_one_on_a_hidden_row_goes():
     result, _ = redacted("a.xlsx", "--keep-comments")
     assert openpyxl.load_workbook(result).active["A1"].comment.text == "Author: Ask [EMAIL_1]"
     assert [word for word in ("mlindq2", "Zqq") if word in text_in(result)] == []
+
+
+def test_a_slicer_leaves_no_empty_frame():
+    book = workbook(["a"], [1])
+    book.active.add_chart(BarChart())
+    package = Package(book)
+    chart = 'xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart"'
+    package.replace("xl/drawings/drawing1.xml", chart, 'xmlns:c="urn:slicer"')
+    assert "Anchor" not in text_in(redacted(package.save("a.xlsx"))[0])
