@@ -160,10 +160,12 @@ sanitize-threads: $(PDFIUM) $(DEV)/.installed
 fuzz: $(PDFIUM)
 	@tools/install-packages fuzz
 	$(call configure,fuzz)
-	cmake --build --preset fuzz --target hushpage_fuzzer
-	mkdir -p build/fuzz/corpus
-	build/fuzz/bin/hushpage_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -entropic=0 \
-	  -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
+	cmake --build --preset fuzz --target hushpage_fuzzer hushpage_compound_fuzzer
+	for fuzzer in fuzzer compound_fuzzer; do \
+	  mkdir -p build/fuzz/corpus/$$fuzzer && \
+	  build/fuzz/bin/hushpage_$$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -entropic=0 \
+	    -dict=tests/fuzz/formats.dict -artifact_prefix=build/fuzz/ build/fuzz/corpus/$$fuzzer tests/fuzz/seeds || exit 1; \
+	done
 
 fixtures: $(REFERENCE)/.installed $(DEV)/.installed $(PPOCR)/rec/model.safetensors
 	$(REFERENCE)/python -m tools.reference.yunet_weights models/yunet/model.safetensors

@@ -130,6 +130,7 @@ void TextVerifier::expect_gone(const Passage& passage, const sources::Finding& f
   Entry& entry = entries_[hash_of(value.in(text))];
   if (words > 1 || !counts_words) ++entry.removed;
   entry.is_value = true;
+  entry.is_first_hand = entry.is_first_hand || finding.rule != sources::Rule::repeat;
   if (finding.is_sure && word.size() == 0 && !entry.must_be_gone)
     entry.must_be_gone = is_distinctive(value.in(text), words);
 }
@@ -160,7 +161,7 @@ void TextVerifier::for_each_mention(const sources::Parts& source, const Visit& v
     const std::string_view text = passage.text;
     std::optional<std::vector<Range>> spared;
     const auto visit_mention = [&](Range mention, std::uint64_t hash, const Entry& entry) {
-      visit(hash, entry, part->kind == sources::Part::Kind::raw, [&] {
+      visit(hash, entry, part->kind, [&] {
         if (!spared) spared = spared_in(passage, policy_);
         return std::ranges::any_of(*spared, [&](Range phrase) { return phrase.overlaps(mention); });
       });
@@ -178,19 +179,21 @@ void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& inp
   // For each value that is left, how often the input must have it.
   std::unordered_map<std::uint64_t, std::int64_t> needed;
   try {
-    for_each_mention(
-        saved, [&](std::uint64_t hash, const Entry& entry, bool is_raw, const auto& is_spared) {
-          if (entry.must_be_gone && !is_spared())
-            sources::reject("it still holds a value that was to be removed");
-          // Raw text says again what other parts have said, and has the format's own words.
-          if (!is_raw) ++needed.try_emplace(hash, entry.removed).first->second;
-        });
+    for_each_mention(saved, [&](std::uint64_t hash, const Entry& entry, sources::Part::Kind kind,
+                                const auto& is_spared) {
+      // After "Owen Black", a text loses "Arial Black" too, but the name of that font stays.
+      const bool holds_here = kind == sources::Part::Kind::text || entry.is_first_hand;
+      if (entry.must_be_gone && holds_here && !is_spared())
+        sources::reject("it still holds a value that was to be removed");
+      // Raw text says again what other parts have said, and has the format's own words.
+      if (kind != sources::Part::Kind::raw) ++needed.try_emplace(hash, entry.removed).first->second;
+    });
   } catch (const Error& error) {
     if (error.code() != ErrorCode::input) throw;
     sources::reject("it cannot be read again: ", error.what());
   }
   if (needed.empty()) return;
-  for_each_mention(input, [&](std::uint64_t hash, const Entry&, bool, const auto&) {
+  for_each_mention(input, [&](std::uint64_t hash, const Entry&, sources::Part::Kind, const auto&) {
     if (const auto found = needed.find(hash); found != needed.end()) --found->second;
   });
   if (std::ranges::any_of(needed, [](const auto& value) { return value.second > 0; }))

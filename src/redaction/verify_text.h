@@ -32,6 +32,7 @@ class TextVerifier {
     std::uint16_t lengths = 0;  // Bit n is set if a value of n + 1 words begins with this word.
     bool is_value = false;
     bool must_be_gone = false;
+    bool is_first_hand = false;  // It was found by itself, and not only for a value that it shares.
   };
 
   template <typename Visit>

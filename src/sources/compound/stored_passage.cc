@@ -1,7 +1,6 @@
 #include "sources/compound/stored_passage.h"
 
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,7 +30,7 @@ std::string take(std::size_t size, std::string_view& bytes) {
 template <typename Plain>
 Plain take(std::string_view& bytes) {
   Plain plain{};
-  std::memcpy(&plain, bytes.data(), sizeof plain);
+  bytes.copy(reinterpret_cast<char*>(&plain), sizeof plain);
   bytes.remove_prefix(sizeof plain);
   return plain;
 }

@@ -92,8 +92,8 @@ bool Texts::add_row(std::vector<Runs> cells) {
   std::vector<Range>& row = rows_.emplace_back();
   row.reserve(cells.size());
   for (Runs& cell : cells) {
-    row.push_back(add_field(append(std::move(cell), cells_),
-                            &cell == &cells.back() ? kRowEndBytes : kInnerBoundary, cells_));
+    const std::string_view ending = &cell == &cells.back() ? kRowEndBytes : kInnerBoundary;
+    row.push_back(add_field(append(std::move(cell), cells_), ending, cells_));
   }
   // The rows below a row tell whether it is a header, so a passage rather ends after a row of data.
   constexpr std::size_t kFewestRows = 5;

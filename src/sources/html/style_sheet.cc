@@ -58,7 +58,8 @@ void StyleSheet::add(std::string_view css) {
   for (std::size_t at = 0, depth = 0; at < text.size(); ++at) {
     if (text[at] == ';' && depth == 0) start = at + 1;
     if (text[at] == '{' && depth++ == 0) open = at;
-    if (text[at] != '}' || depth == 0 || --depth > 0) continue;
+    if (text[at] != '}' || depth == 0) continue;
+    if (--depth > 0) continue;
     const std::string_view body = Range{open + 1, at}.in(text).substr(0, kLongestRule);
     const auto own = std::make_shared<Declarations>();
     add_declarations(body, *own);

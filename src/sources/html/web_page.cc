@@ -43,7 +43,7 @@ std::string with_pictures(std::string_view html, const std::vector<std::string>&
 }
 
 std::string rewrite(CleanHtml clean, const Lookup& new_id, Editor& editor) {
-  const std::string html = std::move(clean.html);
+  std::string html = std::move(clean.html);
   const std::vector<std::string> pictures = std::move(clean.pictures);
   NestedFile body{"its text", [&] { return html; }, TextFormat::html};
   if (!new_id) body.to_original = std::bind_front(&CleanHtml::to_original, std::move(clean));

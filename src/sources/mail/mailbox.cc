@@ -25,7 +25,7 @@ bool starts_message(std::string_view text) {
   static const RE2 kStart(
       R"(\AFrom \S*[^\n]*(?:\d\d:\d\d|\d{4})[^\n]*\n|\AFrom [^\n]*\n[!-9;-~]+:)", RE2::Latin1);
   constexpr std::size_t kReach = 2048;
-  return RE2::PartialMatch(re2::StringPiece(text.data(), std::min(text.size(), kReach)), kStart);
+  return RE2::PartialMatch(std::string(text.substr(0, kReach)), kStart);
 }
 
 std::string with_escapes(std::string message, const char* from, const char* to) {

@@ -119,7 +119,7 @@ class Rewriting {
           editor_);
       return;
     }
-    const std::string plain = without_encoded_blocks(text, editor_.omissions);
+    std::string plain = without_encoded_blocks(text, editor_.omissions);
     part.content = editor_.rewrite({"its text", [&] { return plain; }, TextFormat::text})
                        .value_or(sources::NewFile())
                        .content;

@@ -1,6 +1,7 @@
 // Outlook's messages, by [MS-OXMSG]. Only the properties named here are read, so nothing else of
 // the file, such as its free sectors, can reach a result.
 
+#include <gsf/gsf-infile-impl.h>
 #include <gsf/gsf-infile-msole.h>
 #include <gsf/gsf-infile.h>
 #include <gsf/gsf-input-memory.h>
@@ -56,6 +57,17 @@ enum class Property : std::uint16_t {
   author_smtp_address = 0x5D02,
 };
 
+// Null if there is none. libgsf's usual function would take a damaged one for that, too.
+Owned<GsfInput> child_of(GsfInput* parent, const std::string& name) {
+  GsfInfile* folder = GSF_INFILE(parent);
+  GError* error = nullptr;
+  Owned<GsfInput> child(G_TYPE_INSTANCE_GET_CLASS(folder, GSF_INFILE_TYPE, GsfInfileClass)
+                            ->child_by_name(folder, name.c_str(), &error));
+  if (error == nullptr) return child;
+  g_error_free(error);
+  fail(ErrorCode::input, "it is an Outlook message that is damaged");
+}
+
 // A message, a recipient or an attachment.
 class Storage {
  public:
@@ -74,9 +86,7 @@ class Storage {
 
   std::uint32_t code_page() const { return code_page_; }
 
-  Owned<GsfInput> child(const std::string& name) const {
-    return Owned<GsfInput>(gsf_infile_child_by_name(GSF_INFILE(input_.get()), name.c_str()));
-  }
+  Owned<GsfInput> child(const std::string& name) const { return child_of(input_.get(), name); }
 
   std::vector<std::string> names_with(std::string_view start) const {
     std::vector<std::string> names;
@@ -264,8 +274,7 @@ Mail mail_of(const Storage& message, std::size_t depth, sources::Omissions& omis
 
 bool is_outlook_message(std::string_view bytes) {
   const Owned<GsfInput> container = open_container(bytes);
-  return container && Owned<GsfInput>(gsf_infile_child_by_name(GSF_INFILE(container.get()),
-                                                               "__properties_version1.0"));
+  return container && child_of(container.get(), "__properties_version1.0");
 }
 
 Mail read_msg(std::string_view bytes, sources::Omissions& omissions) {

@@ -21,7 +21,7 @@ void Line::add(std::string_view text, const Style& style) {
       style.superscript || style.subscript ? as_script(text, style.superscript) : text;
 }
 
-void Line::add_formula(std::string latex) {
+void Line::add_formula(std::string_view latex) {
   if (!trim(latex).empty()) parts_.push_back({BlockKind::formula, std::string(trim(latex))});
 }
 

@@ -12,7 +12,7 @@ namespace hushpage::office {
 class Line {
  public:
   void add(std::string_view text, const Style& style = {});
-  void add_formula(std::string latex);
+  void add_formula(std::string_view latex);
 
   /// Without styles. A formula stands between dollars.
   std::string plain() const;

@@ -343,7 +343,7 @@ def test_what_a_field_shows_of_its_code_stays_and_a_hyphen_within_a_value_goes()
 
 def test_a_font_loses_only_a_full_name():
     fonts = '<w:rFonts w:ascii="Arial Black" w:cs="Owen Black"/>'
-    with_body(paragraph(run("Ask Mr. Owen Black", fonts))).save("a.docx")
+    with_body(paragraph(run("Ask Mr. Owen Black. Set it in Arial Black.", fonts))).save("a.docx")
     assert 'w:ascii="Arial Black" w:cs="[PERSON_1]"' in text_in(redacted("a.docx")[0])
 
 

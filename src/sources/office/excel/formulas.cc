@@ -21,9 +21,12 @@ std::string take_quoted(std::string_view& formula) {
   const char quote = formula[0];
   std::string text;
   std::size_t at = 1;
-  for (; at < formula.size() && (formula[at] != quote || formula.substr(++at).starts_with(quote));
-       ++at)
-    text += formula[at];
+  while (at < formula.size()) {
+    const char byte = formula[at++];
+    if (byte == quote && !formula.substr(at).starts_with(quote)) break;
+    at += byte == quote ? 1 : 0;
+    text += byte;
+  }
   formula.remove_prefix(std::min(at, formula.size()));
   return text;
 }

@@ -97,59 +97,67 @@ bool means_minutes(const Section& section, std::size_t index) {
   return unit_near(-1) == 'h' || unit_near(1) == 's';
 }
 
-std::string date(const Section& section, double serial, bool has_1904_dates) {
-  namespace chrono = std::chrono;
-  constexpr std::array kMonths = {"January",   "February", "March",    "April",
-                                  "May",       "June",     "July",     "August",
-                                  "September", "October",  "November", "December"};
-  constexpr std::array kDays = {"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                "Thursday", "Friday", "Saturday"};
-  const long long seconds = std::llround(serial * 86'400);
-  const long long days = seconds / 86'400;
-  // Excel counts a 29 February 1900, which did not exist.
-  const chrono::sys_days day =
-      chrono::sys_days(chrono::year(1899) / 12 / 30) + chrono::days(days + (has_1904_dates ? 1462
-                                                                            : days < 61    ? 1
-                                                                                           : 0));
-  const chrono::year_month_day calendar(day);
-  const auto month = static_cast<unsigned>(calendar.month());
-  const long long hour = seconds / 3600 % 24;
-  const bool has_12_hours = std::ranges::any_of(section, [](const Token& token) {
-    return token.kind == Kind::date && (token.text[0] | 0x20) == 'a';
-  });
-  std::string text;
-  for (std::size_t i = 0; i < section.size(); ++i) {
-    const Token& token = section[i];
-    const std::size_t width = token.text.size();
+class Moment {
+ public:
+  Moment(double serial, bool has_1904_dates) : seconds_(std::llround(serial * kDay)) {
+    constexpr long long kDaysTo1904 = 1462;
+    const long long days = seconds_ / kDay;
+    // Excel counts a 29 February 1900, which did not exist.
+    const long long shift = days < 61 ? 1 : 0;
+    day_ = std::chrono::sys_days(std::chrono::year(1899) / 12 / 30) +
+           std::chrono::days(days + (has_1904_dates ? kDaysTo1904 : shift));
+  }
+
+  std::string show(const Section& section) const {
+    const bool has_12_hours = std::ranges::any_of(section, [](const Token& token) {
+      return token.kind == Kind::date && (token.text[0] | 0x20) == 'a';
+    });
+    std::string text;
+    for (std::size_t i = 0; i < section.size(); ++i) {
+      const Token& token = section[i];
+      if (token.kind == Kind::date) {
+        text += part(token.text, has_12_hours, means_minutes(section, i));
+      } else {
+        text += token.kind == Kind::digits ? token.text : sign_of(token);
+      }
+    }
+    return text;
+  }
+
+ private:
+  static constexpr long long kDay = 86'400;
+
+  std::string part(const std::string& code, bool has_12_hours, bool is_minute) const {
+    constexpr std::array kMonths = {"January",   "February", "March",    "April",
+                                    "May",       "June",     "July",     "August",
+                                    "September", "October",  "November", "December"};
+    constexpr std::array kDays = {"Sunday",   "Monday", "Tuesday", "Wednesday",
+                                  "Thursday", "Friday", "Saturday"};
+    const std::chrono::year_month_day date(day_);
+    const auto month = static_cast<unsigned>(date.month());
+    const long long hour = seconds_ / 3600 % 24;
+    const std::size_t width = code.size();
     const auto named = [&](const char* name, long long number) {
       return width < 3 ? padded(number, width) : std::string(name).substr(0, width == 3 ? 3 : 9);
     };
-    if (token.kind != Kind::date) {
-      text += token.kind == Kind::digits ? token.text : sign_of(token);
-    } else if (token.text[0] == '[') {
-      text += std::to_string(seconds / (token.text[1] == 'h'   ? 3600
-                                        : token.text[1] == 'm' ? 60
-                                                               : 1));
-    } else {
-      switch (token.text[0] | 0x20) {
-        case 'y':
-          text += padded(static_cast<int>(calendar.year()) % (width > 2 ? 10'000 : 100), 2);
-          break;
-        case 'd':
-          text += named(kDays.at(chrono::weekday(day).c_encoding()),
-                        static_cast<unsigned>(calendar.day()));
-          break;
-        case 'h': text += padded(has_12_hours ? (hour + 11) % 12 + 1 : hour, width); break;
-        case 's': text += padded(seconds % 60, width); break;
-        case 'a': text += hour < 12 ? "AM" : "PM"; break;
-        default:
-          text += means_minutes(section, i) ? padded(seconds / 60 % 60, width)
-                                            : named(kMonths.at(month - 1), month);
-      }
+    if (code[0] == '[')
+      return std::to_string(seconds_ / (code[1] == 'h' ? 3600 : code[1] == 'm' ? 60 : 1));
+    switch (code[0] | 0x20) {
+      case 'y': return padded(static_cast<int>(date.year()) % (width > 2 ? 10'000 : 100), 2);
+      case 'd':
+        return named(kDays.at(std::chrono::weekday(day_).c_encoding()),
+                     static_cast<unsigned>(date.day()));
+      case 'h': return padded(has_12_hours ? (hour + 11) % 12 + 1 : hour, width);
+      case 's': return padded(seconds_ % 60, width);
+      case 'a': return hour < 12 ? "AM" : "PM";
+      default:
+        return is_minute ? padded(seconds_ / 60 % 60, width) : named(kMonths.at(month - 1), month);
     }
   }
-  return text;
-}
+
+  long long seconds_;
+  std::chrono::sys_days day_;
+};
 
 std::string with_thousands(std::string digits) {
   for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
@@ -188,9 +196,10 @@ std::string decimal(const Section& section, double number) {
       text += token.kind == Kind::digits ? token.text : sign_of(token);
     } else if (token.text == ".") {
       text += std::exchange(whole, {}) + "." + std::exchange(fraction, {});
-    } else if (token.text != "," && marks_left > 0 && whole.size() > --marks_left) {
-      text.append(whole, 0, whole.size() - marks_left);
-      whole.erase(0, whole.size() - marks_left);
+    } else if (token.text != "," && marks_left > 0) {
+      const std::size_t count = whole.size() - std::min(whole.size(), --marks_left);
+      text.append(whole, 0, count);
+      whole.erase(0, count);
     }
   }
   return text;
@@ -282,7 +291,7 @@ std::string NumberFormat::show(double number, bool has_1904_dates) const {
   const Section& section = section_for(number);
   if (has(section, Kind::date))
     return number < 0 || number > kLastDay ? general(number)
-                                           : date(section, number, has_1904_dates);
+                                           : Moment(number, has_1904_dates).show(section);
   const bool is_fraction =
       has(section, Kind::digits) &&
       std::ranges::any_of(section, [](const Token& token) { return token.text == "?"; }) &&

@@ -145,7 +145,7 @@ Workbook::Text Workbook::text_of(Element item) {
   for (Element& child : item.children) {
     if (!child.is(" t r ")) continue;
     const std::string plain =
-        unescape_cell_text(child.name == "t" ? std::move(child.text) : child.child("t").text);
+        unescape_cell_text(child.name == "t" ? child.text : child.child("t").text);
     text.plain += plain;
     if (!has_runs) continue;
     Element& run = text.runs.emplace_back(Element{"r"});
@@ -214,6 +214,15 @@ void Workbook::show(SheetCell& cell) {
   if (!cell.is_hidden_by_format) cell.runs = std::move(text.runs);
 }
 
+void Workbook::hide_if_illegible(SheetCell& cell, sources::Colour ground) const {
+  const Look& look = look_of(cell);
+  if (!cell.shown.empty() && cell.runs.empty() &&
+      sources::are_alike(look.ink, look.has_fill ? look.fill : ground)) {
+    cell.is_hidden_by_format = true;
+    cell.shown.clear();
+  }
+}
+
 Element Workbook::read_sheet(const std::string& part, const std::function<void(SheetRow)>& use) {
   constexpr double kLowest = 1.5;  // In points.
   const Relations relations = package_.relations_of(part);
@@ -238,12 +247,7 @@ Element Workbook::read_sheet(const std::string& part, const std::function<void(S
       if (cell.column >= kColumns) fail(ErrorCode::input, "a cell lies outside the sheet");
       cell.is_in_hidden_column = hidden_columns[cell.column];
       show(cell);
-      const Look& look = look_of(cell);
-      if (!cell.shown.empty() && cell.runs.empty() &&
-          sources::are_alike(look.ink, look.has_fill ? look.fill : ground)) {
-        cell.is_hidden_by_format = true;
-        cell.shown.clear();
-      }
+      hide_if_illegible(cell, ground);
       // Any number of cells can show one long text.
       shown_bytes_ += cell.shown.size() + cell.runs.size() * sizeof(Element);
     }

@@ -75,6 +75,7 @@ class Workbook {
   void read_formats(const Element& styles);
   const Look& look_of(const SheetCell& cell) const;
   void show(SheetCell& cell);
+  void hide_if_illegible(SheetCell& cell, sources::Colour ground) const;
 
   const Package& package_;
   Element xml_;
