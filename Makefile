@@ -9,6 +9,8 @@ PRESIDIO := build/venv/presidio/bin
 LITEPARSE := build/venv/liteparse/bin
 RAPIDOCR := build/venv/rapidocr/bin
 MARKITDOWN := build/venv/markitdown/bin
+LITELLM := build/venv/litellm/bin
+OPEN_WEBUI := build/open-webui/loaders.py
 PPOCR := build/ppocr
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
 STAND_IN := build/stand-ins/gliner2
@@ -27,7 +29,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans accuracy-office bench-office
+.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -47,10 +49,10 @@ demo: all
 	$(BIN)/hushpage redact samples/letter.pdf --bar-label placeholder -o build/demo --overwrite
 	$(BIN)/hushpage convert samples/letter.pdf
 
-test: test-build $(DEV)/.installed $(PPOCR)/rec/model.safetensors
+test: test-build $(DEV)/.installed $(LITELLM)/.installed $(OPEN_WEBUI) $(PPOCR)/rec/model.safetensors
 	$(BIN)/hushpage_tests --gtest_brief=1
 	$(BIN)/hushpage models pull granite-docling hushpage-pii bert-ner
-	$(DEV)/pytest
+	$(DEV)/pytest --numprocesses 2 --dist loadfile
 
 # The installation from git takes the last commit.
 test-wheel: wheel $(DEV)/.installed
@@ -112,7 +114,7 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-pages
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)
@@ -136,6 +138,9 @@ bench-redaction: all $(PRESIDIO)/.spacy-model
 
 bench-serve: test-build
 	PYTHONPATH=tests:build/release/site $(DEV)/python -m bench.serve
+
+bench-prompts: test-build $(PRESIDIO)/.spacy-model
+	PYTHONPATH=build/release/site $(PRESIDIO)/python -m bench.prompts $(CORPUS)
 
 bench-text: test-build $(STAND_IN)/model.safetensors
 	$(REFERENCE)/python -m bench.text $(STAND_IN)
@@ -215,6 +220,12 @@ $(QWEN_STAND_IN)/model.safetensors: tools/reference/qwen3_5_stand_in.py $(REFERE
 $(PPOCR)/rec/model.safetensors: tools/reference/ppocr_weights.py $(RAPIDOCR)/.installed
 	$(RAPIDOCR)/python -m tools.reference.ppocr_weights $(PPOCR)
 
+# Only its document loaders, since the whole with its dependencies takes gigabytes.
+$(OPEN_WEBUI): tools/requirements/open-webui.txt $(DEV)/.installed
+	$(DEV)/pip install --quiet --upgrade --no-deps --no-compile --ignore-requires-python --target $(@D)/whole -r $<
+	cp $(@D)/whole/open_webui/retrieval/loaders/main.py $@
+	rm -r $(@D)/whole
+
 # spaCy's models are not among Python's packages.
 $(PRESIDIO)/.spacy-model: $(PRESIDIO)/.installed
 	if command -v micromamba >/dev/null; then \
@@ -232,5 +243,5 @@ $(PDFIUM): tools/requirements/pdfium.txt | build-packages
 build/venv/%/bin/.installed: $(wildcard tools/requirements/*.txt) | build-packages
 	@echo "Installing the Python packages of tools/requirements/$*.txt into build/venv/$*"
 	python3 -m venv build/venv/$*
-	build/venv/$*/bin/pip install --quiet -r tools/requirements/$*.txt
+	build/venv/$*/bin/pip install --quiet --no-compile -r tools/requirements/$*.txt
 	@touch $@

@@ -8,7 +8,7 @@ info:
     members to any answer.
 servers:
   - url: http://127.0.0.1:5001
-security: [{}, { bearer: [] }, { apiKey: [] }]
+security: [{}, { bearer: [] }, { basic: [] }, { apiKey: [] }]
 
 paths:
   /api/convert:
@@ -111,7 +111,7 @@ paths:
   /api/redact:
     post:
       operationId: redact
-      summary: Remove the personal data from files
+      summary: Remove the personal data from files, or mask a text
       requestBody:
         required: true
         content:
@@ -122,17 +122,28 @@ paths:
                 findings:
                   description: A reviewed findings file for each file, in the same order.
                   $ref: "#/components/schemas/Files"
+          application/json:
+            schema:
+              allOf: [{ $ref: "#/components/schemas/MaskOptions" }]
+              required: [text]
+              properties:
+                text: { type: [string, array], items: { type: string } }
+                reversible: { type: boolean, description: The answer has a mapping. }
+                mapping: { type: object, description: "That of the last answer, to go on with its numbers. It implies `reversible`." }
       responses:
         "200":
           description: If there are several files, one that fails has an `error`.
           headers:
-            X-Hushpage-Verdict: { description: With a result that comes alone., schema: { type: string } }
+            X-Hushpage-Verdict: { description: "With a text, or a result that comes alone.", schema: { type: string } }
           content:
             application/json:
               schema:
                 type: object
-                required: [files]
+                oneOf: [{ required: [files] }, { required: [text] }]
                 properties:
+                  text: { type: [string, array], items: { type: string } }
+                  mapping: { type: object, description: It holds the originals. }
+                  flags: { type: array, items: { type: object }, description: Only if a person should look at the text. }
                   files:
                     type: array
                     items:
@@ -150,6 +161,34 @@ paths:
                               base64: { type: string, contentEncoding: base64 }
             application/octet-stream: { schema: { description: The one result itself. } }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/restore:
+    post:
+      operationId: restore
+      summary: Put the originals back into an answer to a masked text
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text, mapping]
+              properties:
+                text: { type: [string, array], items: { type: string } }
+                mapping: { type: object }
+                strict: { type: boolean, description: A placeholder that the mapping lacks gives 422. }
+      responses:
+        "200":
+          description: The restored text.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [text]
+                properties:
+                  text: { type: [string, array], items: { type: string } }
+                  unknown: { type: array, items: { type: string }, description: Only if the mapping lacks a placeholder. }
         default: { $ref: "#/components/responses/Error" }
 
   /api/page:
@@ -175,6 +214,7 @@ paths:
     post:
       operationId: doclingConvert
       summary: "docling-serve: convert files"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
       requestBody: { $ref: "#/components/requestBodies/Docling" }
       responses:
         "200": { $ref: "#/components/responses/Docling" }
@@ -184,7 +224,68 @@ paths:
     post:
       operationId: doclingSubmit
       summary: "docling-serve: start a task that converts files"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
       requestBody: { $ref: "#/components/requestBodies/Docling" }
+      responses:
+        "200": { $ref: "#/components/responses/Task" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/convert/source:
+    post:
+      operationId: doclingConvertSource
+      summary: "docling-serve: convert inline sources"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Sources" }
+      responses:
+        "200": { $ref: "#/components/responses/Docling" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/convert/source/async:
+    post:
+      operationId: doclingConvertSourceAsync
+      summary: "docling-serve: start a task that converts inline sources"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Sources" }
+      responses:
+        "200": { $ref: "#/components/responses/Task" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/chunk/hybrid/file:
+    post:
+      operationId: doclingChunkFile
+      summary: "docling-serve: chunk files"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Docling" }
+      responses:
+        "200": { $ref: "#/components/responses/Chunks" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/chunk/hybrid/file/async:
+    post:
+      operationId: doclingChunkFileAsync
+      summary: "docling-serve: start a task that chunks files"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Docling" }
+      responses:
+        "200": { $ref: "#/components/responses/Task" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/chunk/hybrid/source:
+    post:
+      operationId: doclingChunkSource
+      summary: "docling-serve: chunk inline sources"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Sources" }
+      responses:
+        "200": { $ref: "#/components/responses/Chunks" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/chunk/hybrid/source/async:
+    post:
+      operationId: doclingChunkSourceAsync
+      summary: "docling-serve: start a task that chunks inline sources"
+      parameters: [{ $ref: "#/components/parameters/Schema" }]
+      requestBody: { $ref: "#/components/requestBodies/Sources" }
       responses:
         "200": { $ref: "#/components/responses/Task" }
         default: { $ref: "#/components/responses/Error" }
@@ -203,21 +304,20 @@ paths:
   /v1/result/{id}:
     get:
       operationId: doclingResult
-      summary: "docling-serve: a task's result, until it expires"
+      summary: "docling-serve: a task's result, until it expires. That of chunking is as from /v1/chunk/hybrid/file."
       parameters: [{ $ref: "#/components/parameters/Task" }]
       responses:
         "200": { $ref: "#/components/responses/Docling" }
         default: { $ref: "#/components/responses/Error" }
 
   /health:
-    get:
-      operationId: health
-      security: []
-      responses:
-        "200":
-          description: The server is up.
-          content:
-            application/json: { schema: { type: object, required: [status], properties: { status: { const: ok } } } }
+    get: { operationId: health, security: [], responses: { "200": { $ref: "#/components/responses/Up" } } }
+  /ready:
+    get: { operationId: ready, security: [], responses: { "200": { $ref: "#/components/responses/Up" } } }
+  /readyz:
+    get: { operationId: readyz, security: [], responses: { "200": { $ref: "#/components/responses/Up" } } }
+  /livez:
+    get: { operationId: livez, security: [], responses: { "200": { $ref: "#/components/responses/Up" } } }
 
   /version:
     get:
@@ -243,6 +343,7 @@ paths:
               properties:
                 text: { type: [string, array], items: { type: string } }
                 language: { type: string, description: Only chooses among the ad hoc recognizers. }
+                policy: { enum: [default, hipaa, us-court] }
                 entities: { type: array, items: { type: string } }
                 score_threshold: { type: number, minimum: 0, maximum: 1 }
                 allow_list: { type: array, items: { type: string } }
@@ -302,15 +403,66 @@ paths:
                     items: { allOf: [{ $ref: "#/components/schemas/Span" }], required: [text, operator] }
         default: { $ref: "#/components/responses/PresidioError" }
 
+  /deanonymize:
+    post:
+      operationId: presidioDeanonymize
+      summary: "Presidio: decrypt given spans of a text"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text, anonymizer_results, deanonymizers]
+              properties:
+                text: { type: string }
+                anonymizer_results: { type: array, items: { type: object, required: [entity_type, start, end] } }
+                deanonymizers:
+                  type: object
+                  description: By entity, or under DEFAULT.
+                  additionalProperties:
+                    type: object
+                    required: [type]
+                    properties:
+                      type: { enum: [decrypt, deanonymize_keep] }
+                      key: { type: string }
+      responses:
+        "200":
+          description: As from /anonymize.
+          content:
+            application/json: { schema: { type: object, required: [text, items] } }
+        default: { $ref: "#/components/responses/PresidioError" }
+
   /supportedentities:
     get:
       operationId: presidioEntities
       summary: "Presidio: the names that /analyze knows"
       responses:
-        "200":
-          description: The names.
-          content:
-            application/json: { schema: { type: array, items: { type: string } } }
+        "200": { $ref: "#/components/responses/Names" }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /recognizers:
+    get:
+      operationId: presidioRecognizers
+      summary: "Presidio: the one recognizer"
+      responses:
+        "200": { $ref: "#/components/responses/Names" }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /anonymizers:
+    get:
+      operationId: presidioAnonymizers
+      summary: "Presidio: the operators of /anonymize"
+      responses:
+        "200": { $ref: "#/components/responses/Names" }
+        default: { $ref: "#/components/responses/PresidioError" }
+
+  /deanonymizers:
+    get:
+      operationId: presidioDeanonymizers
+      summary: "Presidio: those of /deanonymize"
+      responses:
+        "200": { $ref: "#/components/responses/Names" }
         default: { $ref: "#/components/responses/PresidioError" }
 
   /v1/chat/completions:
@@ -352,10 +504,12 @@ paths:
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
+    basic: { type: http, scheme: basic, description: "The token is the password, with any name." }
     apiKey: { type: apiKey, in: header, name: X-Api-Key }
 
   parameters:
     Task: { name: id, in: path, required: true, schema: { type: string } }
+    Schema: { name: Accept-Docling-Document-Version, in: header, schema: { type: string }, description: "The newest that the client reads, such as 1.10.0." }
 
   requestBodies:
     Docling:
@@ -363,17 +517,55 @@ components:
       content:
         multipart/form-data:
           schema:
-            type: object
-            required: [files]
+            allOf: [{ $ref: "#/components/schemas/Upload" }, { $ref: "#/components/schemas/DoclingOptions" }]
+            description: For chunks, the options of converting may start with "convert_".
             properties:
-              files: { $ref: "#/components/schemas/Files" }
-              to_formats: { type: array, items: { enum: [md, json, html, text, doctags] } }
-              page_range: { type: array, items: { type: integer }, minItems: 2, maxItems: 2 }
-              image_export_mode: { enum: [placeholder, embedded, referenced] }
-              md_page_break_placeholder: { type: string }
               target_type: { enum: [inbody, zip] }
+              chunking_max_tokens: { type: integer, default: 256 }
+              chunking_include_raw_text: { type: boolean }
+              include_converted_doc: { type: boolean }
+    Sources:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [sources]
+            properties:
+              sources:
+                type: array
+                items:
+                  type: object
+                  required: [base64_string, filename]
+                  properties:
+                    kind: { const: file }
+                    base64_string: { type: string }
+                    filename: { type: string }
+              options: { $ref: "#/components/schemas/DoclingOptions" }
+              target: { type: object, properties: { kind: { enum: [inbody, zip] } } }
+              convert_options: { $ref: "#/components/schemas/DoclingOptions" }
+              chunking_options: { type: object, properties: { max_tokens: { type: integer }, include_raw_text: { type: boolean } } }
+              include_converted_doc: { type: boolean }
 
   responses:
+    Up:
+      description: The server is up.
+      content:
+        application/json: { schema: { type: object, required: [status], properties: { status: { const: ok } } } }
+    Names:
+      description: The names.
+      content:
+        application/json: { schema: { type: array, items: { type: string } } }
+    Chunks:
+      description: The chunks of all files, and what became of each file.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [chunks, documents, processing_time]
+            properties:
+              chunks: { type: array, items: { type: object, required: [filename, chunk_index, text, headings, doc_items, page_numbers] } }
+              documents: { type: array, items: { type: object, required: [content, status, errors] } }
     Docling:
       description: One document; or for several files or the target zip, an archive.
       content:
@@ -398,7 +590,7 @@ components:
               task_status: { enum: [pending, started, success, failure] }
     Error:
       description: >-
-        400 wrong option; 401 no token; 403 Host or Origin; 404; 413 body too large; 422 unreadable
+        400 wrong option; 401 no token; 403 Host or Origin; 404; 408 stalled upload; 413 body too large; 422 unreadable
         file, or password; 429 queue full; 500 failed verification, or internal; 503 no model.
       content:
         application/json: { schema: { $ref: "#/components/schemas/Error" } }
@@ -419,14 +611,27 @@ components:
       required: [files]
       properties:
         files: { $ref: "#/components/schemas/Files" }
+    DoclingOptions:
+      type: object
+      properties:
+        to_formats: { type: array, items: { enum: [md, json, html, text, doctags] } }
+        page_range: { type: array, items: { type: integer }, minItems: 2, maxItems: 2 }
+        image_export_mode: { enum: [placeholder, embedded, referenced] }
+        md_page_break_placeholder: { type: string }
+        force_ocr: { type: boolean }
+        ocr_lang: { type: array, items: { type: string } }
+        pdf_password: { type: string }
+        document_timeout: { type: number, description: Seconds for each file. }
     # Generated by `make options`:
     ConvertOptions:
       type: object
       properties:
-        to: {"type": "array", "items": {"enum": ["doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. Also named to_formats."}
+        to: {"type": "array", "items": {"enum": ["chunks", "doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. Also named to_formats."}
         by_page: {"type": "boolean", "description": "Each of the answer's pages gets the formats too."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
+        chunk_size: {"type": "integer", "minimum": 20, "maximum": 1000000, "default": 1500, "description": "The most characters in a chunk's text."}
+        chunk_tokens: {"type": "integer", "minimum": 8, "maximum": 1000000, "description": "In its place, the most tokens of an embedding model, by a generous estimate."}
         pages: {"type": "array", "items": {"type": "string"}, "description": "The pages to read, such as 1-3,7,10-."}
         page_range: {"type": "array", "items": {"type": "string"}, "description": "The same as docling has it: such as 1-3, or two values, a first and a last page."}
         password: {"type": "string", "description": "The password of an encrypted PDF. Also named pdf_password."}
@@ -459,7 +664,7 @@ components:
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
         policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
-        operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, mask, remove, hash or keep, for one type or for all that go. Also named operators."}
+        operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
         label: {"type": "array", "items": {"type": "string"}, "description": "NAME=TEXT: One such label, with its description."}
         threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's. Also named score_threshold."}
@@ -473,15 +678,18 @@ components:
     RedactOptions:
       type: object
       properties:
-        to: {"type": "array", "items": {"enum": ["pdf", "doctags", "html", "json", "md", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Also named to_formats."}
+        to: {"type": "array", "items": {"enum": ["pdf", "chunks", "doctags", "html", "json", "md", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks. Also named to_formats."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
+        page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
         bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
         keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
         dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "A redacted PDF's resolution."}
+        chunk_size: {"type": "integer", "minimum": 20, "maximum": 1000000, "default": 1500, "description": "The most characters in a chunk's text."}
+        chunk_tokens: {"type": "integer", "minimum": 8, "maximum": 1000000, "description": "In its place, the most tokens of an embedding model, by a generous estimate."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
         policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
-        operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, mask, remove, hash or keep, for one type or for all that go. Also named operators."}
+        operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
         label: {"type": "array", "items": {"type": "string"}, "description": "NAME=TEXT: One such label, with its description."}
         threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's. Also named score_threshold."}
@@ -493,6 +701,17 @@ components:
         reader: {"enum": ["model", "ocr", "tesseract", "text"], "description": "What reads pages. \"model\" is the server's, and the default for converting. Also named vlm_model."}
         lang: {"type": "string", "description": "Tesseract's languages, such as deu or fas+eng. Default: chosen among those installed. Also named ocr_lang."}
         max_tokens: {"type": "integer", "minimum": 1, "maximum": 1000000, "description": "The most tokens a page. Default: the reader's own limit. Also named vlm_max_new_tokens."}
+    MaskOptions:
+      type: object
+      properties:
+        detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
+        policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
+        term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
+        operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
+        labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
+        label: {"type": "array", "items": {"type": "string"}, "description": "NAME=TEXT: One such label, with its description."}
+        threshold: {"type": "number", "minimum": 0, "maximum": 1, "description": "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's. Also named score_threshold."}
+        hash_placeholders: {"type": "boolean", "description": "Hashes in place of numbered placeholders, so that separate runs agree."}
     # End of the generated text.
     Page:
       type: object

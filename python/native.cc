@@ -13,6 +13,7 @@
 #include <chrono>
 
 #include "base/atomic_file.h"
+#include "hushpage/restorer.h"
 #include "hushpage/version.h"
 #include "jobs/input_files.h"
 #include "jobs/names.h"
@@ -191,6 +192,16 @@ std::string scan(Session& session, Call& call, std::string_view text) {
   });
 }
 
+std::string mask(Session& session, Call& call, const std::vector<std::string>& texts,
+                 std::string_view mapping) {
+  return call.run([&](const Observer& observer) {
+    const Masked masked = session.redactor(call.settings)->mask(texts, mapping, observer);
+    return jobs::dump({{"texts", masked.texts},
+                       {"mapping", masked.mapping},
+                       {"flags", jobs::json_of(masked.flags)}});
+  });
+}
+
 Outcomes run(Session& session, Call& call) {
   return for_python(call.run(
       [&](const Observer& observer) { return session.run(call.job, call.settings, observer); }));
@@ -263,6 +274,11 @@ void bind(nb::module_& module) {
       .def("attachments", &Conversion::attachments)
       .def("page", &Conversion::page)
       .def("report", &Conversion::report);
+  nb::class_<Restorer>(module, "Restorer")
+      .def(nb::init<std::string_view>())
+      .def("add", &Restorer::add)
+      .def("unknown", &Restorer::unknown);
+  module.def("describe_unknown", describe_unknown);
   bind_call(module);
   nb::class_<Session>(module, "Session")
       .def(nb::init<>())
@@ -270,6 +286,7 @@ void bind(nb::module_& module) {
       .def("ocr", ocr, nb::arg(), nb::arg(), nb::arg().none())
       .def("extract", extract)
       .def("scan", scan)
+      .def("mask", mask)
       .def("run", run)
       .def("plan_redaction", plan);
 }

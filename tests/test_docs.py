@@ -12,8 +12,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import docx
 import pytest
 from support.docs import command_names, example_environment, examples_of, make_example_files
+from support.mock_model import mock_model
 from support.pages import ocr_text, poppler_text
 from support.program import ROOT, TINY, hushpage
 from support.server import serving
@@ -44,6 +46,8 @@ def files_here():
 def text_of(path):
     if path.suffix in (".png", ".jpg"):
         return ocr_text(path)
+    if path.suffix == ".docx":
+        return "\n".join(paragraph.text for paragraph in docx.Document(path).paragraphs)
     return poppler_text(path) if path.suffix == ".pdf" else path.read_text()
 
 
@@ -93,7 +97,8 @@ class Example:
 def check_redaction(example):
     for text in example.results():
         assert KEPT.search(text)
-        assert not PERSONAL.search(text)
+        is_made_up = "surrogate" in example.words  # Its addresses are examples too.
+        assert not PERSONAL.search(text.replace("@example", "") if is_made_up else text)
 
 
 def check_original_text(example):
@@ -145,7 +150,7 @@ def run_line(line, exports, shown):
         done = execute("bash", "-euc", "\n".join([*exports, line]))
         assert (done.returncode, done.stderr) == (0, "")
         return
-    example = Example(words[words.index("hushpage") + 1 :])
+    example = Example(words[len(words) - words[::-1].index("hushpage") :])  # A pipeline's last.
     limit = "--max-tokens 8" if example.words[0] in ("convert", "ocr") else ""
     line = line.replace("--reader bina", f"--reader {TINY_QWEN}")
     line = line.replace("--reader granite-docling", f"--reader {TINY}")
@@ -244,10 +249,27 @@ def test_python():
     assert "('paper.pdf', 'clean', None)" in run_example(folders, **stand_ins)
     results = [Path("safe.pdf").rename("first.pdf"), Path("released/paper.redacted.pdf")]
 
-    (readme,) = examples_of("../README.md", "python")
+    _, readme = examples_of("../README.md", "python")
     assert "Dear Ms Marit Ostrander" in run_example(readme, **stand_ins)
     for text in map(text_of, [*results, Path("safe.pdf")]):
         assert (bool(KEPT.search(text)), PERSONAL.search(text)) == (True, None)
+
+
+@pytest.mark.parametrize("page", ["../README.md", "llm.md"])
+def test_a_chat_with_a_hosted_model(page):
+    with mock_model() as model:
+        variables = {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "a", "HUSHPAGE_DETECTOR": ""}
+        printed = run_example(examples_of(page, "python")[0], **variables)
+    assert printed.strip() == "You said: Write to Nuria Velt at nuria@example.org."
+    assert "Write to [PERSON_1] at [EMAIL_1]." in model.seen
+
+
+def test_the_loaders():
+    make_example_files()
+    (code,) = examples_of("retrieval.md", "python")
+    redacted, converted = run_example(code, HUSHPAGE_DETECTOR="").split("\n1 ")
+    assert (bool(KEPT.search(redacted)), PERSONAL.search(redacted)) == (True, None)
+    assert "Nuria Velt" in converted
 
 
 def test_server():

@@ -29,7 +29,7 @@ PUBLIC_HEADERS = {
     "core": "core",
     "readers": "convert",
     "sources": "page_options",
-    "jobs": "batch ocr redact",
+    "jobs": "batch ocr redact restorer",
     "capi": "hushpage",
 }
 FOLDER_OF = {

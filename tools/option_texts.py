@@ -50,7 +50,7 @@ def json_schema(option: Option) -> dict[str, Any]:
 
 def openapi(table: Table) -> list[str]:
     lines = []
-    for job in ("convert", "ocr", "extract_text", "scan", "redact"):
+    for job in ("convert", "ocr", "extract_text", "scan", "redact", "mask"):
         lines += [f"    {job.removesuffix('_text').title()}Options:", "      type: object"]
         lines += ["      properties:"]
         for name, option in table["request"][job].items():
@@ -78,7 +78,7 @@ def python_types(table: Table) -> list[str]:
     for kind, constant in {"json": "TAKE_JSON", "pair": "TAKE_PAIRS"}.items():
         names = {name for option in options if option["kind"] == kind for name in option["names"]}
         lines += [f"{constant} = {json.dumps(sorted(names))}"]
-    jobs = ("ocr", "convert", "extract", "restore", "scan", "redact")
+    jobs = ("ocr", "convert", "extract", "restore", "mask", "scan", "redact")
     classes = {f"{job.title()}Options": table["one_file"][job] for job in jobs} | {
         f"{job.title()}FilesOptions": table["folders"][job] for job in ("convert", "redact")
     }

@@ -67,6 +67,7 @@ struct ConvertOptions {
   std::string page_break;
   /// A PDF's attachments follow its pages. If not, they are the caller's to convert.
   bool includes_attachments = true;
+  ChunkLimit chunk_limit;
 };
 
 /// A converted document. Immutable, and cheap to copy.

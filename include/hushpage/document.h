@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,15 @@ enum class Format {
   json,  ///< A DoclingDocument.
   doctags,
   text,
+  chunks,  ///< JSON Lines for retrieval.
+};
+
+/// How large a chunk's text may be.
+struct ChunkLimit {
+  std::size_t size = 1500;
+  /// If so, `size` is in an embedding model's tokens, which are estimated, and includes the
+  /// headings. Otherwise it is in characters.
+  bool counts_tokens = false;
 };
 
 /// Later releases may add statuses; anything but `complete` means that text may be missing.

@@ -27,6 +27,7 @@ enum class FlagReason {
   hidden_content,
   speaker_notes,
   black_box,
+  unknown_placeholder,
 };
 
 /// What a flag does to the exit code.
@@ -43,7 +44,7 @@ struct FlagKind {
 };
 
 /// In the order of FlagReason.
-inline constexpr std::array<FlagKind, 14> kFlagKinds = {{
+inline constexpr std::array<FlagKind, 15> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
     {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
@@ -58,6 +59,7 @@ inline constexpr std::array<FlagKind, 14> kFlagKinds = {{
     {"hidden_content", "hidden content that was removed"},
     {"speaker_notes", "speaker notes"},
     {"black_box", "a black shape, and what it may cover is still under it", FlagWeight::doubt},
+    {"unknown_placeholder", "a placeholder whose original is not known"},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

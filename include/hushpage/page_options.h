@@ -13,8 +13,9 @@ namespace HUSHPAGE_PUBLIC hushpage {
 
 /// For the inputs that are PDFs or images, which are known by their content.
 struct PageOptions {
-  bool writes_pages = true;     ///< NAME.redacted.pdf, or an image of the input's kind.
-  std::vector<Format> formats;  ///< The redacted document in these formats too.
+  bool writes_pages = true;  ///< NAME.redacted.pdf, or an image of the input's kind.
+  /// The redacted document in these formats too. Chunks are made of every kind of file.
+  std::vector<Format> formats;
   PictureMode pictures = PictureMode::placeholder;  ///< In those; they cannot be referenced.
   std::string password;
   /// A findings file from `scan_files`, or a folder of them, to apply in place of a search.
@@ -23,7 +24,9 @@ struct PageOptions {
   std::vector<std::pair<std::string, std::string>> bar_labels;
   bool keeps_comments = false;  ///< Of Office files. They are searched, and lose their authors.
   int dpi = 200;                ///< Of a redacted PDF.
-  std::size_t max_tokens = 0;   ///< As in ConvertOptions.
+  std::size_t max_tokens = 0;   ///< As in ConvertOptions, as are the next two.
+  std::string page_break;
+  ChunkLimit chunk_limit;
 };
 
 }  // namespace hushpage

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,7 +30,8 @@ struct RedactorOptions {
   /// What follows overrides the policy. For further labels, GLiNER2 joins the default detector.
   std::vector<Label> labels;
   std::optional<float> threshold;
-  /// In order, each a type (or "all") and "placeholder", "mask", "remove", "hash" or "keep".
+  /// In order, each a type (or "all") and "placeholder", "surrogate", "shift", "mask", "remove",
+  /// "hash" or "keep".
   std::vector<std::pair<std::string, std::string>> operators;
   /// For a vault, and for the operator "hash".
   std::string passphrase;
@@ -51,6 +53,14 @@ struct Finding {
   std::string type;
   std::size_t start = 0, end = 0;  ///< In code points, `end` excluded.
   float score = 0;
+  /// Only from `find_forms`: Presidio's name for that form, such as "UK_NINO"; may be empty.
+  std::string entity;
+};
+
+struct Masked {
+  std::vector<std::string> texts;
+  std::string mapping;  ///< JSON. It holds the originals, so keep it as private as they are.
+  std::vector<ReviewFlag> flags;
 };
 
 /// A piece of personal data, and its type.
@@ -109,6 +119,13 @@ class Redactor {
   /// `text` is UTF-8. The findings are in order, and do not overlap.
   std::vector<Finding> scan(std::string_view text, const Observer& observer = {}) const;
   std::string redact(std::string_view text, const Observer& observer = {}) const;
+  /// Redacts the new messages of a conversation so that a Restorer can undo it. With the `mapping`
+  /// of the last call, people and values keep their placeholders. A text that is JSON stays JSON.
+  Masked mask(std::span<const std::string> texts, std::string_view mapping = "",
+              const Observer& observer = {}) const;
+  /// The values that a pattern or a checksum shows, with no detector. Those of different types may
+  /// overlap, as an e-mail address within a URL does.
+  std::vector<Finding> find_forms(std::string_view text, const Observer& observer = {}) const;
   /// Those that the policy removes, its own among them.
   std::vector<std::string> types() const;
 

@@ -4,9 +4,11 @@ A job's first argument is always a file: a path, bytes, a PIL image or an array.
 `text=`, so that a name is never taken for text, nor text for a name.
 """
 
+from hushpage._conversation import Conversation
 from hushpage._folders import convert_files, redact_files
 from hushpage._jobs import convert, extract, ocr, redact, restore, scan
 from hushpage._results import (
+    Chunk,
     Document,
     Entity,
     Extraction,
@@ -35,6 +37,8 @@ from hushpage.lib import _native
 
 __version__ = _native.version()
 __all__ = [
+    "Chunk",
+    "Conversation",
     "Document",
     "Entity",
     "Error",

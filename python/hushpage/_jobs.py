@@ -45,6 +45,15 @@ def _warn_of_pages(name: Path, pages: Sequence[Page]) -> None:
             warnings.warn(message, IncompleteWarning, stacklevel=3)
 
 
+def warn_of(outcome: Outcome, *, has_flags: bool = True) -> None:
+    for warning in outcome.warnings:
+        warnings.warn(f'"{outcome.file}": {warning}', IncompleteWarning, stacklevel=4)
+    if outcome.flags and has_flags:
+        reasons = ", ".join(sorted({flag.reason for flag in outcome.flags}))
+        message = f'"{outcome.file}": a person should look: {reasons}'
+        warnings.warn(message, ReviewWarning, stacklevel=4)
+
+
 def _run(
     job: str,
     options: Mapping[str, Any],
@@ -65,12 +74,7 @@ def _run(
     outcome = outcome_of(json.loads(details))
     if outcome.error:
         raise outcome.error
-    for warning in outcome.warnings:
-        warnings.warn(f'"{outcome.file}": {warning}', IncompleteWarning, stacklevel=3)
-    if outcome.flags and job != "scan":
-        reasons = ", ".join(sorted({flag.reason for flag in outcome.flags}))
-        message = f'"{outcome.file}": a person should look: {reasons}'
-        warnings.warn(message, ReviewWarning, stacklevel=3)
+    warn_of(outcome, has_flags=job != "scan")
     return outcome, [File(str(name), content) for name, content in results]
 
 

@@ -35,9 +35,11 @@ class OcrOptions(Callbacks, total=False):
 
 
 class ConvertOptions(OcrOptions, total=False):
-    to: Many[Literal["doctags", "html", "json", "md", "text"]] | None
+    to: Many[Literal["chunks", "doctags", "html", "json", "md", "text"]] | None
     pictures: Literal["embedded", "placeholder"] | None
     page_break: str | None
+    chunk_size: int | None
+    chunk_tokens: int | None
     pages: Many[str | int] | None
     page_range: Many[str | int] | None
     prompt: str | None
@@ -67,6 +69,21 @@ class RestoreOptions(Callbacks, total=False):
     field: Many[str] | None
 
 
+class MaskOptions(Callbacks, total=False):
+    detector: Many[Name] | None
+    policy: Name | None
+    term: Many[str] | None
+    operator: Many[str] | Mapping[str, str] | None
+    labels: Many[str] | Mapping[str, str] | None
+    label: Many[str] | Mapping[str, str] | None
+    threshold: float | None
+    passphrase: str | None
+    hash_placeholders: bool | None
+    device: Literal["auto", "cpu", "gpu"] | None
+    threads: int | None
+    fast: bool | None
+
+
 class ScanOptions(Callbacks, total=False):
     keep_comments: bool | None
     detector: Many[Name] | None
@@ -92,17 +109,20 @@ class ScanOptions(Callbacks, total=False):
 
 
 class RedactOptions(ScanOptions, total=False):
-    to: Many[Literal["pdf", "doctags", "html", "json", "md", "text"]] | None
+    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
     pictures: Literal["embedded", "placeholder"] | None
+    page_break: str | None
     bar_label: Many[str] | Mapping[str, str] | None
     dpi: int | None
     report: Name | None
+    chunk_size: int | None
+    chunk_tokens: int | None
     vault: Name | None
     hash_placeholders: bool | None
 
 
 class ConvertFilesOptions(OcrOptions, total=False):
-    to: Many[Literal["doctags", "html", "json", "md", "text"]] | None
+    to: Many[Literal["chunks", "doctags", "html", "json", "md", "text"]] | None
     existing: Literal["overwrite", "refuse", "skip"] | None
     overwrite: bool | None
     skip_existing: bool | None
@@ -110,6 +130,8 @@ class ConvertFilesOptions(OcrOptions, total=False):
     page_break: str | None
     report: Name | None
     show_layout: bool | None
+    chunk_size: int | None
+    chunk_tokens: int | None
     pages: Many[str | int] | None
     page_range: Many[str | int] | None
     prompt: str | None

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -28,6 +28,24 @@ class Page:
 
 def page_of(data: Json) -> Page:
     return Page(data["page"], data["status"], data["problem"], data["notes"])
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A part of a document, for retrieval. Each box has a `page` and a `box`."""
+
+    text: str
+    document: str
+    index: int
+    headings: list[str]
+    pages: list[int]
+    boxes: list[dict[str, Any]] = field(repr=False)
+
+
+def chunks_of(lines: str) -> list[Chunk]:
+    names = [member.name for member in fields(Chunk)]
+    records = [json.loads(line) for line in lines.split("\n") if line]
+    return [Chunk(**{name: record[name] for name in names}) for record in records]
 
 
 class Document:
@@ -58,6 +76,10 @@ class Document:
 
     def to_doctags(self) -> str:
         return self._conversion.to("doctags")
+
+    def to_chunks(self) -> list[Chunk]:
+        """Within the `chunk_size` or `chunk_tokens` that it was converted with."""
+        return chunks_of(self._conversion.to("chunks"))
 
     def to_json(self) -> str:
         """A DoclingDocument."""

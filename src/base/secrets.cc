@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kKeyBytes = 32;
 constexpr std::size_t kNonceBytes = 12;
 constexpr std::size_t kTagBytes = 16;
+constexpr std::size_t kBlockBytes = 16;
 
 const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
@@ -56,6 +57,24 @@ std::optional<std::string> run_cipher(bool encrypts, std::string_view key, std::
   return output;
 }
 
+// Nothing if the padding is wrong.
+std::optional<std::string> run_cbc(bool encrypts, std::string_view key, std::string_view iv,
+                                   std::string_view input) {
+  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
+      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  const EVP_CIPHER* cipher = EVP_get_cipherbyname(concat("aes-", 8 * key.size(), "-cbc").c_str());
+  std::string output(input.size() + kBlockBytes, '\0');
+  int body = 0, tail = 0;
+  check(context && cipher != nullptr &&
+            EVP_CipherInit(context.get(), cipher, bytes_of(key), bytes_of(iv), encrypts ? 1 : 0) ==
+                1 &&
+            EVP_CipherUpdate(context.get(), writable(output), &body, bytes_of(input),
+                             static_cast<int>(input.size())) == 1,
+        "run AES-CBC");
+  if (EVP_CipherFinal(context.get(), writable(output) + body, &tail) != 1) return std::nullopt;
+  return output.substr(0, body + tail);
+}
+
 }  // namespace
 
 std::string random_bytes(std::size_t count) {
@@ -74,20 +93,15 @@ std::string derive_key(std::string_view passphrase, std::string_view salt) {
 }
 
 std::string encrypt_cbc(std::string_view key, std::string_view plain) {
-  constexpr std::size_t kBlockBytes = 16;
   const std::string iv = random_bytes(kBlockBytes);
-  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
-      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  const EVP_CIPHER* cipher = EVP_get_cipherbyname(concat("aes-", 8 * key.size(), "-cbc").c_str());
-  std::string output(plain.size() + kBlockBytes, '\0');
-  int body = 0, tail = 0;
-  check(context && cipher != nullptr &&
-            EVP_EncryptInit(context.get(), cipher, bytes_of(key), bytes_of(iv)) == 1 &&
-            EVP_EncryptUpdate(context.get(), writable(output), &body, bytes_of(plain),
-                              static_cast<int>(plain.size())) == 1 &&
-            EVP_EncryptFinal(context.get(), writable(output) + body, &tail) == 1,
-        "encrypt");
-  return iv + output.substr(0, body + tail);
+  const std::optional<std::string> encrypted = run_cbc(true, key, iv, plain);
+  check(encrypted.has_value(), "encrypt");
+  return iv + *encrypted;
+}
+
+std::optional<std::string> decrypt_cbc(std::string_view key, std::string_view encrypted) {
+  if (encrypted.size() < 2 * kBlockBytes) return std::nullopt;
+  return run_cbc(false, key, encrypted.substr(0, kBlockBytes), encrypted.substr(kBlockBytes));
 }
 
 std::string keyed_hash(std::string_view key, std::string_view message) {

@@ -27,5 +27,7 @@ std::optional<std::string> unseal(std::string_view key, std::string_view header,
 /// AES-CBC with PKCS #7 padding, after a fresh 16-byte IV. The key has 16, 24 or 32 bytes. It is
 /// not authenticated, and is here only because Presidio's clients decrypt it.
 std::string encrypt_cbc(std::string_view key, std::string_view plain);
+/// Nothing if its padding is wrong, as it mostly is under another key.
+std::optional<std::string> decrypt_cbc(std::string_view key, std::string_view encrypted);
 
 }  // namespace hushpage

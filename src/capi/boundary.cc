@@ -108,4 +108,8 @@ const char* hushpage_result_details(const hushpage_result* result) {
   return result == nullptr ? "" : result->details.c_str();
 }
 
+const char* hushpage_result_mapping(const hushpage_result* result) {
+  return result == nullptr ? "" : result->mapping.c_str();
+}
+
 void hushpage_result_free(hushpage_result* result) { delete result; }

@@ -13,7 +13,7 @@
 #include "jobs/settings.h"
 
 struct hushpage_result {  // NOLINT(readability-identifier-naming)
-  std::string data, details, message;
+  std::string data, details, mapping, message;
   hushpage_status status_of_message = HUSHPAGE_PARTIAL;
 };
 

@@ -1,6 +1,7 @@
 #include "jobs/session.h"
 
 #include "capi/boundary.h"
+#include "hushpage/restorer.h"
 #include "jobs/results.h"
 
 using namespace hushpage;
@@ -9,6 +10,11 @@ using namespace hushpage::capi;
 struct hushpage_session {  // NOLINT(readability-identifier-naming)
   jobs::Options compute;
   jobs::Session engines;
+};
+
+struct hushpage_restorer {  // NOLINT(readability-identifier-naming)
+  Restorer answer;
+  bool is_strict;
 };
 
 namespace {
@@ -177,3 +183,43 @@ hushpage_status hushpage_restore(hushpage_session* session, const hushpage_input
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
   return run_on_file(session, input, options, callbacks, result, jobs::kRestore);
 }
+
+hushpage_status hushpage_mask(hushpage_session* session, const char* text, size_t length,
+                              const char* mapping, const hushpage_redact_options* options,
+                              const hushpage_callbacks* callbacks, hushpage_result** result) {
+  return guarded(result, [&](hushpage_result& out) {
+    const hushpage_redact_options given = copy_of(options);
+    if (given.findings != nullptr) fail(ErrorCode::usage, "findings are for hushpage_redact");
+    const Call call(session, jobs::kMask, options_of(given, jobs::kMask), callbacks);
+    Masked masked =
+        session->engines.redactor(call.settings)
+            ->mask(std::array{std::string(text_of(text, length))}, text_of(mapping), call.observer);
+    out.data = std::move(masked.texts.front());
+    out.mapping = std::move(masked.mapping);
+    out.details = jobs::dump({{"flags", jobs::json_of(masked.flags)}});
+    note_gravest_flag(masked.flags, out);
+  });
+}
+
+hushpage_status hushpage_restorer_open(const char* mapping, int strict,
+                                       hushpage_restorer** restorer, hushpage_result** result) {
+  return guarded(result, [&](hushpage_result&) {
+    required(restorer, "restorer") = nullptr;
+    *restorer = new hushpage_restorer{Restorer(&required(mapping, "mapping")), strict != 0};
+  });
+}
+
+hushpage_status hushpage_restorer_add(hushpage_restorer* restorer, const char* text, size_t length,
+                                      int is_last, hushpage_result** result) {
+  return guarded(result, [&](hushpage_result& out) {
+    Restorer& answer = required(restorer, "restorer").answer;
+    out.data = answer.add(text_of(text, length), is_last != 0);
+    const std::vector<std::string> unknown = answer.unknown();
+    out.details = jobs::dump({{"unknown", unknown}});
+    if (is_last == 0 || !restorer->is_strict || unknown.empty()) return;
+    out.message = describe_unknown(unknown);
+    out.status_of_message = HUSHPAGE_NEEDS_A_LOOK;
+  });
+}
+
+void hushpage_restorer_close(hushpage_restorer* restorer) { delete restorer; }

@@ -25,7 +25,7 @@ const std::vector<Command>& commands() {
     {"restore", "FILE...", jobs::kRestore, run_restore, "Put the originals back in place of placeholders",
      {{"restore answer.txt --vault names.vault", "the vault that redact wrote"}},
      "FILE is a text file, DOCX, XLSX, PPTX, a mail or a ZIP; a folder; or - for standard input."},
-    {"convert", "FILE...", jobs::kConvert, run_convert, "Turn a file into Markdown, HTML, JSON, DocTags or text",
+    {"convert", "FILE...", jobs::kConvert, run_convert, "Turn a file into Markdown, HTML, JSON, text or chunks",
      {{"convert paper.pdf", "prints Markdown"},
       {"convert paper.pdf --reader text", "the same, but never with a model"},
       {"convert scans -o out --to md,json", "a folder, in two formats"}},

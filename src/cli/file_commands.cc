@@ -113,8 +113,8 @@ int run_redact(Arguments& arguments, Console& console) {
 
 int run_restore(Arguments& arguments, Console& console) {
   if (!arguments.options.has("vault")) fail(ErrorCode::usage, "restore needs --vault FILE");
-  return exit_code_of(
-      run(jobs::kRestore, arguments.settings.batch, "restored", arguments, console));
+  return exit_code_of(run(jobs::kRestore, arguments.settings.batch, "restored", arguments, console),
+                      arguments.settings.is_strict);
 }
 
 }  // namespace hushpage::cli

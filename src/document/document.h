@@ -105,6 +105,8 @@ struct Block {
   double type_size = 0;         ///< Of a heading whose level is still to be found: its em.
   Doubt doubt = Doubt::none;
   bool is_from_model = false;  ///< A model was given its crop, and that reading was taken.
+  /// Of a table that runs over pages: the first row of each region but the first.
+  std::vector<std::size_t> continued_rows;
 
   bool operator==(const Block&) const = default;
 };
@@ -121,6 +123,7 @@ struct Document {
   std::string name;
   std::vector<Page> pages;
   std::string page_break;  ///< What Markdown and text put between pages.
+  ChunkLimit chunk_limit;
 };
 
 /// Calls `visit` on each block and on all that it holds. Works on const and mutable blocks.

@@ -279,7 +279,8 @@ class Parser {
 }  // namespace
 
 bool is_json_object(std::string_view content) {
-  return trim(without_byte_order_mark(content)).starts_with('{');
+  const std::string_view text = trim(without_byte_order_mark(content));
+  return text.starts_with('{') && !text.starts_with("{\\rtf");
 }
 
 // The library's own messages quote the file, so only their position or number is passed on.

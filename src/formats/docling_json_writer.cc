@@ -10,8 +10,19 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// The oldest schema in which the parts of an inline run carry their own spaces, as ours do.
-constexpr const char* kSchemaVersion = "1.11.0";
+// From 1.11 on, the parts of an inline run carry their own spaces, as ours do. 1.10 has the label
+// of handwriting and all the languages of code, and 1.8 a picture's "meta".
+const char* schema_version_for(const Document& document) {
+  bool has_runs = false, has_newer_labels = false;
+  for (const Page& page : document.pages) {
+    for_each_block(page.blocks, [&](const Block& block) {
+      has_runs = has_runs || block.kind == BlockKind::inline_run;
+      has_newer_labels =
+          has_newer_labels || block.kind == BlockKind::handwritten_text || !block.language.empty();
+    });
+  }
+  return has_runs ? "1.11.0" : has_newer_labels ? "1.10.0" : "1.8.0";
+}
 
 Json reference(const std::string& target) { return {{"$ref", target}}; }
 
@@ -181,9 +192,21 @@ Json root_group(const char* name) {
 
 }  // namespace
 
+std::map<const Block*, std::string> docling_references(const Document& document) {
+  std::map<const Block*, std::string> references;
+  std::map<std::string, std::size_t> counts;
+  for (const Page& page : document.pages) {
+    for_each_block(page.blocks, [&](const Block& block) {
+      const std::string collection = collection_of(block.kind);
+      references[&block] = concat("#/", collection, "/", counts[collection]++);
+    });
+  }
+  return references;
+}
+
 std::string write_docling_json(const Document& document) {
   Json root = {{"schema_name", "DoclingDocument"},
-               {"version", kSchemaVersion},
+               {"version", schema_version_for(document)},
                {"name", document.name},
                {"furniture", root_group("furniture")},
                {"body", root_group("body")}};

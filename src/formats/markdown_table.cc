@@ -77,6 +77,26 @@ Column make_column(const Table& table, const Grid& grid, std::size_t index,
 
 }  // namespace
 
+TableLines lines_of(const Table& table) {
+  const Grid grid(table);
+  const std::size_t header_rows = count_header_rows(table);
+  const std::size_t count = table.rows - header_rows;
+  TableLines lines{"|", std::vector<std::string>(count, "|"), std::vector<std::string>(count)};
+  std::string rule = "\n|";
+  for (std::size_t i = 0; i < table.columns; ++i) {
+    const std::vector<std::string> texts = make_column(table, grid, i, header_rows).lines;
+    lines.header += ' ' + texts[0] + " |";
+    rule += "---|";
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::string& text = texts[row + 1];
+      lines.rows[row] += ' ' + text + " |";
+      if (!text.empty()) lines.rows_as_prose[row] += join({texts[0], text}, ": ") + '\n';
+    }
+  }
+  lines.header += rule;
+  return lines;
+}
+
 std::string write_table(const Table& table) {
   if (table.rows == 0 || table.columns == 0) return "";
   const Grid grid(table);

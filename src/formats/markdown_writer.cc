@@ -84,26 +84,27 @@ std::string write_words(const Block& block) {
                   block.style);
 }
 
-std::string write_list(const Block& list, std::size_t depth) {
+std::vector<std::string> write_items(const Block& list, std::size_t depth) {
   const std::string indent(4 * depth, ' ');
-  std::vector<std::string> lines;
-  const auto add_nested = [&](const Block& block) {
+  const auto write_nested = [&](const Block& block) {
     const std::string text = write_block(block, depth + 1);
-    lines.push_back(text.empty() || block.kind == BlockKind::list ? text : indent + text);
+    return text.empty() || block.kind == BlockKind::list ? text : indent + text;
   };
+  std::vector<std::string> items;
   for (std::size_t i = 0; i < list.children.size(); ++i) {
     const Block& item = list.children[i];
     if (item.kind != BlockKind::list_item || item.is_furniture) {
-      add_nested(item);
+      items.push_back(write_nested(item));
       continue;
     }
     const std::string marker = list_marker(list, i);
-    lines.push_back(
-        concat(indent, marker.size() > 1 ? escape_prose(marker) : marker, " ", write_words(item)));
-    std::for_each(item.children.begin() + (is_written_by_run(item) ? 1 : 0), item.children.end(),
-                  add_nested);
+    std::vector<std::string> lines = {
+        concat(indent, marker.size() > 1 ? escape_prose(marker) : marker, " ", write_words(item))};
+    std::transform(item.children.begin() + (is_written_by_run(item) ? 1 : 0), item.children.end(),
+                   std::back_inserter(lines), write_nested);
+    items.push_back(join(lines, "\n"));
   }
-  return join(lines, "\n");
+  return items;
 }
 
 std::string write_picture(const Block& block) {
@@ -151,7 +152,7 @@ std::string write_own_content(const Block& block) {
 
 std::string write_block(const Block& block, std::size_t list_depth) {
   if (block.is_furniture) return "";
-  if (block.kind == BlockKind::list) return write_list(block, list_depth);
+  if (block.kind == BlockKind::list) return join(write_items(block, list_depth), "\n");
   if (block.kind == BlockKind::inline_run) return write_inline(block);
   if (block.kind == BlockKind::picture) return write_picture(block);
   std::vector<std::string> parts = {write_own_content(block)};
@@ -179,6 +180,18 @@ std::string write_page(const Page& page) {
 
 }  // namespace
 }  // namespace markdown
+
+std::string markdown_of(const Block& block) {
+  if (block.kind == BlockKind::formula && block.text.empty()) return block.undecoded;
+  if (block.kind != BlockKind::picture) return markdown::write_block(block, 0);
+  return join({markdown::write_blocks(block.captions, " "), markdown::escape_prose(block.text),
+               markdown::write_blocks(block.footnotes, markdown::kParagraphBreak)},
+              markdown::kParagraphBreak);
+}
+
+std::vector<std::string> markdown_items_of(const Block& list) {
+  return markdown::write_items(list, 0);
+}
 
 std::string write_markdown(const Document& document) {
   std::vector<std::string> parts;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fail.h"
+#include "formats/chunks.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
 #include "formats/writers.h"
@@ -14,6 +15,7 @@ inline std::string write_document(const Document& document, Format format) {
     case Format::json: return write_docling_json(document);
     case Format::doctags: return write_doctags(document);
     case Format::text: return write_text(document);
+    case Format::chunks: return write_chunks(document);
   }
   fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
 }
@@ -26,6 +28,7 @@ inline const char* extension_of(Format format) {
     case Format::json: return ".json";
     case Format::doctags: return ".doctags";
     case Format::text: return ".txt";
+    case Format::chunks: return ".chunks.jsonl";
   }
   fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
 }

@@ -46,7 +46,8 @@ Conversion Conversion::page(int number) const {
   const auto found =
       std::ranges::find(pages, number, [](const Page& one) { return one.report.number; });
   if (found == pages.end()) fail(ErrorCode::usage, "the document has no page ", number);
-  return Conversion(std::make_shared<State>(State{{state_->document.name, {*found}}}));
+  return Conversion(std::make_shared<State>(
+      State{{state_->document.name, {*found}, "", state_->document.chunk_limit}}));
 }
 
 std::string Conversion::report() const { return write_check_report(state_->document); }
@@ -108,6 +109,7 @@ class Converter::Engine {
            ": there is not enough memory");
     }
     state->document.page_break = options.page_break;
+    state->document.chunk_limit = options.chunk_limit;
     if (state->document.name.empty()) state->document.name = valid_utf8(stem_of(path));
     return Conversion(std::move(state));
   }

@@ -39,8 +39,10 @@ class Agreement {
  private:
   // Of all results there, since an input may have been taken away since.
   void reserve_in_output_folders() {
-    const auto action = &pii::Treatment::action;
-    if (std::ranges::count(policy_.treatments(), pii::Operator::placeholder, action) == 0) return;
+    const auto may_number = [](const pii::Treatment& treatment) {
+      return treatment.action == pii::Operator::placeholder || treatment.makes_up();
+    };
+    if (std::ranges::none_of(policy_.treatments(), may_number)) return;
     std::set<fs::path> folders = {loop_.output_folder()};
     for (const JobFile& file : loop_.files()) folders.insert(loop_.path_of(file, "").parent_path());
     for (const fs::path& folder : folders) {
@@ -54,8 +56,7 @@ class Agreement {
   }
 
   void reserve_in(const fs::path& path) {
-    const bool is_result =
-        path.stem().extension() == ".redacted" || path.extension() == ".redacted";
+    const bool is_result = has_suffix(path, ".redacted");
     if (!is_result || sources::names_pages(path.extension())) return;
     for (const redaction::Number number : read_outline(path).numbers) {
       replacer_.numbering().reserve(number);

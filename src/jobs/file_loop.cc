@@ -17,14 +17,14 @@ FileLoop::FileLoop(JobFiles files, JobRules rules, const Observer& observer)
       is_in_memory_(!given_.contents.empty() && given_.output_folder.empty()) {
   if (given_.inputs.empty() == given_.contents.empty())
     fail(ErrorCode::usage, "a batch needs an input: either paths, or files in memory");
-  const auto has_suffix = [&](const fs::path& name, const Neighbours&) {
-    return name.stem().extension() == rules_.suffix || name.extension() == rules_.suffix;
+  const auto is_result = [&](const fs::path& name, const Neighbours&) {
+    return has_suffix(name, rules_.suffix);
   };
   for (InputFile& input :
        list_inputs(given_.inputs, {given_.output_folder,
                                    given_.root,
                                    {given_.report, given_.vault},
-                                   rules_.is_result ? rules_.is_result : has_suffix})) {
+                                   rules_.is_result ? rules_.is_result : is_result})) {
     files_.push_back({.outcome = {.input = input.path, .error = input.error},
                       .folder = input.folder,
                       .text = given_.text});

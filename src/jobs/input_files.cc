@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "formats/write_document.h"
 #include "jobs/outputs.h"
 
 namespace hushpage {
@@ -125,21 +126,27 @@ std::string describe_input(const fs::path& input) {
   return is_standard_input(input) ? "standard input" : concat(input);
 }
 
+bool has_suffix(const fs::path& name, const std::string& suffix) {
+  return name.stem().extension() == suffix || name.extension() == suffix ||
+         name.native().ends_with(suffix + extension_of(Format::chunks));
+}
+
 bool is_conversion(const fs::path& name, const Neighbours& neighbours) {
   for (const std::string_view ending : {"_artifacts", "_layout", "_attachments"}) {
     const std::string& text = name.native();
     if (text.ends_with(ending))
       return has_original(text.substr(0, text.size() - ending.size()), true, neighbours);
   }
+  if (name.native().ends_with(extension_of(Format::chunks))) return true;
   const fs::path stem = name.stem();
-  const bool has_suffix =
+  const bool is_marked =
       stem.extension().native().starts_with(".partial") || stem.extension() == ".ocr";
   const auto has_neighbour = [&](const char* extension) {
     return neighbours.names.contains(stem.string() + extension);
   };
   if (name.extension() == ".md" && (has_neighbour(".txt") || has_neighbour(".html"))) return true;
   return is_result_extension(name.extension()) &&
-         has_original(has_suffix ? stem.stem() : stem, name.extension() != ".json", neighbours);
+         has_original(is_marked ? stem.stem() : stem, name.extension() != ".json", neighbours);
 }
 
 std::vector<InputFile> list_inputs(const std::vector<fs::path>& inputs, const InputRules& rules) {

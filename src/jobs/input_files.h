@@ -14,6 +14,9 @@
 
 namespace hushpage {
 
+/// Whether it is named as a result of the job with that suffix, such as ".redacted".
+bool has_suffix(const std::filesystem::path& name, const std::string& suffix);
+
 inline bool is_standard_input(const std::filesystem::path& input) { return input == "-"; }
 /// What an input's results are named after.
 std::string stem_of(const std::filesystem::path& input);

@@ -11,7 +11,7 @@ namespace hushpage::jobs {
 
 inline const std::map<std::string, Format> kFormats = {
     {"md", Format::markdown},     {"html", Format::html}, {"json", Format::json},
-    {"doctags", Format::doctags}, {"text", Format::text},
+    {"doctags", Format::doctags}, {"text", Format::text}, {"chunks", Format::chunks},
 };
 inline const std::map<std::string, PictureMode> kPictureModes = {
     {"placeholder", PictureMode::placeholder},

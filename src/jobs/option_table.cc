@@ -15,11 +15,12 @@ namespace {
 using Rows = std::vector<OptionSpec>;
 
 constexpr unsigned kSearches = kScan | kRedact;
+constexpr unsigned kFinds = kSearches | kMask;
 constexpr unsigned kExtracts = kExtract | kExtractText;
 constexpr unsigned kReadsPages = kConvert | kOcr | kSearches;
 constexpr unsigned kReadsText = kExtract | kSearches | kRestore;
 constexpr unsigned kReadsFiles = kReadsPages | kReadsText;
-constexpr unsigned kRunsModels = kReadsPages | kExtracts | kServe | kSession;
+constexpr unsigned kRunsModels = kReadsPages | kExtracts | kMask | kServe | kSession;
 
 constexpr unsigned kLocal = kCommandLine | kOneFile | kFolders;
 constexpr unsigned kWritesFiles = kCommandLine | kFolders;
@@ -91,6 +92,11 @@ void set_pictures(Settings& s, Given given) {
   s.convert.convert.pictures = s.batch.pages.pictures = kPictureModes.at(given.text());
 }
 
+void set_chunk_limit(Settings& s, Given given, bool counts_tokens) {
+  s.convert.convert.chunk_limit =
+      s.batch.pages.chunk_limit = {static_cast<std::size_t>(given.integer()), counts_tokens};
+}
+
 void set_geometry(Settings& s, Given given) {
   if (given.text() == "compare") {
     s.ocr.options.geometries = {Geometry::buckets, Geometry::natural};
@@ -119,7 +125,8 @@ Rows results() { return {
      for (const std::string& name : v.all) s.convert.formats.push_back(kFormats.at(name));
    }},
   {{"to", "to_formats"}, one_of(kFormats, {"pdf"}).list().by_default("pdf"), kRedact, kEverywhere,
-   "What a PDF or an image becomes. With pdf, an image stays an image.", set_redacted_formats},
+   "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks.",
+   set_redacted_formats},
   {{"json"}, flag(), kOcr, kCommandLine, "A line of JSON for each image or page.",
    [](Settings& s, Given v) { s.ocr.as_json = v.flag(); }},
   {{"by_page"}, flag(), kConvert, kRequest, "Each of the answer's pages gets the formats too.",
@@ -137,9 +144,11 @@ Rows results() { return {
    set_pictures},
   {{"pictures", "image_export_mode"}, one_of({"embedded", "placeholder"}).by_default("placeholder"),
    kConvert | kRedact, kEverywhere, "The pictures in Markdown, HTML and JSON.", set_pictures},
-  {{"page_break"}, text("TEXT"), kConvert, kEverywhere,
+  {{"page_break"}, text("TEXT"), kConvert | kRedact, kEverywhere,
    "Stands between pages in Markdown and text, such as \"<!-- page -->\".",
-   [](Settings& s, Given v) { s.convert.convert.page_break = valid_utf8(v.text()); }},
+   [](Settings& s, Given v) {
+     s.convert.convert.page_break = s.batch.pages.page_break = valid_utf8(v.text());
+   }},
   {{"bar_label"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
    "Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on.",
    [](Settings& s, Given v) { s.batch.pages.bar_labels = by_type(v); }},
@@ -161,32 +170,45 @@ Rows results() { return {
   {{"strict"}, flag(), kSearches, kCommandLine,
    "Exit with 8 if a person should look at a file, for whatever reason.",
    [](Settings& s, Given v) { s.is_strict = v.flag(); }},
+  {{"strict"}, flag(), kRestore, kCommandLine,
+   "Exit with 8 if the vault lacks one of the placeholders.",
+   [](Settings& s, Given v) { s.is_strict = v.flag(); }},
+}; }
+
+Rows chunks() { return {
+  {{"chunk_size"}, integer(20, 1'000'000).by_default("1500"), kConvert | kRedact, kEverywhere,
+   "The most characters in a chunk's text.",
+   [](Settings& s, Given v) { set_chunk_limit(s, v, false); }},
+  {{"chunk_tokens"}, integer(8, 1'000'000), kConvert | kRedact, kEverywhere,
+   "In its place, the most tokens of an embedding model, by a generous estimate.",
+   [](Settings& s, Given v) { set_chunk_limit(s, v, true); }},
 }; }
 
 Rows what_to_find() { return {
   {{"detector"}, path("NAME").repeated().by_default(kDefaultDetector).or_from("HUSHPAGE_DETECTOR"),
-   kSearches | kServe, kLocal,
+   kFinds | kServe, kLocal,
    "The model that finds names: hushpage-pii, gliner2-pii, bert-ner, a folder or a hub id. With "
    "none, the rules work alone.", set_detectors},
-  {{"detector"}, one_of({"none"}), kSearches, kRequest,
+  {{"detector"}, one_of({"none"}), kFinds, kRequest,
    "The rules work alone, without the server's detectors.", set_detectors},
   {{"detector"}, path("NAME").by_default(kDefaultExtractor).or_from("HUSHPAGE_DETECTOR"), kExtracts,
    kLocal, "The model: gliner2-pii, hushpage-pii, bert-ner, a folder or a hub id.", set_detectors},
-  {{"policy"}, path("NAME"), kSearches | kServe, kLocal,
+  {{"policy"}, path("NAME"), kFinds | kServe, kLocal,
    "default, hipaa, us-court, or a policy file, whose \"never\" lists what must stay.", set_policy},
-  {{"policy"}, one_of({"default", "hipaa", "us-court"}), kSearches, kRequest,
+  {{"policy"}, one_of({"default", "hipaa", "us-court"}), kFinds, kRequest,
    "In place of the server's policy.", set_policy},
-  {{"term", "deny_list"}, text("TEXT").repeated(), kSearches, kEverywhere,
+  {{"term", "deny_list"}, text("TEXT").repeated(), kFinds, kEverywhere,
    "A phrase that goes wherever it stands.",
    [](Engines& e, Given v) { e.redactor.terms = v.all; }},
-  {{"operator", "operators"}, pairs("[TYPE=]NAME").list(), kSearches, kEverywhere,
-   "placeholder, mask, remove, hash or keep, for one type or for all that go.",
+  {{"operator", "operators"}, pairs("[TYPE=]NAME").list(), kFinds, kEverywhere,
+   "placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all "
+   "that go. date=shift moves all dates alike.",
    [](Engines& e, Given v) { e.redactor.operators = by_type(v); }},
-  {{"labels"}, pairs("A,B").list(), kSearches, kEverywhere, "Further things for GLiNER2 to find.",
+  {{"labels"}, pairs("A,B").list(), kFinds, kEverywhere, "Further things for GLiNER2 to find.",
    [](Engines& e, Given v) { add_labels(e.redactor.labels, v); }},
-  {{"label"}, pairs("NAME=TEXT"), kSearches, kEverywhere, "One such label, with its description.",
+  {{"label"}, pairs("NAME=TEXT"), kFinds, kEverywhere, "One such label, with its description.",
    [](Engines& e, Given v) { add_labels(e.redactor.labels, v); }},
-  {{"threshold", "score_threshold"}, fraction(), kSearches, kEverywhere,
+  {{"threshold", "score_threshold"}, fraction(), kFinds, kEverywhere,
    "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's.",
    [](Engines& e, Given v) { e.redactor.threshold = v.fraction(); }},
   {{"findings"}, path("PATH"), kRedact, kWritesFiles,
@@ -211,10 +233,10 @@ Rows placeholders() { return {
   {{"vault"}, path("FILE"), kRedact | kRestore, kLocal,
    "The encrypted file that holds each placeholder's original. Restoring needs it.",
    [](Settings& s, Given v) { s.batch.vault = v.text(); }},
-  {{"passphrase"}, secret("HUSHPAGE_PASSPHRASE"), kSearches | kRestore | kServe, kLocal,
+  {{"passphrase"}, secret("HUSHPAGE_PASSPHRASE"), kFinds | kRestore | kServe, kLocal,
    "The passphrase of the vault and of hashes.",
    [](Engines& e, Given v) { e.redactor.passphrase = v.text(); }},
-  {{"hash_placeholders"}, flag(), kRedact, kEverywhere,
+  {{"hash_placeholders"}, flag(), kRedact | kMask, kEverywhere,
    "Hashes in place of numbered placeholders, so that separate runs agree.",
    [](Engines& e, Given v) { e.redactor.hashes_placeholders = v.flag(); }},
 }; }
@@ -367,6 +389,7 @@ Rows all_rows() {
   const std::pair<const char*, Rows> groups[] = {{"Server", serving()},
                                                  {"Checkpoints", checkpoints()},
                                                  {"Results", results()},
+                                                 {"Chunks", chunks()},
                                                  {"What to find", what_to_find()},
                                                  {"Placeholders", placeholders()},
                                                  {"Text files", text_files()},

@@ -27,13 +27,14 @@ enum Job : unsigned {
   kPull = 1U << 8,
   kVerify = 1U << 9,
   kSession = 1U << 10,  ///< C and Python may pass these options to any job.
+  kMask = 1U << 11,     ///< Redacting strings, with a mapping in place of a vault.
 };
 
 /// Those that work on documents.
 inline const std::map<std::string, Job> kJobs = {
     {"convert", kConvert},          {"ocr", kOcr},   {"extract", kExtract},
     {"extract_text", kExtractText}, {"scan", kScan}, {"redact", kRedact},
-    {"restore", kRestore},
+    {"restore", kRestore},          {"mask", kMask},
 };
 
 /// Bits, as the jobs are.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/write_document.h"
 #include "jobs/existing_results.h"
 #include "jobs/redaction_report.h"
 #include "jobs/safe_names.h"
@@ -10,11 +11,27 @@
 #include "redaction/restore.h"
 #include "redaction/vault.h"
 #include "sources/pages/page_redaction.h"
+#include "sources/pages/paged_file.h"
 #include "sources/text/text_source.h"
 #include "text/unicode.h"
 
 namespace hushpage {
 namespace {
+
+// A PDF or an image writes its own chunks. Those of any other file are made from its result.
+bool is_chunked_afterwards(const sources::File& file, const PageOptions& options) {
+  return std::ranges::count(options.formats, Format::chunks) > 0 &&
+         &sources::adapter_for(file) != &pages::kAdapter;
+}
+
+std::vector<std::string> extensions_for(const sources::File& file, const PageOptions& options) {
+  std::vector<std::string> extensions =
+      sources::adapter_for(file).redacted_extensions(file, options);
+  if (!is_chunked_afterwards(file, options)) return extensions;
+  if (!options.writes_pages && options.formats.size() == 1) extensions.clear();
+  extensions.emplace_back(extension_of(Format::chunks));
+  return extensions;
+}
 
 FileLoop planned_loop(const TextBatch& batch, const Observer& observer) {
   JobFiles files = files_of(batch);
@@ -27,8 +44,7 @@ FileLoop planned_loop(const TextBatch& batch, const Observer& observer) {
                 observer);
   loop.plan([&](JobFile& file) {
     const sources::File& opened = FileLoop::open(file);
-    for (std::string& extension :
-         sources::adapter_for(opened).redacted_extensions(opened, batch.pages))
+    for (std::string& extension : extensions_for(opened, batch.pages))
       file.outputs.push_back({std::move(extension)});
   });
   return loop;
@@ -54,15 +70,15 @@ class Redaction {
   Redaction(RedactorEngine& engine, const TextBatch& batch, const Observer& observer)
       : engine_(engine),
         batch_(batch),
-        replacer_(engine.policy, engine.hash_key()),
         loop_(planned_loop(batch, observer)),
         vault_(vault_of(batch, engine, observer)),
+        replacer_(engine.policy, engine.hash_key(), vault_ ? &vault_->ledger() : nullptr),
         searched_(loop_, batch, engine, observer),
         report_(engine.policy) {}
 
   std::vector<FileOutcome> run() && {
     if (vault_) take_up_vault();
-    searched_.search_all([&](std::string_view text) { replacer_.reserve_placeholders_in(text); });
+    searched_.search_all(watcher_for(replacer_));
     // Text that is printed has no name, unless a report or the document itself states one.
     if (!loop_.prints() || !batch_.report.empty() || !batch_.pages.formats.empty()) {
       SafeNames names(loop_, searched_.search());
@@ -91,7 +107,10 @@ class Redaction {
       if (entry.is_sure) finder.remember(entry.original, entry.type, searched_.search().memory());
       if (ledger.has_old_identities) renew_identities(entry, finder);
     }
-    replacer_.use_ledger(ledger);
+    for (const auto& [stand_in, entry] : ledger.stand_ins) {
+      if (entry.is_sure) finder.remember(entry.original, entry.type, searched_.search().memory());
+    }
+    replacer_.take_up_numbers();
   }
 
   // No result is given out before the vault holds its originals. Saving it for each file would be
@@ -116,8 +135,27 @@ class Redaction {
   sources::Coverage write(const JobFile& file, redaction::Replacer& replacer, sources::Edits edits,
                           std::span<sources::Result* const> results) {
     edits.document_name = valid_utf8(file.stem);
-    return write_redacted(searched_.source_of(file), searched_.search(), searched_.notes_of(file),
-                          replacer, std::move(edits), results);
+    const std::string name = edits.document_name;
+    const auto write_own = [&](std::span<sources::Result* const> own) {
+      return write_redacted(searched_.source_of(file), searched_.search(), searched_.notes_of(file),
+                            replacer, std::move(edits), own);
+    };
+    const sources::File& input = *file.opened;
+    if (!is_chunked_afterwards(input, batch_.pages)) return write_own(results);
+    sources::Result unsaved;
+    sources::Result* own = results.size() > 1 ? results.front() : &unsaved;
+    sources::Coverage coverage = write_own(std::array{own});
+    const sources::Input redacted = own->read_back();
+    if (redacted.size == 0) return coverage;
+    const std::string extension =
+        sources::adapter_for(input).redacted_extensions(input, batch_.pages).front();
+    const Converter converter({.reader = kTextReader, .threads = engine_.options.threads});
+    results.back()->write(converter
+                              .convert_bytes(redacted.read(0, redacted.size), name + extension,
+                                             {.chunk_limit = batch_.pages.chunk_limit},
+                                             searched_.search().observer())
+                              .to(Format::chunks));
+    return coverage;
   }
 
   void redact(JobFile& file) {
@@ -129,13 +167,14 @@ class Redaction {
     const std::vector<sources::Result*> results = loop_.open_results(file);
     sources::Coverage coverage = write(file, replacer_, edits_for(file, reversals), results);
     // A redacted file that passes through again has none, and must not lose what restores it.
-    if (!reversals.empty()) {
+    if (!reversals.empty() && file.outputs.front().extension != extension_of(Format::chunks)) {
       const sources::Decoder saved(results.front()->read_back(), coverage.encoding);
       const bool has_path = !loop_.prints() && !loop_.is_in_memory();
-      vault_->ledger().add(
-          redaction::sha256_of_text(saved),
-          {has_path ? valid_utf8(full_path(file.outputs.front().path).native()) : "",
-           std::move(reversals), coverage.encoding});
+      redaction::Ledger::Original original{
+          has_path ? valid_utf8(full_path(file.outputs.front().path).native()) : "",
+          std::move(reversals), coverage.encoding};
+      const std::string hash = redaction::sha256_of_text(saved, &original.starts);
+      vault_->ledger().add(hash, std::move(original));
     }
     add_coverage(coverage, outcome);
     outcome.is_verified = !outcome.skipped;
@@ -153,13 +192,7 @@ class Redaction {
           batch_.on_value({engine_.policy[finding.type].type, finding.text});
       };
     }
-    if (vault_) {
-      edits.on_change = [this, &reversals](const sources::Finding& finding,
-                                           std::string_view old_text, Range place) {
-        if (replacer_.is_reversible(finding.type))
-          reversals.push_back({place, std::string(old_text)});
-      };
-    }
+    if (vault_) edits.on_change = note_reversals(replacer_, reversals);
     return edits;
   }
 
@@ -171,9 +204,9 @@ class Redaction {
 
   RedactorEngine& engine_;
   const TextBatch& batch_;
-  redaction::Replacer replacer_;
   FileLoop loop_;
   std::optional<redaction::Vault> vault_;
+  redaction::Replacer replacer_;
   SearchedFiles searched_;
   RedactionReport report_;
   // Of the files with kept results.
@@ -190,8 +223,7 @@ std::string Redactor::redact(std::string_view text, const Observer& observer) co
   const std::unique_ptr<sources::Source> source = sources::open_string(text);
   redaction::Replacer replacer(engine_->policy, engine_->hash_key());
   Search search(engine_->finder(observer), {}, engine_->options.threads, observer);
-  const Search::Notes notes = search.search(
-      *source, [&](std::string_view part) { replacer.reserve_placeholders_in(part); });
+  const Search::Notes notes = search.search(*source, watcher_for(replacer));
   sources::Result result;
   write_redacted(*source, search, notes, replacer, {}, std::array{&result});
   const sources::Input saved = result.read_back();

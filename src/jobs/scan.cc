@@ -1,6 +1,8 @@
 // Listing what a redaction would remove.
 
+#include "base/observe.h"
 #include "jobs/searched_files.h"
+#include "pii/rules.h"
 #include "sources/text/text_source.h"
 
 namespace hushpage {
@@ -13,6 +15,34 @@ std::vector<Finding> Redactor::scan(std::string_view text, const Observer& obser
     findings.push_back({engine_->policy[finding.type].type, place.begin, place.end, finding.score});
   };
   search.write(*source, search.search(*source), *sources::place_in_string(add));
+  return findings;
+}
+
+std::vector<Finding> Redactor::find_forms(std::string_view text, const Observer& observer) const {
+  const pii::Finder& rules = engine_->rules();
+  std::vector<Finding> findings;
+  const auto add = [&](const sources::Finding& finding, Range place) {
+    findings.push_back({engine_->policy[finding.type].type, place.begin, place.end, finding.score,
+                        finding.identity});
+  };
+  // One for each type, since a writer takes no findings that overlap.
+  std::vector<std::unique_ptr<sources::Writer>> writers(engine_->policy.treatments().size());
+  for (auto& writer : writers) writer = sources::place_in_string(add);
+  const std::unique_ptr<sources::Source> source = sources::open_string(text);
+  const std::unique_ptr<sources::PartReader> reader = source->parts();
+  while (const std::unique_ptr<sources::Part> part = reader->next()) {
+    stop_if_cancelled(observer);
+    std::vector<sources::Decision> decisions(writers.size());
+    for (const pii::Claim& claim : rules.find_forms(part->passage())) {
+      decisions[static_cast<std::size_t>(claim.type)].findings.push_back(
+          {.type = claim.type,
+           .identity = pii::Rules::built_in().patterns().entity_of(claim),
+           .score = claim.score,
+           .place = claim.place});
+    }
+    for (std::size_t i = 0; i < writers.size(); ++i)
+      writers[i]->add(*part, std::move(decisions[i]));
+  }
   return findings;
 }
 

@@ -120,6 +120,17 @@ bool spreads(const pii::Claim& claim) {
   return claim.is_sure && (claim.basis != pii::Basis::user || claim.type == pii::TypeId::person);
 }
 
+void show_values(std::span<const pii::Claim> claims, const ReadPart& read,
+                 const Search::Watcher& watcher) {
+  constexpr std::size_t kReach = 200;
+  const std::string_view text = read.part->passage().text;
+  for (const pii::Claim& claim : claims) {
+    const Range place = read.tokens.text().to_original(claim.place);
+    const std::size_t from = place.begin - std::min(place.begin, kReach);
+    watcher.on_value(claim.type, place.in(text), text.substr(from, place.end + kReach - from));
+  }
+}
+
 sources::Finding finding_of(pii::Finding found, const Passage& passage) {
   return {.type = found.claim.type,
           .rule = static_cast<sources::Rule>(found.claim.basis),
@@ -132,12 +143,13 @@ sources::Finding finding_of(pii::Finding found, const Passage& passage) {
 
 }  // namespace
 
-Search::Notes Search::search(sources::Source& source, const OnText& on_text) {
+Search::Notes Search::search(sources::Source& source, const Watcher& watcher) {
   const auto see = [&](std::string_view text) {
-    if (on_text) on_text(text);
+    if (watcher.on_text) watcher.on_text(text);
   };
   source.load({see, [&](std::string_view value, pii::TypeId type) {
                  finder_.remember(value, type, memory_);
+                 if (watcher.on_value) watcher.on_value(type, value, "");
                }});
   const std::size_t start = notes_.size();
   const auto search_part = [&](const ReadPart& read, const pii::Detections& detections) {
@@ -159,6 +171,7 @@ Search::Notes Search::search(sources::Source& source, const OnText& on_text) {
       if (claim.is_sure && name.find(' ') != std::string_view::npos)
         full_names_[hash_of(name)] = true;
     }
+    if (watcher.on_value) show_values(claims, read, watcher);
     const Note note{fingerprint_of(passage), claims.size()};
     notes_.append({reinterpret_cast<const char*>(&note), sizeof note});
     notes_.append(

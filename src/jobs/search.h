@@ -18,7 +18,12 @@ class Search {
  public:
   /// Where the first reading of a source has left its claims.
   using Notes = Range;
-  using OnText = std::function<void(std::string_view)>;
+  /// Both are optional, and see all that a source has.
+  struct Watcher {
+    std::function<void(std::string_view text)> on_text;
+    std::function<void(pii::TypeId, std::string_view value, std::string_view surroundings)>
+        on_value;
+  };
   using OnDecision = std::function<void(const sources::Part&, sources::Decision)>;
 
   Search(const pii::Finder& finder, pii::Memory memory, int threads, const Observer& observer)
@@ -31,8 +36,8 @@ class Search {
   pii::Memory& memory() { return memory_; }
   const Observer& observer() const { return observer_; }
 
-  /// The first reading. `on_text` is optional, and sees all of the source's text.
-  Notes search(sources::Source& source, const OnText& on_text = {});
+  /// The first reading.
+  Notes search(sources::Source& source, const Watcher& watcher = {});
   /// The second. Refuses a source that has changed since the first.
   void decide(const sources::Source& source, Notes notes, const OnDecision& use) const;
   /// The same, into a writer.

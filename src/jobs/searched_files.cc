@@ -63,10 +63,10 @@ SearchedFiles::SearchedFiles(FileLoop& loop, const TextBatch& batch, RedactorEng
                   engine.memory_with(batch.known_values), engine.options.threads, observer);
 }
 
-void SearchedFiles::search_all(const Search::OnText& on_text) {
+void SearchedFiles::search_all(const Search::Watcher& watcher) {
   for (JobFile& file : loop_.files()) {
     const std::size_t index = index_of(file);
-    loop_.step(file, [&](JobFile&) { notes_[index] = search_->search(*sources_[index], on_text); });
+    loop_.step(file, [&](JobFile&) { notes_[index] = search_->search(*sources_[index], watcher); });
   }
 }
 

@@ -19,7 +19,7 @@ class SearchedFiles {
                 const Observer& observer);
 
   /// The first reading of all. A skipped file takes part, since its names must go from the others.
-  void search_all(const Search::OnText& on_text = {});
+  void search_all(const Search::Watcher& watcher = {});
 
   Search& search() { return *search_; }
   const sources::Source& source_of(const JobFile& file) const { return *sources_[index_of(file)]; }

@@ -111,6 +111,7 @@ bool append_table(Block& block, Block& next) {
     if (cell.role == CellRole::column_header) cell.role = CellRole::data;
     table.cells.push_back(std::move(cell));
   }
+  block.continued_rows.push_back(table.rows);
   table.rows += more.rows - repeated;
   block.regions.push_back(next.regions[0]);
   return true;

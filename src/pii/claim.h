@@ -41,6 +41,7 @@ struct Claim {
   /// Only a sure objection overrules a sure claim, and only a sure value is looked for elsewhere.
   bool is_sure = basis != Basis::guess;
   bool objects = false;
+  std::uint8_t pattern = 0;  ///< Which of rules/patterns.json has made it, from 1; or 0.
 
   /// A model's "identifier" says less than a rule's "passport".
   bool is_vague() const { return type == TypeId::id_number && basis == Basis::detector; }

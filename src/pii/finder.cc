@@ -122,6 +122,20 @@ std::vector<Finding> Finder::decide(const Passage& passage, const Tokens& tokens
   return findings;
 }
 
+std::vector<Claim> Finder::find_forms(const Passage& passage) const {
+  const Tokens tokens = tokenize(passage);
+  std::vector<Claim> claims = standing_claims(recognize({passage, tokens, policy_}).all());
+  std::erase_if(claims, [&](const Claim& claim) {
+    return (claim.basis != Basis::pattern && claim.pattern == 0) || policy_.keeps(claim.type);
+  });
+  // Of two at one place, the one that can name its form.
+  std::ranges::stable_sort(claims, {}, [](const Claim& claim) {
+    return std::pair(claim.place.begin, claim.pattern == 0);
+  });
+  for (Claim& claim : claims) claim.place = tokens.text().to_original(claim.place);
+  return claims;
+}
+
 IsCommonWord Finder::common_words() const {
   return [this](std::string_view word) {
     return std::ranges::any_of(

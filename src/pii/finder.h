@@ -48,6 +48,9 @@ class Finder {
   std::vector<Finding> decide(const Passage& passage, const Tokens& tokens,
                               std::vector<Claim> claims, const Memory& memory) const;
 
+  /// What a pattern or a checksum shows, in bytes of the passage, before overlaps are joined.
+  std::vector<Claim> find_forms(const Passage& passage) const;
+
   /// Remembers a value that was found elsewhere.
   void remember(std::string_view value, TypeId type, Memory& memory) const;
   /// The same by the name of its type. One that the policy lacks is passed over.

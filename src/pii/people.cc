@@ -228,7 +228,7 @@ bool People::can_stand_alone(const Tokens& tokens, std::size_t i) const {
 }
 
 // "ADEYEMI, Bethany", "Adeyemi, B." and a name across a line end are each one mention.
-Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
+Stretch People::whole_mention(const Tokens& tokens, Stretch name, std::size_t limit) const {
   constexpr std::size_t kMostTokens = 12;
   while (name.end < name.first + kMostTokens) {
     const std::size_t next = name.end + (tokens[name.end].is_one_of(",._-") ? 1 : 0);
@@ -237,7 +237,7 @@ Stretch People::whole_mention(const Tokens& tokens, Stretch name) const {
         is_initial(tokens, next) && (tokens[next + 1].mark == '.' || !tokens[next].is(kFunction));
     const Stretch longer{name.first, is_abbreviated ? next + 1 : known_end(tokens, next)};
     if (longer.empty() || is_new_sentence || tokens[next].gap == Gap::paragraph ||
-        tokens[next].is_after_field_edge)
+        tokens[next].is_after_field_edge || tokens[next].begin >= limit)
       break;
     const PersonName mention = read_name(tokens, longer);
     const bool is_known = find_name(hash_of(joined(mention.words))) != nullptr;
@@ -267,7 +267,11 @@ void People::find(const Tokens& tokens, std::span<const Claim> found, Claims& cl
         claims.add(tokens.claim({i, i + 1}, TypeId::person, Basis::repeat));
       continue;
     }
-    const Stretch mention = whole_mention(tokens, {i, end});
+    // In "O'Connor, sean@example.org", the address is no given name.
+    const std::span<const Claim> near = found.first(std::min<std::size_t>(found.size(), 2));
+    const auto address = std::ranges::find(near, TypeId::email, &Claim::type);
+    const Stretch mention =
+        whole_mention(tokens, {i, end}, address == near.end() ? SIZE_MAX : address->place.begin);
     if (mention.end == i + 1 && !can_stand_alone(tokens, i)) continue;
     claims.add(tokens.claim(mention, TypeId::person, Basis::repeat));
     i = mention.end - 1;

@@ -59,7 +59,8 @@ class People {
   std::size_t known_end(const Tokens& tokens, std::size_t i) const;
   bool is_run_together(const Tokens& tokens, std::size_t i) const;
   bool can_stand_alone(const Tokens& tokens, std::size_t i) const;
-  Stretch whole_mention(const Tokens& tokens, Stretch name) const;
+  /// It takes no word from the byte `limit` on.
+  Stretch whole_mention(const Tokens& tokens, Stretch name, std::size_t limit) const;
 
   // The tables are by Spelling.
   std::shared_ptr<const People> base_;

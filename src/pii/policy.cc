@@ -14,14 +14,14 @@
 namespace hushpage::pii {
 namespace {
 
-constexpr std::array<std::string_view, 5> kOperators = {"placeholder", "mask", "remove", "hash",
-                                                        "keep"};
+constexpr std::array<std::string_view, 7> kOperators = {
+    "placeholder", "mask", "remove", "hash", "keep", "surrogate", "shift"};
 
 Operator operator_named(const std::string& name) {
   const auto* found = std::ranges::find(kOperators, name);
   if (found == kOperators.end()) {
     fail(ErrorCode::usage, "the operator \"", name,
-         "\" is not one of: placeholder, mask, remove, hash, keep");
+         "\" is not one of: placeholder, mask, remove, hash, keep, surrogate, shift");
   }
   return static_cast<Operator>(found - kOperators.begin());
 }
@@ -132,10 +132,20 @@ std::vector<Treatment*> Policy::treatments_named(const std::string& type) {
 
 void Policy::set_operator(const std::string& type, const std::string& name) {
   const Operator action = operator_named(name);
-  for (Treatment* treatment : treatments_named(type)) treatment->action = action;
+  const std::vector<Treatment*> named = treatments_named(type);
+  Treatment& dates = treatments_[static_cast<std::size_t>(TypeId::date)];
+  Treatment& births = treatments_[static_cast<std::size_t>(TypeId::birth_date)];
+  for (Treatment* treatment : named) {
+    if (action == Operator::shift && treatment != &dates && treatment != &births)
+      fail(ErrorCode::usage, "only dates can be shifted: write date=shift or birth_date=shift");
+    treatment->action = action;
+    // So that ages stay right.
+    if (action == Operator::shift && births.action == Operator::placeholder) births.action = action;
+  }
 }
 
 void Policy::hash_placeholders() {
+  hashes_placeholders_ = true;
   for (Treatment& treatment : treatments_) {
     if (treatment.action == Operator::placeholder) treatment.action = Operator::hash;
   }

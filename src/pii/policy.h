@@ -16,7 +16,7 @@ class Setting;
 
 namespace hushpage::pii {
 
-enum class Operator { placeholder, mask, remove, hash, keep };
+enum class Operator { placeholder, mask, remove, hash, keep, surrogate, shift };
 
 struct Treatment {
   std::string type;
@@ -24,6 +24,9 @@ struct Treatment {
   std::optional<float> threshold;
   std::size_t keep_last = 0;  ///< Letters and digits that a mask leaves.
   bool keeps_year = false;
+
+  /// Whether a stand-in takes a value's place.
+  bool makes_up() const { return action == Operator::surrogate || action == Operator::shift; }
 };
 
 /// A further label for GLiNER2.
@@ -43,6 +46,7 @@ class Policy {
   /// The type "all" stands for every type that is not kept.
   void set_operator(const std::string& type, const std::string& name);
   void hash_placeholders();
+  bool hashes_placeholders() const { return hashes_placeholders_; }
   void set_threshold(float threshold) { threshold_ = threshold; }
 
   const std::vector<Treatment>& treatments() const { return treatments_; }
@@ -79,6 +83,7 @@ class Policy {
 
   std::vector<Treatment> treatments_;
   std::optional<float> threshold_;
+  bool hashes_placeholders_ = false;
   std::vector<Question> questions_;
   std::vector<UserPattern> patterns_;
   PhraseSet always_, terms_, never_;

@@ -58,6 +58,7 @@ const std::map<std::string_view, WordClass> kWordClasses = {
     {"born_after", kBornAfter},
     {"citing", kCiting},
     {"date_units", kDateUnit},
+    {"until", kUntil},
 };
 
 // "B-FIRST_NAME" and "firstname" are one label.
@@ -110,7 +111,7 @@ std::vector<TypeRule> Rules::read_types() {
 std::vector<PatternRule> Rules::read_patterns() const {
   std::vector<PatternRule> rules;
   for (const Setting& entry : Setting::parse(rule_files().at("patterns.json")).members()) {
-    entry.allow_only({"type", "regex", "check", "near", "guess", "finds", "leaves"});
+    entry.allow_only({"type", "regex", "check", "near", "guess", "entity", "finds", "leaves"});
     PatternRule& rule =
         rules.emplace_back(PatternRule{type_named(entry["type"].text()), entry["regex"].text()});
     if (entry["check"]) {
@@ -121,6 +122,7 @@ std::vector<PatternRule> Rules::read_patterns() const {
       rule.near.emplace_back(FoldedText(word).lower());
 
     rule.is_guess = entry["guess"] && entry["guess"].flag();
+    if (entry["entity"]) rule.entity = entry["entity"].text();
   }
   return rules;
 }

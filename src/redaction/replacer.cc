@@ -52,7 +52,8 @@ std::string masked(const sources::Finding& finding, const pii::Treatment& treatm
 
 // 0 for a hash.
 std::uint32_t number_in(const std::string& name) {
-  return static_cast<std::uint32_t>(std::strtoul(&name[name.rfind('_') + 1], nullptr, 10));
+  return static_cast<std::uint32_t>(
+      std::strtoul(name.c_str() + (name.rfind('_') + 1), nullptr, 10));
 }
 
 // The fullest form of a name, but rather "Bethany Adeyemi" than "ADEYEMI, Bethany".
@@ -68,16 +69,31 @@ bool is_fuller(std::string_view form, std::string_view other) {
 }  // namespace
 
 std::string hash_key_for(const pii::Policy& policy, const std::string& passphrase) {
-  if (std::ranges::count(policy.treatments(), Operator::hash, &pii::Treatment::action) == 0)
+  if (std::ranges::none_of(policy.treatments(), [&](const pii::Treatment& treatment) {
+        return treatment.action == Operator::hash ||
+               (treatment.makes_up() && policy.hashes_placeholders());
+      }))
     return "";
   require_passphrase(passphrase, "the operator hash");
   // A fixed salt, so that one passphrase gives the same hashes in every run.
   return derive_key(passphrase, "hushpage keyed hash 1");
 }
 
-void Replacer::use_ledger(Ledger& ledger) {
-  ledger_ = &ledger;
-  for (const auto& [name, entry] : ledger.entries) {
+Replacer::Replacer(const pii::Policy& policy, std::string hash_key, Ledger* ledger)
+    : policy_(policy), hash_key_(std::move(hash_key)), ledger_(ledger) {
+  if (std::ranges::none_of(policy.treatments(), &pii::Treatment::makes_up)) return;
+  if (ledger == nullptr) {
+    own_ledger_ = std::make_shared<Ledger>();
+    if (policy.hashes_placeholders()) own_ledger_->secret = keyed_hash(hash_key_, "stand-ins");
+  }
+  stand_ins_ = std::make_shared<StandIns>(policy, ledger != nullptr ? *ledger : *own_ledger_);
+}
+
+void Replacer::take_up_numbers() {
+  for (const std::string& name : ledger_->reserved)
+    numbering_.reserve(
+        {policy_.find_type(lower_case(name.substr(0, name.rfind('_')))), number_in(name)});
+  for (const auto& [name, entry] : ledger_->entries) {
     const Number number{policy_.find_type(entry.type), number_in(name)};
     if (number.type == pii::TypeId::none || number.value == 0) continue;
     for (const std::string& identity : entry.identities) numbering_.assign(number, identity);
@@ -86,11 +102,17 @@ void Replacer::use_ledger(Ledger& ledger) {
 
 Replacer Replacer::draft() const {
   Replacer draft(policy_, hash_key_);
+  draft.stand_ins_ = stand_ins_;
   draft.numbering_ = Numbering::upon(numbering_);
   return draft;
 }
 
-void Replacer::reserve_placeholders_in(std::string_view text) {
+void Replacer::see_value(pii::TypeId type, std::string_view value, std::string_view surroundings) {
+  if (stand_ins_) stand_ins_->see_value(type, value, surroundings);
+}
+
+void Replacer::see_text(std::string_view text) {
+  if (stand_ins_) stand_ins_->see_text(text);
   for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
     const pii::PlaceholderText found = pii::placeholder_at(text, at);
     if (found.end == 0) continue;
@@ -112,8 +134,16 @@ std::string Replacer::replacement_for(const sources::Finding& finding) {
   const pii::Treatment& treatment = policy_[finding.type];
   if (treatment.action == Operator::remove) return "";
   if (treatment.action == Operator::mask) return masked(finding, treatment);
+  std::string stand_in = treatment.makes_up() ? stand_ins_->stand_in_for(finding) : "";
+  return stand_in.empty() ? placeholder_for(finding) : stand_in;
+}
+
+std::string Replacer::placeholder_for(const sources::Finding& finding) {
+  const pii::Treatment& treatment = policy_[finding.type];
+  const bool is_hashed =
+      treatment.action == Operator::hash || (treatment.makes_up() && policy_.hashes_placeholders());
   const std::string name = pii::placeholder_name(
-      treatment.type, treatment.action == Operator::hash
+      treatment.type, is_hashed
                           ? "h" + keyed_hash(hash_key_, treatment.type + ':' + finding.identity)
                                       .substr(0, pii::kHashDigits)
                           : std::to_string(numbering_.number_for(finding.type, finding.identity)));

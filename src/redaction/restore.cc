@@ -6,7 +6,6 @@
 
 #include "base/digest.h"
 #include "base/observe.h"
-#include "pii/placeholder.h"
 #include "sources/text/rewriter.h"
 #include "text/unicode.h"
 
@@ -20,23 +19,6 @@ std::ptrdiff_t shared_end(const std::filesystem::path& one, const std::filesyste
   const std::vector<std::filesystem::path> a(one.begin(), one.end());
   const std::vector<std::filesystem::path> b(other.begin(), other.end());
   return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-}
-
-// Null if those that fit the path best differ.
-const Ledger::Original* original_at(const std::filesystem::path& path,
-                                    const std::vector<Ledger::Original>& originals) {
-  const Ledger::Original* chosen = nullptr;
-  std::ptrdiff_t best = -1;
-  for (const Ledger::Original& original : originals) {
-    const std::ptrdiff_t shared = shared_end(path, original.result_path);
-    if (shared > best) {
-      chosen = &original;
-      best = shared;
-    } else if (shared == best && chosen != nullptr && chosen->reversals != original.reversals) {
-      chosen = nullptr;
-    }
-  }
-  return chosen;
 }
 
 void reverse(const sources::TextFile& file, const std::vector<Ledger::Reversal>& reversals,
@@ -59,39 +41,43 @@ void reverse(const sources::TextFile& file, const std::vector<Ledger::Reversal>&
 
 }  // namespace
 
-// A writer that quotes a placeholder may drop its brackets, or escape it for Markdown.
-std::vector<sources::Edit> find_placeholders(const Passage& passage, const Ledger& ledger,
-                                             Restoration& count) {
-  const std::string_view text = passage.text;
-  const auto is_part = [](char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_'; };
-  std::vector<sources::Edit> edits;
-  for (Range word; word.begin < text.size(); word.begin = word.end + 1) {
-    for (word.end = word.begin;
-         word.end < text.size() && (is_part(text[word.end]) || text.substr(word.end, 2) == "\\_");)
-      ++word.end;
-    if (word.size() < 3 || !is_ascii_upper(text[word.begin])) continue;
-    Range place = word;
-    const std::string_view after = text.substr(word.end);
-    if (text.substr(0, word.begin).ends_with('[') &&
-        (after.starts_with(']') || after.starts_with("\\]"))) {
-      place = {word.begin - (text.substr(0, word.begin).ends_with("\\[") ? 2 : 1),
-               word.end + after.find(']') + 1};
-    }
-    if (place.begin < passage.body.begin || place.begin >= passage.body.end) continue;
-    const auto entry = ledger.entries.find(replace_all(word.in(text), "\\", ""));
-    if (entry != ledger.entries.end()) {
-      edits.push_back({place, entry->second.original});
-      ++count.restored;
-    } else if (place != word && pii::placeholder_at(text, word.begin - 1).end != 0) {
-      ++count.unknown;
+const Ledger::Original* original_at(const std::filesystem::path& path,
+                                    const std::vector<Ledger::Original>& originals) {
+  const Ledger::Original* chosen = nullptr;
+  std::ptrdiff_t best = -1;
+  for (const Ledger::Original& original : originals) {
+    const std::ptrdiff_t shared = shared_end(path, original.result_path);
+    if (shared > best) {
+      chosen = &original;
+      best = shared;
+    } else if (shared == best && chosen != nullptr && chosen->reversals != original.reversals) {
+      chosen = nullptr;
     }
   }
-  return edits;
+  return chosen;
 }
 
-std::string sha256_of_text(sources::Decoder decoder) {
+std::vector<sources::Edit> find_replaced(const Passage& passage, const Originals& originals,
+                                         Restoration& count) {
+  Originals::Found found = originals.find(passage.text, 0, {});
+  const auto is_in_body = [&](std::size_t start) {
+    return start >= passage.body.begin && start < passage.body.end;
+  };
+  std::erase_if(found.edits,
+                [&](const sources::Edit& one) { return !is_in_body(one.place.begin); });
+  count.restored += found.edits.size();
+  for (auto& [start, name] : found.unknown) {
+    if (is_in_body(start)) count.unknown.insert(std::move(name));
+  }
+  return std::move(found.edits);
+}
+
+std::string sha256_of_text(sources::Decoder decoder, TextStarts* starts) {
   Digest digest;
-  for (std::string text; decoder.append_to(text); text.clear()) digest.add(text);
+  for (std::string text; decoder.append_to(text); text.clear()) {
+    digest.add(text);
+    if (starts != nullptr) starts->add(text);
+  }
   return digest.finish();
 }
 
@@ -119,7 +105,8 @@ std::string stored_encoding(const sources::Input& input, const Ledger& ledger) {
 }
 
 Restoration restore(const sources::TextFile& file, const std::filesystem::path& path,
-                    const Ledger& ledger, const Observer& observer, const Write& write) {
+                    const Originals& originals, const Observer& observer, const Write& write) {
+  const Ledger& ledger = originals.ledger;
   sources::Transcoder encoder = file.encoder();
   const Write encode = [&](std::string_view text) {
     stop_if_cancelled(observer);
@@ -137,7 +124,7 @@ Restoration restore(const sources::TextFile& file, const std::filesystem::path& 
     sources::Rewriter rewriter;
     const auto reader = file.pieces();
     for (sources::Piece piece; reader->read(piece);) {
-      encode(rewriter.rewrite(piece, find_placeholders(piece.passage, ledger, count)));
+      encode(rewriter.rewrite(piece, find_replaced(piece.passage, originals, count)));
     }
   }
   write(encoder.convert("", true));

@@ -15,14 +15,14 @@ namespace {
 
 class Restorer final : public sources::Editor {
  public:
-  Restorer(const sources::File& file, const Ledger& ledger, const Observer& observer)
-      : nesting_(file), ledger_(ledger), observer_(observer) {}
+  Restorer(const sources::File& file, const Originals& originals, const Observer& observer)
+      : nesting_(file), originals_(originals), observer_(observer) {}
 
   bool writes() const override { return true; }
 
   std::vector<sources::Edit> edits_for(const Passage& passage, sources::Part::Kind) override {
     stop_if_cancelled(observer_);
-    return find_placeholders(passage, ledger_, count);
+    return find_replaced(passage, originals_, count);
   }
 
   std::optional<sources::NewFile> rewrite(const sources::NestedFile& nested) override {
@@ -46,24 +46,24 @@ class Restorer final : public sources::Editor {
       return result;
     }
     const Restoration own =
-        restore({file.input, file.name, file.text}, "", ledger_, observer_, write);
+        restore({file.input, file.name, file.text}, "", originals_, observer_, write);
     count.restored += own.restored;
-    count.unknown += own.unknown;
+    count.unknown.insert(own.unknown.begin(), own.unknown.end());
     return result;
   }
 
   sources::Nesting nesting_;
-  const Ledger& ledger_;
+  const Originals& originals_;
   const Observer& observer_;
   std::size_t depth_ = 0;
 };
 
 }  // namespace
 
-Restoration restore_compound(const sources::File& file, const Ledger& ledger,
+Restoration restore_compound(const sources::File& file, const Originals& originals,
                              const Observer& observer, const sources::Write& write,
                              sources::Omissions& omissions) {
-  Restorer restorer(file, ledger, observer);
+  Restorer restorer(file, originals, observer);
   sources::adapter_for(file).compound->restore(file, restorer, write);
   omissions = std::move(restorer.omissions);
   return restorer.count;

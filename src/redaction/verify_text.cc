@@ -176,11 +176,18 @@ void TextVerifier::for_each_mention(const sources::Parts& source, const Visit& v
 
 void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& input) const {
   announce(observer_, {Stage::verify});
+  HashTable<bool> made_up;
+  for (const std::string& text : stand_ins_) {
+    for (Range word = next_word(text, 0); word.size() > 0; word = next_word(text, word.end))
+      for_each_value_at(text, word,
+                        [&](Range, std::uint64_t hash, const Entry&) { made_up[hash] = true; });
+  }
   // For each value that is left, how often the input must have it.
   std::unordered_map<std::uint64_t, std::int64_t> needed;
   try {
     for_each_mention(saved, [&](std::uint64_t hash, const Entry& entry, sources::Part::Kind kind,
                                 const auto& is_spared) {
+      if (made_up.find(hash) != nullptr) return;
       // After "Owen Black", a text loses "Arial Black" too, but the name of that font stays.
       const bool holds_here = kind == sources::Part::Kind::text || entry.is_first_hand;
       if (entry.must_be_gone && holds_here && !is_spared())

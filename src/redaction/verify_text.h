@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <set>
 
 #include "base/hash_table.h"
 #include "hushpage/progress.h"
@@ -22,6 +23,8 @@ class TextVerifier {
       : policy_(policy), observer_(observer) {}
 
   void expect_gone(const Passage& passage, const sources::Finding& finding);
+  /// The values within it are not looked for. A date may be moved to where another one was.
+  void expect_stand_in(const std::string& stand_in) { stand_ins_.insert(stand_in); }
   /// Throws ErrorCode::verification, and quotes nothing.
   void verify(const sources::Parts& saved, const sources::Parts& input) const;
 
@@ -43,6 +46,7 @@ class TextVerifier {
   const pii::Policy& policy_;
   const Observer& observer_;
   HashTable<Entry> entries_;
+  std::set<std::string> stand_ins_;
   // Turns most words down before they are hashed, by their ends and their length.
   std::bitset<std::size_t{1} << 16> first_words_;
 };

@@ -4,58 +4,26 @@
 #include <filesystem>
 #include <set>
 
+#include "base/observe.h"
 #include "hushpage/version.h"
 #include "jobs/names.h"
+#include "server/docling_order.h"
 #include "server/queue.h"
-#include "server/service.h"
 
 namespace hushpage::server {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Order {
-  std::vector<MemoryFile> files;
-  jobs::Settings settings;
-  std::string page_break;
-  bool is_zip = false;
-};
-
-// docling's other options choose among its own models, and are passed over.
-Order order_of(const Service& service, Call& call) {
-  const jobs::Options& form = call.fields;
-  const std::string target = form.text("target_type", "inbody");
-  // docling's client asks for presigned_url first, and falls back on these words.
-  if (target != "inbody" && target != "zip")
-    throw Refusal(422, "target_type: input should be 'inbody' or 'zip', not 'presigned_url'");
-  if (form.has("callbacks")) throw Refusal(422, "this server never calls a URL. Poll it instead.");
-  if (form.has("page_range") && form.list("page_range").size() != 2)
-    fail(ErrorCode::usage, "\"page_range\" must be a first and a last page");
-  // Only here can a request have referenced pictures, since a zip can hold them.
-  const bool is_referenced = form.text("image_export_mode") == "referenced";
-  jobs::Options options;
-  for (const char* name : {"to_formats", "page_range", "image_export_mode"}) {
-    for (const std::string& value : form.list(name)) options.add(name, value);
-  }
-  if (is_referenced) options.set("image_export_mode", "");
-  Order order{call.take_files("files"), service.settings_for(jobs::kConvert, options)};
-  order.is_zip = target == "zip" || order.files.size() > 1;
-  order.page_break = form.text("md_page_break_placeholder");
-  if (is_referenced && !order.is_zip)
-    throw Refusal(422, "referenced pictures need the target_type zip");
-  if (is_referenced) order.settings.convert.convert.pictures = PictureMode::referenced;
-  return order;
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 std::string content_of(const Conversion& conversion, Format format, const Order& order) {
-  if (format != Format::markdown || order.page_break.empty()) return conversion.to(format);
-  std::string text;
-  for (const char* gap = ""; const PageReport& page : conversion.pages()) {
-    if (*gap != '\0') text += gap + order.page_break + gap;
-    text += conversion.page(page.number).to(format);
-    gap = "\n\n";
-  }
-  return text;
+  if (format != Format::json || order.newest_schema == 0) return conversion.to(format);
+  Json document = Json::parse(conversion.to(format));
+  lower_schema(document, order.newest_schema);
+  return jobs::dump(document);
 }
 
 struct Converted {
@@ -65,6 +33,12 @@ struct Converted {
 
   const char* status() const {
     return !conversion ? "failure" : errors.empty() ? "success" : "partial_success";
+  }
+
+  // Clients show the `detail` of a refusal, but not the errors of an answer.
+  void refuse_if_failed() const {
+    if (!conversion)
+      throw Error(ErrorCode::input, errors.back()["error_message"].get<std::string>());
   }
 };
 
@@ -77,12 +51,29 @@ Converted convert_one(Service& service, MemoryFile file, const Order& order,
                              {"error_message", message},
                              {"page_no", page}});
   };
+  const auto is_late = [&, start = Clock::now()] {
+    return order.most_seconds > 0 && seconds_since(start) > order.most_seconds;
+  };
+  const Observer timed{.is_cancelled = [&] { return is_cancelled(observer) || is_late(); }};
   try {
-    result.conversion = service.session.convert(std::move(file), order.settings, observer);
+    result.conversion = service.session.converter(order.settings)
+                            ->convert_bytes(std::move(file.content), file.name,
+                                            order.settings.convert.convert, timed);
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::model || error.code() == ErrorCode::interrupted) throw;
-    add_error("user_input", error.what(), nullptr);
+    stop_if_cancelled(observer);
+    // A language that is not installed is the request's to change.
+    if (error.code() == ErrorCode::model && !order.names_languages) throw;
+    add_error("user_input",
+              error.code() == ErrorCode::interrupted
+                  ? concat('"', file.name, "\" took longer than document_timeout")
+                  : error.what(),
+              nullptr);
     return result;
+  }
+  if (const std::string& left = result.conversion->remaining_pages(); !left.empty()) {
+    stop_if_cancelled(observer);
+    add_error("pipeline", "document_timeout has passed, so these pages were not read: " + left,
+              nullptr);
   }
   for (const PageReport& page : result.conversion->pages()) {
     if (page.status != PageStatus::complete) add_error("model", page.problem, page.number);
@@ -92,23 +83,66 @@ Converted convert_one(Service& service, MemoryFile file, const Order& order,
   return result;
 }
 
+Json document_of(const Converted& result, const std::vector<Format>& formats, const Order& order) {
+  Json document = {{"filename", result.name}};
+  for (const auto& [name, format] : jobs::kFormats) {
+    const bool is_given = result.conversion && std::ranges::count(formats, format) > 0;
+    if (format != Format::chunks) document[name + "_content"] = nullptr;
+    if (!is_given) continue;
+    const std::string text = content_of(*result.conversion, format, order);
+    document[name + "_content"] = format == Format::json ? Json::parse(text) : Json(text);
+  }
+  return document;
+}
+
 Tasks::Outcome convert_in_body(Service& service, Order& order, const Observer& observer) {
   const Clock::time_point start = Clock::now();
   const Converted result = convert_one(service, std::move(order.files[0]), order, observer);
-  Json document = {{"filename", result.name}};
-  for (const auto& [name, format] : jobs::kFormats) {
-    Json& content = document[name + "_content"];
-    if (!result.conversion || std::ranges::count(order.settings.convert.formats, format) == 0)
-      continue;
-    const std::string text = content_of(*result.conversion, format, order);
-    content = format == Format::json ? Json::parse(text) : Json(text);
+  if (!order.is_task) result.refuse_if_failed();
+  return {{jobs::dump({{"document", document_of(result, order.settings.convert.formats, order)},
+                       {"status", result.status()},
+                       {"errors", result.errors},
+                       {"processing_time", seconds_since(start)},
+                       {"timings", Json::object()}})}};
+}
+
+// In docling's `text`, the headings come first.
+void add_chunks(const Converted& result, const Order& order, Json& chunks) {
+  std::istringstream lines(result.conversion ? result.conversion->to(Format::chunks) : "");
+  for (std::string line; std::getline(lines, line);) {
+    const Json own = Json::parse(line);
+    std::string text;
+    for (const Json& heading : own["headings"]) text += heading.get<std::string>() + '\n';
+    chunks.push_back({{"filename", result.name},
+                      {"chunk_index", own["index"]},
+                      {"text", text + own["text"].get<std::string>()},
+                      {"raw_text", order.includes_raw_text ? own["text"] : Json()},
+                      {"num_tokens", nullptr},
+                      {"headings", own["headings"]},
+                      {"captions", nullptr},
+                      {"doc_items", own["items"]},
+                      {"page_numbers", own["pages"]},
+                      {"metadata", {{"boxes", own["boxes"]}}}});
   }
-  return {
-      {jobs::dump({{"document", std::move(document)},
-                   {"status", result.status()},
-                   {"errors", result.errors},
-                   {"processing_time", std::chrono::duration<double>(Clock::now() - start).count()},
-                   {"timings", Json::object()}})}};
+}
+
+Tasks::Outcome chunk(Service& service, Order& order, const Observer& observer) {
+  const Clock::time_point start = Clock::now();
+  Json chunks = Json::array();
+  Json documents = Json::array();
+  const auto formats = order.includes_document ? std::vector{Format::json} : std::vector<Format>();
+  for (MemoryFile& file : order.files) {
+    const Converted result = convert_one(service, std::move(file), order, observer);
+    if (!order.is_task && order.files.size() == 1) result.refuse_if_failed();
+    add_chunks(result, order, chunks);
+    documents.push_back({{"kind", "ExportResult"},
+                         {"content", document_of(result, formats, order)},
+                         {"status", result.status()},
+                         {"errors", result.errors}});
+  }
+  return {{jobs::dump({{"chunks", std::move(chunks)},
+                       {"documents", std::move(documents)},
+                       {"processing_time", seconds_since(start)}})}};
 }
 
 Tasks::Outcome convert_into_zip(Service& service, Order& order, const Observer& observer) {
@@ -139,9 +173,11 @@ Tasks::Outcome convert_into_zip(Service& service, Order& order, const Observer& 
            .headers = {{"Content-Disposition", "attachment; filename=\"converted_docs.zip\""}}}};
 }
 
-Tasks::Work work_of(Service& service, Call& call) {
-  return [&service, order = order_of(service, call)](const Observer& observer) mutable {
-    return (order.is_zip ? convert_into_zip : convert_in_body)(service, order, observer);
+Tasks::Work work_of(Service& service, Order order) {
+  return [&service, order = std::move(order)](const Observer& observer) mutable {
+    return (order.is_chunking ? chunk
+            : order.is_zip    ? convert_into_zip
+                              : convert_in_body)(service, order, observer);
   };
 }
 
@@ -149,7 +185,7 @@ Tasks::Work work_of(Service& service, Call& call) {
 Reply describe_task(const std::string& id, const Tasks::Status& status) {
   const bool has_failed = status.outcome && !status.outcome->problem.empty();
   return {jobs::dump({{"task_id", id},
-                      {"task_type", "convert"},
+                      {"task_type", status.type},
                       {"task_status", has_failed           ? "failure"
                                       : status.outcome     ? "success"
                                       : status.has_started ? "started"
@@ -176,32 +212,45 @@ Reply result_of(Service& service, const Call& call) {
   return status.outcome->reply;
 }
 
+Reply take_order(Service& service, const std::string& path, Call& call) {
+  Order order = order_of(service, call, path.find("/source") != std::string::npos,
+                         path.starts_with("/v1/chunk"));
+  order.is_task = path.ends_with("/async");
+  const Tasks::Status fresh{.type = order.is_chunking ? "chunk" : "convert"};
+  if (order.is_task)
+    return describe_task(
+        service.tasks.start(fresh.type, std::move(call.ticket), work_of(service, std::move(order))),
+        fresh);
+  call.ticket->wait_for_turn(call.observer);
+  return work_of(service, std::move(order))(call.observer).reply;
+}
+
 }  // namespace
 
 std::vector<Route> docling_routes(Service& service) {
-  const auto convert = [&](Call& call) {
-    const Tasks::Work work = work_of(service, call);
-    call.ticket->wait_for_turn(call.observer);
-    return work(call.observer).reply;
-  };
-  const auto submit = [&](Call& call) {
-    Tasks::Work work = work_of(service, call);
-    return describe_task(service.tasks.start(std::move(call.ticket), std::move(work)), {});
-  };
-  return {
-      {.method = "GET",
-       .path = "/health",
-       .answer = [](Call&) { return Reply{R"({"status":"ok"})"}; },
-       .is_open = true},
+  std::vector<Route> routes = {
       {"GET", "/version", Lane::none,
        [](Call&) {
          return Reply{jobs::dump({{"hushpage", version()}})};
        }},
-      {"POST", "/v1/convert/file", Lane::pages, convert},
-      {"POST", "/v1/convert/file/async", Lane::pages, submit},
       {"GET", "/v1/status/poll/{id}", Lane::none,
        [&](Call& call) { return describe_task(call.id, status_of(service, call)); }},
       {"GET", "/v1/result/{id}", Lane::none, [&](Call& call) { return result_of(service, call); }}};
+  // It listens only once the models that were named are loaded.
+  for (const char* path : {"/health", "/ready", "/readyz", "/livez"}) {
+    routes.push_back({.method = "GET",
+                      .path = path,
+                      .answer = [](Call&) { return Reply{R"({"status":"ok"})"}; },
+                      .is_open = true});
+  }
+  for (const char* job : {"/v1/convert", "/v1/chunk/hybrid"}) {
+    for (const char* way : {"/file", "/file/async", "/source", "/source/async"}) {
+      const std::string path = concat(job, way);
+      routes.push_back(
+          {"POST", path, Lane::pages, std::bind_front(take_order, std::ref(service), path)});
+    }
+  }
+  return routes;
 }
 
 }  // namespace hushpage::server

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include "base/base64.h"
 #include "base/secrets.h"
 #include "server/http.h"
 #include "text/unicode.h"
@@ -25,6 +26,20 @@ std::string without_port(const std::string& host) {
 }
 
 std::string folded(const std::string& text) { return lower_case(valid_utf8(text)); }
+
+// A client that has no setting for a token sends the password of a URL such as
+// http://any:TOKEN@host.
+std::string token_in(const std::string& authorization) {
+  const std::string scheme = folded(authorization.substr(0, authorization.find(' ')));
+  const std::string value = authorization.substr(authorization.find(' ') + 1);
+  if (scheme != "basic") return scheme == "bearer" ? value : "";
+  try {
+    const std::string pair = decode_base64(value);
+    return pair.substr(pair.find(':') + 1);
+  } catch (const Error&) {
+    return "";
+  }
+}
 
 }  // namespace
 
@@ -52,12 +67,12 @@ void Gate::check_source(const std::string& host, const std::string& origin) cons
 
 void Gate::check_token(const std::string& authorization, const std::string& api_key) const {
   if (token_hash_.empty()) return;
-  constexpr std::string_view kScheme = "bearer ";
-  const std::string bearer =
-      folded(authorization).starts_with(kScheme) ? authorization.substr(kScheme.size()) : "";
+  const std::string bearer = token_in(authorization);
   // The time that comparing keyed hashes takes tells nothing of the token.
   if (keyed_hash(key_, bearer) != token_hash_ && keyed_hash(key_, api_key) != token_hash_)
-    throw Refusal(401, "send the token as \"Authorization: Bearer TOKEN\" or as \"X-Api-Key\"");
+    throw Refusal(401,
+                  "send the token as \"Authorization: Bearer TOKEN\", as \"X-Api-Key\", or as the "
+                  "password in the URL");
 }
 
 }  // namespace hushpage::server

@@ -22,6 +22,19 @@ bool Call::has_files(const std::string& field) const {
   return std::ranges::count(uploads, field, &Upload::field) > 0;
 }
 
+void Call::allow_only_files(std::initializer_list<std::string_view> names) const {
+  for (const Upload& upload : uploads) {
+    if (std::ranges::count(names, upload.field) > 0) continue;
+    fail(ErrorCode::usage, "this route takes no file in the field \"", upload.field, '"',
+         upload.field == "policy" ? ". A policy file is given when the server is started." : "");
+  }
+}
+
+std::string without_folders(const std::string& name) {
+  const std::string last = name.substr(name.find_last_of("/\\") + 1);
+  return last.find_first_not_of('.') == std::string::npos || last == "-" ? "file" : last;
+}
+
 std::vector<MemoryFile> Call::take_files(const std::string& field) {
   std::vector<MemoryFile> files;
   for (Upload& upload : uploads) {

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "base/fail.h"
 #include "server/http.h"
 #include "text/settings_file.h"
 
 namespace hushpage::server {
 
-/// Reading a wrong member of it is a usage error that names the member.
-inline Setting json_body_of(const Call& call) {
-  const Setting body =
-      with_context("cannot use the body", [&] { return Setting::parse(call.body); });
-  if (!body.is_object()) fail(ErrorCode::usage, "the body must be a JSON object");
-  return body;
-}
+/// Reading a wrong member of it is a usage error that names the member. Any string is read: half a
+/// surrogate pair, or a byte that is no UTF-8, becomes U+FFFD.
+Setting json_body_of(const Call& call);
+
+/// Adds a member's value to `options`, as a form would have it.
+void add_as_option(const std::string& name, const Setting& value, jobs::Options& options);
+
+/// For a route that redacts nothing, where a client might take it that the policy was applied.
+void refuse_policy(const Call& call, const Setting& body = {});
 
 }  // namespace hushpage::server

@@ -2,6 +2,9 @@
 
 #include <poll.h>
 
+#include <future>
+#include <list>
+
 #include "base/descriptor.h"
 #include "base/fail.h"
 
@@ -10,8 +13,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int kIdleSeconds = 5;
-constexpr int kTransferSeconds = 30;
+// Longer than clients keep an idle connection, so that none is closed as it is being used again.
+constexpr int kIdleSeconds = 20;
+constexpr int kDrainSeconds = 5;
+constexpr int kSendSeconds = 30;
+// Further ones wait in the system's backlog. The library's `select` takes no descriptor past 1023.
+constexpr std::size_t kMostConnections = 700;
 
 thread_local socket_t current_socket = -1;
 thread_local bool is_connection_kept = false;
@@ -25,15 +32,42 @@ bool becomes_readable(socket_t socket) {
 void drain(socket_t socket) {
   shutdown(socket, SHUT_WR);
   std::vector<char> ignored(1 << 16);
-  for (const auto end = Clock::now() + std::chrono::seconds(kIdleSeconds); Clock::now() < end;) {
+  for (const auto end = Clock::now() + std::chrono::seconds(kDrainSeconds); Clock::now() < end;) {
     if (becomes_readable(socket) && recv(socket, ignored.data(), ignored.size(), 0) <= 0) return;
   }
 }
 
+// A thread for each connection. With a fixed few, a request would wait behind idle connections.
+class ConnectionThreads final : public httplib::TaskQueue {
+ public:
+  explicit ConnectionThreads(std::atomic<std::size_t>& count) : count_(count) {}
+
+  void enqueue(std::function<void()> serve) override {
+    while (count_ >= kMostConnections) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    threads_.remove_if([](const std::future<void>& thread) {
+      return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    });
+    ++count_;
+    // If no thread can be had, it is served here.
+    threads_.push_back(std::async(std::launch::async | std::launch::deferred, [this, serve] {
+      serve();
+      --count_;
+    }));
+    if (threads_.back().wait_for(std::chrono::seconds(0)) == std::future_status::deferred)
+      threads_.back().wait();
+  }
+
+  void shutdown() override { threads_.clear(); }
+
+ private:
+  std::atomic<std::size_t>& count_;
+  std::list<std::future<void>> threads_;  // Each waits for its thread when it goes.
+};
+
 }  // namespace
 
-Listener::Listener(std::size_t threads) {
-  new_task_queue = [threads] { return new httplib::ThreadPool(threads); };
+Listener::Listener() {
+  new_task_queue = [this] { return new ConnectionThreads(connections_); };
   set_tcp_nodelay(true);
   set_keep_alive_max_count(1'000'000);
   set_keep_alive_timeout(kIdleSeconds);
@@ -68,10 +102,15 @@ std::function<bool()> Listener::is_abandoned() const {
 
 void Listener::keep_connection() { is_connection_kept = true; }
 
-bool Listener::keeps_connection() { return is_connection_kept; }
+bool Listener::keeps_connection() const {
+  is_connection_kept = is_connection_kept && !is_crowded();
+  return is_connection_kept;
+}
 
-bool Listener::wait_for_request(socket_t socket) const {
-  const auto end = Clock::now() + std::chrono::seconds(kIdleSeconds);
+bool Listener::is_crowded() const { return connections_ > kMostConnections * 3 / 4; }
+
+bool Listener::wait_for_request(socket_t socket, bool is_first) const {
+  const auto end = Clock::now() + std::chrono::seconds(is_first ? kStallSeconds : kIdleSeconds);
   while (!is_stopping_ && Clock::now() < end) {
     if (becomes_readable(socket)) return true;
   }
@@ -85,11 +124,15 @@ bool Listener::process_and_close_socket(socket_t socket) {
   const auto simplify = [](httplib::Request& request) {
     request.headers.erase("Accept-Encoding");
     request.ranges.clear();
+    request.headers.erase(kBodyType);
+    request.headers.emplace(kBodyType, request.get_header_value("Content-Type"));
+    request.headers.erase("Content-Type");
   };
-  for (bool is_last = false; !is_last && wait_for_request(socket);) {
+  for (bool is_first = true, is_last = false; !is_last && wait_for_request(socket, is_first);
+       is_first = false) {
     is_connection_kept = false;
     if (!httplib::detail::process_client_socket(
-            socket, kTransferSeconds, 0, kTransferSeconds, 0, [&](httplib::Stream& stream) {
+            socket, kStallSeconds, 0, kSendSeconds, 0, [&](httplib::Stream& stream) {
               return process_request(stream, false, is_last, simplify);
             }))
       return false;

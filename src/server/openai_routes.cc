@@ -31,11 +31,19 @@ std::string inline_image(const Setting& url) {
 // The models have no system prompt, and no memory of a conversation.
 Question question_of(const Setting& messages) {
   Question question;
+  bool has_new_image = false;
   const auto add_text = [&](const Setting& text) {
     question.prompt += (question.prompt.empty() ? "" : "\n") + text.text();
   };
   for (const Setting& message : messages.items()) {
-    if (message["role"].one_of({"user", "system", "developer"}) != 0) continue;
+    const std::size_t role =
+        message["role"].one_of({"user", "assistant", "system", "developer", "tool"});
+    if (role == 1) {
+      // Of earlier turns, only the last image counts.
+      question.prompt.clear();
+      has_new_image = false;
+    }
+    if (role != 0) continue;
     const Setting content = message["content"];
     if (content.is_text()) {
       add_text(content);
@@ -46,7 +54,8 @@ Question question_of(const Setting& messages) {
         add_text(part["text"]);
         continue;
       }
-      if (question.image) part.reject("is a second image, and a request takes one");
+      if (std::exchange(has_new_image, true))
+        part.reject("is a second image, and a turn takes one");
       const Setting url = part["image_url"];
       question.image = inline_image(url.is_text() ? url : url["url"]);
     }
@@ -106,7 +115,7 @@ class Completion {
  private:
   std::pair<std::string, const char*> run(const Observer& observer) {
     const Conversion page =
-        service_.session.convert(MemoryFile{"image", std::move(image_)}, settings_, observer);
+        service_.session.convert(MemoryFile{"image.png", std::move(image_)}, settings_, observer);
     return {page.to(Format::doctags),
             page.pages().front().status == PageStatus::complete ? "stop" : "length"};
   }
@@ -127,6 +136,7 @@ class Completion {
 
 Reply complete(Service& service, Call& call) {
   const Setting body = json_body_of(call);
+  refuse_policy(call, body);
   Completion completion(service, body);
   if (!body["stream"] || !body["stream"].flag()) {
     call.ticket->wait_for_turn(call.observer);

@@ -34,7 +34,7 @@ Observer reporting(Observer observer, const Send& send) {
 }
 
 Reply reply_with(Call& call, Work work) {
-  if (call.accept != kLines) {
+  if (call.header("Accept") != kLines) {
     call.ticket->wait_for_turn(call.observer);
     return {jobs::dump(work(call.observer))};
   }
@@ -51,6 +51,7 @@ Reply reply_with(Call& call, Work work) {
 }
 
 MemoryFile one_file_of(Call& call) {
+  call.allow_only_files({"files"});
   std::vector<MemoryFile> files = call.take_files("files");
   if (files.size() > 1) fail(ErrorCode::usage, "this route takes one file");
   return std::move(files.front());
@@ -102,6 +103,7 @@ Reply extract(Service& service, Call& call) {
 
 jobs::Settings with_files(const Service& service, jobs::Job job, Call& call) {
   jobs::Settings settings = service.settings_for(job, call.fields);
+  call.allow_only_files({"files", "findings"});
   TextBatch& batch = settings.batch;
   batch.contents = call.take_files("files");
   if (!call.has_files("findings")) return settings;
@@ -162,7 +164,7 @@ Reply download_redacted(Service& service, Call& call) {
       std::move(unless_failed(service.session.run(jobs::kRedact, settings, call.observer))[0]);
   MemoryFile& result = outcome.results.front();
   return {.body = std::move(result.content),
-          .type = call.accept,
+          .type = call.header("Accept"),
           .headers = {{"X-Hushpage-Verdict", verdict_of(outcome)},
                       {"Content-Disposition",
                        "attachment; filename*=UTF-8''" + encode_uri_path(result.name)}}};
@@ -190,7 +192,7 @@ std::vector<Route> own_routes(Service& service) {
     return run_on_files(service, call, jobs::kScan, describe_scan);
   };
   const auto redact = [&](Call& call) {
-    return call.accept == "application/octet-stream"
+    return call.header("Accept") == "application/octet-stream"
                ? download_redacted(service, call)
                : run_on_files(service, call, jobs::kRedact, describe_redaction);
   };
@@ -198,7 +200,11 @@ std::vector<Route> own_routes(Service& service) {
           {"POST", "/api/ocr", Lane::pages, std::bind_front(ocr, std::ref(service))},
           {"POST", "/api/extract", Lane::text, std::bind_front(extract, std::ref(service))},
           {"POST", "/api/scan", Lane::pages, scan},
-          {"POST", "/api/redact", Lane::pages, redact},
+          {.method = "POST",
+           .path = "/api/redact",
+           .lane = Lane::pages,
+           .answer = redact,
+           .is_for_forms = true},
           {"POST", "/api/page", Lane::text, draw}};
 }
 

@@ -15,7 +15,7 @@ namespace {
 struct Span {
   std::string type;
   std::size_t start = 0, end = 0;  // In code points.
-  double score = 0;
+  std::optional<double> score;
   std::size_t rank = 0;  // Of equal spans with equal scores, the last stays.
 };
 
@@ -23,13 +23,13 @@ bool is_earlier(const Span& a, const Span& b) {
   return std::tie(a.start, a.end) < std::tie(b.start, b.end);
 }
 
-std::vector<Span> spans_of(const Setting& results, std::size_t length) {
+std::vector<Span> spans_of(const Setting& results, std::size_t length, bool needs_scores) {
   if (!results) results.reject("");
   std::vector<Span> spans;
   for (const Setting& result : results.items()) {
-    const Span& span =
-        spans.emplace_back(Span{result["entity_type"].text(), result["start"].count(),
-                                result["end"].count(), result["score"].number()});
+    const Span& span = spans.emplace_back(Span{
+        result["entity_type"].text(), result["start"].count(), result["end"].count(),
+        needs_scores || result["score"] ? std::optional(result["score"].number()) : std::nullopt});
     if (span.start > span.end || span.end > length) result.reject("does not lie within the text");
   }
   std::ranges::stable_sort(spans, is_earlier);
@@ -96,11 +96,23 @@ std::string hashed(const std::string& value, const Setting& rule) {
       .finish();
 }
 
-std::string encrypted(const std::string& value, const Setting& rule) {
-  const std::string key = rule["key"].text();
+std::string key_of(const Setting& rule) {
+  std::string key = rule["key"].text();
   if (key.size() != 16 && key.size() != 24 && key.size() != 32)
     rule["key"].reject("must have 128, 192 or 256 bits");
-  return replace_all(replace_all(encode_base64(encrypt_cbc(key, value)), "+", "-"), "/", "_");
+  return key;
+}
+
+std::string encrypted(const std::string& value, const Setting& rule) {
+  return replace_all(replace_all(encode_base64(encrypt_cbc(key_of(rule), value)), "+", "-"), "/",
+                     "_");
+}
+
+std::string decrypted(const std::string& value, const Setting& rule) {
+  const std::optional<std::string> plain =
+      decrypt_cbc(key_of(rule), decode_base64(replace_all(replace_all(value, "-", "+"), "_", "/")));
+  if (!plain || valid_utf8(*plain) != *plain) rule["key"].reject("does not decrypt a span");
+  return *plain;
 }
 
 std::string replacement_for(const std::u32string& value, const Span& span, const Setting& rule) {
@@ -119,21 +131,23 @@ std::string replacement_for(const std::u32string& value, const Span& span, const
   }
 }
 
-}  // namespace
+std::string original_for(const std::u32string& value, const Span&, const Setting& rule) {
+  if (!rule) fail(ErrorCode::usage, "deanonymizers needs one for each entity, or a DEFAULT");
+  return rule["type"].one_of({"decrypt", "deanonymize_keep"}) == 0 ? decrypted(to_utf8(value), rule)
+                                                                   : to_utf8(value);
+}
 
-Json anonymize(const Setting& body) {
-  const std::u32string text = to_utf32(body["text"].text());
-  const std::vector<Span> spans =
-      settle(join_overlaps_of_one_type(spans_of(body["analyzer_results"], text.size())), text);
+Json rewritten(const std::u32string& text, const std::vector<Span>& spans, const Setting& operators,
+               decltype(&replacement_for) operate) {
   std::map<std::string, Setting> rules;
-  for (const Setting& rule : body["anonymizers"].members()) rules[rule.key()] = rule;
+  for (const Setting& rule : operators.members()) rules[rule.key()] = rule;
   std::u32string result;
   std::vector<Json> items;
   std::size_t done = 0, work = 0;
   for (const Span& span : spans) {
     const Setting& rule = rules[span.type] ? rules[span.type] : rules["DEFAULT"];
     const std::string replacement =
-        replacement_for(text.substr(span.start, span.end - span.start), span, rule);
+        operate(text.substr(span.start, span.end - span.start), span, rule);
     // Long spans that overlap, or a long replacement for many, would grow with the square.
     work += span.end - span.start + replacement.size();
     if (work > 8 * limits::kValueBytes) fail(ErrorCode::input, "the result would be too large");
@@ -146,10 +160,28 @@ Json anonymize(const Setting& body) {
                      {"entity_type", span.type},
                      {"text", replacement},
                      {"operator", rule ? rule["type"].text() : "replace"},
-                     {"score", span.score}});
+                     {"score", span.score ? Json(*span.score) : Json()}});
   }
   std::ranges::reverse(items);
   return {{"text", to_utf8(result.append(text, done))}, {"items", items}};
+}
+
+}  // namespace
+
+Json anonymize(const Setting& body) {
+  const std::u32string text = to_utf32(body["text"].text());
+  const std::vector<Span> spans = spans_of(body["analyzer_results"], text.size(), true);
+  return rewritten(text, settle(join_overlaps_of_one_type(spans), text), body["anonymizers"],
+                   replacement_for);
+}
+
+Json deanonymize(const Setting& body) {
+  const std::u32string text = to_utf32(body["text"].text());
+  const std::vector<Span> spans = spans_of(body["anonymizer_results"], text.size(), false);
+  const auto overlap = [](const Span& first, const Span& next) { return first.end > next.start; };
+  if (std::ranges::adjacent_find(spans, overlap) != spans.end())
+    body["anonymizer_results"].reject("must not overlap");
+  return rewritten(text, spans, body["deanonymizers"], original_for);
 }
 
 }  // namespace hushpage::server

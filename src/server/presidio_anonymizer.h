@@ -7,5 +7,7 @@ namespace hushpage::server {
 
 /// The answer of Presidio's /anonymize to `body`.
 Json anonymize(const Setting& body);
+/// That of its /deanonymize.
+Json deanonymize(const Setting& body);
 
 }  // namespace hushpage::server

@@ -5,6 +5,7 @@
 
 #include "server/json_body.h"
 #include "server/presidio_anonymizer.h"
+#include "server/presidio_names.h"
 #include "server/presidio_recognizers.h"
 #include "server/queue.h"
 #include "server/service.h"
@@ -13,67 +14,35 @@
 namespace hushpage::server {
 namespace {
 
-using Names = std::vector<std::string>;
-
-// Presidio's names for each of our types. The first is given unless a request asks for another:
-// our rules do not say which country a number is of.
-const std::map<std::string, Names> kNames = {
-    {"person", {"PERSON"}},
-    {"address", {"LOCATION", "ADDRESS"}},
-    {"location", {"LOCATION"}},
-    {"phone", {"PHONE_NUMBER"}},
-    {"email", {"EMAIL_ADDRESS"}},
-    {"date", {"DATE_TIME"}},
-    {"birth_date", {"DATE_TIME"}},
-    {"organization", {"ORGANIZATION"}},
-    {"url", {"URL"}},
-    {"age", {"AGE"}},
-    {"age_over_89", {"AGE"}},
-    {"card", {"CREDIT_CARD"}},
-    {"iban", {"IBAN_CODE"}},
-    {"bank_account", {"US_BANK_NUMBER"}},
-    {"ip_address", {"IP_ADDRESS"}},
-    {"secret", {"SECRET"}},
-    {"username", {"USERNAME"}},
-    {"id_number", {"ID"}},
-    {"case_number", {"ID"}},
-    {"medical_id", {"ID", "UK_NHS", "US_MBI", "DE_HEALTH_INSURANCE"}},
-    {"passport", {"US_PASSPORT", "UK_PASSPORT", "DE_PASSPORT", "ES_PASSPORT", "IT_PASSPORT"}},
-    {"driver_license",
-     {"US_DRIVER_LICENSE", "UK_DRIVING_LICENCE", "DE_FUEHRERSCHEIN", "IT_DRIVER_LICENSE"}},
-    {"national_id",
-     {"US_SSN", "US_ITIN", "UK_NINO", "CA_SIN", "DE_TAX_ID", "DE_ID_CARD", "ES_NIF", "ES_NIE",
-      "IT_FISCAL_CODE", "ID"}},
-};
-
 // Presidio reports these, which our default policy keeps.
 const Names kUsuallyReported = {"location", "date", "url"};
 const Names kReportedIfAsked = {"organization", "age", "age_over_89"};
 
-jobs::Options reporting(const Names& types) {
-  jobs::Options options;
-  for (const std::string& type : types) options.add("operator", type + "=placeholder");
-  return options;
-}
-
-// A policy's own type keeps its name, in capitals.
-Names names_of(std::string type) {
-  if (const auto known = kNames.find(type); known != kNames.end()) return known->second;
-  std::ranges::transform(type, type.begin(), [](unsigned char c) { return std::toupper(c); });
-  return {type};
-}
-
-std::set<std::string> supported_names(Service& service) {
-  const jobs::Settings settings = service.settings_for(jobs::kScan, reporting(kUsuallyReported));
-  Names types = service.session.redactor(settings)->types();
+// Those that the server's policy, or the request's, removes from text, and the rest that Presidio
+// has.
+Names types_of(Service& service, const jobs::Options& policy) {
+  Names types = service.session.redactor(service.settings_for(jobs::kScan, policy))->types();
   for (const char* only_on_pages : {"barcode", "face", "signature", "unread"})
     std::erase(types, only_on_pages);
-  types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
+  for (const Names& further : {kUsuallyReported, kReportedIfAsked})
+    types.insert(types.end(), further.begin(), further.end());
+  return types;
+}
+
+std::set<std::string> names_of_types(const Names& types) {
   std::set<std::string> all;
   for (const std::string& type : types) {
-    for (std::string& name : names_of(type)) all.insert(std::move(name));
+    for (std::string& name : names_of_type(type)) all.insert(std::move(name));
   }
   return all;
+}
+
+// A request may choose a built-in one.
+jobs::Options policy_of(const Call& call, const Setting& body = {}) {
+  jobs::Options options;
+  options.add("policy", call.fields.text("policy"));
+  add_as_option("policy", body["policy"], options);
+  return options;
 }
 
 Json json_of(const Recognized& result) {
@@ -116,24 +85,35 @@ class Analysis {
 
   const std::string& unsupported() const { return unsupported_; }
 
-  jobs::Options options() const {
-    if (asked_.empty()) return reporting(kUsuallyReported);
-    Names types = kUsuallyReported;
-    types.insert(types.end(), kReportedIfAsked.begin(), kReportedIfAsked.end());
-    std::erase_if(types, [&](const std::string& type) { return name_of(type).empty(); });
-    return reporting(types);
+  // A type that is not asked for is kept, so that it cannot take the place of one that is.
+  void add_operators(const Names& types, jobs::Options& options) const {
+    if (asked_.empty()) {
+      for (const std::string& type : kUsuallyReported)
+        options.add("operator", type + "=placeholder");
+      return;
+    }
+    for (const std::string& type : types)
+      options.add("operator",
+                  type + (first_asked(names_of_type(type)).empty() ? "=keep" : "=placeholder"));
   }
 
-  Json describe(const std::string& utf8, const std::vector<Finding>& findings) {
+  // As in Presidio, values of different types may overlap: `forms` has those that were joined.
+  Json describe(const std::string& utf8, const std::vector<Finding>& findings,
+                const std::vector<Finding>& forms) {
+    const std::u32string text = to_utf32(utf8);
     std::vector<Recognized> all;
     for (const Finding& finding : findings) {
-      if (std::string name = name_of(finding.type); !name.empty()) {
-        all.push_back({std::move(name), finding.start, finding.end, jobs::json_of(finding)["score"],
-                       "hushpage", finding.type});
+      const auto first = std::ranges::lower_bound(forms, finding.start, {}, &Finding::start);
+      const auto end = std::ranges::lower_bound(forms, finding.end, {}, &Finding::start);
+      std::string entity;
+      for (const Finding& form : std::span(first, end)) {
+        const bool is_same = form.type == finding.type;
+        if (is_same && entity.empty()) entity = form.entity;
+        if (!is_same) add(form, form.entity, text, all);
       }
+      add(finding, entity, text, all);
     }
     recognizers_.find(utf8, time_, all);
-    const std::u32string text = to_utf32(utf8);
     Json results = Json::array();
     for (const Recognized& result : without_duplicates(std::move(all))) {
       if (result.score >= least_score_ &&
@@ -161,9 +141,20 @@ class Analysis {
     return is_found;
   }
 
-  // Empty if it was not asked for.
-  std::string name_of(const std::string& type) const {
-    const Names names = names_of(type);
+  void add(const Finding& finding, const std::string& form, std::u32string_view text,
+           std::vector<Recognized>& all) const {
+    constexpr std::size_t kLabelReach = 40;
+    const std::size_t from = finding.start - std::min(finding.start, kLabelReach);
+    std::string name = first_asked(names_of_value(
+        finding.type, form, to_utf8(text.substr(finding.start, finding.end - finding.start)),
+        to_utf8(text.substr(from, finding.start - from))));
+    if (name.empty()) return;
+    all.push_back({std::move(name), finding.start, finding.end, jobs::json_of(finding)["score"],
+                   "hushpage", finding.type});
+  }
+
+  // Empty if none was asked for.
+  std::string first_asked(const Names& names) const {
     const auto name = asked_.empty() ? names.begin() : std::ranges::find_first_of(names, asked_);
     return name == names.end() ? "" : *name;
   }
@@ -179,32 +170,55 @@ class Analysis {
 
 Reply analyze(Service& service, Call& call) {
   const Setting body = json_body_of(call);
-  Analysis analysis(body, supported_names(service), call.observer);
-  const jobs::Settings settings = service.settings_for(jobs::kScan, analysis.options());
+  jobs::Options options = policy_of(call, body);
+  const Names types = types_of(service, options);
+  Analysis analysis(body, names_of_types(types), call.observer);
+  analysis.add_operators(types, options);
+  const auto redactor = service.session.redactor(service.settings_for(jobs::kScan, options));
   if (!body["text"]) body["text"].reject("");
   call.ticket->wait_for_turn(call.observer);
   Json results = Json::array();
   for (const std::string& text :
-       body["text"].is_text() ? Names{body["text"].text()} : body["text"].texts())
-    results.push_back(analysis.describe(text, service.session.scan(text, settings, call.observer)));
+       body["text"].is_text() ? Names{body["text"].text()} : body["text"].texts()) {
+    std::vector<Finding> forms = redactor->find_forms(text, call.observer);
+    std::ranges::stable_sort(forms, {}, &Finding::start);
+    results.push_back(analysis.describe(text, redactor->scan(text, call.observer), forms));
+  }
   Reply reply{jobs::dump(body["text"].is_text() ? results[0] : results)};
   if (!analysis.unsupported().empty())
     reply.headers["X-Hushpage-Unsupported"] = analysis.unsupported();
   return reply;
 }
 
+Route rewriting(const char* path, Json (*rewrite)(const Setting&)) {
+  const auto answer = [rewrite](Call& call) {
+    const Setting body = json_body_of(call);
+    refuse_policy(call, body);
+    call.ticket->wait_for_turn(call.observer);
+    return Reply{jobs::dump(rewrite(body))};
+  };
+  return {"POST", path, Lane::prompts, answer, Dialect::presidio};
+}
+
+Route listing(const char* path, const Names& names) {
+  return {"GET", path, Lane::none, [names](Call&) { return Reply{jobs::dump(names)}; },
+          Dialect::presidio};
+}
+
 }  // namespace
 
 std::vector<Route> presidio_routes(Service& service) {
-  const auto replace = [](Call& call) {
-    call.ticket->wait_for_turn(call.observer);
-    return Reply{jobs::dump(anonymize(json_body_of(call)))};
+  const auto entities = [&](Call& call) {
+    return Reply{jobs::dump(names_of_types(types_of(service, policy_of(call))))};
   };
-  return {{"POST", "/analyze", Lane::text, std::bind_front(analyze, std::ref(service)),
+  return {{"POST", "/analyze", Lane::prompts, std::bind_front(analyze, std::ref(service)),
            Dialect::presidio},
-          {"POST", "/anonymize", Lane::text, replace, Dialect::presidio},
-          {"GET", "/supportedentities", Lane::none,
-           [&](Call&) { return Reply{jobs::dump(supported_names(service))}; }, Dialect::presidio}};
+          rewriting("/anonymize", anonymize),
+          rewriting("/deanonymize", deanonymize),
+          {"GET", "/supportedentities", Lane::none, entities, Dialect::presidio},
+          listing("/recognizers", {"hushpage"}),
+          listing("/anonymizers", {"replace", "redact", "mask", "hash", "encrypt", "keep"}),
+          listing("/deanonymizers", {"decrypt", "deanonymize_keep"})};
 }
 
 }  // namespace hushpage::server

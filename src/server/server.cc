@@ -6,6 +6,7 @@
 #include "base/observe.h"
 #include "base/platform.h"
 #include "hushpage/models.h"
+#include "server/form.h"
 #include "server/gate.h"
 #include "server/listener.h"
 #include "server/queue.h"
@@ -26,11 +27,26 @@ const httplib::Headers kEveryReply = {
      "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
 };
 
-// A name that a client gives is only ever a name.
-std::string without_folders(const std::string& name) {
-  const std::string last = name.substr(name.find_last_of("/\\") + 1);
-  return last.find_first_not_of('.') == std::string::npos || last == "-" ? "file" : last;
-}
+// An upload that stalls must not keep its place in the queue.
+class UploadPace {
+ public:
+  void note(std::size_t bytes) {
+    constexpr std::size_t kFewestBytes = 10'000;
+    bytes_ += bytes;
+    if (!is_due()) return;
+    if (bytes_ < kFewestBytes) refuse();
+    *this = {};
+  }
+
+  bool is_due() const {
+    return Clock::now() - start_ >= std::chrono::seconds(Listener::kStallSeconds);
+  }
+  [[noreturn]] static void refuse() { throw Refusal(408, "the upload has stalled"); }
+
+ private:
+  Clock::time_point start_ = Clock::now();
+  std::size_t bytes_ = 0;
+};
 
 class Server {
  public:
@@ -40,12 +56,10 @@ class Server {
         gate_(options),
         text_queue_(options.workers, options.queue),
         page_queue_(options.workers, options.queue),
-        service_(given),
-        // Some are left over to refuse with, and for connections that are idle.
-        listener_(2 * (options.workers + options.queue) + 64) {
+        service_(given) {
     for (std::vector<Route> routes :
-         {asset_routes(), own_routes(service_), docling_routes(service_), presidio_routes(service_),
-          openai_routes(service_)})
+         {asset_routes(), own_routes(service_), mask_routes(service_), docling_routes(service_),
+          presidio_routes(service_), openai_routes(service_)})
       std::ranges::move(routes, std::back_inserter(routes_));
     listener_.set_default_headers(kEveryReply);
     // The library reads a body by itself, unless it is for a handler that takes a reader.
@@ -104,7 +118,8 @@ class Server {
     const std::string method = request.method == "HEAD" ? "GET" : request.method;
     const std::string with_id = request.path.substr(0, request.path.rfind('/') + 1) + "{id}";
     const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
-      return route.method == method && (route.path == request.path || route.path == with_id);
+      return route.method == method && (route.path == request.path || route.path == with_id) &&
+             (!route.is_for_forms || is_form(request.get_header_value(Listener::kBodyType)));
     });
     return found == routes_.end() ? nullptr : &*found;
   }
@@ -113,32 +128,28 @@ class Server {
     throw Refusal(413, concat("a request is limited to ", service_.settings.body_megabytes, " MB"));
   }
 
-  void read_body(const Request& request, const httplib::ContentReader& reader, Call& call) const {
-    constexpr std::size_t kMostParts = 1000;
-    std::size_t bytes = 0;
-    std::string* target = &call.body;
-    std::vector<httplib::MultipartFormData> parts;
-    const auto append = [&](const char* data, std::size_t size) {
-      bytes += size;
-      if (bytes > most_bytes_) refuse_size();
-      target->append(data, size);
+  void read_body(const httplib::ContentReader& reader, Call& call) const {
+    UploadPace pace;
+    const bool is_whole = reader([&](const char* data, std::size_t size) {
+      if (call.body.size() + size > most_bytes_) refuse_size();
+      pace.note(size);
+      call.body.append(data, size);
       return true;
-    };
-    const auto begin_part = [&](const httplib::MultipartFormData& header) {
-      if (parts.size() == kMostParts) throw Refusal(413, "a form is limited to 1000 parts");
-      target = &parts.emplace_back(header).content;
-      return true;
-    };
-    if (!(request.is_multipart_form_data() ? reader(begin_part, append) : reader(append)))
-      throw Refusal(400, "the body is cut off, or is not the form that it claims to be");
-    for (httplib::MultipartFormData& part : parts) {
-      if (part.filename.empty()) {
-        call.fields.add(part.name, std::move(part.content));
-      } else {
-        call.uploads.push_back(
-            {part.name, {without_folders(part.filename), std::move(part.content)}});
-      }
-    }
+    });
+    if (!is_whole && pace.is_due()) UploadPace::refuse();
+    if (!is_whole) throw Refusal(400, "the body is cut off");
+    if (const std::string type = call.header(Listener::kBodyType); is_form(type))
+      read_form(type, call);
+  }
+
+  std::shared_ptr<Ticket> admit(const Request& request, Lane lane, const Observer& observer) {
+    constexpr std::uint64_t kSmallBytes = 500'000;
+    if (lane == Lane::none) return nullptr;
+    if (lane != Lane::prompts) return (lane == Lane::text ? text_queue_ : page_queue_).admit();
+    const bool is_small = !request.has_header("Transfer-Encoding") &&
+                          !request.has_header("Content-Encoding") &&
+                          request.get_header_value<std::uint64_t>("Content-Length") <= kSmallBytes;
+    return text_queue_.admit_patiently(is_small, observer);
   }
 
   Reply dispatch(const Request& request, const Route* route, const httplib::ContentReader* reader) {
@@ -152,14 +163,13 @@ class Server {
     if (length > most_bytes_) refuse_size();
 
     Call call{.id = request.path.substr(request.path.rfind('/') + 1),
-              .accept = header("Accept"),
+              .header = header,
               .observer = {.is_cancelled = listener_.is_abandoned()}};
     // The place comes before the body, so that the queue bounds the memory.
-    if (route->lane != Lane::none)
-      call.ticket = (route->lane == Lane::text ? text_queue_ : page_queue_).admit();
+    call.ticket = admit(request, route->lane, call.observer);
     for (const auto& [name, value] : request.params) call.fields.add(name, value);
     if (reader != nullptr && has_body) {
-      read_body(request, *reader, call);
+      read_body(*reader, call);
       Listener::keep_connection();
     }
     return route->answer(call);
@@ -187,7 +197,7 @@ class Server {
     }
     response.status = reply.status;
     for (const auto& [name, value] : reply.headers) response.set_header(name, value);
-    if (!Listener::keeps_connection()) response.set_header("Connection", "close");
+    if (!listener_.keeps_connection()) response.set_header("Connection", "close");
     if (reply.stream) return stream(std::move(reply), log, response);
     response.set_header("Content-Type", reply.type);
     response.body = std::move(reply.body);

@@ -28,6 +28,7 @@ struct Service {
 };
 
 std::vector<Route> own_routes(Service& service);
+std::vector<Route> mask_routes(Service& service);
 std::vector<Route> docling_routes(Service& service);
 std::vector<Route> presidio_routes(Service& service);
 std::vector<Route> openai_routes(Service& service);

@@ -16,7 +16,7 @@ Tasks::~Tasks() {
   }
 }
 
-std::string Tasks::start(std::shared_ptr<Ticket> ticket, Work work) {
+std::string Tasks::start(const char* type, std::shared_ptr<Ticket> ticket, Work work) {
   constexpr std::size_t kMostTasks = 10'000;
   constexpr std::size_t kMostBytes = std::size_t{512} << 20;
   const std::lock_guard lock(mutex_);
@@ -27,6 +27,7 @@ std::string Tasks::start(std::shared_ptr<Ticket> ticket, Work work) {
     throw Refusal(429, "too many results are held. Try again when some have expired.");
   std::string id = sha256(random_bytes(32)).substr(0, 32);
   Task& task = tasks_[id];
+  task.status.type = type;
   task.thread = std::thread(&Tasks::run, this, std::ref(task), std::move(ticket), std::move(work));
   return id;
 }

@@ -19,6 +19,7 @@ class Tasks {
     std::string problem;  ///< If it failed.
   };
   struct Status {
+    const char* type = "";  ///< Such as "convert".
     bool has_started = false;
     std::shared_ptr<const Outcome> outcome;  ///< Once it has ended.
   };
@@ -29,7 +30,7 @@ class Tasks {
   ~Tasks();
 
   /// Gives its id. Refuses with 429 while too many results are held.
-  std::string start(std::shared_ptr<Ticket> ticket, Work work);
+  std::string start(const char* type, std::shared_ptr<Ticket> ticket, Work work);
   /// Waits up to `patience` for its end. Nothing if there is no such task, or no longer.
   std::optional<Status> find(const std::string& id, std::chrono::duration<double> patience = {},
                              const Observer& observer = {});

@@ -27,14 +27,19 @@ std::string read_from(const Descriptor& file, std::uint64_t offset, std::size_t 
   return bytes;
 }
 
-Input of_stream(int descriptor) {
-  const auto copy = std::make_shared<ScratchFile>();
+// Empty at the end.
+std::string read_some(int descriptor) {
   std::array<char, kChunkBytes> chunk{};
-  while (const ssize_t count = read(descriptor, chunk.data(), chunk.size())) {
-    if (count < 0 && errno == EINTR) fail(ErrorCode::interrupted, "interrupted");
-    if (count < 0) fail(ErrorCode::input, last_system_error());
-    copy->append({chunk.data(), static_cast<std::size_t>(count)});
-  }
+  const ssize_t count = read(descriptor, chunk.data(), chunk.size());
+  if (count < 0 && errno == EINTR) fail(ErrorCode::interrupted, "interrupted");
+  if (count < 0) fail(ErrorCode::input, last_system_error());
+  return {chunk.data(), static_cast<std::size_t>(count)};
+}
+
+Input of_stream(int descriptor, std::string_view start = "") {
+  const auto copy = std::make_shared<ScratchFile>();
+  copy->append(start);
+  for (std::string part; !(part = read_some(descriptor)).empty();) copy->append(part);
   return Input::of_scratch(copy);
 }
 
@@ -67,6 +72,10 @@ Input Input::of_file(const std::filesystem::path& path) {
   };
   return {read, static_cast<std::uint64_t>(status.st_size), [file] { file->reset(); }, {}, path};
 }
+
+std::string read_some_standard_input() { return read_some(STDIN_FILENO); }
+
+Input Input::of_standard_input(std::string_view start) { return of_stream(STDIN_FILENO, start); }
 
 Input Input::of_memory(std::string_view bytes) {
   const auto read = [bytes](std::uint64_t offset, std::size_t count) {

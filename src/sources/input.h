@@ -17,6 +17,8 @@ namespace hushpage::sources {
 struct Input {
   /// A pipe, or "-" for standard input, is first read to its end.
   static Input of_file(const std::filesystem::path& path);
+  /// `start` has been read from it already.
+  static Input of_standard_input(std::string_view start);
   /// `bytes` must outlive it.
   static Input of_memory(std::string_view bytes);
   static Input of_bytes(const Bytes& bytes);
@@ -39,11 +41,15 @@ struct Input {
   std::function<void()> close = [] {};
   std::optional<Bytes> bytes;  ///< If it is held whole already.
   std::filesystem::path path;  ///< If it is a regular file with a name.
+  bool is_string = false;      ///< A program gave it as text, so even a NUL is a character of it.
 };
 
 /// All of an input's bytes, or of a file in memory, within the limit for a file.
 Bytes read_input(const std::filesystem::path& path);
 Bytes take_input(std::string content);
+
+/// Waits for whatever comes next. Empty at the end.
+std::string read_some_standard_input();
 
 [[noreturn]] void refuse_changed_file();
 

@@ -108,6 +108,11 @@ std::string lower_case(std::string_view utf8) {
   return decode(utf8).toLower(icu::Locale::getRoot()).toUTF8String(lower);
 }
 
+std::string upper_case(std::string_view utf8) {
+  std::string upper;
+  return decode(utf8).toUpper(icu::Locale::getRoot()).toUTF8String(upper);
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\n\r\f\v";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));

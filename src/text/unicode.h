@@ -20,6 +20,7 @@ bool has_letter_or_digit(std::string_view utf8);
 
 /// As Python's `lower`.
 std::string lower_case(std::string_view utf8);
+std::string upper_case(std::string_view utf8);
 
 /// In NFC, with ligatures and Arabic presentation forms spelt out.
 std::string plain_letters(std::string_view utf8);

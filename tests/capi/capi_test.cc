@@ -17,7 +17,7 @@ const char* const kLetter = HUSHPAGE_TESTS_DIR "/../samples/letter.pdf";
 
 struct Answer {
   hushpage_status status;
-  std::string data, details, message;
+  std::string data, details, message, mapping;
 };
 
 template <typename Function, typename... Arguments>
@@ -28,7 +28,11 @@ Answer call(Function function, Arguments... arguments) {
       result, hushpage_result_free);
   std::size_t length = 0;
   const char* data = hushpage_result_data(result, &length);
-  return {status, {data, length}, hushpage_result_details(result), hushpage_result_message(result)};
+  return {status,
+          {data, length},
+          hushpage_result_details(result),
+          hushpage_result_message(result),
+          hushpage_result_mapping(result)};
 }
 
 hushpage_input input_of(const char* name, std::string_view content = {}) {
@@ -63,6 +67,25 @@ TEST_F(CApi, GivesTheLibrarysResults) {
                                         .threshold = &threshold};
   EXPECT_EQ(call(hushpage_extract, session, "Nuria Velt", 10, &labels, nullptr).data,
             Extractor(kDetector).extract("Nuria Velt", {{{"person"}, {"town"}}, "", 0.3F}).json);
+}
+
+TEST_F(CApi, MasksAConversationAndRestoresAStream) {
+  const hushpage_redact_options rules{.size = sizeof rules, .detector = "none"};
+  const Answer first = call(hushpage_mask, session, "Ms Nuria Velt", 13, nullptr, &rules, nullptr);
+  const Answer second =
+      call(hushpage_mask, session, "Mr Quill, Velt", 14, first.mapping.c_str(), &rules, nullptr);
+  EXPECT_EQ(second.data, "Mr [PERSON_2], [PERSON_1]");
+
+  hushpage_restorer* restorer = nullptr;
+  EXPECT_EQ(call(hushpage_restorer_open, "[]", 1, &restorer).status, HUSHPAGE_INPUT_ERROR);
+  ASSERT_EQ(call(hushpage_restorer_open, second.mapping.c_str(), 1, &restorer).status, HUSHPAGE_OK);
+  EXPECT_EQ(call(hushpage_restorer_add, restorer, "To <PER", 7, 0).data, "To ");
+  const Answer last = call(hushpage_restorer_add, restorer, "SON_1> [PERSON_3]", 17, 1);
+  EXPECT_EQ(last.data, "Nuria Velt [PERSON_3]");
+  EXPECT_EQ(last.status, HUSHPAGE_NEEDS_A_LOOK);
+  EXPECT_THAT(last.message, HasSubstr("[PERSON_3]"));
+  EXPECT_EQ(call(hushpage_restorer_add, restorer, "", 0, 1).status, HUSHPAGE_USAGE_ERROR);
+  hushpage_restorer_close(restorer);
 }
 
 TEST_F(CApi, ScansRedactsAndRestores) {

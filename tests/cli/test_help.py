@@ -39,7 +39,7 @@ def test_options_are_grouped():
         ("redact a.pdf --skip_existing", 'Did you mean "--skip-existing"?'),
         ("redact a.pdf --passphrase=sesame", 'no option --passphrase. Did you mean "--passphrase-'),
         ("convert a.pdf --term x", "It is for: redact, scan."),
-        ("convert a.pdf --to docx", "--to must be one of: doctags, html"),
+        ("convert a.pdf --to docx", "--to must be one of: chunks, doctags, html"),
         ("redact a.pdf --dpi 5", "--dpi must be a whole number from 72 to 600"),
         ("redact", 'needs a file. See "hushpage help redact"'),
         ("restore a.txt", "needs --vault"),

@@ -5,7 +5,8 @@
 #include "models/gliner2/schema.h"
 #include "models/gliner2/words.h"
 #include "pii/finder.h"
-#include "redaction/ledger.h"
+#include "redaction/stand_ins/stand_ins.h"
+#include "redaction/stream_restorer.h"
 #include "sources/text/rewriter.h"
 #include "sources/text/text_file.h"
 #include "text/ordered_json.h"
@@ -56,6 +57,32 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   }
 }
 
+// The text as a value of each type, and then as an answer that holds the stand-ins.
+void exercise_stand_ins(const std::string& text) {
+  constexpr std::size_t kLongestValue = 60;
+  static const pii::Policy policy = pii::Policy::load("default");
+  redaction::Ledger ledger{.entries = {{"PERSON_1", {"person", "Nuria Velt"}}}, .secret = "fixed"};
+  redaction::StandIns stand_ins(policy, ledger);
+  const std::string value = valid_utf8(text.substr(0, std::min(text.find('\n'), kLongestValue)));
+  std::string answer = text;
+  for (std::size_t i = 0; i <= static_cast<std::size_t>(pii::TypeId::case_number); ++i) {
+    const auto type = static_cast<pii::TypeId>(i);
+    stand_ins.see_value(type, value, text);
+    const std::string made =
+        stand_ins.stand_in_for({.type = type, .text = value, .identity = lower_case(value)});
+    require(made.empty() || (made != value && valid_utf8(made) == made),
+            "a stand-in is another text");
+    answer += made + " [PERSON_1]";
+  }
+  const redaction::Originals originals(ledger);
+  redaction::StreamRestorer whole(originals);
+  redaction::StreamRestorer bytewise(originals);
+  std::string first = whole.add(answer);
+  std::string second;
+  for (const char& byte : answer) second += bytewise.add({&byte, 1});
+  require(first + whole.finish() == second + bytewise.finish(), "parts restore as the whole does");
+}
+
 }  // namespace
 
 void exercise_text_parsers(std::string_view bytes) {
@@ -78,6 +105,8 @@ void exercise_text_parsers(std::string_view bytes) {
   allow_refusal([&] { gliner2::parse_schema(bytes); });
   allow_refusal([&] { pii::Policy::parse(bytes); });
   for (const int version : {1, 2}) allow_refusal([&] { redaction::parse_ledger(bytes, version); });
+  allow_refusal([&] { redaction::parse_mapping(bytes); });
+  exercise_stand_ins(text);
   allow_refusal([&] { CharacterMap(bytes).apply(AlignedText(text)); });
   allow_refusal([&] { Unigram(bytes, true).encode_template("a [P] é"); });
   allow_refusal([&] { WordPiece::of_lines("[UNK]\n" + std::string(bytes), {}).tokenize(text); });

@@ -49,9 +49,9 @@ TEST(Converter, ConvertsBytesInMemory) {
                               {.max_tokens = 300, .raw = true});
   EXPECT_EQ(result.to(Format::doctags), tiny_results()["generation"]["text"].get<std::string>());
   EXPECT_EQ(result.pages().at(0).status, PageStatus::token_limit);
-  EXPECT_EQ(converter.convert_bytes("hello", "note.txt").to(Format::markdown), "hello\n");
+  EXPECT_EQ(converter.convert_bytes("hello", "note.txt").to(Format::markdown), "hello");
   EXPECT_THAT([&] { converter.convert_bytes("hello", "note.pdf"); },
-              fails_with(ErrorCode::input, "\"note.pdf\": it is not a PDF"));
+              fails_with(ErrorCode::input, "\"note.pdf\": it is named as a PDF"));
 }
 
 }  // namespace

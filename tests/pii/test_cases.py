@@ -7,6 +7,8 @@ from support.program import hushpage
 from support.text import BERT, NER, RULES, lines_of, redact, scan
 
 BY_RULES = {
+    "I am Mr Sean O'Connor, sean@example.com.": "I am Mr [PERSON_1], [EMAIL_1].",
+    "Am 5. März 2024.\nMme Élodie Lefèvre\n8 rue Victor Hugo, 69002 Lyon": "Am 5. März 2024.\nMme [PERSON_1]\n[ADDRESS_1]",
     "Passport K4471920. Again: K4471920.": "Passport [PASSPORT_1]. Again: [PASSPORT_1].",
     "Call 2025550147, thanks": "Call [PHONE_1], thanks",
     "a@example.com b@example.org": "[EMAIL_1] [EMAIL_2]",

@@ -24,7 +24,7 @@ def test_a_text_that_quotes_placeholders_gets_the_fullest_forms():
     assert (
         run.stdout == "Ask Nuria Velt (a@example.com), Nuria Velt, not [PERSON_11] or MY_PERSON_1."
     )
-    assert "does not hold 1 of" in run.stderr
+    assert "is known for [PERSON_11]\n" in run.stderr
 
 
 def test_originals_are_quoted_as_their_new_place_requires():

@@ -1,5 +1,6 @@
 """With docling's own client."""
 
+import base64
 import io
 import json
 import zipfile
@@ -7,12 +8,17 @@ from pathlib import Path
 
 import pytest
 from docling.datamodel.base_models import ConversionStatus
-from docling.datamodel.service.responses import ConvertDocumentResponse
-from docling.service_client import DoclingServiceClient, StatusWatcherKind, TaskNotFoundError
+from docling.datamodel.service.responses import ChunkDocumentResponse, ConvertDocumentResponse
+from docling.service_client import (
+    ChunkerKind,
+    DoclingServiceClient,
+    StatusWatcherKind,
+    TaskNotFoundError,
+)
 from docling_core.types.doc import DoclingDocument
 from support.pages import PROSE, text_pdf
 from support.pdfs import SQUARE, stream, write_pdf
-from support.program import convert
+from support.program import TINY, convert
 from support.server import LETTER, serving, wait_until
 
 
@@ -81,3 +87,89 @@ def test_results_expire():
         wait_until(lambda: server.get(f"/v1/result/{task}").status_code == 404)
         with DoclingServiceClient(server.url) as client, pytest.raises(TaskNotFoundError):
             client._poll_task_status(task, 0)
+
+
+def source_of(path):
+    content = base64.b64encode(Path(path).read_bytes()).decode()
+    return {"kind": "file", "base64_string": content, "filename": Path(path).name}
+
+
+def test_an_inline_source_is_converted_at_once_or_as_a_task(rules_server):
+    request = {"options": {"to_formats": ["md"]}, "sources": [source_of(LETTER)]}
+    task = rules_server.post("/v1/convert/source/async", json=request).json()["task_id"]
+    assert rules_server.get(f"/v1/status/poll/{task}?wait=60").json()["task_status"] == "success"
+    at_once = rules_server.post("/v1/convert/source", json=request)
+    for reply in (at_once, rules_server.get(f"/v1/result/{task}")):
+        answer = ConvertDocumentResponse.model_validate_json(reply.text)
+        assert answer.document.md_content == printed(LETTER, "md")
+
+
+def test_a_failure_is_refused_with_its_cause(rules_server):
+    Path("old.rtf").write_text("{\\rtf1 Hello}")
+    for route in ("/v1/convert/file", "/v1/chunk/hybrid/file"):
+        assert "RTF" in rules_server.upload(route, "old.rtf", status=422).json()["detail"]
+
+
+def test_the_schema_is_the_oldest_that_will_do_or_the_one_asked_for(rules_server):
+    def document(path, version="", status=200):
+        headers = {"Accept-Docling-Document-Version": version} if version else {}
+        reply = rules_server.upload(
+            "/v1/convert/file", path, status=status, headers=headers, to_formats="json"
+        )
+        return reply.json().get("document", {}).get("json_content")
+
+    Path("plain.md").write_text("Only words.")
+    Path("marked.md").write_text("Some **bold** words.")
+    assert document("plain.md")["version"] == document("plain.md", "1.10.0")["version"] == "1.8.0"
+    assert document("plain.md", "1.5.0")["version"] == "1.5.0"
+    newest, older = document("marked.md", "1.12.0"), document("marked.md", "1.10.0")
+    assert (newest["version"], older["version"]) == ("1.11.0", "1.10.0")
+    assert [item["text"] for item in older["texts"]] == ["Some", "bold", "words."]
+    for each in (newest, older):
+        assert DoclingDocument.model_validate(each).export_to_markdown() == "Some **bold** words."
+    for wrong in ("1.4.0", "newest"):
+        assert document("plain.md", wrong, 422) is None
+
+
+def test_the_options_of_ocr_are_obeyed(rules_server):
+    page = text_pdf("page.pdf", PROSE)
+
+    def markdown(**options):
+        answer = rules_server.upload("/v1/convert/file", page, **options).json()
+        return answer["document"]["md_content"]
+
+    assert PROSE[0] in markdown(ocr_lang="fa")
+    assert PROSE[0] in markdown(force_ocr="true", ocr_lang=["en-GB", "de"])
+    assert PROSE[0] not in markdown(force_ocr="true", ocr_lang="fa")
+    reply = rules_server.upload("/v1/convert/file", page, force_ocr=1, ocr_lang="yo", status=422)
+    assert "yor" in reply.json()["detail"]
+
+
+def test_a_document_gets_no_more_than_its_time():
+    long = text_pdf("long.pdf", *[PROSE] * 2000)
+    with serving("--reader", TINY) as server:
+        reply = server.upload("/v1/convert/file", long, document_timeout=1e-6, status=422)
+        assert "document_timeout" in reply.json()["detail"]
+        answer = server.upload(
+            "/v1/convert/file", long, document_timeout=1, force_ocr=1, status=None
+        )
+        if answer.is_success:
+            assert answer.json()["status"] == "partial_success"
+        assert "document_timeout" in answer.text
+
+
+def test_the_client_gets_chunks_that_point_into_the_document(rules_server):
+    with DoclingServiceClient(rules_server.url, status_watcher=StatusWatcherKind.POLLING) as client:
+        chunks = client.chunk(LETTER, ChunkerKind.HYBRID).chunks
+    assert "Dear Ms Marit Ostrander" in "".join(chunk.text for chunk in chunks)
+    options = {"chunking_max_tokens": 60, "chunking_include_raw_text": True}
+    reply = rules_server.upload("/v1/chunk/hybrid/file", LETTER, include_converted_doc=1, **options)
+    answer = ChunkDocumentResponse.model_validate_json(reply.text)
+    assert len(answer.chunks) > len(chunks)
+    document = reply.json()["documents"][0]["content"]["json_content"]
+    for chunk in answer.chunks:
+        assert chunk.text == "\n".join([*chunk.headings, chunk.raw_text])
+        assert chunk.page_numbers == [1]
+        _, kind, index = chunk.doc_items[-1].split("/")
+        item = document[kind][int(index)]
+        assert kind != "texts" or chunk.raw_text.split()[-1].strip("*") in item["text"]

@@ -37,7 +37,10 @@ def test_the_token_is_needed_for_all_but_the_page():
             server.upload("/api/page", LETTER, headers=headers, status=401)
         for headers in ({"Authorization": "Bearer sesame"}, {"X-Api-Key": "sesame"}):
             server.upload("/api/page", LETTER, headers=headers)
-        assert [server.get(route).status_code for route in ("/", "/health")] == [200, 200]
+        for password, status in (("sesame", 200), ("sesam", 401)):
+            assert server.get("/version", auth=("any", password)).status_code == status
+        for route in ("/", "/health", "/ready", "/livez"):
+            assert server.get(route).status_code == 200
         assert "sesame" not in server.log
 
 
@@ -72,7 +75,7 @@ def test_no_url_is_fetched(server):
         assert "never fetches" in server.post("/v1/chat/completions", json=request).text
         server.upload("/v1/convert/file/async", LETTER, callbacks=url, status=422)
         sources = {"sources": [{"kind": "http", "url": url}]}
-        assert server.post("/v1/convert/source", json=sources).status_code == 404
+        assert server.post("/v1/convert/source", json=sources).status_code == 422
         mock.setblocking(False)
         with pytest.raises(BlockingIOError):
             mock.accept()
@@ -130,6 +133,33 @@ def test_a_full_queue_refuses_and_a_dropped_client_frees_it(route):
             assert server.post("/analyze", json={"text": "a"}).status_code == 200
         wait_until(lambda: server.log.count(f"{route}: cancelled") == 2)
         assert ask().status_code == 400
+
+
+@pytest.mark.parametrize("trickles", [False, True])
+def test_an_upload_that_stalls_loses_its_place(trickles):
+    with serving("--reader", "text", "--workers", 1, "--queue", 0) as server:
+        request = server.build_request("POST", "/api/convert", files={"files": LETTER.read_bytes()})
+        with server.begin(request, 0.1) as stalled:
+            wait_until(lambda: server.post("/api/convert").status_code == 429)
+            while "/api/convert: 408" not in server.log:
+                stalled.sendall(b" " * trickles)
+                time.sleep(0.3)
+            server.upload("/api/convert", LETTER)
+
+
+@pytest.mark.parametrize(
+    "disposition",
+    [
+        "form-data; name=files; filename=a.txt",
+        'Form-Data;filename="C:\\in; \\"out\\"\\a.txt";  NAME="files"',
+        "form-data; name=files; filename*=UTF-8''a.txt",
+    ],
+)
+def test_a_form_may_be_spelt_in_any_way(rules_server, disposition):
+    body = f"--x\r\ncontent-disposition: {disposition}\r\n\r\nHello\r\n--x--"
+    headers = {"Content-Type": 'Multipart/Form-Data; boundary="x"; charset=utf-8'}
+    answer = rules_server.post("/api/convert", content=body, headers=headers).json()
+    assert (answer["file"], answer["md"]) == ("a.txt", "Hello")
 
 
 def test_stopping_cancels_the_work():

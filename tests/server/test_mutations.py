@@ -26,7 +26,20 @@ def test_json_bodies(server):
     spans = [span, span | {"entity_type": "B", "end": 6, "start": 2}]
     patterns = [{"regex": "b.", "score": 0.5}]
     own = {"supported_entity": "A", "patterns": patterns, "deny_list": ["de"], "context": ["a"]}
+    prompt = {"text": "Ms Velt, a@b.de", "reversible": True, "operator": ["email=surrogate"]}
+    masked = server.post("/api/redact", json=prompt).json()
+    source = {"kind": "file", "base64_string": "SGk=", "filename": "a.txt"}
+    options = {"to_formats": ["json"], "ocr_lang": ["en"], "document_timeout": 99}
     bodies = {
+        "/api/redact": prompt | {"mapping": masked["mapping"]},
+        "/api/restore": masked | {"strict": True},
+        "/deanonymize": {
+            "text": "Núria Velt",
+            "anonymizer_results": [span],
+            "deanonymizers": {"A": {"type": "decrypt", "key": "k" * 16}},
+        },
+        "/v1/convert/source": {"sources": [source], "options": options},
+        "/v1/chunk/hybrid/source": {"sources": [source], "chunking_options": {"max_tokens": 9}},
         "/analyze": {
             "text": ["a@b.de"],
             "entities": ["URL", "A"],

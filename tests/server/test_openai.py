@@ -33,13 +33,27 @@ def test_whole_and_streamed_answers_are_the_commands_raw_output(reader):
     assert [chunk.finish_reason for chunk in chunks] == [None] * (len(chunks) - 1) + [reason]
 
 
+def test_a_later_turn_asks_about_the_same_image(server):
+    noise().save("a.png")
+    request = chat("a.png", max_tokens=9)
+    request["messages"] += [
+        {"role": "assistant", "content": "A page."},
+        {"role": "user", "content": "Read it all."},
+    ]
+    later, alone = (
+        completions_of(server).create(**one).choices[0].message.content
+        for one in (request, chat("a.png", "Read it all.", max_tokens=9))
+    )
+    assert later == alone
+
+
 def test_a_bad_request_is_an_error_of_the_client(server):
     completions = completions_of(server)
     with pytest.raises(openai.BadRequestError, match="needs an image"):
         completions.create(model="a", messages=[{"role": "user", "content": "Hello there"}])
-    with pytest.raises(openai.UnprocessableEntityError, match="not a PDF"):
+    with pytest.raises(openai.UnprocessableEntityError, match="none that can be read"):
         completions.create(**chat(NOTE))
-    with pytest.raises(openai.APIError, match="not a PDF"):
+    with pytest.raises(openai.APIError, match="none that can be read"):
         list(completions.create(**chat(NOTE), stream=True))
     with pytest.raises(openai.BadRequestError, match="stop"):
         completions.create(**chat(LETTER), stop=["\n"])

@@ -160,10 +160,12 @@ def test_the_openapi_file_is_valid_and_has_every_route(server):
     openapi_spec_validator.validate(SPEC)
     assert yaml.safe_load(server.get("/openapi.yaml").text) == SPEC
     sources = "".join(path.read_text() for path in (ROOT / "src/server").glob("*_routes.cc"))
-    routes = set(re.findall(r'"(GET|POST)",\s+(?:\.path = )?"([^"]+)"', sources))
-    assert routes == {
-        (method.upper(), path) for path, item in SPEC["paths"].items() for method in item
-    }
+    for part in re.findall(r'"(/\w[^"]*)"', sources):
+        assert any(part in path for path in SPEC["paths"]), part
+    for path, item in SPEC["paths"].items():
+        for method in item:
+            assert "no such route" not in server.request(method, path).text, path
+    assert "no such route" in server.post("/v1/convert").text
 
 
 def test_answers_have_the_shapes_of_the_openapi_file(server):

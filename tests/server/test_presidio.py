@@ -1,10 +1,12 @@
 """Presidio has no client. Its anonymizer is the oracle."""
 
+import copy
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from presidio_anonymizer import AnonymizerEngine
+from presidio_anonymizer import AnonymizerEngine, DeanonymizeEngine
 from presidio_anonymizer.operators import AESCipher
 from presidio_anonymizer.services.app_entities_convertor import AppEntitiesConvertor
 from support.server import NOTE, serving
@@ -75,8 +77,8 @@ def test_a_request_chooses_what_is_reported(rules_server):
     kept = analyze(rules_server, text, entities=["EMAIL_ADDRESS"], allow_list=["a@example.com"])
     assert kept == [("EMAIL_ADDRESS", "b@example.com")]
     assert analyze(rules_server, "Ask Mr. Velt.", score_threshold=0.99) == []
-    reply = rules_server.post("/analyze", json={"text": [text, ""], "entities": ["URL", "CRYPTO"]})
-    assert (reply.json(), reply.headers["X-Hushpage-Unsupported"]) == ([[], []], "CRYPTO")
+    reply = rules_server.post("/analyze", json={"text": [text, ""], "entities": ["URL", "NRP"]})
+    assert (reply.json(), reply.headers["X-Hushpage-Unsupported"]) == ([[], []], "NRP")
 
 
 def test_the_servers_policy_decides_what_can_be_asked_for(tmp_path):
@@ -127,7 +129,7 @@ def test_a_request_brings_its_own_recognizers(rules_server, own, text, more, exp
     ("route", "body", "words"),
     [
         ("/analyze", {}, "text"),
-        ("/analyze", {"text": "a", "entities": ["CRYPTO"]}, "supportedentities"),
+        ("/analyze", {"text": "a", "entities": ["NRP"]}, "supportedentities"),
         ("/analyze", {"text": "a", "entities": ["URL", "A" * 8000]}, "8000 bytes"),
         ("/analyze", bringing({"supported_entity": "A"}), "needs patterns or a deny_list"),
         ("/analyze", bringing(recognizer("(a")), "ad_hoc_recognizers.0.patterns.0.regex"),
@@ -176,3 +178,99 @@ def test_presidio_decrypts_what_was_encrypted(rules_server):
     request = {"text": "Núria Velt", "analyzer_results": spans, "anonymizers": rules}
     secret = rules_server.post("/anonymize", json=request).json()["text"]
     assert AESCipher.decrypt(KEY.encode(), secret) == "Núria Velt"
+
+
+def test_what_was_encrypted_comes_back_as_from_presidio(rules_server):
+    text = "Núria Velt and Oren Quill"
+    spans = [
+        {"entity_type": "PERSON", "start": 0, "end": 10, "score": 1},
+        {"entity_type": "FRIEND", "start": 15, "end": 25, "score": 1},
+    ]
+    rules = {"PERSON": {"type": "encrypt", "key": KEY}, "FRIEND": {"type": "keep"}}
+    hidden = reference({"text": text, "analyzer_results": spans, "anonymizers": rules})
+    back = {"PERSON": {"type": "decrypt", "key": KEY}, "DEFAULT": {"type": "deanonymize_keep"}}
+    request = {"text": hidden["text"], "anonymizer_results": hidden["items"], "deanonymizers": back}
+    expected = DeanonymizeEngine().deanonymize(
+        hidden["text"],
+        AppEntitiesConvertor.deanonymize_entities_from_json(request),
+        AppEntitiesConvertor.operators_config_from_json(copy.deepcopy(back)),
+    )
+    answer = rules_server.post("/deanonymize", json=request).json()
+    assert (answer, answer["text"]) == (json.loads(expected.to_json()), text)
+    back["PERSON"]["key"] = KEY[::-1]
+    assert "does not decrypt" in rules_server.post("/deanonymize", json=request).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("before", "value", "name"),
+    [
+        ("", "536-90-4399", "US_SSN"),
+        ("", "912-70-1234", "US_ITIN"),
+        ("SSN: ", "536904399", "US_SSN"),
+        ("", "AB 12 34 56 C", "UK_NINO"),
+        ("", "943 476 5919", "UK_NHS"),
+        ("", "86 095 742 719", "DE_TAX_ID"),
+        ("", "12345678Z", "ES_NIF"),
+        ("", "X-1234567-L", "ES_NIE"),
+        ("", "RSSMRA85T10A562S", "IT_FISCAL_CODE"),
+        ("", "2 55 08 14 168 025 38", "FR_NIR"),
+        ("", "049-937089-9", "IR_NATIONAL_CODE"),
+        ("National ID: ", "8801235111088", "ID"),
+        ("", "00:1B:44:11:3A:B7", "MAC_ADDRESS"),
+        ("", "1BoatSLRHtKNngkdXEeobR76b53LETtpyT", "CRYPTO"),
+    ],
+)
+def test_a_number_is_named_for_its_form_and_country(rules_server, before, value, name):
+    text = f"Noted. {before}{value} is hers."
+    assert (name, value) in analyze(rules_server, text)
+    assert analyze(rules_server, text, entities=[name]) == [(name, value)]
+    if name not in ("US_SSN", "US_ITIN"):
+        assert analyze(rules_server, text, entities=["US_SSN"]) == []
+
+
+def test_only_the_entities_asked_for_compete(rules_server):
+    call, number = "Call me on 943 476 5919", "943 476 5919"
+    assert analyze(rules_server, call, entities=["PHONE_NUMBER"]) == [("PHONE_NUMBER", number)]
+    url = "https://example.org/unsubscribe/a@example.com"
+    for entities in (["EMAIL_ADDRESS"], ["EMAIL_ADDRESS", "URL"], []):
+        found = analyze(rules_server, f"See {url} now", entities=entities)
+        assert ("EMAIL_ADDRESS", "a@example.com") in found
+        assert (("URL", url) in found) == (entities != ["EMAIL_ADDRESS"])
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud83d", "\udc00\ud83d", "\\ud83d", "🙂", "\x1e\ufeff"])
+def test_any_json_string_is_read(rules_server, odd):
+    text = f"{odd} a@example.com {odd}"
+    (span,) = rules_server.post("/analyze", content=json.dumps({"text": text})).json()
+    assert text[span["start"] : span["end"]] == "a@example.com"
+    request = json.dumps({"text": text, "analyzer_results": [span]})
+    assert " <EMAIL_ADDRESS> " in rules_server.post("/anonymize", content=request).json()["text"]
+
+
+def test_a_burst_waits_its_turn():
+    with serving("--detector", "none", "--workers", 1, "--queue", 0, "-q") as server:
+        texts = [
+            f"user{i}@example.com" + " ." * (300_000 if i % 200 == 0 else 1) for i in range(900)
+        ]
+        requests = [server.build_request("POST", "/analyze", json={"text": one}) for one in texts]
+
+        def status(request):
+            with server.begin(request) as connection:
+                return connection.recv(12)[9:]
+
+        with ThreadPoolExecutor(len(requests)) as pool:
+            assert set(pool.map(status, requests)) == {b"200"}
+
+
+def test_a_policy_is_applied_or_refused(rules_server):
+    text = "Case No. 1:24-cv-01234"
+    assert analyze(rules_server, text) == [("ID", "1:24-cv-01234")]
+    assert analyze(rules_server, text, policy="us-court") == []
+    for route in ("/analyze", "/anonymize", "/api/redact", "/v1/convert/source"):
+        for policy in ("absent", {}, {"always": ["Case"]}):
+            reply = rules_server.post(route, json={"text": text, "policy": policy})
+            assert (reply.status_code, "policy" in reply.text) == (400, True)
+    files = {"files": ("a.txt", b"Case"), "policy": ("policy.json", b'{"always": ["Case"]}')}
+    for route in ("/api/redact", "/api/scan", "/api/convert", "/v1/convert/file"):
+        reply = rules_server.post(route, files=files)
+        assert (reply.status_code, "policy" in reply.text) == (400, True)

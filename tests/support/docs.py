@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 from support.pages import PROSE, scanned, text_pdf
 from support.program import BIN, ROOT, SITE, TINY, hushpage
 from support.text import TINY_GLINER2
@@ -15,6 +16,13 @@ from support.text import TINY_GLINER2
 def examples_of(page, language):
     text = (ROOT / "docs" / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def recipe_variables(word, server):
+    """Those of a recipe in server.md, for a server on loopback."""
+    (lines,) = (code for code in examples_of("server.md", "ini") if word in code)
+    lines = lines.replace("host.docker.internal:5001", f"127.0.0.1:{server.port}")
+    return dict(line.split("=") for line in lines.splitlines())
 
 
 def command_names():
@@ -34,6 +42,11 @@ def make_example_files():
         Path(folder).mkdir()
         shutil.copy(name, folder)
     shutil.copy("letter.pdf", "case-files/lease.pdf")
+    minutes = docx.Document()
+    minutes.add_paragraph(" ".join(lines))
+    minutes.save("minutes.docx")
+    Path("access-request").mkdir()
+    shutil.copy("minutes.docx", "access-request")
     Path("answer.txt").write_text("Ask [PERSON_1] or [EMAIL_1].")
     Path("records.jsonl").write_text('{"text": "Ask Nuria Velt."}\n')
     Path("schema.json").write_text('{"entities": ["person"]}')

@@ -20,6 +20,16 @@ def upload(route, path, **fields):
     return {"url": route, "files": {"files": (path.name, path.read_bytes())}, "data": fields}
 
 
+def outermost(findings):
+    """/analyze also lists the values that lie within one of another type."""
+    spans = {(one["start"], one["end"]) for one in findings}
+    return {
+        (start, end)
+        for start, end in spans
+        if sum(first <= start and end <= last for first, last in spans) == 1
+    }
+
+
 def make_cases(folder, reader, detector, label, tokens):
     """Each is a request, its status, what to take from its reply, and what that must be."""
     model, finder = ("--reader", reader, "--max-tokens", tokens), ("--detector", detector)
@@ -42,11 +52,7 @@ def make_cases(folder, reader, detector, label, tokens):
         add({"url": f"/api/extract?labels={label}", "content": text}, dict, entities)
         shown = ("--operator", "location=placeholder,date=placeholder,url=placeholder")
         found = json.loads(hushpage("scan", "-", *finder, *shown, **given).stdout)["findings"]
-        add(
-            {"url": "/analyze", "json": {"text": text}},
-            lambda reply: [(one["start"], one["end"], one["score"]) for one in reply],
-            [(one["start"], one["end"], one["score"]) for one in found],
-        )
+        add({"url": "/analyze", "json": {"text": text}}, outermost, outermost(found))
     for path in (page, NOTE):
         hushpage("redact", path, *finder, "-o", folder)
         add(
@@ -61,7 +67,7 @@ def make_cases(folder, reader, detector, label, tokens):
     text = hushpage("ocr", folder / "line0.png").stdout
     add(upload("/api/ocr", folder / "line0.png"), lambda reply: reply["text"], text)
     add(upload("/api/redact", broken), lambda reply: reply["code"], 3, 422)
-    add(upload("/v1/convert/file", broken), lambda reply: reply["status"], "failure")
+    add(upload("/v1/convert/file", broken), lambda reply: reply["code"], 3, 422)
     add(upload("/v1/convert/file/async", broken), lambda reply: reply["task_status"], "pending")
     add({"url": "/analyze", "content": "{"}, list, ["error"], 400)
     return cases

@@ -42,7 +42,7 @@ class Server(httpx.Client):
     def upload(self, route, *paths, status=200, headers=None, **fields):
         files = [("files", (Path(path).name, Path(path).read_bytes())) for path in paths]
         reply = self.post(route, files=files, data=fields, headers=headers)
-        assert reply.status_code == status, reply.text
+        assert status in (None, reply.status_code), reply.text
         return reply
 
     def begin(self, request, share=1.0):

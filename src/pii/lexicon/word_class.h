@@ -54,6 +54,7 @@ enum WordClass : WordClasses {
   kCiting = 1ULL << 43,
   kDateUnit = 1ULL << 44,
   kSigning = 1ULL << 45,
+  kUntil = 1ULL << 46,
 };
 
 /// The classes that speak against a word being a name or a value.

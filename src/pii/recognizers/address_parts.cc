@@ -303,8 +303,9 @@ Part AddressParts::read(std::size_t first) const {
 
 std::size_t AddressParts::next_start(const Part& part) const {
   std::size_t i = part.tokens.end;
-  if (tokens_[i].mark == '.' && (tokens_[i + 1].mark == ',' ||
-                                 (tokens_[i + 1].starts_line() && (tokens_[i - 1].size() <= 4))))
+  if (tokens_[i].mark == '.' &&
+      (tokens_[i + 1].mark == ',' ||
+       (tokens_[i + 1].starts_line() && tokens_[i - 1].size() <= 4 && !tokens_.is_year(i - 1))))
     ++i;
   bool is_parted = false;
   // Commas, a dash, and whatever quotes or bullets the next line.

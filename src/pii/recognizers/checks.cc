@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 
+#include "base/digest.h"
 #include "text/code_points.h"
 
 namespace hushpage::pii {
@@ -214,12 +215,31 @@ bool ir_national_code(std::string_view value) {
   return (remainder < 2 ? remainder : 11 - remainder) == value_of(digits[9]);
 }
 
+// Base58Check: of its 25 bytes, the last four start the double SHA-256 of the others.
+bool base58(std::string_view value) {
+  constexpr std::string_view kDigits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
+  std::string bytes(25, '\0');
+  for (const char digit : value) {
+    std::size_t carry = kDigits.find(digit);
+    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, carry >>= 8U) {
+      carry += kDigits.size() * static_cast<unsigned char>(*byte);
+      *byte = static_cast<char>(carry & 0xFFU);
+    }
+  }
+  const std::string once = sha256(bytes.substr(0, 21));
+  std::string raw;
+  for (std::size_t at = 0; at < once.size(); at += 2)
+    raw += static_cast<char>(std::stoi(once.substr(at, 2), nullptr, 16));
+  return sha256(raw).starts_with(to_hex(bytes.substr(21)));
+}
+
 }  // namespace
 
 Check find_check(std::string_view name) {
   static const std::map<std::string_view, Check> checks = {
       {"luhn", luhn},
       {"card", card},
+      {"base58", base58},
       {"iban", iban},
       {"sheba", sheba},
       {"ipv4", ipv4},

@@ -21,7 +21,8 @@ bool is_any_year(const Token& token) {
 // 4.3.1980, 1980-03-04, 03/04/80, 4. 3. 1980
 std::size_t numeric_date_end(const Tokens& tokens, std::size_t i) {
   const Token& separator = tokens[i + 1];
-  if (!separator.is_one_of("./-") || tokens[i + 3].mark != separator.mark || !is_day(tokens, i + 2))
+  if (!separator.is_one_of("./-_") || tokens[i + 3].mark != separator.mark ||
+      !is_day(tokens, i + 2))
     return 0;
   const bool is_date = (is_day(tokens, i) && is_any_year(tokens[i + 4])) ||
                        (is_any_year(tokens[i]) && is_day(tokens, i + 4));
@@ -73,6 +74,38 @@ std::size_t short_date_end(const Tokens& tokens, std::size_t i) {
   return (is_month(i) || is_month(i + 2)) && (!is_fraction || tokens[i - 1].is(kLink)) ? i + 3 : 0;
 }
 
+// 20240305
+std::size_t compact_date_end(const Tokens& tokens, std::size_t i) {
+  const std::string_view digits = tokens.lower(i);
+  if (!tokens[i].is_number() || digits.size() != 8) return 0;
+  const auto lies_in = [&](std::size_t at, std::string_view least, std::string_view most) {
+    return digits.substr(at, least.size()) >= least && digits.substr(at, least.size()) <= most;
+  };
+  return lies_in(0, "1900", "2099") && lies_in(4, "01", "12") && lies_in(6, "01", "31") ? i + 1 : 0;
+}
+
+// The second day of "4-15", "4th to 15th" or "4. bis 15."; 0 if there is none.
+std::size_t later_day(const Tokens& tokens, std::size_t first) {
+  if (!is_day(tokens, first)) return 0;
+  std::size_t link = day_end(tokens, first);
+  if (tokens[link].mark == '.') ++link;
+  const bool is_linked = tokens[link].is_one_of("-&") || tokens[link].is(kUntil | kAnd);
+  return is_linked && is_day(tokens, link + 1) && tokens[link + 1].is_close() ? link + 1 : 0;
+}
+
+// "4-15 March 2024" or "March 4-15, 2024".
+std::size_t range_end(const Tokens& tokens, std::size_t i) {
+  if (const std::size_t later = later_day(tokens, i))
+    return tokens[next_part(tokens, day_end(tokens, later))].is(kMonth) ? date_end(tokens, later)
+                                                                        : 0;
+  const std::size_t later = tokens[i].is(kMonth) && date_end(tokens, i) != 0
+                                ? later_day(tokens, next_part(tokens, i + 1))
+                                : 0;
+  if (later == 0 || date_end(tokens, later) != 0 || tokens[later + 1].mark == ':') return 0;
+  const std::size_t end = day_end(tokens, later);
+  return tokens.is_year(next_part(tokens, end)) ? next_part(tokens, end) + 1 : end;
+}
+
 }  // namespace
 
 std::size_t date_end(const Tokens& tokens, std::size_t first) {
@@ -107,7 +140,8 @@ void find_dates(const Search& search, Claims& claims) {
   const Tokens& tokens = search.tokens;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (tokens.continues_chunk(i)) continue;
-    const std::size_t end = std::max(date_end(tokens, i), short_date_end(tokens, i));
+    const std::size_t end = std::max({date_end(tokens, i), short_date_end(tokens, i),
+                                      compact_date_end(tokens, i), range_end(tokens, i)});
     if (end == 0) continue;
     claims.add(tokens.claim({i, end}, TypeId::date, Basis::guess));
     i = end - 1;

@@ -84,10 +84,15 @@ class PatternSet::Compiled {
         if (tokens[i].begin < done[index] || !confirm(index, tokens, i, found)) continue;
         done[index] = found.whole.end;
         const Basis basis = rules_[index].is_guess ? Basis::guess : Basis::pattern;
-        claims.add({found.value, rules_[index].type, basis});
+        claims.add({.place = found.value,
+                    .type = rules_[index].type,
+                    .basis = basis,
+                    .pattern = static_cast<std::uint8_t>(index + 1)});
       }
     }
   }
+
+  const std::vector<PatternRule>& rules() const { return rules_; }
 
  private:
   // Most tokens are plain words before another, with which no pattern starts.
@@ -138,6 +143,10 @@ PatternSet::PatternSet(std::vector<PatternRule> rules)
 
 void PatternSet::find(const Tokens& tokens, Claims& claims) const {
   compiled_->find(tokens, claims);
+}
+
+std::string PatternSet::entity_of(const Claim& claim) const {
+  return claim.pattern == 0 ? "" : compiled_->rules().at(claim.pattern - 1).entity;
 }
 
 void find_patterns(const Search& search, Claims& claims) {

@@ -16,6 +16,7 @@ struct PatternRule {
   Check check = nullptr;
   std::vector<std::string> near;  ///< Folded, in lower case.
   bool is_guess = false;
+  std::string entity;  ///< Presidio's name for it, where the type does not tell.
 };
 
 /// Tries all our patterns at once wherever a word starts, so a match that fails its check hides no
@@ -24,6 +25,8 @@ class PatternSet {
  public:
   explicit PatternSet(std::vector<PatternRule> rules);
   void find(const Tokens& tokens, Claims& claims) const;
+  /// Empty if the claim is of no pattern that has one.
+  std::string entity_of(const Claim& claim) const;
 
  private:
   class Compiled;

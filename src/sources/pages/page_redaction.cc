@@ -28,7 +28,7 @@ class PageRedaction {
         options_(job.options),
         policy_(job.context.policy),
         source_(sources::open_pages(job.input, options_.password)),
-        document_{job.edits.document_name},
+        document_{job.edits.document_name, {}, options_.page_break, options_.chunk_limit},
         verifier_(policy_, job.context.observer) {
     if (options_.writes_pages)
       writer_ = page_writer(image_kind_of(job.input.view()), job.results[0]->file());

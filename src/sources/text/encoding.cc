@@ -182,7 +182,7 @@ bool Decoder::append_to(std::string& text) {
   offset_ += bytes.size();
   has_ended_ = bytes.size() < kChunk;
   const std::string decoded = forth_.convert(bytes, has_ended_);
-  if (decoded.find('\0') != std::string::npos) {
+  if (!source_.is_string && decoded.find('\0') != std::string::npos) {
     fail(ErrorCode::input,
          "it is not a text file, since it holds a NUL character, nor of another format that is "
          "read");

@@ -33,7 +33,26 @@ std::vector<Block> paragraphs_of(std::string_view text) {
   return blocks;
 }
 
-std::string html_of_markdown(std::string_view text) {
+// GitHub takes "|-|-|" for a table's rule, but md4c before 0.5 wants three dashes in each column.
+std::string with_long_rules(std::string_view markdown) {
+  std::string text;
+  bool is_code = false, has_rule = false;
+  for (std::size_t at = 0, end = 0; at < markdown.size(); at = end) {
+    end = std::min(markdown.find('\n', at), markdown.size() - 1) + 1;
+    const std::string_view line = Range{at, end}.in(markdown);
+    if (trim(line).starts_with("```") || trim(line).starts_with("~~~")) is_code = !is_code;
+    const bool is_rule = !is_code && line.find_first_not_of("|-: \r\n") == std::string_view::npos &&
+                         line.find('|') != std::string_view::npos && !line.starts_with("    ");
+    // Below the rule, such a line is a row of empty values.
+    const bool is_second = is_rule && !std::exchange(has_rule, true);
+    has_rule = has_rule && line.find('|') != std::string_view::npos;
+    text += is_second ? replace_all(line, "-", "---") : std::string(line);
+  }
+  return text;
+}
+
+std::string html_of_markdown(std::string_view markdown) {
+  const std::string text = with_long_rules(markdown);
   std::string html;
   const auto append = [](const MD_CHAR* part, MD_SIZE size, void* target) {
     static_cast<std::string*>(target)->append(part, size);

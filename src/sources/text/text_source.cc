@@ -305,6 +305,7 @@ class TextSource final : public Source {
   }
 
   std::unique_ptr<Parts> reopen(Input saved) const override {
+    saved.is_string = file_.input.is_string;
     return std::make_unique<TextSource>(
         File{.input = std::move(saved), .text = {text_.format, text_.encoding, text_.fields}});
   }
@@ -328,9 +329,10 @@ std::vector<std::string> own_extension(const File& file, const PageOptions&) {
   return {file.name == "-" ? ".txt" : file.name.extension().string()};
 }
 
-std::unique_ptr<Source> open_string(std::string_view text) {
-  return std::make_unique<TextSource>(
-      File{.input = Input::of_memory(text), .text = {TextFormat::text, kUtf8}});
+std::unique_ptr<Source> open_string(std::string_view text, TextFormat format) {
+  File file{.input = Input::of_memory(text), .text = {format, kUtf8}};
+  file.input.is_string = true;
+  return std::make_unique<TextSource>(std::move(file));
 }
 
 std::unique_ptr<Writer> place_in_string(std::function<void(const Finding&, Range)> use) {

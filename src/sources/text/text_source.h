@@ -12,8 +12,8 @@ extern const Adapter kTextAdapter;
 /// For Adapter::redacted_extensions.
 std::vector<std::string> own_extension(const File& file, const PageOptions& options);
 
-/// A string of UTF-8 as prose. It must outlive the source.
-std::unique_ptr<Source> open_string(std::string_view text);
+/// A string of UTF-8. It must outlive the source.
+std::unique_ptr<Source> open_string(std::string_view text, TextFormat format = TextFormat::text);
 
 /// For a string's parts: calls `use` with each finding and its place in code points.
 std::unique_ptr<Writer> place_in_string(std::function<void(const Finding&, Range)> use);
