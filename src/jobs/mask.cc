@@ -11,6 +11,7 @@
 #include "jobs/write_redacted.h"
 #include "redaction/stream_restorer.h"
 #include "sources/text/text_source.h"
+#include "text/unicode.h"
 
 namespace hushpage {
 namespace {
@@ -19,8 +20,7 @@ using redaction::Ledger;
 
 // Such as a tool call's arguments, which must still parse when they are masked.
 bool is_json_structure(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  return first != std::string_view::npos && (text[first] == '{' || text[first] == '[') &&
+  return (trim(text).starts_with('{') || trim(text).starts_with('[')) &&
          nlohmann::json::accept(text);
 }
 
@@ -89,8 +89,8 @@ Masked Redactor::mask(std::span<const std::string> texts, std::string_view mappi
     const std::string& text = masked.texts.emplace_back(saved.read(0, saved.size));
     if (original.reversals.empty()) continue;
     original.starts.add(text);
-    ledger.files[sha256(text)] = {
-        std::move(original)};  // Of two that mask alike, the later counts.
+    // Of two that mask alike, the later counts.
+    ledger.files[sha256(text)] = {std::move(original)};
   }
   masked.mapping = redaction::write_mapping(ledger);
   return masked;

@@ -149,12 +149,12 @@ class Redaction {
     if (redacted.size == 0) return coverage;
     const std::string extension =
         sources::adapter_for(input).redacted_extensions(input, batch_.pages).front();
-    const Converter converter({.reader = kTextReader, .threads = engine_.options.threads});
-    results.back()->write(converter
-                              .convert_bytes(redacted.read(0, redacted.size), name + extension,
-                                             {.chunk_limit = batch_.pages.chunk_limit},
-                                             searched_.search().observer())
-                              .to(Format::chunks));
+    if (!chunker_)
+      chunker_.emplace(ReaderOptions{.reader = kTextReader, .threads = engine_.options.threads});
+    const Conversion document = chunker_->convert_bytes(
+        redacted.read(0, redacted.size), name + extension,
+        {.chunk_limit = batch_.pages.chunk_limit}, searched_.search().observer());
+    results.back()->write(document.to(Format::chunks));
     return coverage;
   }
 
@@ -209,6 +209,7 @@ class Redaction {
   redaction::Replacer replacer_;
   SearchedFiles searched_;
   RedactionReport report_;
+  std::optional<Converter> chunker_;  // One for the run, since it keeps the OCR engine.
   // Of the files with kept results.
   std::map<const JobFile*, sources::Coverage> drafted_;
   std::set<const JobFile*> unknown_to_vault_;

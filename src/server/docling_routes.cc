@@ -19,11 +19,15 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-std::string content_of(const Conversion& conversion, Format format, const Order& order) {
-  if (format != Format::json || order.newest_schema == 0) return conversion.to(format);
-  Json document = Json::parse(conversion.to(format));
+Json docling_json_of(const Conversion& conversion, const Order& order) {
+  Json document = Json::parse(conversion.to(Format::json));
   lower_schema(document, order.newest_schema);
-  return jobs::dump(document);
+  return document;
+}
+
+std::string content_of(const Conversion& conversion, Format format, const Order& order) {
+  const bool may_be_lowered = format == Format::json && order.newest_schema != 0;
+  return may_be_lowered ? jobs::dump(docling_json_of(conversion, order)) : conversion.to(format);
 }
 
 struct Converted {
@@ -89,8 +93,9 @@ Json document_of(const Converted& result, const std::vector<Format>& formats, co
     const bool is_given = result.conversion && std::ranges::count(formats, format) > 0;
     if (format != Format::chunks) document[name + "_content"] = nullptr;
     if (!is_given) continue;
-    const std::string text = content_of(*result.conversion, format, order);
-    document[name + "_content"] = format == Format::json ? Json::parse(text) : Json(text);
+    document[name + "_content"] = format == Format::json
+                                      ? docling_json_of(*result.conversion, order)
+                                      : Json(result.conversion->to(format));
   }
   return document;
 }
