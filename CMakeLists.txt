@@ -5,6 +5,7 @@ option(HUSHPAGE_TESTS "Build the tests and kernel benchmarks" OFF)
 option(HUSHPAGE_CORE_ONLY "Build only hushpage_core, which needs no PDF, codec or network library" OFF)
 option(HUSHPAGE_FUZZ "Build the fuzzers (needs Clang)" OFF)
 option(HUSHPAGE_PYTHON "Build the Python module (needs nanobind)" OFF)
+option(HUSHPAGE_JOIN_FOLDERS "Compile the files of each folder as one" ON)
 option(HUSHPAGE_WERROR "Treat warnings as errors" OFF)
 set(HUSHPAGE_SANITIZERS "" CACHE STRING "A value for -fsanitize=")
 set(HUSHPAGE_PDFIUM "" CACHE FILEPATH "A libpdfium.so to place beside the program")
@@ -22,8 +23,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Parity needs each rounding to happen where the source says, so nothing is fused behind our back.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# So that the linker can leave out of the worker what only its parent uses.
+add_compile_options(-ffunction-sections -fdata-sections)
 # GCC 12 reports overlapping copies inside std::string that cannot happen.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# It takes a joined file for a header, in which a class may not hold a private type.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(HUSHPAGE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -47,6 +52,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/ggml.cmake)
+include(cmake/join_folders.cmake)
 add_subdirectory(src)
 include(cmake/install.cmake)
 

@@ -10,6 +10,7 @@ LITEPARSE := build/venv/liteparse/bin
 RAPIDOCR := build/venv/rapidocr/bin
 MARKITDOWN := build/venv/markitdown/bin
 LITELLM := build/venv/litellm/bin
+WHEEL := build/venv/wheel/bin
 OPEN_WEBUI := build/open-webui/loaders.py
 PPOCR := build/ppocr
 PDFIUM := build/pdfium/pypdfium2_raw/libpdfium.so
@@ -19,7 +20,7 @@ CORPUS ?= ../shared/corpus
 FUZZ_SECONDS ?= 60
 LSAN := LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0
 TSAN := TSAN_OPTIONS=halt_on_error=1
-SOURCES = $(shell find bench include python src tests -name '*.cc' -o -name '*.h')
+SOURCES = $(shell find bench include python src tests tools -name '*.cc' -o -name '*.h')
 
 export HUSHPAGE_CORPUS := $(abspath $(CORPUS))
 export HUSHPAGE_PPOCR := $(abspath $(PPOCR))
@@ -27,9 +28,9 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 
 .PHONY: all demo test lint format options parity scores accuracy bench sanitize fuzz fixtures clean
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
-.PHONY: build-packages test-build deb wheel test-wheel sanitize-threads bench-serve
+.PHONY: build-packages test-build deb wheel test-wheel test-roots sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts
+.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -40,11 +41,19 @@ deb: all
 	@tools/install-packages test
 	cpack --config build/release/CPackConfig.cmake -B build/release
 
-wheel: $(PDFIUM)
-	@tools/install-packages python
-	build/venv/pip/bin/pip wheel --no-deps --wheel-dir build/dist .
+wheel: $(WHEEL)/.installed
+	@tools/install-packages wheel
+	rm -rf build/dist
+	$(WHEEL)/pip wheel --no-deps --wheel-dir build/dist/plain .
+	$(WHEEL)/python -m tools.wheel.bundle build/dist/plain/*.whl build/dist
+	rm -r build/dist/plain
 
-demo: all
+# The model comes while the rest is built. If it fails to, the first command tries again.
+demo: $(PDFIUM) $(if $(GPU),ggml)
+	$(call configure,release)
+	cmake --build --preset release --target hushpage_fetch_model
+	$(BIN)/hushpage_fetch_model hushpage-pii & \
+	  cmake --build --preset release --target hushpage_cli || { kill $$!; exit 1; }; wait
 	$(BIN)/hushpage redact samples/note.txt
 	$(BIN)/hushpage redact samples/letter.pdf --bar-label placeholder -o build/demo --overwrite
 	$(BIN)/hushpage convert samples/letter.pdf
@@ -58,13 +67,18 @@ test: test-build $(DEV)/.installed $(LITELLM)/.installed $(OPEN_WEBUI) $(PPOCR)/
 test-wheel: wheel $(DEV)/.installed
 	$(DEV)/pytest -m wheel
 
+test-roots: wheel $(DEV)/.installed
+	@tools/install-packages roots
+	$(DEV)/pytest -m roots
+
 lint: test-build $(DEV)/.installed
 	@tools/install-packages lint
 	clang-format --dry-run --Werror $(SOURCES)
 	$(DEV)/ruff format --check
 	$(DEV)/ruff check
 	$(DEV)/mypy
-	printf '%s\n' $(filter %.cc,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy-22 -p build/release --quiet
+	python3 -m tools.compiled_files build/release | xargs -n 1 -P "$$(nproc)" \
+	  clang-tidy-22 -p build/release --config-file .clang-tidy --quiet
 
 format: $(DEV)/.installed
 	@tools/install-packages lint
@@ -114,10 +128,13 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-pages
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)
+
+bench-sandbox: all $(DEV)/.installed
+	$(DEV)/python -m bench.sandbox $(CORPUS)
 
 bench-scans: all $(PPOCR)/rec/model.safetensors
 	@tools/install-packages test
@@ -208,6 +225,7 @@ test-build: $(PDFIUM) $(DEV)/.installed
 	@tools/install-packages test
 	$(call configure,release) -DHUSHPAGE_TESTS=ON -DHUSHPAGE_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(DEV))/python
 	cmake --build --preset release
+	rm -rf build/release/site
 	for part in program python; do cmake --install build/release --component $$part \
 	  --prefix build/release/site/hushpage >/dev/null || exit; done
 

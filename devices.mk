@@ -26,7 +26,8 @@ test_gpu = HUSHPAGE_TEST_DEVICE=gpu $(1) $(BIN)/hushpage_tests --gtest_brief=1 -
 # qemu computes 200 times as slowly, so the longest inputs and the second runs are left out.
 ARM_TESTS ?= -Model.UsesEveryPosition*:*WindowsOfLongWords*:Qwen.ImagesInABatch*:*/Deferred:Unforced/*
 # The program's run leaves the networks to test-arm.
-ARM_PROGRAM_SKIPPED := Model.*:Qwen.*:Gliner2.*:*/TinyModel.*:*/Kernels.*:*/Shared*
+ARM_PROGRAM_SKIPPED := Model.*:Qwen.*:Gliner2.*:*/TinyModel.*:*/Kernels.*:*/Shared*:Rogue.*
+ARM_WORKER := HUSHPAGE_WORKER=$(abspath $(ARM_PROGRAM))/emulated/bin/hushpage-worker
 ARM_PROGRAM_TESTS ?= tests/codecs tests/pdf tests/formats tests/pii tests/sources tests/redaction/test_review.py
 # ggml lists a software device only if asked, and we use it only if it is named.
 ON_LAVAPIPE = $(addprefix VK_DRIVER_FILES=,$(wildcard $(LAVAPIPE)/share/vulkan/icd.d/lvp_icd.*.json)) \
@@ -71,12 +72,12 @@ test-arm-program: $(ARM_SYSTEM)/.unpacked $(ARM_SYSTEM)/pdfium $(DEV)/.installed
 	cmake --preset aarch64-program --log-level=WARNING $(CMAKE_FLAGS) \
 	  -DHUSHPAGE_PDFIUM=$(abspath $(ARM_SYSTEM))/pdfium/pypdfium2_raw/libpdfium.so
 	cmake --build --preset aarch64-program --target hushpage_cli hushpage_render hushpage_replay hushpage_tests
-	GTEST_FILTER='-$(ARM_PROGRAM_SKIPPED)' ctest --test-dir $(ARM_PROGRAM) --verbose
 	mkdir -p $(ARM_PROGRAM)/emulated/bin
-	for name in hushpage hushpage_render hushpage_replay; do \
+	for name in bin/hushpage bin/hushpage_render bin/hushpage_replay lib/hushpage/hushpage-worker; do \
 	  printf '#!/bin/sh\nexec qemu-aarch64 -L %s -cpu cortex-a76 %s "$$@"\n' $(abspath $(ARM_SYSTEM))/root \
-	    $(abspath $(ARM_PROGRAM))/bin/$$name | install /dev/stdin $(ARM_PROGRAM)/emulated/bin/$$name; done
-	HUSHPAGE_BUILD=$(ARM_PROGRAM)/emulated $(DEV)/pytest -m 'not real_weights' $(ARM_PROGRAM_TESTS)
+	    $(abspath $(ARM_PROGRAM))/$$name | install /dev/stdin $(ARM_PROGRAM)/emulated/bin/$${name##*/}; done
+	$(ARM_WORKER) GTEST_FILTER='-$(ARM_PROGRAM_SKIPPED)' ctest --test-dir $(ARM_PROGRAM) --verbose
+	$(ARM_WORKER) HUSHPAGE_BUILD=$(ARM_PROGRAM)/emulated $(DEV)/pytest -m 'not real_weights' $(ARM_PROGRAM_TESTS)
 
 clean-arm:
 	rm -rf build/aarch64 $(ARM_PROGRAM)

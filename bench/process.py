@@ -21,8 +21,14 @@ class Run:
 
 
 def private_mb(pid: int) -> float:
-    found = re.search(r"RssAnon:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())
-    return int(found[1]) * 1024 / 1e6 if found else 0.0
+    """With its workers."""
+    try:
+        found = re.search(r"RssAnon:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+        children = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+    except (FileNotFoundError, ProcessLookupError):
+        return 0.0
+    own = int(found[1]) * 1024 / 1e6 if found else 0.0
+    return own + sum(private_mb(int(child)) for child in " ".join(children).split())
 
 
 def measure(command: Sequence[object], accepted: Sequence[int] = (0,)) -> Run:

@@ -38,7 +38,9 @@ install(FILES models/yunet/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/yunet COM
 
 hushpage_shared_library(hushpage_shared hushpage hushpage hushpage hushpage_core)
 install(TARGETS hushpage_cli COMPONENT program)
-install(FILES README.md CHANGELOG.md TYPE DOC)
+install(TARGETS hushpage_worker DESTINATION lib/hushpage COMPONENT program)
+install(FILES third_party/cpp-httplib/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/cpp-httplib COMPONENT program)
+install(FILES SECURITY.md README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES models/hushpage-pii/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/models/hushpage-pii COMPONENT program)
 if(HUSHPAGE_PDFIUM)

@@ -38,15 +38,26 @@ if(HUSHPAGE_GPU)
   set_source_files_properties(ops/device.cc PROPERTIES
     COMPILE_DEFINITIONS HUSHPAGE_GGML COMPILE_OPTIONS "-isystem;${HUSHPAGE_GGML}/source/include")
 endif()
+# A kernel includes itself once for each instruction set.
+file(GLOB kernels ops/cpu/*.cc)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+hushpage_join_folders(hushpage_core HOT image COLD capi jobs)
 if(HUSHPAGE_CORE_ONLY)
   return()
 endif()
 
-hushpage_sources(library_sources catalog codecs document evidence formats hub jobs layout ocr pdf
-  pii readers redaction sources)
+hushpage_sources(library_sources catalog codecs document evidence formats jobs layout ocr pdf
+  pii readers redaction sandbox sources)
 list(TRANSFORM core_api PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM library_sources ${core_api})
-add_library(hushpage STATIC ${library_sources} capi/session.cc text/language.cc)
+hushpage_sources(hub_sources hub)
+add_library(hushpage_hub OBJECT ${hub_sources})
+target_link_libraries(hushpage_hub PUBLIC hushpage_core CURL::libcurl PRIVATE nlohmann_json::nlohmann_json)
+hushpage_join_folders(hushpage_hub COLD hub)
+add_executable(hushpage_fetch_model EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/fetch_model.cc)
+target_link_libraries(hushpage_fetch_model PRIVATE hushpage_hub)
+
+add_library(hushpage STATIC ${library_sources} $<TARGET_OBJECTS:hushpage_hub> capi/session.cc text/language.cc)
 hushpage_embed(hushpage pii/rules.h hushpage::pii::rule_files ${CMAKE_CURRENT_SOURCE_DIR}/pii/rules *.json)
 hushpage_embed(hushpage catalog/checkpoints.h hushpage::built_in_adapter ${PROJECT_SOURCE_DIR}/models/hushpage-pii
   *.json *.safetensors)
@@ -54,13 +65,16 @@ hushpage_embed(hushpage evidence/faces.h hushpage::evidence::face_model_files ${
   *.safetensors)
 add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
+set(parser_libraries LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
+  PkgConfig::leptonica PkgConfig::zxing ZLIB::ZLIB PkgConfig::zip PkgConfig::gmime PkgConfig::gsf PkgConfig::md4c PkgConfig::qpdf
+  PkgConfig::re2 OpenSSL::Crypto ICU::uc ICU::i18n simdjson::simdjson ${CLD2_LIBRARY}
+  $<$<PLATFORM_ID:Linux>:PkgConfig::seccomp> Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(hushpage
   PUBLIC hushpage_core
-  PRIVATE CURL::libcurl LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
-          PkgConfig::leptonica PkgConfig::edlib PkgConfig::zxing ZLIB::ZLIB
-          PkgConfig::zip PkgConfig::gmime PkgConfig::gsf PkgConfig::md4c
-          PkgConfig::qpdf PkgConfig::re2 ${PHONENUMBER_LIBRARY} ${CLD2_LIBRARY} PkgConfig::protobuf ICU::uc
-          ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson ${CMAKE_DL_LIBS})
+  PRIVATE ${parser_libraries} CURL::libcurl PkgConfig::edlib ${PHONENUMBER_LIBRARY}
+          PkgConfig::protobuf nlohmann_json::nlohmann_json)
+string(REGEX MATCH "^[0-9]+" zxing_major ${zxing_VERSION})
+set_source_files_properties(evidence/zxing.cc PROPERTIES COMPILE_DEFINITIONS HUSHPAGE_ZXING_MAJOR=${zxing_major})
 
 # Clang rejects the headers of qpdf 11.3 as C++20.
 set_source_files_properties(pdf/structure.cc pdf/writer.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
@@ -71,4 +85,28 @@ set_target_properties(hushpage_cli PROPERTIES OUTPUT_NAME hushpage)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::review_files ${CMAKE_CURRENT_SOURCE_DIR}/server/review *)
 hushpage_embed(hushpage_cli server/assets.h hushpage::server::openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.yaml)
 target_link_libraries(hushpage_cli PRIVATE
-  hushpage CLI11::CLI11 ICU::uc ICU::i18n nlohmann_json::nlohmann_json PkgConfig::httplib)
+  hushpage CLI11::CLI11 ICU::uc ICU::i18n nlohmann_json::nlohmann_json)
+target_include_directories(hushpage_cli SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party/cpp-httplib)
+
+# It starts for every job, and each library takes time to load. So where the toolchain is known to
+# drop the code that needs the others, it gets only the parsers' libraries.
+add_executable(hushpage_worker worker/main.cc)
+set_target_properties(hushpage_worker PROPERTIES OUTPUT_NAME hushpage-worker
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hushpage)
+if(HUSHPAGE_SANITIZERS OR NOT CMAKE_BUILD_TYPE STREQUAL Release OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU
+   OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^(12|14)[.]")
+  target_link_libraries(hushpage_worker PRIVATE hushpage)
+else()
+  target_include_directories(hushpage_worker PRIVATE $<TARGET_PROPERTY:hushpage_core,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(hushpage_worker PRIVATE $<TARGET_FILE:hushpage> $<TARGET_FILE:hushpage_core>
+    ${parser_libraries})
+  target_link_options(hushpage_worker PRIVATE LINKER:--gc-sections,--as-needed)
+  add_dependencies(hushpage_worker hushpage)
+endif()
+add_dependencies(hushpage_cli hushpage_worker)
+
+# The same names serve each writer, and the search is the one hot loop of its folder.
+set_source_files_properties(formats/markdown_writer.cc formats/text_writer.cc jobs/search.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+hushpage_join_folders(hushpage HOT codecs evidence ocr pdf COLD capi catalog jobs)
+hushpage_join_folders(hushpage_cli COLD cli server)

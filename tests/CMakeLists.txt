@@ -27,13 +27,15 @@ if(HUSHPAGE_CORE_ONLY)
 endif()
 target_sources(hushpage_tests PRIVATE fuzz/exercise_compound.cc fuzz/exercise_decoders.cc fuzz/exercise_parsers.cc fuzz/exercise_text.cc)
 target_link_libraries(hushpage_tests PRIVATE hushpage)
+add_dependencies(hushpage_tests hushpage_worker)
 
 # Only `make fuzz` links it, but it must always compile.
 add_library(hushpage_fuzzer_entry OBJECT fuzz/fuzzer.cc)
 target_include_directories(hushpage_fuzzer_entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hushpage_fuzzer_entry PRIVATE hushpage)
 
-foreach(program render replay)
+foreach(program render replay rogue_worker)
   add_executable(hushpage_${program} support/${program}.cc)
   target_link_libraries(hushpage_${program} PRIVATE hushpage)
 endforeach()
+add_dependencies(hushpage_tests hushpage_rogue_worker)

@@ -24,7 +24,15 @@ from support.text import BERT, TINY_GLINER2
 pytestmark = pytest.mark.real_weights
 
 # Pages whose commands build, measure or download, and one that needs a server.
-NOT_RUN = {"building.md", "devices.md", "library.md", "models.md", "performance.md", "server.md"}
+NOT_RUN = {
+    "building.md",
+    "devices.md",
+    "install.md",
+    "library.md",
+    "models.md",
+    "performance.md",
+    "server.md",
+}
 PAGES = [*sorted({path.name for path in (ROOT / "docs").glob("*.md")} - NOT_RUN), "../README.md"]
 
 PERSONAL = re.compile("Velt|Ostrander|Adeyemi|@example")

@@ -8,7 +8,7 @@ from support.program import ROOT
 LAYERS = [
     {"base"},
     {"ops", "checkpoint", "document", "image", "text"},
-    {"generate", "nn", "tokenizer", "pdf", "codecs", "hub"},
+    {"sandbox", "generate", "nn", "tokenizer", "pdf", "codecs", "hub"},
     {"models", "formats"},
     {"core", "evidence", "layout", "ocr", "readers"},
     {"pii"},
@@ -16,7 +16,7 @@ LAYERS = [
     {"redaction"},
     {"catalog"},
     {"jobs"},
-    {"capi", "cli", "server"},
+    {"capi", "cli", "server", "worker"},
 ]
 LAYER_OF = {folder: index for index, layer in enumerate(LAYERS) for folder in layer}
 
@@ -90,3 +90,27 @@ def test_the_search_knows_no_file_format():
 def test_the_front_ends_run_jobs_only_through_the_public_interface():
     for folder in ("capi", "cli", "server"):
         assert uses(folder) <= {"base", "text", "jobs", "server"}, folder
+
+
+def outermost_names(code):
+    """Of the functions, constants and types that are declared at the start of a line."""
+    code = re.sub(r"<[^<>\n]*>+|\[\[\w+\]\]|^(template|using|namespace|#).*", "", code, flags=re.M)
+    return set(re.findall(r"^(?:struct|class|enum class) (\w+)", code, re.M)) | set(
+        re.findall(r"^[\w:][\w:&* ]*[ &*](\w+)(?:\[\])? ?[(=]", code, re.M)
+    )
+
+
+def test_no_private_name_hides_a_header_s_from_a_neighbour():
+    """A folder is compiled as one file, so the neighbour could silently get the private one."""
+    headers = [*(ROOT / "src").rglob("*.h"), *(ROOT / "include").rglob("*.h")]
+    public = set().union(*(outermost_names(path.read_text()) for path in headers))
+    texts = {path: path.read_text() for path in (ROOT / "src").rglob("*.cc")}
+    hidden = []
+    for path, text in texts.items():
+        private = "".join(re.findall(r"^namespace \{\n(.*?)^\}  // namespace$", text, re.S | re.M))
+        for name in outermost_names(private) & public:
+            use = re.compile(rf"(?<![\w.>:]){name}\b")
+            neighbours = [other for other in texts if other.parent == path.parent and other != path]
+            if path.parent.name != "cpu" and any(use.search(texts[other]) for other in neighbours):
+                hidden.append(f"{path.relative_to(ROOT)}: {name}")
+    assert not hidden, "\n".join(hidden)

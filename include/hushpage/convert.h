@@ -68,6 +68,7 @@ struct ConvertOptions {
   /// A PDF's attachments follow its pages. If not, they are the caller's to convert.
   bool includes_attachments = true;
   ChunkLimit chunk_limit;
+  int page_timeout = kPageTimeout;
 };
 
 /// A converted document. Immutable, and cheap to copy.
@@ -126,6 +127,7 @@ class Converter {
 
 /// A page of a PDF or an image as a JPEG, upright as the boxes of results have it.
 std::string draw_page(std::string content, const std::string& name, int number,
-                      const std::string& password = "");
+                      const std::string& password = "", const Observer& observer = {},
+                      int page_timeout = kPageTimeout);
 
 }  // namespace hushpage

@@ -25,6 +25,10 @@ struct ChunkLimit {
   bool counts_tokens = false;
 };
 
+/// The seconds that drawing a page and reading it by Tesseract may take, unless a job says
+/// otherwise. A page that takes longer has failed.
+inline constexpr int kPageTimeout = 60;
+
 /// Later releases may add statuses; anything but `complete` means that text may be missing.
 enum class PageStatus {
   complete,

@@ -30,6 +30,9 @@ struct SystemInfo {
   bool has_gpu_support = false;
   std::vector<GpuInfo> gpus;
   std::vector<LibraryInfo> libraries;
+  /// The layers that a worker could put in force. If there are none, the next says why.
+  std::vector<std::string> sandbox;
+  std::string sandbox_problem;
 };
 
 /// Loads every such library, and the GPUs' drivers. Uses no network.

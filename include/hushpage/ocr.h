@@ -20,6 +20,7 @@ struct OcrOptions {
   std::vector<Geometry> geometries = {Geometry::automatic};
   std::size_t max_tokens = 0;  ///< 0 for the reader's own limit.
   std::string password;
+  int page_timeout = kPageTimeout;
 };
 
 /// As a line of `hushpage ocr --json` has it.

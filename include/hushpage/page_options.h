@@ -27,6 +27,7 @@ struct PageOptions {
   std::size_t max_tokens = 0;   ///< As in ConvertOptions, as are the next two.
   std::string page_break;
   ChunkLimit chunk_limit;
+  int page_timeout = kPageTimeout;
 };
 
 }  // namespace hushpage

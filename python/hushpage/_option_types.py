@@ -29,6 +29,7 @@ class OcrOptions(Callbacks, total=False):
     accept_license: bool | None
     device: Literal["auto", "cpu", "gpu"] | None
     threads: int | None
+    page_timeout: int | None
     fast: bool | None
     batch: int | None
     no_draft: bool | None
@@ -67,6 +68,7 @@ class RestoreOptions(Callbacks, total=False):
     format: Literal["csv", "html", "json", "jsonl", "md", "text", "xml"] | None
     encoding: str | None
     field: Many[str] | None
+    page_timeout: int | None
 
 
 class MaskOptions(Callbacks, total=False):
@@ -105,6 +107,7 @@ class ScanOptions(Callbacks, total=False):
     accept_license: bool | None
     device: Literal["auto", "cpu", "gpu"] | None
     threads: int | None
+    page_timeout: int | None
     fast: bool | None
 
 

@@ -44,6 +44,8 @@ Bytes Bytes::of_descriptor(int descriptor, ErrorCode on_failure, std::uint64_t l
     if (memory == MAP_FAILED) fail(on_failure, last_system_error());
     bytes.data_ = {static_cast<char*>(memory),
                    [size = bytes.size_](char* at) { munmap(at, size); }};
+    if (const int again = open_again_to_read(descriptor); again >= 0)
+      bytes.file_ = std::make_shared<Descriptor>(again);
     return bytes;
   }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.h"
 #include "hushpage/error.h"
 
 namespace hushpage {
@@ -29,11 +30,14 @@ class Bytes {
   std::size_t size() const { return size_; }
   /// Keeps a long file from adding to the process's size as it is read. The bytes stay valid.
   void release_pages() const;
+  /// Null unless it is a mapped file that another process can be given.
+  const std::shared_ptr<const Descriptor>& read_only_file() const { return file_; }
 
  private:
   std::shared_ptr<const char> data_;
   std::size_t size_ = 0;
   bool is_mapped_ = false;
+  std::shared_ptr<const Descriptor> file_;
 };
 
 }  // namespace hushpage

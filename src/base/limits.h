@@ -26,6 +26,8 @@ inline constexpr std::size_t kMailParts = 10'000;
 inline constexpr std::size_t kXmlDepth = 200;
 inline constexpr std::size_t kXmlNodes = 10'000'000;    ///< Of one part, but for a sheet's rows.
 inline constexpr std::size_t kSheetCells = 20'000'000;  ///< That are held at once.
+/// The memory of one worker, which reads one file or page at a time.
+inline constexpr std::uint64_t kWorkerBytes = std::uint64_t{4} << 30;
 inline constexpr int kThreads = 256;
 inline constexpr int kBatch = 64;
 inline constexpr int kTokens = 1'000'000;

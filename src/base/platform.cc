@@ -3,24 +3,21 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #include <malloc/malloc.h>
-#include <sys/resource.h>
 #else
 #include <malloc.h>
 #include <sched.h>
 #include <sys/auxv.h>
-#include <sys/prctl.h>
 #endif
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -28,7 +25,6 @@
 #include <new>
 #include <thread>
 
-#include "base/descriptor.h"
 #include "base/fail.h"
 
 namespace hushpage {
@@ -37,7 +33,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
-constexpr unsigned kLongestSecondsApart = 120;
 
 std::size_t whole_huge_pages(std::size_t bytes) {
   return (bytes + kHugePage - 1) / kHugePage * kHugePage;
@@ -53,25 +48,6 @@ std::optional<double> quota_of_group(const fs::path& group) {
   }
   if (quota <= 0 || period <= 0) return std::nullopt;
   return quota / period;
-}
-
-bool open_pipe(std::array<int, 2>& ends) {
-#ifdef __APPLE__
-  if (pipe(ends.data()) != 0) return false;
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  return true;
-#else
-  return pipe2(ends.data(), O_CLOEXEC) == 0;
-#endif
-}
-
-void forbid_core_file() {
-#ifdef __APPLE__
-  const rlimit nothing{0, 0};
-  setrlimit(RLIMIT_CORE, &nothing);
-#else
-  prctl(PR_SET_DUMPABLE, 0);
-#endif
 }
 
 fs::path find_library_file() noexcept {
@@ -203,38 +179,29 @@ bool rename_if_absent(const fs::path& from, const fs::path& to) {
          unlink(from.c_str()) == 0;
 }
 
-std::optional<std::string> run_apart(const std::function<std::string()>& work) {
-  std::array<int, 2> ends{};
-  if (!open_pipe(ends)) fail(ErrorCode::internal, "cannot open a pipe: ", last_system_error());
-  const Descriptor from_child(ends[0]);
-  std::optional<Descriptor> to_parent(ends[1]);
-  const pid_t child = fork();
-  if (child < 0) fail(ErrorCode::internal, "cannot start a process: ", last_system_error());
-  if (child == 0) {
-    forbid_core_file();  // A core file would hold the document.
-    std::signal(SIGALRM, SIG_DFL);
-    alarm(kLongestSecondsApart);
-    close(STDERR_FILENO);
-    close(ends[0]);
-    try {
-      // The last byte tells of success, since a host program may collect the exit status.
-      _exit(to_parent->write_all(work() + '.') ? 0 : 1);
-    } catch (...) {
-      _exit(1);
-    }
-  }
-  to_parent.reset();
-  std::string result;
-  std::array<char, 1 << 12> chunk{};
-  while (const ssize_t count = read(from_child.get(), chunk.data(), chunk.size())) {
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) result.append(chunk.data(), static_cast<std::size_t>(count));
-  }
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  if (!result.ends_with('.')) return std::nullopt;
-  result.pop_back();
-  return result;
+bool open_socket_pair(std::array<int, 2>& ends) {
+#ifdef __APPLE__
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) return false;
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return true;
+#else
+  return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+#endif
+}
+
+void close_descriptors_from(int first) {
+#ifdef __GLIBC__
+  closefrom(first);
+#else
+  for (long descriptor = first; descriptor < sysconf(_SC_OPEN_MAX); ++descriptor)
+    close(static_cast<int>(descriptor));
+#endif
+}
+
+int open_again_to_read(int descriptor) {
+  if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY)
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  return open(concat("/proc/self/fd/", descriptor).c_str(), O_RDONLY | O_CLOEXEC);
 }
 
 fs::path program_file() {

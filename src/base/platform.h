@@ -7,7 +7,6 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -47,9 +46,11 @@ timespec change_time(const struct stat& status);
 /// Fails with EEXIST rather than replace `to`.
 bool rename_if_absent(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Runs `work` in a copy of this process, for a library that may abort or hang. Nothing if it did.
-/// `work` must take no lock that another thread could hold.
-std::optional<std::string> run_apart(const std::function<std::string()>& work);
+/// Two connected stream sockets, which a program that is started does not inherit.
+bool open_socket_pair(std::array<int, 2>& ends);
+void close_descriptors_from(int first);
+/// A descriptor through which the same file can only be read, or -1.
+int open_again_to_read(int descriptor);
 
 std::filesystem::path program_file();
 
@@ -60,9 +61,11 @@ inline std::filesystem::path library_folder() { return library_file().parent_pat
 /// Such as "libheif.so.1", or "libheif.1.dylib". The version may be empty.
 std::string shared_library_name(const std::string& name, const std::string& version = "");
 
-/// Where the libraries that we load may lie: as seen from bin/, and from lib/ or a Python package.
-inline std::array<std::filesystem::path, 2> own_folders() {
-  return {library_folder() / "../lib/hushpage", library_folder() / "hushpage"};
+/// Where the libraries that we load may lie: as seen from bin/, from lib/ or a Python package,
+/// and from the worker, which lies among them.
+inline std::array<std::filesystem::path, 3> own_folders() {
+  return {library_folder() / "../lib/hushpage", library_folder() / "hushpage",
+          library_folder() / "../hushpage"};
 }
 
 /// Tells the CPU that this thread is waiting in a loop.

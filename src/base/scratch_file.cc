@@ -1,5 +1,7 @@
 #include "base/scratch_file.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -10,18 +12,20 @@ namespace hushpage {
 
 std::string scratch_folder() { return environment("TMPDIR").value_or("/tmp"); }
 
+int open_scratch_file() {
+  std::string name = scratch_folder() + "/hushpage-XXXXXX";
+  const int file = mkostemp(name.data(), O_CLOEXEC);
+  if (file >= 0) unlink(name.c_str());
+  return file;
+}
+
 void ScratchFile::append(std::string_view bytes) {
   constexpr std::size_t kMostHeld = std::size_t{4} << 20;
   held_ += bytes;
   if (held_.size() < kMostHeld) return;
-  const std::string folder = scratch_folder();
-  if (!file_) {
-    std::string name = folder + "/hushpage-XXXXXX";
-    file_ = std::make_unique<Descriptor>(mkstemp(name.data()));
-    if (*file_) unlink(name.c_str());
-  }
+  if (!file_) file_ = std::make_unique<Descriptor>(open_scratch_file());
   if (!*file_ || !file_->write_all(held_)) {
-    fail(ErrorCode::internal, "cannot write a temporary file in \"", folder,
+    fail(ErrorCode::internal, "cannot write a temporary file in \"", scratch_folder(),
          "\": ", last_system_error());
   }
   written_ += held_.size();

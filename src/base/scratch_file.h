@@ -11,6 +11,8 @@ namespace hushpage {
 
 /// $TMPDIR, or /tmp.
 std::string scratch_folder();
+/// A new file there that has no name, or -1.
+int open_scratch_file();
 
 /// Bytes that are written once and read back. Up to a few megabytes they stay in memory; beyond
 /// that they go to a file in $TMPDIR that has no name, and so ends with the process.

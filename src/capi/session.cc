@@ -26,7 +26,7 @@ jobs::Input input_of(const hushpage_input* given) {
                     {static_cast<const char*>(input.data), input.length}};
 }
 
-jobs::Options options_of(const hushpage_read_options* given) {
+jobs::Options job_options_of(const hushpage_read_options* given) {
   const hushpage_read_options c = copy_of(given);
   return capi::options_of({{"reader", text_of(c.reader)},
                            {"lang", text_of(c.lang)},
@@ -41,7 +41,7 @@ jobs::Options options_of(const hushpage_read_options* given) {
                           c.more);
 }
 
-jobs::Options options_of(const hushpage_redact_options& c, jobs::Job job) {
+jobs::Options job_options_of(const hushpage_redact_options& c, jobs::Job job) {
   return capi::options_of({{"detector", text_of(c.detector)},
                            {"policy", text_of(c.policy)},
                            {"labels", text_of(c.labels)},
@@ -101,7 +101,7 @@ hushpage_status run_on_file(hushpage_session* session, const hushpage_input* inp
                             jobs::Job job) {
   return guarded(result, [&](hushpage_result& out) {
     const hushpage_redact_options given = copy_of(options);
-    Call call(session, job, options_of(given, job), callbacks);
+    Call call(session, job, job_options_of(given, job), callbacks);
     call.settings.batch.contents.push_back(jobs::in_memory(input_of(input)));
     call.settings.batch.contents[0].findings = text_of(given.findings);
     FileOutcome outcome = std::move(session->engines.run(job, call.settings, call.observer).at(0));
@@ -119,8 +119,8 @@ hushpage_status hushpage_session_open(const hushpage_compute* compute, hushpage_
                                       hushpage_result** result) {
   return guarded(result, [&](hushpage_result&) {
     required(session, "session") = nullptr;
-    *session =
-        new hushpage_session{jobs::accept(jobs::kSession, jobs::kOneFile, options_of(compute))};
+    *session = new hushpage_session{
+        jobs::accept(jobs::kSession, jobs::kOneFile, capi::options_of(compute))};
   });
 }
 
@@ -130,7 +130,7 @@ hushpage_status hushpage_convert(hushpage_session* session, const hushpage_input
                                  const hushpage_read_options* options,
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    const Call call(session, jobs::kConvert, options_of(options), callbacks);
+    const Call call(session, jobs::kConvert, job_options_of(options), callbacks);
     const Conversion conversion =
         session->engines.convert(input_of(input), call.settings, call.observer);
     out.data = conversion.to(call.settings.convert.formats.front());
@@ -146,7 +146,7 @@ hushpage_status hushpage_ocr(hushpage_session* session, const hushpage_input* in
                              const hushpage_read_options* options,
                              const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    const Call call(session, jobs::kOcr, options_of(options), callbacks);
+    const Call call(session, jobs::kOcr, job_options_of(options), callbacks);
     const std::vector<Transcript> pages =
         session->engines.ocr(input_of(input), call.settings, call.observer);
     out.data = jobs::text_of(pages);
@@ -159,7 +159,7 @@ hushpage_status hushpage_extract(hushpage_session* session, const char* text, si
                                  const hushpage_extract_options* options,
                                  const hushpage_callbacks* callbacks, hushpage_result** result) {
   return guarded(result, [&](hushpage_result& out) {
-    const Call call(session, jobs::kExtractText, options_of(options), callbacks);
+    const Call call(session, jobs::kExtractText, capi::options_of(options), callbacks);
     out.data = session->engines.extractor(call.settings)
                    ->extract(text_of(text, length), call.settings.extract, call.observer)
                    .json;
@@ -190,7 +190,7 @@ hushpage_status hushpage_mask(hushpage_session* session, const char* text, size_
   return guarded(result, [&](hushpage_result& out) {
     const hushpage_redact_options given = copy_of(options);
     if (given.findings != nullptr) fail(ErrorCode::usage, "findings are for hushpage_redact");
-    const Call call(session, jobs::kMask, options_of(given, jobs::kMask), callbacks);
+    const Call call(session, jobs::kMask, job_options_of(given, jobs::kMask), callbacks);
     Masked masked =
         session->engines.redactor(call.settings)
             ->mask(std::array{std::string(text_of(text, length))}, text_of(mapping), call.observer);

@@ -3,9 +3,11 @@
 #include <atomic>
 #include <future>
 
+#include "base/in_order.h"
 #include "base/observe.h"
 #include "base/platform.h"
 #include "catalog/ocr_engines.h"
+#include "evidence/faces.h"
 #include "evidence/gather.h"
 #include "formats/prose.h"
 #include "image/warp.h"
@@ -86,7 +88,7 @@ ReadOptions PageReader::reading_of(const ConvertOptions& options) const {
 
 void PageReader::gather(PageSource& source, const ConvertOptions& options, const Observer& observer,
                         Prepared& prepared) const {
-  auto& [page, image, evidence] = prepared.read;
+  auto& [page, image, evidence, barcodes, faces] = prepared.read;
   announce(observer, {Stage::check});
   evidence = evidence::gather(source, page.report.number - 1, image, *ocr_, observer, ocr_use_);
   image.layer = {};
@@ -96,13 +98,19 @@ void PageReader::gather(PageSource& source, const ConvertOptions& options, const
   if (evidence.frame.angle != 0 &&
       (prepared.is_for_model || options.pictures != PictureMode::placeholder))
     prepared.turned = turn_level(image.pixels, evidence.frame.angle);
-  if (!prepared.is_for_model) return lay_out(source, prepared);
-  if (options_.drafts) prepared.expected = layout_of(evidence, page.report.number);
+  if (!prepared.is_for_model) {
+    lay_out(source, prepared);
+  } else if (options_.drafts) {
+    prepared.expected = layout_of(evidence, page.report.number);
+  }
+  if (ocr_use_ != evidence::Ocr::always) return;
+  barcodes = find_barcodes(source, page.report.number - 1, image, evidence);
+  faces = find_faces(image, evidence);
 }
 
 void PageReader::lay_out(PageSource& source, Prepared& prepared) const {
   constexpr double kCropDpi = 288;
-  auto& [page, image, evidence] = prepared.read;
+  auto& [page, image, evidence, barcodes, faces] = prepared.read;
   if (!evidence.ocr_problem.empty() && options_.reader == kTextReader)
     fail(ErrorCode::model, evidence.ocr_problem);
   if (!evidence.ocr_problem.empty())
@@ -138,8 +146,10 @@ Page PageReader::guess(PageSource& source, int number, const Observer& observer)
 }
 
 PageReader::Prepared PageReader::prepare(PageSource& source, int number,
-                                         const ConvertOptions& options, const Observer& observer) {
+                                         const ConvertOptions& options,
+                                         const sandbox::Scope::Job& job, const Observer& observer) {
   constexpr std::size_t kFewestTokensToDraft = 100;
+  const sandbox::Scope time(job, observer);
   Prepared prepared{{{.report = {number}, .check = {options_.reader}}}};
   Page& page = prepared.read.page;
   PageImage& image = prepared.read.image;
@@ -225,27 +235,28 @@ ReadPage PageReader::finish(Prepared prepared, const ConvertOptions& options,
   return std::move(read);
 }
 
-ReadPage PageReader::read(PageSource& source, int number, const ConvertOptions& options,
-                          const Observer& observer) {
-  Prepared prepared = prepare(source, number, options, observer);
-  run_model({&prepared, 1}, options, observer);
-  read_crops({&prepared, 1}, observer);
-  return finish(std::move(prepared), options, observer);
-}
-
 // A page with crops waits for those of the next few, so that they are decoded together.
 void PageReader::read_by_regions(PageSource& source, std::span<const int> numbers,
                                  const ConvertOptions& options, const Observer& observer,
                                  const std::function<void(ReadPage)>& take) {
   constexpr std::size_t kMostWaiting = 4;
-  while (!numbers.empty()) {
+  // Without its pixels, a page that waits is small.
+  const bool needs_pixels = options.pictures != PictureMode::placeholder || options.show_layout;
+  InOrder<Prepared> prepared(
+      numbers.size(), options_.threads, observer,
+      [&, job = sandbox::Scope::job()](std::size_t i, const Observer& watcher) {
+        Prepared page = prepare(source, numbers[i], options, job, watcher);
+        if (!needs_pixels && !page.is_for_model) page.read.image.pixels = {};
+        return page;
+      },
+      needs_pixels ? 2 : 12);
+  for (std::size_t left = numbers.size(); left > 0;) {
     std::vector<Prepared> pages;
     std::size_t crops = 0;
     do {
-      pages.push_back(prepare(source, numbers.front(), options, observer));
-      numbers = numbers.subspan(1);
+      pages.push_back(prepared.next());
       crops += pages.back().crops.size();
-    } while (!numbers.empty() && crops > 0 && crops < kCropsInBatch && pages.size() < kMostWaiting);
+    } while (--left > 0 && crops > 0 && crops < kCropsInBatch && pages.size() < kMostWaiting);
     run_model(pages, options, observer);
     read_crops(pages, observer);
     for (Prepared& page : pages) take(finish(std::move(page), options, observer));
@@ -256,10 +267,11 @@ void PageReader::read_all(PageSource& source, std::span<const int> numbers,
                           const ConvertOptions& options, const Observer& observer,
                           const std::function<void(ReadPage)>& take) {
   if (!reads_whole(options)) return read_by_regions(source, numbers, options, observer, take);
-  const auto prepare_some = [&](std::size_t count, const Observer& watcher) {
+  const auto prepare_some = [&, job = sandbox::Scope::job()](std::size_t count,
+                                                             const Observer& watcher) {
     std::vector<Prepared> pages;
     for (; pages.size() < count && !numbers.empty(); numbers = numbers.subspan(1))
-      pages.push_back(prepare(source, numbers.front(), options, watcher));
+      pages.push_back(prepare(source, numbers.front(), options, job, watcher));
     return pages;
   };
   // Unless a size was asked for, the first page goes alone, so that a result comes soon.

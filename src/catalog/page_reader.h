@@ -5,6 +5,7 @@
 #include "catalog/lazy_reader.h"
 #include "evidence/gather.h"
 #include "readers/read_page.h"
+#include "sandbox/scope.h"
 
 namespace hushpage {
 
@@ -12,13 +13,12 @@ namespace hushpage {
 /// be drawn or read comes back as failed.
 class PageReader {
  public:
-  /// `ocr` says which of a page's pictures are read.
+  /// `ocr` says which of a page's pictures are read. With `always`, barcodes and faces are found
+  /// too.
   PageReader(ReaderOptions options, evidence::Ocr ocr);
 
-  ReadPage read(PageSource& source, int number, const ConvertOptions& options,
-                const Observer& observer);
-  /// Gives `take` each page in order. A model reads several together, while another thread
-  /// prepares the next.
+  /// Gives `take` each page in order. Other threads prepare the next ones meanwhile, and a model
+  /// reads several together.
   void read_all(PageSource& source, std::span<const int> numbers, const ConvertOptions& options,
                 const Observer& observer, const std::function<void(ReadPage)>& take);
   void load(const Observer& observer) {
@@ -37,7 +37,7 @@ class PageReader {
   ReadOptions reading_of(const ConvertOptions& options) const;
 
   Prepared prepare(PageSource& source, int number, const ConvertOptions& options,
-                   const Observer& observer);
+                   const sandbox::Scope::Job& job, const Observer& observer);
   void gather(PageSource& source, const ConvertOptions& options, const Observer& observer,
               Prepared& prepared) const;
   void lay_out(PageSource& source, Prepared& prepared) const;

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <sys/ioctl.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,7 +17,8 @@
 namespace hushpage::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> interrupted = false, has_pages_to_save = false;
+std::atomic<int> exit_code_on_signal = 0;
 
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
 
@@ -29,9 +31,22 @@ std::string describe_duration(double seconds) {
 
 }  // namespace
 
-void cancel_on_signals() {
+void cancel_on_signals(int exit_code) {
+  // A job that is deep in one long computation is not waited for, unless it would save pages.
+  // Nothing is left half-written, since a result gets its name only when it is whole.
+  exit_code_on_signal = exit_code;
   struct sigaction action = {};
-  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_handler = [](int) {
+    if (!has_pages_to_save) _exit(exit_code_on_signal);
+  };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGALRM, &action, nullptr);
+
+  action.sa_handler = [](int) {
+    constexpr itimerval kPatience = {{0, 0}, {1, 700'000}};
+    interrupted = true;
+    setitimer(ITIMER_REAL, &kPatience, nullptr);
+  };
   action.sa_flags = static_cast<int>(SA_RESETHAND);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
@@ -104,6 +119,7 @@ void Console::show_status(const std::string& status) {
 }
 
 void Console::on_progress(const Progress& progress) {
+  if (progress.stage == Stage::page_done) has_pages_to_save = saves_pages && progress.done > 0;
   if (prints_timings) print_timing(progress);
   switch (progress.stage) {
     case Stage::download: return show_download(progress);

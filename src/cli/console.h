@@ -15,6 +15,7 @@ class Console {
  public:
   Console();
 
+  bool saves_pages = false;  ///< An interrupted job keeps the pages that it has finished.
   bool is_quiet = false;
   bool prints_timings = false;
   bool accepts_licence = false;
@@ -63,6 +64,6 @@ class Console {
 };
 
 /// The first SIGINT or SIGTERM cancels the job; a second one ends the process.
-void cancel_on_signals();
+void cancel_on_signals(int exit_code);
 
 }  // namespace hushpage::cli

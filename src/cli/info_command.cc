@@ -22,6 +22,9 @@ int run_info(Arguments&, Console& console) {
   if (info.gpus.empty()) print("GPU", info.has_gpu_support ? "none found" : "not in this build");
   for (const LibraryInfo& library : info.libraries)
     print(library.name, (library.is_found ? "" : "not found: ") + library.detail);
+  std::string layers;
+  for (const std::string& layer : info.sandbox) layers += (layers.empty() ? "" : ", ") + layer;
+  print("sandbox:", layers.empty() ? "none, since " + info.sandbox_problem : layers);
   return 0;
 }
 

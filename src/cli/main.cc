@@ -30,7 +30,9 @@ int run(std::vector<std::string> words, Console& console) {
   console.is_quiet = arguments.settings.is_quiet;
   console.prints_timings = arguments.settings.prints_timings;
   console.accepts_licence = arguments.settings.accepts_licence;
-  if (command.job != jobs::kNoJob) cancel_on_signals();
+  console.saves_pages = command.job == jobs::kConvert;
+  if (command.job != jobs::kNoJob)
+    cancel_on_signals(command.job == jobs::kServe ? 0 : static_cast<int>(ErrorCode::interrupted));
   return command.run(arguments, console);
 }
 

@@ -17,7 +17,7 @@ PageImage decode_jpeg(const Bytes& file);
 PageImage decode_webp(const Bytes& file, Ground ground);
 std::unique_ptr<PageSource> open_tiff(const Bytes& file);
 std::unique_ptr<PageSource> open_heic(const Bytes& file);
-/// Loads libheif, or throws.
+/// Loads libheif with its plug-ins, or throws.
 std::string heif_library_file();
 
 /// Refuses an image past the limits. Call it before taking memory for the pixels.

@@ -14,7 +14,7 @@ namespace {
 // Loaded at run time, because distributions link libheif to GPL codecs.
 struct Libheif {
   SharedLibrary library{{shared_library_name("heif", "1")},
-                        "reading HEIC needs libheif, Debian's package libheif1"};
+                        "reading HEIC needs libheif. On Debian: apt install libheif1"};
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define HUSHPAGE_HEIF(name) decltype(&heif_##name) name = library["heif_" #name]
   HUSHPAGE_HEIF(context_alloc);
@@ -98,7 +98,12 @@ class HeicFile final : public PageSource {
 
 }  // namespace
 
-std::string heif_library_file() { return heif().library.file(); }
+std::string heif_library_file() {
+  // It reads its decoders' plug-ins now. Releases before 1.13 have neither.
+  if (void* init = heif().library.find("heif_init"))
+    reinterpret_cast<decltype(&heif_init)>(init)(nullptr);
+  return heif().library.file();
+}
 
 std::unique_ptr<PageSource> open_heic(const Bytes& file) {
   return std::make_unique<HeicFile>(file);

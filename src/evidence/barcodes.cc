@@ -1,13 +1,9 @@
 #include "evidence/barcodes.h"
 
-#define ZX_USE_UTF8
-#include <ZXing/ReadBarcode.h>
-#include <sstream>
+#include <algorithm>
 
-#include "base/base64.h"
-#include "base/fail.h"
-#include "base/platform.h"
 #include "evidence/ink.h"
+#include "evidence/zxing.h"
 #include "image/warp.h"
 #include "text/unicode.h"
 
@@ -15,8 +11,6 @@ namespace hushpage::evidence {
 namespace {
 
 constexpr double kDpi = 300;
-
-using Format = ZXing::BarcodeFormat;
 
 // The corners of a bar code are those of the rows that were decoded, which may be few.
 Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
@@ -29,54 +23,33 @@ Box with_touching_marks(const Box& decoded, const std::vector<Box>& marks) {
   return whole;
 }
 
-// A line for each code: its corners, and "=" before its content in Base64.
-std::string describe_codes(const GreyImage& pixels, Format format) {
-  const ZXing::ImageView view(pixels.bytes.data(), static_cast<int>(pixels.width),
-                              static_cast<int>(pixels.height), ZXing::ImageFormat::Lum);
-  std::string lines;
-  // A row of letters can pass for a faulty bar code, but not for a matrix. And zxing 1.4 aborts if
-  // it finds a bar code at two scales.
-  const bool is_matrix = format != Format::LinearCodes;
-  ZXing::DecodeHints hints;
-  hints.setFormats(format).setReturnErrors(is_matrix).setTryDownscale(is_matrix).setMinLineCount(4);
-  for (const ZXing::Result& result : ZXing::ReadBarcodes(view, hints)) {
-    for (const auto& corner : result.position()) lines += concat(corner.x, ' ', corner.y, ' ');
-    lines += concat('=', result.isValid() ? encode_base64(result.bytes().asString()) : "", '\n');
-  }
-  return lines;
-}
-
-// zxing 1.4 fails its own assertions on some pictures. The other kinds are then still looked for.
-std::string describe_apart(const GreyImage& pixels, Format format, bool& is_complete) {
-  std::optional<std::string> lines = run_apart([&] { return describe_codes(pixels, format); });
-  if (lines) return std::move(*lines);
-  if (format != Format::MatrixCodes) {
+// If zxing aborts on one kind of matrix, the others are still looked for.
+void add_codes(const GreyImage& pixels, CodeKind kind, std::vector<DecodedCode>& codes,
+               bool& is_complete) {
+  if (const auto found = decode_codes(pixels, kind)) {
+    codes.insert(codes.end(), found->begin(), found->end());
+  } else if (kind != CodeKind::matrix) {
     is_complete = false;
-    return "";
+  } else {
+    for (const CodeKind one : {CodeKind::qr, CodeKind::micro_qr, CodeKind::pdf417, CodeKind::aztec,
+                               CodeKind::data_matrix})
+      add_codes(pixels, one, codes, is_complete);
   }
-  std::string found;
-  for (const Format kind :
-       {Format::QRCode, Format::MicroQRCode, Format::PDF417, Format::Aztec, Format::DataMatrix})
-    found += describe_apart(pixels, kind, is_complete);
-  return found;
 }
 
 Barcodes decode(const PageImage& page, bool may_hold_matrix) {
   const GreyImage luma = luma_of(page.pixels);
   Barcodes codes;
-  std::string lines = describe_apart(luma, Format::LinearCodes, codes.is_complete);
-  if (may_hold_matrix) lines += describe_apart(luma, Format::MatrixCodes, codes.is_complete);
+  std::vector<DecodedCode> decoded;
+  add_codes(luma, CodeKind::linear, decoded, codes.is_complete);
+  if (may_hold_matrix) add_codes(luma, CodeKind::matrix, decoded, codes.is_complete);
   const std::vector<Box> marks =
-      lines.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
-  std::istringstream in(lines);
-  for (Quad corners; in >> std::ws && !in.eof();) {
-    for (Point& corner : corners) in >> corner.x >> corner.y;
-    std::string content;
-    in >> content;
-    const Box box = with_touching_marks(bounds_of(corners).padded(1, 1), marks);
+      decoded.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
+  for (const DecodedCode& code : decoded) {
+    const Box box = with_touching_marks(code.box.padded(1, 1), marks);
     const double margin = 2 + 0.02 * std::min(box.width(), box.height());
     codes.found.push_back({page.to_pixels().inverse()(corners_of(box.padded(margin, margin))),
-                           skeleton_of(valid_utf8(decode_base64(content.substr(1))))});
+                           skeleton_of(code.content)});
   }
   return codes;
 }

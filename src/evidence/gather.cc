@@ -14,8 +14,6 @@
 namespace hushpage::evidence {
 namespace {
 
-constexpr double kOcrDpi = 300;
-constexpr double kLetterPerEm = 0.45;
 // With fewer, the layer may be a stamp or a page number on a scan.
 constexpr std::size_t kWordsOfATextPage = 20;
 constexpr int kPalestInk = 239;

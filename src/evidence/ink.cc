@@ -78,7 +78,7 @@ bool has_deep_shadow(const GreyImage& paper, int darkest, int lightest) {
          4 * std::ranges::count_if(paper.bytes, is_shaded) > std::ssize(paper.bytes);
 }
 
-double share_of_ink(const GreyImage& image, const PixelBox& part) {
+double share_of_dark(const GreyImage& image, const PixelBox& part) {
   std::size_t ink = 0;
   for (std::size_t y = part.top; y < part.bottom; ++y)
     ink += std::ranges::count_if(std::span(image.at(part.left, y), part.width()),
@@ -91,7 +91,7 @@ PixelBox solid_core(const GreyImage& image, PixelBox part) {
   const auto is_sparse = [&](std::size_t PixelBox::*edge, std::size_t value) {
     PixelBox strip = part;
     strip.*edge = value;
-    return !part.empty() && share_of_ink(image, strip) < 0.7;
+    return !part.empty() && share_of_dark(image, strip) < 0.7;
   };
   while (is_sparse(&PixelBox::bottom, part.top + 1)) ++part.top;
   while (is_sparse(&PixelBox::top, part.bottom - 1)) --part.bottom;
@@ -159,7 +159,7 @@ void clear_panels(const PixPointer& mask, double letter, Ink& ink) {
     const PixelBox whole(box, ink.writing);
     const PixelBox core = solid_core(ink.writing, whole);
     if (core.box().height() >= 2 * letter && core.box().width() >= 4 * letter &&
-        share_of_ink(ink.writing, core) > 0.6 && clear_flat_panel(ink.writing, core)) {
+        share_of_dark(ink.writing, core) > 0.6 && clear_flat_panel(ink.writing, core)) {
       ink.rules.insert(ink.rules.end(),
                        {{box.left, core.box().top - 1, box.right, core.box().top + 1},
                         {box.left, core.box().bottom - 1, box.right, core.box().bottom + 1}});
@@ -170,11 +170,11 @@ void clear_panels(const PixPointer& mask, double letter, Ink& ink) {
           pixOpenCompBrick(nullptr, mask.get(), odd_pixels(2 * letter), odd_pixels(2 * letter)));
       solid = grey_of(own(pixDilateCompBrick(nullptr, blocks.get(), 3 * stroke, 3 * stroke)));
     }
-    if (share_of_ink(solid, whole) == 0) continue;
+    if (share_of_dark(solid, whole) == 0) continue;
     keep_strokes(ink.writing, whole, solid, letter);
     const Box page = extent_of(ink.writing);
     const bool is_surround = box.width() > 0.9 * page.right || box.height() > 0.9 * page.bottom;
-    if (!is_surround || share_of_ink(solid, whole) > 0.5) ink.pictures.push_back(box);
+    if (!is_surround || share_of_dark(solid, whole) > 0.5) ink.pictures.push_back(box);
   }
 }
 
@@ -238,8 +238,7 @@ bool clear_rules(const PixPointer& mask, double letter, Ink& ink) {
   const auto is_clear_beside = [&](const Box& box) {
     const Box above{box.left, box.top - letter / 3, box.right, box.top};
     const Box below{box.left, box.bottom, box.right, box.bottom + letter / 3};
-    return evidence::share_of_ink(ink.writing, above) + evidence::share_of_ink(ink.writing, below) <
-               0.18 ||
+    return share_of_ink(ink.writing, above) + share_of_ink(ink.writing, below) < 0.18 ||
            (box.width() > 12 * letter && is_evenly_dark(ink.writing, box));
   };
   const PixPointer across = straight(true, 8 * letter);
@@ -415,7 +414,7 @@ void erase_box(const Box& box, Ink& ink) {
 }
 
 double share_of_ink(const GreyImage& image, const Box& box) {
-  return share_of_ink(image, PixelBox(box, image));
+  return share_of_dark(image, PixelBox(box, image));
 }
 
 // A stroke's area over half of its outline.

@@ -34,7 +34,7 @@ int property_of(char32_t character, UProperty property) {
 
 // PDFium reverses right-to-left text letter by letter, and with it the letters within a ligature.
 // A presentation form it spells out afterwards, in the right order.
-std::u32string text_of(const Glyph& glyph) {
+std::u32string letters_of(const Glyph& glyph) {
   std::u32string text = glyph.text;
   if (text.size() > 1 && std::ranges::any_of(text, is_right_to_left)) {
     const bool is_lam_alef = text.size() == 2 &&
@@ -189,7 +189,7 @@ Line line_of(std::span<const Glyph> glyphs, const std::vector<bool>& doubts, std
   const Affine level = Affine::turn(-glyphs.front().angle);
   Line line;
   for (const Glyph& glyph : glyphs) {
-    Cluster cluster{text_of(glyph),
+    Cluster cluster{letters_of(glyph),
                     &glyph,
                     level(glyph.origin),
                     level.bounds(glyph.ink),

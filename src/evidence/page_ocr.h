@@ -10,6 +10,11 @@
 
 namespace hushpage::evidence {
 
+/// The resolution at which a PDF is drawn for OCR.
+inline constexpr double kOcrDpi = 300;
+/// The smaller side of a typical letter.
+inline constexpr double kLetterPerEm = 0.45;
+
 /// Reads pixels, whichever way up they are. Threads may share one.
 class PageOcr {
  public:

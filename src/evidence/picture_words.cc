@@ -8,9 +8,7 @@
 namespace hushpage::evidence {
 namespace {
 
-using Kind = WrittenArea::Kind;
-
-constexpr double kOcrDpi = 300;
+using AreaKind = WrittenArea::Kind;
 
 // Reads an area as if it were a page, and gives the result in the places of `frame`.
 Evidence read_area(const BornDigitalPage& page, const PageImage& sharp, const Box& area,
@@ -66,17 +64,17 @@ void add_formula(Evidence read, const Box& box, double em, Evidence& evidence) {
 }
 
 // False if the area stays a picture.
-bool add_reading(Evidence read, Kind kind, const Box& box, double em, Evidence& evidence) {
+bool add_reading(Evidence read, AreaKind kind, const Box& box, double em, Evidence& evidence) {
   if (!read.ocr_engine.empty()) {
     evidence.ocr_engine = read.ocr_engine;
     evidence.ocr_languages = read.ocr_languages;
   }
-  if (kind == Kind::formula) {
+  if (kind == AreaKind::formula) {
     add_formula(std::move(read), box, em, evidence);
     return true;
   }
   const bool is_large = box.area() > 0.4 * evidence.width * evidence.height;
-  const bool is_text = kind == Kind::text && (reads_well(read) || is_large);
+  const bool is_text = kind == AreaKind::text && (reads_well(read) || is_large);
   for (PageWord& word : read.words) {
     if (is_text || (word.confidence > 0.75 && has_letter_or_digit(word.text)))
       evidence.words.push_back(std::move(word));

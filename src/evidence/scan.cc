@@ -41,7 +41,6 @@ void add_picture(const Quad& outline, Evidence& evidence) {
 
 void read_flat(const Image& pixels, const PageOcr& ocr, const PageOcr::Known& known,
                const Observer& observer, Evidence& evidence) {
-  constexpr double kLetterPerEm = 0.45;
   const GreyImage levelled = level_with_faint_ink(pixels);
   const double of_layer = kLetterPerEm * known.em * extent_of(pixels).right / evidence.width;
   const double letter = known.text_angle && of_layer > 0 ? std::clamp(of_layer, 3.0, 400.0)

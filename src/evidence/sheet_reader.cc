@@ -14,7 +14,7 @@ using ocr::Segmentation;
 
 constexpr std::size_t kTrialLines = 4;
 constexpr std::size_t kRetriedLines = 60;
-constexpr std::size_t kFewestLetters = 4;
+constexpr std::size_t kFewestLettersToRead = 4;
 constexpr double kLeastShare = 0.15;  // With less read, the page lies another way, or has no print.
 constexpr double kCertain = 0.8;
 
@@ -146,7 +146,8 @@ void SheetReader::read_turned_lines() {
       Reading other = read_turned(sheet_, line.box, line.angle - 180, recogniser_, *observer_);
       if (confidence_of(other.words) > confidence_of(best.words)) best = std::move(other);
     }
-    if (count_letters(best) < kFewestLetters || (confidence_of(best.words) < 0.6 && !is_code(best)))
+    if (count_letters(best) < kFewestLettersToRead ||
+        (confidence_of(best.words) < 0.6 && !is_code(best)))
       continue;
     // A column of short numbers has the same shape, and PP-OCR reads that sideways too.
     const Reading upright = recogniser_.is_tesseract()
@@ -172,7 +173,7 @@ void SheetReader::read_upside_down_lines(const std::vector<Box>& unread) {
       if (line.contains(box.centre()) && line.height() < 1.5 * box.height()) whole = line;
     }
     const Reading turned = read_turned(sheet_, whole, 180, recogniser_, *observer_);
-    if (confidence_of(turned.words) < kCertain || count_letters(turned) < 2 * kFewestLetters)
+    if (confidence_of(turned.words) < kCertain || count_letters(turned) < 2 * kFewestLettersToRead)
       continue;
     if (confidence_of(read_part(whole, recogniser_, Segmentation::line).words) >
         confidence_of(turned.words) - 0.2)

@@ -14,30 +14,30 @@
 namespace hushpage {
 namespace {
 
-using Json = nlohmann::json;
+using ParsedJson = nlohmann::json;
 
 // Absent and null are the same to docling, and iterate as empty.
-const Json& member(const Json& object, const char* key) {
-  static const Json absent;
+const ParsedJson& member(const ParsedJson& object, const char* key) {
+  static const ParsedJson absent;
   return object.contains(key) ? object.at(key) : absent;
 }
 
 template <typename Value>
-Value value_or(const Json& object, const char* key, Value fallback) {
-  const Json& value = member(object, key);
+Value value_or(const ParsedJson& object, const char* key, Value fallback) {
+  const ParsedJson& value = member(object, key);
   return value.is_null() ? std::move(fallback) : value.get<Value>();
 }
 
-std::string text_of(const Json& object, const char* key) {
+std::string string_at(const ParsedJson& object, const char* key) {
   return value_or<std::string>(object, key, "");
 }
 
-int integer_of(const Json& object, const char* key, int lowest, int highest) {
+int integer_of(const ParsedJson& object, const char* key, int lowest, int highest) {
   return static_cast<int>(
       std::clamp<double>(value_or<double>(object, key, lowest), lowest, highest));
 }
 
-constexpr int kLargest = 1 << 30;
+constexpr int kLargestNumber = 1 << 30;
 
 // Only what cannot reach outside the document's own folder or run anything.
 bool is_local_picture(std::string_view uri) {
@@ -45,11 +45,11 @@ bool is_local_picture(std::string_view uri) {
          (uri.find_first_of(":\\") == std::string_view::npos && !trim(uri).starts_with('/'));
 }
 
-class Parser {
+class JsonParser {
  public:
-  explicit Parser(const Json& root) : root_(root) {
-    const std::string version = text_of(root, "version");
-    if (text_of(root, "schema_name") != "DoclingDocument") {
+  explicit JsonParser(const ParsedJson& root) : root_(root) {
+    const std::string version = string_at(root, "version");
+    if (string_at(root, "schema_name") != "DoclingDocument") {
       fail(ErrorCode::input, "it is JSON, but not a DoclingDocument");
     }
     if (!version.starts_with("1.")) fail(ErrorCode::input, "its schema version is not 1.x");
@@ -61,9 +61,9 @@ class Parser {
     // A caption may be a child of the body that comes before its owner.
     for (const char* collection :
          {"texts", "tables", "pictures", "key_value_items", "form_items"}) {
-      for (const Json& item : member(root_, collection)) {
+      for (const ParsedJson& item : member(root_, collection)) {
         for (const char* role : {"captions", "footnotes"}) {
-          for (const Json& note : member(item, role)) notes_.insert(target_of(note));
+          for (const ParsedJson& note : member(item, role)) notes_.insert(target_of(note));
         }
       }
     }
@@ -77,13 +77,13 @@ class Parser {
         page->second.blocks.push_back(std::move(block));
       }
     }
-    Document document{text_of(root_, "name")};
+    Document document{string_at(root_, "name")};
     for (auto& [number, entry] : pages_) document.pages.push_back(std::move(entry));
     return document;
   }
 
  private:
-  static std::string target_of(const Json& reference) {
+  static std::string target_of(const ParsedJson& reference) {
     return reference.at(reference.contains("cref") ? "cref" : "$ref").get<std::string>();
   }
 
@@ -93,11 +93,11 @@ class Parser {
   }
 
   void read_pages() {
-    for (const Json& entry : member(root_, "pages")) {
-      const int number = integer_of(entry, "page_no", 0, kLargest);
+    for (const ParsedJson& entry : member(root_, "pages")) {
+      const int number = integer_of(entry, "page_no", 0, kLargestNumber);
       Page& page = pages_[number];
-      page.report = {number,
-                     status_of_name(text_of(entry, kPageStatusKey)).value_or(PageStatus::complete)};
+      page.report = {
+          number, status_of_name(string_at(entry, kPageStatusKey)).value_or(PageStatus::complete)};
       if (page.report.status != PageStatus::complete)
         page.report.problem = "it was incomplete when first converted";
       page.width = value_or(member(entry, "size"), "width", 0.0);
@@ -106,30 +106,30 @@ class Parser {
   }
 
   // Each item is read once, so a cycle or a shared subtree cannot multiply the work.
-  void read_into(std::vector<Block>& blocks, const Json& reference, std::size_t depth) {
+  void read_into(std::vector<Block>& blocks, const ParsedJson& reference, std::size_t depth) {
     const std::string target = target_of(reference);
     if (!visited_.insert(target).second) return;
     if (depth > limits::kNesting)
       fail(ErrorCode::input, "its items nest deeper than the limit of ", limits::kNesting);
     if (!target.starts_with('#')) fail(ErrorCode::input, "it refers to an item outside the file");
-    const Json& item = root_.at(Json::json_pointer(target.substr(1)));
+    const ParsedJson& item = root_.at(ParsedJson::json_pointer(target.substr(1)));
     try {
       blocks.push_back(read_item(item, depth));
-    } catch (const Json::exception&) {
+    } catch (const ParsedJson::exception&) {
       fail(ErrorCode::input, "a value of ", target, " is missing or of the wrong type");
     }
   }
 
-  std::vector<Block> read_children(const Json& item, std::size_t depth) {
+  std::vector<Block> read_children(const ParsedJson& item, std::size_t depth) {
     std::vector<Block> blocks;
-    for (const Json& child : member(item, "children")) {
+    for (const ParsedJson& child : member(item, "children")) {
       if (!notes_.contains(target_of(child))) read_into(blocks, child, depth + 1);
     }
     return blocks;
   }
 
   // Markdown leaves furniture out, so an unknown layer must not pass for it.
-  static bool is_furniture(const Json& item) {
+  static bool is_furniture(const ParsedJson& item) {
     const auto layer = value_or<std::string>(item, "content_layer", "body");
     if (!std::set<std::string>{"body", "furniture", "background", "invisible", "notes"}.contains(
             layer)) {
@@ -138,35 +138,37 @@ class Parser {
     return layer != "body";
   }
 
-  static BlockKind kind_of(const Json& item) {
+  static BlockKind kind_of(const ParsedJson& item) {
     if (item.contains("graph")) return BlockKind::key_values;
     if (item.contains("data")) return BlockKind::table;
-    return kind_of_label(text_of(item, "label"))
+    return kind_of_label(string_at(item, "label"))
         .value_or(item.contains("text") ? BlockKind::text : BlockKind::group);
   }
 
-  Block read_item(const Json& item, std::size_t depth) {
-    Block block{kind_of(item), text_of(item, "text")};
+  Block read_item(const ParsedJson& item, std::size_t depth) {
+    Block block{kind_of(item), string_at(item, "text")};
     block.is_furniture = is_furniture(item);
-    for (const Json& entry : member(item, "prov")) block.regions.push_back(read_region(entry));
-    const Json& marks = member(item, "formatting");
+    for (const ParsedJson& entry : member(item, "prov"))
+      block.regions.push_back(read_region(entry));
+    const ParsedJson& marks = member(item, "formatting");
     block.style = {value_or(marks, "bold", false),      value_or(marks, "italic", false),
                    value_or(marks, "underline", false), value_or(marks, "strikethrough", false),
-                   text_of(marks, "script") == "sub",   text_of(marks, "script") == "super",
-                   text_of(item, "hyperlink")};
+                   string_at(marks, "script") == "sub", string_at(marks, "script") == "super",
+                   string_at(item, "hyperlink")};
     block.level = integer_of(item, "level", 1, 100);
     block.is_numbered = value_or(item, "enumerated", false);
-    block.marker = text_of(item, "marker");
-    if (text_of(item, "code_language") != "unknown")
-      block.language = text_of(item, "code_language");
+    block.marker = string_at(item, "marker");
+    if (string_at(item, "code_language") != "unknown")
+      block.language = string_at(item, "code_language");
     if (block.kind == BlockKind::formula && block.text.empty())
-      block.undecoded = text_of(item, "orig");
+      block.undecoded = string_at(item, "orig");
     if (block.kind == BlockKind::table) block.table = read_table(member(item, "data"), depth);
     if (block.kind == BlockKind::picture) read_picture(item, block, depth);
     if (block.kind == BlockKind::key_values) block.fields = read_fields(member(item, "graph"));
-    for (const Json& caption : member(item, "captions"))
+    for (const ParsedJson& caption : member(item, "captions"))
       read_into(block.captions, caption, depth + 1);
-    for (const Json& note : member(item, "footnotes")) read_into(block.footnotes, note, depth + 1);
+    for (const ParsedJson& note : member(item, "footnotes"))
+      read_into(block.footnotes, note, depth + 1);
     block.children = read_children(item, depth);
     if (block.kind == BlockKind::inline_run && runs_need_spaces_) separate(block.children);
     return block;
@@ -181,31 +183,32 @@ class Parser {
     parts = std::move(spaced);
   }
 
-  Region read_region(const Json& entry) const {
-    const Json& box = entry.at("bbox");
-    Region region{integer_of(entry, "page_no", 0, kLargest),
+  Region read_region(const ParsedJson& entry) const {
+    const ParsedJson& box = entry.at("bbox");
+    Region region{integer_of(entry, "page_no", 0, kLargestNumber),
                   {box.at("l"), box.at("t"), box.at("r"), box.at("b")}};
     const auto page = pages_.find(region.page);
-    if (text_of(box, "coord_origin") == "BOTTOMLEFT" && page != pages_.end()) {
+    if (string_at(box, "coord_origin") == "BOTTOMLEFT" && page != pages_.end()) {
       region.box.top = page->second.height - region.box.top;
       region.box.bottom = page->second.height - region.box.bottom;
     }
     return region;
   }
 
-  Table read_table(const Json& data, std::size_t depth) {
+  Table read_table(const ParsedJson& data, std::size_t depth) {
     Table table;
-    table.rows = integer_of(data, "num_rows", 0, kLargest);
-    table.columns = integer_of(data, "num_cols", 0, kLargest);
+    table.rows = integer_of(data, "num_rows", 0, kLargestNumber);
+    table.columns = integer_of(data, "num_cols", 0, kLargestNumber);
     std::size_t covered = 0;
-    for (const Json& entry : member(data, "table_cells")) {
-      const int row = integer_of(entry, "start_row_offset_idx", 0, kLargest);
-      const int column = integer_of(entry, "start_col_offset_idx", 0, kLargest);
-      Cell& cell = table.cells.emplace_back(Cell{text_of(entry, "text")});
+    for (const ParsedJson& entry : member(data, "table_cells")) {
+      const int row = integer_of(entry, "start_row_offset_idx", 0, kLargestNumber);
+      const int column = integer_of(entry, "start_col_offset_idx", 0, kLargestNumber);
+      Cell& cell = table.cells.emplace_back(Cell{string_at(entry, "text")});
       cell.row = row;
       cell.column = column;
-      cell.row_span = integer_of(entry, "end_row_offset_idx", row + 1, kLargest + 1) - row;
-      cell.column_span = integer_of(entry, "end_col_offset_idx", column + 1, kLargest + 1) - column;
+      cell.row_span = integer_of(entry, "end_row_offset_idx", row + 1, kLargestNumber + 1) - row;
+      cell.column_span =
+          integer_of(entry, "end_col_offset_idx", column + 1, kLargestNumber + 1) - column;
       if (value_or(entry, "row_section", false)) cell.role = CellRole::section;
       if (value_or(entry, "row_header", false)) cell.role = CellRole::row_header;
       if (value_or(entry, "column_header", false)) cell.role = CellRole::column_header;
@@ -223,54 +226,54 @@ class Parser {
     return table;
   }
 
-  void read_picture(const Json& item, Block& block, std::size_t depth) {
+  void read_picture(const ParsedJson& item, Block& block, std::size_t depth) {
     Picture& picture = block.picture;
-    const Json& image = member(item, "image");
-    if (is_local_picture(text_of(image, "uri"))) picture.uri = text_of(image, "uri");
-    picture.width = integer_of(member(image, "size"), "width", 0, kLargest);
-    picture.height = integer_of(member(image, "size"), "height", 0, kLargest);
+    const ParsedJson& image = member(item, "image");
+    if (is_local_picture(string_at(image, "uri"))) picture.uri = string_at(image, "uri");
+    picture.width = integer_of(member(image, "size"), "width", 0, kLargestNumber);
+    picture.height = integer_of(member(image, "size"), "height", 0, kLargestNumber);
 
-    const auto read_facts = [&](const Json& facts) {
+    const auto read_facts = [&](const ParsedJson& facts) {
       for (const char* key : {"predictions", "predicted_classes"}) {
-        const Json& classes = member(facts, key);
-        const auto surest =
-            std::max_element(classes.begin(), classes.end(), [](const Json& a, const Json& b) {
+        const ParsedJson& classes = member(facts, key);
+        const auto surest = std::max_element(
+            classes.begin(), classes.end(), [](const ParsedJson& a, const ParsedJson& b) {
               return value_or(a, "confidence", 0.0) < value_or(b, "confidence", 0.0);
             });
-        if (surest != classes.end()) picture.classification = text_of(*surest, "class_name");
+        if (surest != classes.end()) picture.classification = string_at(*surest, "class_name");
       }
-      if (facts.contains("text")) block.text = text_of(facts, "text");
-      if (facts.contains("smi")) picture.smiles = text_of(facts, "smi");
+      if (facts.contains("text")) block.text = string_at(facts, "text");
+      if (facts.contains("smi")) picture.smiles = string_at(facts, "smi");
       if (facts.contains("chart_data")) block.table = read_table(facts.at("chart_data"), depth);
     };
     // Older files hold the same facts as annotations.
     for (const char* key : {"annotations", "meta"}) {
-      for (const Json& facts : member(item, key)) read_facts(facts);
+      for (const ParsedJson& facts : member(item, key)) read_facts(facts);
     }
   }
 
-  std::vector<Field> read_fields(const Json& graph) const {
+  std::vector<Field> read_fields(const ParsedJson& graph) const {
     std::vector<Field> fields;
     std::map<int, std::size_t> index_of;
-    for (const Json& cell : member(graph, "cells")) {
+    for (const ParsedJson& cell : member(graph, "cells")) {
       Field& field =
-          fields.emplace_back(Field{integer_of(cell, "cell_id", 0, kLargest),
-                                    text_of(cell, "label") == "key", text_of(cell, "text")});
+          fields.emplace_back(Field{integer_of(cell, "cell_id", 0, kLargestNumber),
+                                    string_at(cell, "label") == "key", string_at(cell, "text")});
       if (!member(cell, "prov").is_null()) field.region = read_region(cell.at("prov"));
       index_of[field.id] = fields.size() - 1;
     }
-    for (const Json& link : member(graph, "links")) {
-      const auto source = index_of.find(integer_of(link, "source_cell_id", 0, kLargest));
-      const int target = integer_of(link, "target_cell_id", 0, kLargest);
+    for (const ParsedJson& link : member(graph, "links")) {
+      const auto source = index_of.find(integer_of(link, "source_cell_id", 0, kLargestNumber));
+      const int target = integer_of(link, "target_cell_id", 0, kLargestNumber);
       if (source != index_of.end() && index_of.contains(target) &&
-          text_of(link, "label") == "to_value") {
+          string_at(link, "label") == "to_value") {
         fields[source->second].links.push_back(target);
       }
     }
     return fields;
   }
 
-  const Json& root_;
+  const ParsedJson& root_;
   bool runs_need_spaces_ = false;
   std::map<int, Page> pages_;
   std::set<std::string> notes_, visited_;
@@ -286,10 +289,10 @@ bool is_json_object(std::string_view content) {
 // The library's own messages quote the file, so only their position or number is passed on.
 Document parse_docling_json(std::string_view json) {
   try {
-    return Parser(Json::parse(json)).parse();
-  } catch (const Json::parse_error& error) {
+    return JsonParser(ParsedJson::parse(json)).parse();
+  } catch (const ParsedJson::parse_error& error) {
     fail(ErrorCode::input, "it is not valid JSON, at byte ", error.byte);
-  } catch (const Json::exception& error) {
+  } catch (const ParsedJson::exception& error) {
     fail(ErrorCode::input,
          "it is not a valid DoclingDocument: a value is missing or of the wrong type (", error.id,
          ")");

@@ -103,7 +103,7 @@ void add_picture(const Block& block, Json& item) {
   }
 }
 
-void add_text(const Block& block, Json& item) {
+void add_text_members(const Block& block, Json& item) {
   item["orig"] = block.text + block.undecoded;
   item["text"] = block.text;
   Style marks = block.style;
@@ -167,7 +167,7 @@ Json add_blocks(const std::vector<Block>& blocks, const std::string& parent, Jso
             provenance(region, collection == "texts" ? count_code_points(block.text) : 0));
       }
     }
-    if (collection == "texts") add_text(block, item);
+    if (collection == "texts") add_text_members(block, item);
     if (block.kind == BlockKind::table) item["data"] = table_json(block.table);
     if (block.kind == BlockKind::picture) add_picture(block, item);
     if (block.kind == BlockKind::key_values) item["graph"] = graph_json(block.fields);

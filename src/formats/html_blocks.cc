@@ -19,12 +19,12 @@ bool is_any(const std::string& name, std::initializer_list<std::string_view> nam
   return std::ranges::count(names, name) > 0;
 }
 
-bool is_heading(const HtmlNode& node) {
+bool is_heading_node(const HtmlNode& node) {
   return node.name.size() == 2 && node.name[0] == 'h' && node.name != "hr";
 }
 
 bool is_block(const HtmlNode& node) {
-  return is_heading(node) ||
+  return is_heading_node(node) ||
          is_any(node.name, {"div", "p", "ul", "ol", "table", "pre", "hr", "blockquote", "li", "tr",
                             "caption", "figure"}) ||
          (node.name == "math" && node.attribute("display") == "block");
@@ -194,7 +194,7 @@ Block list_of(const HtmlNode& node) {
 }
 
 void add_element(const HtmlNode& node, BlockKind kind, std::vector<Block>& blocks) {
-  if (is_heading(node)) {
+  if (is_heading_node(node)) {
     blocks.push_back({.kind = node.attributes.contains("title") && node.name == "h1"
                                   ? BlockKind::title
                                   : BlockKind::heading,
@@ -333,7 +333,7 @@ void mark_as_quoted(HtmlNode& node) {
 void simplify(HtmlNode& node, bool is_in_layout, bool is_in_line) {
   if (node.name == "table") {
     is_in_layout = widest_row_of(node) < 2 || holds(node, [](const HtmlNode& one) {
-                     return one.name == "table" || is_heading(one);
+                     return one.name == "table" || is_heading_node(one);
                    });
   }
   const bool is_of_table =
@@ -350,7 +350,8 @@ void simplify(HtmlNode& node, bool is_in_layout, bool is_in_line) {
   if (is_any(node.name, {"sup", "sub"}) && node.children.size() == 1)
     node.children[0].text = as_script(node.children[0].text, node.name == "sup");
   if (node.name == "strike") node.name = "s";
-  const bool is_line = is_in_line || is_heading(node) || is_any(node.name, {"td", "th", "pre"});
+  const bool is_line =
+      is_in_line || is_heading_node(node) || is_any(node.name, {"td", "th", "pre"});
   for (HtmlNode& child : node.children) simplify(child, is_in_layout, is_line);
   if (node.name == "blockquote") mark_as_quoted(node);
   // A link or a font may stand around whole blocks.

@@ -49,13 +49,13 @@ std::string defused(std::string_view html) {
   return safe;
 }
 
-std::string text_of(const xmlChar* text) {
+std::string string_of(const xmlChar* text) {
   return text == nullptr ? "" : valid_utf8(reinterpret_cast<const char*>(text));
 }
 
 std::string content_of(const xmlNode* node) {
   const std::unique_ptr<xmlChar, xmlFreeFunc> content(xmlNodeGetContent(node), xmlFree);
-  return text_of(content.get());
+  return string_of(content.get());
 }
 
 std::vector<HtmlNode> children_of(const xmlNode* parent, std::size_t levels_left) {
@@ -66,10 +66,10 @@ std::vector<HtmlNode> children_of(const xmlNode* parent, std::size_t levels_left
       node.text = content_of(child);
       continue;
     }
-    node.name = text_of(child->name);
+    node.name = string_of(child->name);
     for (const xmlAttr* attribute = child->properties; attribute != nullptr;
          attribute = attribute->next) {
-      node.attributes[text_of(attribute->name)] =
+      node.attributes[string_of(attribute->name)] =
           attribute->children == nullptr ? "" : content_of(attribute->children);
     }
     node.children = children_of(child, levels_left - 1);

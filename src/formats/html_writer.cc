@@ -75,7 +75,7 @@ std::string write_inline(const Block& run) {
   return html;
 }
 
-std::string write_table(const Table& table) {
+std::string write_html_table(const Table& table) {
   if (table.rows == 0) return "";
   const Grid grid(table);
   std::string rows = "\n";
@@ -117,7 +117,7 @@ std::string write_picture(const Block& block) {
                    ? "<!-- image -->"
                    : concat("<img", attribute("src", picture.uri), attribute("alt", kind), ">"),
                description.empty() ? "" : text_element("p", escape_html(description)),
-               write_table(block.table)},
+               write_html_table(block.table)},
               "\n");
 }
 
@@ -146,7 +146,7 @@ std::string write_own_content(const Block& block) {
     case BlockKind::formula:
       return text_element("p", words, attribute("class", label_of(block.kind)));
     case BlockKind::code: return write_figure(block, element("pre", element("code", words)));
-    case BlockKind::table: return write_figure(block, write_table(block.table));
+    case BlockKind::table: return write_figure(block, write_html_table(block.table));
     case BlockKind::picture: return write_figure(block, write_picture(block));
     case BlockKind::key_values: {
       std::string items;

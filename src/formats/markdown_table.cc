@@ -37,7 +37,7 @@ std::size_t count_header_rows(const Table& table) {
   return rows == 0 && !header_below ? 1 : rows;
 }
 
-bool is_number(const std::string& text) {
+bool is_numeric_cell(const std::string& text) {
   static const std::regex number(
       R"([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|\d{1,3}(,\d{3})*\.\d*)|-?inf|nan)",
       std::regex::optimize | std::regex::nosubs);
@@ -66,7 +66,7 @@ Column make_column(const Table& table, const Grid& grid, std::size_t index,
     }
     text = std::string(trim(text));
     const bool is_neutral = text.empty() || text == "True" || text == "False";
-    if (!is_neutral && !has_words) has_words = !(column.is_numeric = is_number(text));
+    if (!is_neutral && !has_words) has_words = !(column.is_numeric = is_numeric_cell(text));
     column.width = std::max(column.width, count_code_points(text));
     column.lines.push_back(std::move(text));
   }

@@ -15,7 +15,7 @@ std::string write_blocks(const std::vector<Block>& blocks, std::string_view sepa
                      [&](const Block& block) { return write_block(block, list_depth); });
 }
 
-std::string write_table(const Table& table) {
+std::string write_text_table(const Table& table) {
   const Grid grid(table);
   std::vector<std::string> lines(table.rows);
   for (std::size_t row = 0; row < table.rows; ++row) {
@@ -53,7 +53,7 @@ std::string write_block(const Block& block, std::size_t list_depth) {
                                                                    : "";
   return join(
       {write_blocks(block.captions, " "), box + plain_text_of(block), block.undecoded,
-       block.picture.smiles, write_table(block.table), join(field_lines(block.fields), "\n"),
+       block.picture.smiles, write_text_table(block.table), join(field_lines(block.fields), "\n"),
        write_blocks(block.footnotes, "\n\n"), write_blocks(block.children, "\n\n", list_depth)},
       "\n\n");
 }

@@ -1,6 +1,7 @@
 #include "hub/http.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -73,6 +74,20 @@ int on_tick(Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) 
   return transfer->succeeds([&] { stop_if_cancelled(transfer->observer); }) ? 0 : 1;
 }
 
+// The wheel's libcurl is Debian's, and other systems keep their certificates elsewhere.
+std::optional<std::string> certificates_for(CURL* curl) {
+  if (auto chosen = environment("SSL_CERT_FILE")) return chosen;
+  char* own = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_CAINFO, &own);
+  if (own == nullptr || access(own, R_OK) == 0) return std::nullopt;
+  for (const char* bundle :
+       {"/etc/pki/tls/certs/ca-bundle.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (access(bundle, R_OK) == 0) return bundle;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Response send(const Request& request, const Observer& observer) {
@@ -101,7 +116,7 @@ Response send(const Request& request, const Observer& observer) {
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
   if (request.first_byte > 0)
     curl_easy_setopt(curl, CURLOPT_RANGE, concat(request.first_byte, "-").c_str());
-  if (const auto bundle = environment("SSL_CERT_FILE"))
+  if (const auto bundle = certificates_for(curl))
     curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
   if (!request.token.empty()) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);

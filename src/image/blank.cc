@@ -17,9 +17,9 @@ constexpr int kGrainDeviations = 8;
 constexpr std::size_t kPixelsPerSpeck = 2000;
 
 // A square of one channel, smoothed.
-struct Window {
-  Window(const Image& image, std::size_t channel, std::size_t left, std::size_t top,
-         std::size_t side)
+struct Patch {
+  Patch(const Image& image, std::size_t channel, std::size_t left, std::size_t top,
+        std::size_t side)
       : width(std::min(side, image.width - left)) {
     const auto around = [](std::size_t i, std::size_t size) {
       return std::array{std::max<std::size_t>(i, 1) - 1, i, std::min(i + 1, size - 1)};
@@ -52,7 +52,7 @@ struct Ink {
   std::size_t longest_run = 0;  // Across or down.
 };
 
-Ink find_ink(Window window) {
+Ink find_ink(Patch window) {
   Ink ink{median(window.values)};
   for (int& value : window.values) value = std::abs(value - ink.paper);
   const int visible =
@@ -82,7 +82,7 @@ bool is_blank(const Image& image) {
     int lightest = 0;
     for (std::size_t top = 0; top < image.height; top += step) {
       for (std::size_t left = 0; left < image.width; left += step) {
-        const Ink ink = find_ink(Window(image, channel, left, top, step + letter));
+        const Ink ink = find_ink(Patch(image, channel, left, top, step + letter));
         dust += ink.pixels;
         darkest = std::min(darkest, ink.paper);
         lightest = std::max(lightest, ink.paper);

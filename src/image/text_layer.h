@@ -63,6 +63,8 @@ struct CheckBox {
 
 /// A paragraph, a heading or a cell of a tagged PDF.
 struct Tag {
+  static constexpr std::size_t kWidestSpan = 1000;
+
   int heading_level = 0;
   int table = kNoIndex;  ///< Numbered within the page. The rest is of a cell.
   std::size_t row = 0, row_span = 1, column_span = 1;

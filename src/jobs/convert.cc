@@ -16,6 +16,7 @@
 #include "jobs/page_selection.h"
 #include "layout/emphasis.h"
 #include "layout/page_joiner.h"
+#include "sandbox/scope.h"
 #include "sources/compound/nesting.h"
 #include "sources/documents.h"
 #include "sources/pages/page_redaction.h"
@@ -95,6 +96,7 @@ class Converter::Engine {
                      const ConvertOptions& options, const Observer& observer) {
     const PageSelection selection(options.pages);
     reader_.check(options);
+    const sandbox::Scope job(observer, options.page_timeout);
     if (options.pictures == PictureMode::referenced && !options.save_picture) {
       fail(ErrorCode::usage, "referenced pictures need save_picture");
     }
@@ -233,7 +235,8 @@ Conversion Converter::convert_bytes(std::string content, const std::string& name
 }
 
 std::string draw_page(std::string content, const std::string& name, int number,
-                      const std::string& password) {
+                      const std::string& password, const Observer& observer, int page_timeout) {
+  const sandbox::Scope job(observer, page_timeout);
   return with_context(concat("cannot draw ", describe_input(name)), [&] {
     const auto source = sources::open_pages(sources::take_input(std::move(content)), password);
     if (number < 1 || number > source->page_count())

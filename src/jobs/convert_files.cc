@@ -9,6 +9,7 @@
 #include "jobs/page_selection.h"
 #include "jobs/read_ahead.h"
 #include "readers/reader.h"
+#include "sandbox/scope.h"
 
 namespace hushpage {
 namespace {
@@ -104,6 +105,7 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
   [[maybe_unused]] const PageSelection selection(options.convert.pages);
   check_prompt(options.convert.prompt);
 
+  const sandbox::Scope job(observer, options.convert.page_timeout);
   JobFiles files = JobFiles::of(options);
   files.report = options.report;
   files.password = options.convert.password;

@@ -10,6 +10,7 @@
 #include "catalog/gpu_passes.h"
 #include "core/entity_reader.h"
 #include "jobs/searched_files.h"
+#include "sandbox/scope.h"
 #include "sources/text/text_source.h"
 #include "text/json_writer.h"
 #include "text/unicode.h"
@@ -84,6 +85,7 @@ Extraction Extractor::extract(std::string_view text, const ExtractOptions& optio
 
 std::vector<FileOutcome> extract_files(const Extractor& extractor, const ExtractOptions& options,
                                        const TextBatch& batch, const Observer& observer) {
+  const sandbox::Scope job(observer, batch.pages.page_timeout);
   FileLoop loop(files_of(batch), {.suffix = ".entities", .prints_many = true}, observer);
   loop.plan([](JobFile& file) {
     sources::require_text(FileLoop::open(file));

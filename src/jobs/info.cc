@@ -6,6 +6,7 @@
 #include "ops/cpu/cpu_ops.h"
 #include "ops/device.h"
 #include "pdf/pdfium.h"
+#include "sandbox/scope.h"
 
 namespace hushpage {
 namespace {
@@ -30,6 +31,12 @@ SystemInfo system_info() {
                    look_for("Tesseract", ocr::tesseract_library_file),
                    look_for("libheif", codecs::heif_library_file)}};
   info.libraries.insert(info.libraries.end(), gpus.back_ends.begin(), gpus.back_ends.end());
+  try {
+    if (!sandbox::is_on()) fail(ErrorCode::usage, "HUSHPAGE_SANDBOX is off");
+    info.sandbox = sandbox::Worker({"pages"}).layers();
+  } catch (const Error& error) {
+    info.sandbox_problem = error.what();
+  }
   return info;
 }
 

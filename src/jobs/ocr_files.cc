@@ -8,6 +8,7 @@
 #include "jobs/file_loop.h"
 #include "jobs/transcriber_engine.h"
 #include "readers/alignment.h"
+#include "sandbox/scope.h"
 #include "text/printable.h"
 #include "text/unicode.h"
 
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-Json json_of(const Transcript& transcript) {
+Json json_line_of(const Transcript& transcript) {
   Json json = {{"text", transcript.text},
                {"tokens", transcript.tokens},
                {"stop", stop_name(transcript.page.status)},
@@ -42,9 +43,9 @@ const char* geometry_of(const Transcript& transcript) {
 // A page's transcripts: one, or two to compare.
 std::string json_line(const fs::path& input, std::span<const Transcript> page) {
   Json json = {{"file", valid_utf8(input.string())}, {"page", page[0].page.number}};
-  json.update(json_of(page[0]));
+  json.update(json_line_of(page[0]));
   if (page.size() > 1) {
-    json[geometry_of(page[1])] = json_of(page[1]);
+    json[geometry_of(page[1])] = json_line_of(page[1]);
     json["differences"] = Json::array();
     for (const auto& [first, second] : differences(page[0].text, page[1].text)) {
       json["differences"].push_back(
@@ -99,7 +100,7 @@ std::vector<std::string> words_of(const std::string& text) {
 
 }  // namespace
 
-std::string to_json(const Transcript& transcript) { return json_of(transcript).dump(); }
+std::string to_json(const Transcript& transcript) { return json_line_of(transcript).dump(); }
 
 std::vector<Difference> differences(const std::string& first, const std::string& second) {
   const std::vector<std::string> a = words_of(first);
@@ -120,6 +121,7 @@ std::vector<FileOutcome> Transcriber::read_files(const OcrBatch& batch,
                                                  const Observer& observer) const {
   if (batch.inputs.empty() || batch.options.geometries.empty())
     fail(ErrorCode::usage, "a batch needs an input and a geometry");
+  const sandbox::Scope job(observer, batch.options.page_timeout);
   FileLoop loop(JobFiles::of(batch), {.is_result = is_conversion, .prints_many = true}, observer);
   loop.plan(
       [&](JobFile& file) { file.outputs.push_back({batch.as_json ? ".ocr.jsonl" : ".txt"}); });

@@ -362,8 +362,13 @@ Rows speed() { return {
    "Where the models run. auto is a GPU that has passed \"models verify\", or else the CPU.",
    [](Engines& e, Given v) { e.reader.device = e.redactor.device = kDevices.at(v.text()); }},
   {{"threads", "num_threads"}, integer(1, limits::kThreads), kRunsModels, kLocal,
-   "Threads for each model. Default: one for each usable CPU.",
+   "Threads for each model, and pages that are read at once. Default: one for each usable CPU.",
    [](Engines& e, Given v) { e.reader.threads = e.redactor.threads = v.integer(); }},
+  {{"page_timeout"}, integer(1, 86'400).by_default("60"), kReadsPages | kRestore | kServe, kLocal,
+   "Seconds that a page may take, without the models' time, before it counts as failed.",
+   [](Settings& s, Given v) {
+     s.convert.convert.page_timeout = s.ocr.options.page_timeout = s.batch.pages.page_timeout = v.integer();
+   }},
   {{"fast"}, flag(), kRunsModels, kLocal,
    "Integer arithmetic. It is faster, and may change a token or a score.",
    [](Engines& e, Given v) { e.reader.fast = e.redactor.fast = v.flag(); }},

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-std::string hash_of(const fs::path& path) {
+std::string hash_of_file(const fs::path& path) {
   return with_context(concat(path),
                       [&] { return sha256(Bytes::of_file(path, ErrorCode::model).view()); });
 }
@@ -34,7 +34,7 @@ std::map<std::string, std::string> hash_settings(const Checkpoint& checkpoint) {
                            "preprocessor_config.json", "processor_config.json", "tokenizer.json",
                            "tokenizer_config.json", "vocab.txt"}) {
     if (std::error_code ignored; exists(folder / name, ignored))
-      hashes[name] = hash_of(folder / name);
+      hashes[name] = hash_of_file(folder / name);
   }
   for (const auto& [name, file] : checkpoint.adapter) {
     if (name != kAdapterWeightsFile) hashes["adapter/" + name] = sha256(file.view());
@@ -42,7 +42,7 @@ std::map<std::string, std::string> hash_settings(const Checkpoint& checkpoint) {
   return hashes;
 }
 
-std::string verdict_of(const std::vector<ModelCheck>& checks, bool has_recording) {
+std::string verdict_of_checks(const std::vector<ModelCheck>& checks, bool has_recording) {
   const auto has = [&](CheckResult result) {
     return std::ranges::count(checks, result, &ModelCheck::result) > 0;
   };
@@ -84,7 +84,7 @@ Receipt certify_model(const std::string& name, const ReceiptOptions& options,
     for (ModelCheck& check : recording->replay(checkpoint, weights, device, observer))
       receipt.checks.push_back(std::move(check));
   });
-  receipt.verdict = verdict_of(receipt.checks, recording.has_value());
+  receipt.verdict = verdict_of_checks(receipt.checks, recording.has_value());
   if (gpu) note_gpu_verdict(checkpoint.own_folder, *gpu, receipt.verdict != "failed");
 
   Json json = {{"format", "hushpage-receipt"},
@@ -93,7 +93,7 @@ Receipt certify_model(const std::string& name, const ReceiptOptions& options,
                {"verdict", receipt.verdict},
                {"program",
                 {{"version", version()},
-                 {"sha256", hash_of(library_file())},
+                 {"sha256", hash_of_file(library_file())},
                  {"device", gpu ? "gpu" : "cpu"}}},
                {"weights", weights},
                {"settings", hash_settings(checkpoint)},

@@ -10,6 +10,7 @@
 #include "jobs/write_redacted.h"
 #include "redaction/restore.h"
 #include "redaction/vault.h"
+#include "sandbox/scope.h"
 #include "sources/pages/page_redaction.h"
 #include "sources/pages/paged_file.h"
 #include "sources/text/text_source.h"
@@ -153,7 +154,8 @@ class Redaction {
       chunker_.emplace(ReaderOptions{.reader = kTextReader, .threads = engine_.options.threads});
     const Conversion document = chunker_->convert_bytes(
         redacted.read(0, redacted.size), name + extension,
-        {.chunk_limit = batch_.pages.chunk_limit}, searched_.search().observer());
+        {.chunk_limit = batch_.pages.chunk_limit, .page_timeout = batch_.pages.page_timeout},
+        searched_.search().observer());
     results.back()->write(document.to(Format::chunks));
     return coverage;
   }
@@ -242,11 +244,13 @@ std::vector<std::string> Redactor::types() const {
 std::vector<FileOutcome> Redactor::redact_files(const TextBatch& batch,
                                                 const Observer& observer) const {
   pages::check_page_options(batch.pages, engine_->policy);
+  const sandbox::Scope job(observer, batch.pages.page_timeout);
   return Redaction(*engine_, batch, observer).run();
 }
 
 std::vector<FileOutcome> plan_redaction(const TextBatch& batch) {
   const Observer nobody;
+  const sandbox::Scope job(nobody, batch.pages.page_timeout);
   return planned_loop(batch, nobody).outcomes();
 }
 

@@ -9,6 +9,7 @@
 #include "jobs/searched_files.h"
 #include "redaction/restore_compound.h"
 #include "redaction/vault.h"
+#include "sandbox/scope.h"
 #include "sources/compound/nesting.h"
 #include "sources/text/text_source.h"
 
@@ -67,6 +68,7 @@ std::vector<FileOutcome> restore_files(const TextBatch& batch, const std::string
                                        const Observer& observer) {
   if (batch.vault.empty()) fail(ErrorCode::usage, "restoring needs a vault");
   redaction::require_passphrase(passphrase, "a vault");
+  const sandbox::Scope job(observer, batch.pages.page_timeout);
   FileLoop loop(files_of(batch),
                 {.suffix = ".restored", .dropped_suffix = ".redacted", .keeps_format = true},
                 observer);

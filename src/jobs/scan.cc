@@ -3,6 +3,7 @@
 #include "base/observe.h"
 #include "jobs/searched_files.h"
 #include "pii/rules.h"
+#include "sandbox/scope.h"
 #include "sources/text/text_source.h"
 
 namespace hushpage {
@@ -48,6 +49,7 @@ std::vector<Finding> Redactor::find_forms(std::string_view text, const Observer&
 
 std::vector<FileOutcome> Redactor::scan_files(const TextBatch& batch,
                                               const Observer& observer) const {
+  const sandbox::Scope job(observer, batch.pages.page_timeout);
   FileLoop loop(files_of(batch),
                 {.suffix = ".findings", .prints_many = true, .lists_attachments = true}, observer);
   // A text file's offsets quote nothing. The findings file does, so it is for its owner only.

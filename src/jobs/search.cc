@@ -53,7 +53,7 @@ bool holds_in_setting(const pii::Claim& claim) {
          (claim.basis == pii::Basis::pattern && claim.type == pii::TypeId::email);
 }
 
-std::size_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
+std::size_t hash_of_name(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 // The passages of as many of `parts` as make a few seconds' work for a detector, so that progress
 // keeps coming.
@@ -169,7 +169,7 @@ Search::Notes Search::search(sources::Source& source, const Watcher& watcher) {
       const std::string_view name = claim.place.in(read.tokens.text().lower());
       if (read.part->is_on_page) names_.add(name);
       if (claim.is_sure && name.find(' ') != std::string_view::npos)
-        full_names_[hash_of(name)] = true;
+        full_names_[hash_of_name(name)] = true;
     }
     if (watcher.on_value) show_values(claims, read, watcher);
     const Note note{fingerprint_of(passage), claims.size()};
@@ -217,7 +217,8 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
       if (is_setting(*part)) {
         std::erase_if(found, [&](const pii::Finding& one) {
           return !holds_in_setting(one.claim) &&
-                 full_names_.find(hash_of(lower_case(one.claim.place.in(passage.text)))) == nullptr;
+                 full_names_.find(hash_of_name(lower_case(one.claim.place.in(passage.text)))) ==
+                     nullptr;
         });
       }
       sources::Decision decision;

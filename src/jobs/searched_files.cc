@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "jobs/page_selection.h"
 #include "sources/text/encoding.h"
 
 namespace hushpage {
@@ -40,12 +41,16 @@ JobFiles files_of(const TextBatch& batch) {
 SearchedFiles::SearchedFiles(FileLoop& loop, const TextBatch& batch, RedactorEngine& engine,
                              const Observer& observer)
     : loop_(loop),
-      context_{batch.pages, engine.policy, observer,
-               [&engine, &batch, &observer](PageSource& source, int number) {
-                 return engine.reader.read(source, number, {.max_tokens = batch.pages.max_tokens},
-                                           observer);
+      context_{batch.pages,
+               engine.policy,
+               observer,
+               [&engine, &batch, &observer](PageSource& source,
+                                            const std::function<void(ReadPage)>& take) {
+                 engine.reader.read_all(source, PageSelection("").pages_of(source.page_count()),
+                                        {.max_tokens = batch.pages.max_tokens}, observer, take);
                },
-               engine.options.terms},
+               engine.options.terms,
+               engine.options.threads},
       sources_(loop.files().size()),
       notes_(loop.files().size()) {
   for (JobFile& file : loop.files()) {

@@ -4,6 +4,7 @@
 #include "sources/registry.h"
 
 #include "base/observe.h"
+#include "sandbox/scope.h"
 
 namespace hushpage {
 
@@ -54,6 +55,7 @@ std::vector<Transcript> Transcriber::Engine::read_pages(std::span<const Place> p
 
 std::vector<Transcript> Transcriber::Engine::read_all(const Bytes& file, const OcrOptions& options,
                                                       const Observer& observer) {
+  const sandbox::Scope job(observer, options.page_timeout);
   const auto source = sources::open_pages(file, options.password);
   if (options.geometries.size() > 1 && !get(observer).has_buckets()) {
     fail(ErrorCode::usage, "this reader has only one geometry, so there is nothing to compare");

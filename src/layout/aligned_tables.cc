@@ -4,7 +4,7 @@
 namespace hushpage::layout {
 namespace {
 
-constexpr double kNarrowestGutter = 0.6;  // In ems.
+constexpr double kNarrowestGap = 0.6;  // In ems.
 
 std::size_t column_at(const std::vector<Interval>& gutters, double x) {
   return static_cast<std::size_t>(
@@ -18,7 +18,7 @@ struct Run {
 
 // A band that crosses a few gutters has cells that span; one that crosses most ends the table.
 Run run_at(const Evidence& page, std::span<const Band> bands) {
-  const double narrowest = kNarrowestGutter * bands[0].size;
+  const double narrowest = kNarrowestGap * bands[0].size;
   Fragments regular = bands[0].fragments;
   Run run{1, gutters_of(regular, narrowest)};
   Run last_full = run;

@@ -12,10 +12,10 @@
 namespace hushpage::layout {
 namespace {
 
-constexpr int kReach = 2;         // In pages, since left and right ones may differ.
-constexpr double kMargin = 0.13;  // Of the page's height.
+constexpr int kReach = 2;           // In pages, since left and right ones may differ.
+constexpr double kEdgeZone = 0.13;  // Of the page's height.
 
-std::string text_of(const Block& block) {
+std::string margin_text(const Block& block) {
   return std::string(trim(write_text({"", {Page{.blocks = {block}}}})));
 }
 
@@ -24,8 +24,8 @@ bool is_at_edge(const Block& block, const Page& page) {
                         block.kind == BlockKind::footnote;
   return !block.regions.empty() &&
          (block.is_furniture ||
-          (is_plain && (block.regions[0].box.bottom < kMargin * page.height ||
-                        block.regions[0].box.top > (1 - kMargin) * page.height)));
+          (is_plain && (block.regions[0].box.bottom < kEdgeZone * page.height ||
+                        block.regions[0].box.top > (1 - kEdgeZone) * page.height)));
 }
 
 // The same, but for a number that counts the pages. Two totals that differ are not.
@@ -122,7 +122,7 @@ bool append_table(Block& block, Block& next) {
 void PageJoiner::add(Page page) {
   for (const Block& block : page.blocks) {
     if (is_at_edge(block, page))
-      edges_.push_back({page.report.number, text_of(block), block.regions[0].box});
+      edges_.push_back({page.report.number, margin_text(block), block.regions[0].box});
     if (!lacks_level(block)) continue;
     int& least = heading_sizes_[size_class(block)];
     const int depth = numbering_depth(block.text);
@@ -151,7 +151,7 @@ void PageJoiner::settle_margins(Page& page) const {
   for (Block& block : page.blocks) {
     if (!block.is_furniture && !is_at_edge(block, page)) continue;
     const Box box = block.regions.empty() ? Box() : block.regions[0].box;
-    const std::string text = text_of(block);
+    const std::string text = margin_text(block);
     if (block.is_furniture && (is_page_number(text) || are_line_numbers(text))) continue;
     const bool is_running = has_body && repeats({page.report.number, text, box});
     if (is_running) {

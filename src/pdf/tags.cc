@@ -39,14 +39,13 @@ class TagReader {
   }
 
   std::size_t span_of(void* cell, const char* name) const {
-    constexpr float kWidest = 1000;
     float span = 1;
     for (int i = pdfium_->FPDF_StructElement_GetAttributeCount(cell); i-- > 0;) {
       void* attributes = pdfium_->FPDF_StructElement_GetAttributeAtIndex(cell, i);
       pdfium_->FPDF_StructElement_Attr_GetNumberValue(
           pdfium_->FPDF_StructElement_Attr_GetValue(attributes, name), &span);
     }
-    return span >= 1 && span <= kWidest ? static_cast<std::size_t>(span) : 1;
+    return span >= 1 && span <= Tag::kWidestSpan ? static_cast<std::size_t>(span) : 1;
   }
 
   // Gives the tag of the element's content.

@@ -54,7 +54,7 @@ Doubt doubt_of(const Block& block, const Evidence& evidence) {
              : Doubt::none;
 }
 
-std::string text_of(const Page& page) { return std::string(trim(write_text({"", {page}}))); }
+std::string page_text(const Page& page) { return std::string(trim(write_text({"", {page}}))); }
 
 // The model writes a space around every token. One is needed only after a command, and within
 // \text.
@@ -95,7 +95,7 @@ bool agrees(const std::string& printed, const std::string& read, bool is_sound) 
 
 bool take_display(const Crop& crop, const Evidence& evidence, Block& block) {
   const bool is_formula = crop.doubt == Doubt::formula;
-  std::string text = text_of(crop.reading);
+  std::string text = page_text(crop.reading);
   std::string printed = block.text;
   std::string tag;
   if (is_formula) {
@@ -118,7 +118,7 @@ bool take_display(const Crop& crop, const Evidence& evidence, Block& block) {
 
 // There is nothing to check it by but the length of the ink.
 bool take_writing(const Crop& crop, const Evidence& evidence, Page& page) {
-  const std::string text = text_of(crop.reading);
+  const std::string text = page_text(crop.reading);
   const double room = kLettersPerEm * unread_length(evidence, crop.box);
   const auto letters = static_cast<double>(count_code_points(text));
   if (letters < room / 3 || letters > 1.5 * room) return false;

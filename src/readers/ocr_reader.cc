@@ -1,14 +1,13 @@
 // The words that OCR finds on a page, line by line and in the order of its layout.
 
-#include <atomic>
-#include <future>
-
+#include "base/in_order.h"
 #include "base/platform.h"
 #include "evidence/gather.h"
 #include "evidence/scan.h"
 #include "layout/layout.h"
 #include "readers/checked_reading.h"
 #include "readers/reader.h"
+#include "sandbox/scope.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -42,10 +41,12 @@ std::string lines_of(const Evidence& evidence, const layout::WordIds& words) {
 
 class OcrReader final : public Reader {
  public:
-  OcrReader(std::shared_ptr<const evidence::PageOcr> ocr, bool has_threads)
-      : ocr_(std::move(ocr)), has_threads_(has_threads) {}
+  OcrReader(std::shared_ptr<const evidence::PageOcr> ocr, int threads)
+      : ocr_(std::move(ocr)), threads_(threads) {}
 
-  std::size_t batch_size(const ReadOptions&) const override { return has_threads_ ? 4 : 1; }
+  std::size_t batch_size(const ReadOptions&) const override {
+    return threads_ > 1 ? 2 * threads_ : 1;
+  }
 
   Rendering rendering(const ReadOptions&) const override { return {300}; }
 
@@ -83,32 +84,22 @@ class OcrReader final : public Reader {
     return transcript;
   }
 
-  // Much of a page's time is one thread's, so two pages are read at once.
   std::vector<Transcript> transcribe_all(std::span<const Image> images, const ReadOptions& options,
                                          const Observer& observer) const override {
-    std::vector<Transcript> transcripts(images.size());
-    std::atomic<std::size_t> next = 1;
-    std::atomic<bool> has_failed = false;
-    const auto read_rest = [&](const Observer& watching) {
-      for (std::size_t i = next++; i < images.size(); i = next++)
-        transcripts[i] = transcribe(images[i], options, watching);
-    };
-    std::future<void> helper =
-        std::async(has_threads_ && images.size() > 1 ? std::launch::async : std::launch::deferred,
-                   read_rest, Observer{.is_cancelled = [&] { return has_failed.load(); }});
-    try {
-      transcripts[0] = transcribe(images[0], options, observer);
-      read_rest(observer);
-    } catch (...) {
-      has_failed = true;
-      throw;
-    }
-    helper.get();
+    InOrder<Transcript> read(
+        images.size(), threads_, observer,
+        [&, job = sandbox::Scope::job()](std::size_t i, const Observer& watcher) {
+          const sandbox::Scope time(job, watcher);
+          return transcribe(images[i], options, watcher);
+        });
+    std::vector<Transcript> transcripts;
+    while (transcripts.size() < images.size()) transcripts.push_back(read.next());
     return transcripts;
   }
 
  private:
   std::pair<Evidence, Page> lay_out(const Image& pixels, const Observer& observer) const {
+    const sandbox::Scope time(sandbox::Scope::job(), observer);
     Evidence evidence{static_cast<double>(pixels.width), static_cast<double>(pixels.height)};
     evidence::read_scan(pixels, *ocr_, {}, observer, evidence);
     mark_gaps(evidence);
@@ -118,13 +109,13 @@ class OcrReader final : public Reader {
   }
 
   std::shared_ptr<const evidence::PageOcr> ocr_;
-  bool has_threads_;
+  int threads_;
 };
 
 }  // namespace
 
 std::unique_ptr<Reader> make_ocr_reader(std::shared_ptr<const evidence::PageOcr> ocr, int threads) {
-  return std::make_unique<OcrReader>(std::move(ocr), (threads > 0 ? threads : usable_cpus()) > 1);
+  return std::make_unique<OcrReader>(std::move(ocr), threads > 0 ? threads : usable_cpus());
 }
 
 }  // namespace hushpage

@@ -19,7 +19,7 @@ namespace {
 constexpr int kMostExtraPasses = 2;
 using Kind = Correction::Kind;
 
-std::string text_of(const Block& block) {
+std::string block_text(const Block& block) {
   return std::string(trim(write_text({"", {Page{.blocks = {block}}}})));
 }
 
@@ -171,9 +171,9 @@ class Reconciler {
   }
 
   void replace_table(Block& block, Table table, Kind kind, const Box& box) {
-    const std::string before = text_of({.table = block.table});
+    const std::string before = block_text({.table = block.table});
     block.table = std::move(table);
-    page_.check.corrections.push_back({kind, box, before, text_of({.table = block.table})});
+    page_.check.corrections.push_back({kind, box, before, block_text({.table = block.table})});
   }
 
   std::optional<Table> table_from_words(const WordIds& words) const {
@@ -245,7 +245,7 @@ class Reconciler {
     for (Block& block : layout::lay_out(evidence_, loose_, page_.report.number)) {
       if (!is_worth_adding(block)) continue;
       const Box box = layout::extent_of(block).value_or(Box());
-      page_.check.corrections.push_back({Kind::restored, box, "", text_of(block)});
+      page_.check.corrections.push_back({Kind::restored, box, "", block_text(block)});
       layout::insert_in_order(page_.blocks, std::move(block));
     }
   }

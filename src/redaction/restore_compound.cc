@@ -8,6 +8,7 @@
 
 #include "base/observe.h"
 #include "sources/compound/nesting.h"
+#include "sources/sandboxed/compound.h"
 #include "sources/text/text_source.h"
 
 namespace hushpage::redaction {
@@ -42,7 +43,7 @@ class Restorer final : public sources::Editor {
     sources::NewFile result{"", adapter.redacted_extensions(file, {}).front()};
     const auto write = [&](std::string_view bytes) { result.content += bytes; };
     if (adapter.compound != nullptr && adapter.compound->restore != nullptr) {
-      adapter.compound->restore(file, *this, write);
+      restore_in_worker(*adapter.compound, file, *this, write);
       return result;
     }
     const Restoration own =
@@ -64,7 +65,7 @@ Restoration restore_compound(const sources::File& file, const Originals& origina
                              const Observer& observer, const sources::Write& write,
                              sources::Omissions& omissions) {
   Restorer restorer(file, originals, observer);
-  sources::adapter_for(file).compound->restore(file, restorer, write);
+  restore_in_worker(*sources::adapter_for(file).compound, file, restorer, write);
   omissions = std::move(restorer.omissions);
   return restorer.count;
 }

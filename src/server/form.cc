@@ -14,7 +14,7 @@ constexpr std::string_view kLineEnd = "\r\n";
   throw Refusal(400, "the body is cut off, or is not the form that it claims to be");
 }
 
-std::string folded(std::string_view text) { return lower_case(valid_utf8(trim(text))); }
+std::string in_lower_case(std::string_view text) { return lower_case(valid_utf8(trim(text))); }
 
 // The text before `mark`, or all of it. `text` keeps what follows.
 std::string_view take_until(std::string_view& text, std::string_view mark) {
@@ -39,7 +39,7 @@ std::string take_value(std::string_view& text) {
 std::map<std::string, std::string> parameters_of(std::string_view header) {
   std::map<std::string, std::string> parameters;
   for (take_until(header, ";"); !header.empty();) {
-    const std::string name = folded(take_until(header, "="));
+    const std::string name = in_lower_case(take_until(header, "="));
     parameters[name] = take_value(header);
   }
   return parameters;
@@ -50,7 +50,8 @@ void add_part(std::string_view part, Call& call) {
   std::map<std::string, std::string> parameters;
   for (std::string_view line; !(line = take_until(part, kLineEnd)).empty();) {
     if (line.size() > kLongestHeader) refuse_form();
-    if (folded(take_until(line, ":")) == "content-disposition") parameters = parameters_of(line);
+    if (in_lower_case(take_until(line, ":")) == "content-disposition")
+      parameters = parameters_of(line);
   }
   if (parameters["name"].empty()) refuse_form();
   std::string name = parameters["filename"];
@@ -62,7 +63,7 @@ void add_part(std::string_view part, Call& call) {
 }  // namespace
 
 bool is_form(std::string_view content_type) {
-  return folded(take_until(content_type, ";")) == "multipart/form-data";
+  return in_lower_case(take_until(content_type, ";")) == "multipart/form-data";
 }
 
 void read_form(std::string_view content_type, Call& call) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// multipart/form-data, by RFC 7578. cpp-httplib 0.11 knows only the way that browsers spell it.
+// multipart/form-data, by RFC 7578. cpp-httplib knows only the way that browsers spell it.
 
 #include <string_view>
 

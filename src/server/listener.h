@@ -1,41 +1,45 @@
 #pragma once
 
-#include <httplib.h>
+// Connections and HTTP's framing. No other file knows the library that does them.
 
-#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/http.h"
 
 namespace hushpage::server {
 
-/// cpp-httplib with our own loop over a connection's requests. Its own hides the socket, so that a
-/// handler cannot see its client go, and reads the body of a refused request as the next request.
-class Listener : public httplib::Server {
- public:
-  /// The header Content-Type is renamed to this, or the library would parse forms by itself.
-  static constexpr const char* kBodyType = "Hushpage-Body-Type";
-  /// The longest wait for a request's next bytes.
-  static constexpr int kStallSeconds = 10;
+/// A request whose body has not been read. Valid until its reply has been sent.
+struct Request {
+  std::string method, path;
+  std::multimap<std::string, std::string> query;
+  std::function<std::string(const char* name)> header;
+  /// Whether the client has gone, or the server is stopping.
+  std::function<bool()> is_abandoned;
+  /// Refuses a body that stalls or is cut off. If a body is not read, the connection ends with the
+  /// reply.
+  std::function<void(const Send& take)> read_body;
+};
 
-  Listener();
+class Listener {
+ public:
+  /// `answer` runs on the connection's own thread, and must not throw.
+  explicit Listener(std::function<Reply(const Request&)> answer);
+  ~Listener();
 
   /// Gives the port.
   int open(const std::string& host, int port);
-  /// Ends `listen_after_bind`, and cancels every request.
+  /// Returns when it has been shut down and every request has ended, or if it cannot accept.
+  void listen();
+  /// Cancels every request. It has no effect on `listen` before that has begun.
   void shut_down();
 
-  // For a handler, on its own thread.
-  std::function<bool()> is_abandoned() const;
-  /// Until this is called, the connection ends with the reply.
-  static void keep_connection();
-  /// False also while connections are so many that new ones might have to wait.
-  bool keeps_connection() const;
-
  private:
-  bool process_and_close_socket(socket_t socket) override;
-  bool wait_for_request(socket_t socket, bool is_first) const;
-  bool is_crowded() const;
-
-  std::atomic<bool> is_stopping_ = false;
-  std::atomic<std::size_t> connections_ = 0;
+  class Library;
+  std::unique_ptr<Library> library_;
 };
 
 }  // namespace hushpage::server

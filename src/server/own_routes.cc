@@ -18,14 +18,14 @@ constexpr const char* kLines = "application/x-ndjson";
 
 // A line for each change of stage or page, but for the many counts within one only a few a second.
 Observer reporting(Observer observer, const Send& send) {
-  using Clock = std::chrono::steady_clock;
+  using std::chrono::steady_clock;
   observer.on_progress = [&send, stage = Stage::load,
-                          sent = Clock::time_point()](const Progress& progress) mutable {
+                          sent = steady_clock::time_point()](const Progress& progress) mutable {
     if (std::exchange(stage, progress.stage) == progress.stage &&
         (stage == Stage::decode || stage == Stage::download) &&
-        Clock::now() - sent < std::chrono::milliseconds(200))
+        steady_clock::now() - sent < std::chrono::milliseconds(200))
       return;
-    sent = Clock::now();
+    sent = steady_clock::now();
     const Json counts = {
         {"stage", name_of(stage)}, {"done", progress.done}, {"total", progress.total}};
     send(jobs::dump({{"progress", counts}}) + "\n");
@@ -91,7 +91,7 @@ Reply ocr(Service& service, Call& call) {
 }
 
 // The body is the text, and the query has the options.
-Reply extract(Service& service, Call& call) {
+Reply answer_extract(Service& service, Call& call) {
   if (!call.uploads.empty() || (call.body.empty() && call.fields.has("text")))
     fail(ErrorCode::usage, "send the text itself as the body, and the options in the query");
   const jobs::Settings settings = service.settings_for(jobs::kExtractText, call.fields);
@@ -170,7 +170,7 @@ Reply download_redacted(Service& service, Call& call) {
                        "attachment; filename*=UTF-8''" + encode_uri_path(result.name)}}};
 }
 
-Reply draw(Call& call) {
+Reply draw(Service& service, Call& call) {
   for (const auto& [name, values] : call.fields) {
     if (name != "page" && name != "password")
       fail(ErrorCode::usage, "this job has no option \"", name, '"');
@@ -180,7 +180,8 @@ Reply draw(Call& call) {
   MemoryFile file = one_file_of(call);
   call.ticket->wait_for_turn(call.observer);
   return {
-      draw_page(std::move(file.content), file.name, std::stoi(page), call.fields.text("password")),
+      draw_page(std::move(file.content), file.name, std::stoi(page), call.fields.text("password"),
+                call.observer, service.settings_for(jobs::kConvert).convert.convert.page_timeout),
       "image/jpeg"};
 }
 
@@ -198,14 +199,14 @@ std::vector<Route> own_routes(Service& service) {
   };
   return {{"POST", "/api/convert", Lane::pages, std::bind_front(convert, std::ref(service))},
           {"POST", "/api/ocr", Lane::pages, std::bind_front(ocr, std::ref(service))},
-          {"POST", "/api/extract", Lane::text, std::bind_front(extract, std::ref(service))},
+          {"POST", "/api/extract", Lane::text, std::bind_front(answer_extract, std::ref(service))},
           {"POST", "/api/scan", Lane::pages, scan},
           {.method = "POST",
            .path = "/api/redact",
            .lane = Lane::pages,
            .answer = redact,
            .is_for_forms = true},
-          {"POST", "/api/page", Lane::text, draw}};
+          {"POST", "/api/page", Lane::text, std::bind_front(draw, std::ref(service))}};
 }
 
 }  // namespace hushpage::server

@@ -16,36 +16,14 @@ namespace hushpage::server {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using httplib::Request, httplib::Response;
 
-const httplib::Headers kEveryReply = {
+const std::map<std::string, std::string> kEveryReply = {
     {"Cache-Control", "no-store"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
     {"Content-Security-Policy",
      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
      "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-};
-
-// An upload that stalls must not keep its place in the queue.
-class UploadPace {
- public:
-  void note(std::size_t bytes) {
-    constexpr std::size_t kFewestBytes = 10'000;
-    bytes_ += bytes;
-    if (!is_due()) return;
-    if (bytes_ < kFewestBytes) refuse();
-    *this = {};
-  }
-
-  bool is_due() const {
-    return Clock::now() - start_ >= std::chrono::seconds(Listener::kStallSeconds);
-  }
-  [[noreturn]] static void refuse() { throw Refusal(408, "the upload has stalled"); }
-
- private:
-  Clock::time_point start_ = Clock::now();
-  std::size_t bytes_ = 0;
 };
 
 class Server {
@@ -56,29 +34,19 @@ class Server {
         gate_(options),
         text_queue_(options.workers, options.queue),
         page_queue_(options.workers, options.queue),
-        service_(given) {
+        service_(given),
+        listener_([this](const Request& request) { return answer(request); }) {
     for (std::vector<Route> routes :
          {asset_routes(), own_routes(service_), mask_routes(service_), docling_routes(service_),
           presidio_routes(service_), openai_routes(service_)})
       std::ranges::move(routes, std::back_inserter(routes_));
-    listener_.set_default_headers(kEveryReply);
-    // The library reads a body by itself, unless it is for a handler that takes a reader.
-    listener_.set_pre_routing_handler([this](const Request& request, Response& response) {
-      if (request.method == "POST" && route_of(request) != nullptr)
-        return Listener::HandlerResponse::Unhandled;
-      answer(request, response, nullptr);
-      return Listener::HandlerResponse::Handled;
-    });
-    listener_.Post(
-        ".*", [this](const Request& request, Response& response,
-                     const httplib::ContentReader& reader) { answer(request, response, &reader); });
   }
 
   void run(const Observer& observer) {
     const jobs::ServerSettings& options = service_.settings;
     const int port = listener_.open(options.host, options.port);
     load_models(observer);
-    auto listening = std::async(std::launch::async, [&] { listener_.listen_after_bind(); });
+    auto listening = std::async(std::launch::async, [&] { listener_.listen(); });
     const bool is_ipv6 = options.host.find(':') != std::string::npos;
     log_(concat("listening on http://", is_ipv6 ? "[" + options.host + "]" : options.host, ':',
                 port));
@@ -119,7 +87,7 @@ class Server {
     const std::string with_id = request.path.substr(0, request.path.rfind('/') + 1) + "{id}";
     const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
       return route.method == method && (route.path == request.path || route.path == with_id) &&
-             (!route.is_for_forms || is_form(request.get_header_value(Listener::kBodyType)));
+             (!route.is_for_forms || is_form(request.header("Content-Type")));
     });
     return found == routes_.end() ? nullptr : &*found;
   }
@@ -128,54 +96,49 @@ class Server {
     throw Refusal(413, concat("a request is limited to ", service_.settings.body_megabytes, " MB"));
   }
 
-  void read_body(const httplib::ContentReader& reader, Call& call) const {
-    UploadPace pace;
-    const bool is_whole = reader([&](const char* data, std::size_t size) {
-      if (call.body.size() + size > most_bytes_) refuse_size();
-      pace.note(size);
-      call.body.append(data, size);
-      return true;
+  void read_body(const Request& request, Call& call) const {
+    request.read_body([&](std::string_view part) {
+      if (call.body.size() + part.size() > most_bytes_) refuse_size();
+      call.body += part;
     });
-    if (!is_whole && pace.is_due()) UploadPace::refuse();
-    if (!is_whole) throw Refusal(400, "the body is cut off");
-    if (const std::string type = call.header(Listener::kBodyType); is_form(type))
+    if (const std::string type = call.header("Content-Type"); is_form(type) && !call.body.empty())
       read_form(type, call);
+  }
+
+  static std::uint64_t length_of(const Request& request) {
+    return std::strtoull(request.header("Content-Length").c_str(), nullptr, 10);
   }
 
   std::shared_ptr<Ticket> admit(const Request& request, Lane lane, const Observer& observer) {
     constexpr std::uint64_t kSmallBytes = 500'000;
     if (lane == Lane::none) return nullptr;
     if (lane != Lane::prompts) return (lane == Lane::text ? text_queue_ : page_queue_).admit();
-    const bool is_small = !request.has_header("Transfer-Encoding") &&
-                          !request.has_header("Content-Encoding") &&
-                          request.get_header_value<std::uint64_t>("Content-Length") <= kSmallBytes;
+    const bool is_small =
+        request.header("Transfer-Encoding").empty() && length_of(request) <= kSmallBytes;
     return text_queue_.admit_patiently(is_small, observer);
   }
 
-  Reply dispatch(const Request& request, const Route* route, const httplib::ContentReader* reader) {
-    const auto header = [&](const char* name) { return request.get_header_value(name); };
-    const auto length = request.get_header_value<std::uint64_t>("Content-Length");
-    const bool has_body = length > 0 || request.has_header("Transfer-Encoding");
-    if (!has_body) Listener::keep_connection();
+  Reply dispatch(const Request& request, const Route* route) {
+    const auto& header = request.header;
     gate_.check_source(header("Host"), header("Origin"));
     if (route == nullptr) throw Refusal(404, "there is no such route. See /openapi.yaml.");
     if (!route->is_open) gate_.check_token(header("Authorization"), header("X-Api-Key"));
-    if (length > most_bytes_) refuse_size();
+    if (length_of(request) > most_bytes_) refuse_size();
+    if (const std::string coding = header("Content-Encoding");
+        !coding.empty() && coding != "identity")
+      throw Refusal(415, "a body cannot be compressed");
 
     Call call{.id = request.path.substr(request.path.rfind('/') + 1),
               .header = header,
-              .observer = {.is_cancelled = listener_.is_abandoned()}};
+              .observer = {.is_cancelled = request.is_abandoned}};
     // The place comes before the body, so that the queue bounds the memory.
     call.ticket = admit(request, route->lane, call.observer);
-    for (const auto& [name, value] : request.params) call.fields.add(name, value);
-    if (reader != nullptr && has_body) {
-      read_body(*reader, call);
-      Listener::keep_connection();
-    }
+    for (const auto& [name, value] : request.query) call.fields.add(name, value);
+    read_body(request, call);
     return route->answer(call);
   }
 
-  void answer(const Request& request, Response& response, const httplib::ContentReader* reader) {
+  Reply answer(const Request& request) {
     const Route* route = route_of(request);
     // Nothing that the client chose is logged.
     const auto log = [this, route, start = Clock::now()](const std::string& end) {
@@ -184,42 +147,31 @@ class Server {
                   " in ", (Clock::now() - start) / std::chrono::milliseconds(1), " ms"));
     };
     Reply reply;
-    bool is_cancelled = false;
     try {
-      reply = dispatch(request, route, reader);
+      reply = dispatch(request, route);
+      if (!reply.stream) log(concat(reply.status));
     } catch (...) {
       const Failure failure = Failure::current();
-      is_cancelled = failure.code == ErrorCode::interrupted;
       reply = {.body = jobs::dump(describe(failure, route ? route->dialect : Dialect::own)),
                .status = failure.status};
       if (failure.status == 429) reply.headers["Retry-After"] = "2";
       if (failure.status == 401) reply.headers["WWW-Authenticate"] = "Bearer";
+      log(failure.code == ErrorCode::interrupted ? "cancelled" : concat(reply.status));
     }
-    response.status = reply.status;
-    for (const auto& [name, value] : reply.headers) response.set_header(name, value);
-    if (!listener_.keeps_connection()) response.set_header("Connection", "close");
-    if (reply.stream) return stream(std::move(reply), log, response);
-    response.set_header("Content-Type", reply.type);
-    response.body = std::move(reply.body);
-    log(is_cancelled ? "cancelled" : concat(reply.status));
+    reply.headers.insert(kEveryReply.begin(), kEveryReply.end());
+    if (reply.stream) reply.stream = std::bind_front(stream_and_log, std::move(reply.stream), log);
+    return reply;
   }
 
-  static void stream(Reply reply, const Log& log, Response& response) {
-    response.set_chunked_content_provider(
-        reply.type, [produce = std::move(reply.stream), log](std::size_t, httplib::DataSink& sink) {
-          try {
-            produce([&](std::string_view part) {
-              if (!sink.write(part.data(), part.size()))
-                fail(ErrorCode::interrupted, "interrupted");
-            });
-          } catch (...) {
-            log(Failure::current().code == ErrorCode::interrupted ? "cancelled" : "failed");
-            return false;
-          }
-          sink.done();
-          log("200");
-          return true;
-        });
+  static void stream_and_log(const std::function<void(const Send&)>& produce, const Log& log,
+                             const Send& send) {
+    try {
+      produce(send);
+    } catch (...) {
+      log(Failure::current().code == ErrorCode::interrupted ? "cancelled" : "failed");
+      throw;
+    }
+    log("200");
   }
 
   const Log& log_;

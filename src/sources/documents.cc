@@ -11,8 +11,11 @@
 #include "base/base64.h"
 #include "base/observe.h"
 #include "codecs/image_file.h"
+#include "sandbox/scope.h"
 #include "sources/compound/nesting.h"
 #include "sources/pages/paged_file.h"
+#include "sources/sandboxed/compound.h"
+#include "sources/sandboxed/pages.h"
 #include "sources/text/text_document.h"
 
 namespace hushpage::sources {
@@ -27,9 +30,9 @@ class Reading final : public DocumentReader {
   std::vector<Page> pages_of(const File& file) {
     stop_if_cancelled(observer_);
     const Adapter& adapter = adapter_for(file);
-    if (adapter.compound != nullptr) return adapter.compound->read(file, *this);
     if (&adapter == &pages::kAdapter) return read_pages_(file, *this);
-    return {{.blocks = blocks_of_text(file, *this)}};
+    return read_in_worker(adapter.compound != nullptr ? *adapter.compound : kTextDocumentFormat,
+                          file, *this);
   }
 
   // A nested file's pages are not the document's, so its blocks lose their places.
@@ -61,9 +64,10 @@ class Reading final : public DocumentReader {
     Block block{BlockKind::picture, std::move(description)};
     if (pictures_ == PictureMode::placeholder || !content) return block;
     fault_in([&] {
-      const auto file = open_image(Bytes(content()));
-      if (!file) return;
-      const Image image = file->render(0).pixels;
+      const Bytes file(content());
+      if (!image_kind_of(file.view())) return;
+      const sandbox::Scope time(sandbox::Scope::Pages{1});
+      const Image image = open_pages_in_worker(file, "")->render(0).pixels;
       block.picture = {"data:image/png;base64," + encode_base64(encode_png(image)), image.width,
                        image.height};
     });
@@ -84,21 +88,6 @@ ReadDocument read_document(const File& file, PictureMode pictures, const ReadPag
                            const Observer& observer) {
   Reading reading(file, pictures, read_pages, observer);
   return {reading.pages_of(file), std::move(reading.omissions)};
-}
-
-std::vector<Block> demoted(std::vector<Block> blocks, int levels) {
-  for (Block& block : blocks) {
-    if (block.kind == BlockKind::heading) block.level += levels;
-    if (block.kind != BlockKind::title) continue;
-    block.kind = BlockKind::heading;
-    block.level = levels;
-  }
-  return blocks;
-}
-
-void add_attachment(const NestedFile& file, DocumentReader& reader, std::vector<Block>& blocks) {
-  blocks.push_back({BlockKind::heading, "Attachment: " + file.name});
-  std::ranges::move(demoted(reader.blocks_of(file), 2), std::back_inserter(blocks));
 }
 
 }  // namespace hushpage::sources

@@ -21,10 +21,4 @@ struct ReadDocument {
 ReadDocument read_document(const File& file, PictureMode pictures, const ReadPages& read_pages,
                            const Observer& observer);
 
-/// Puts the titles and headings of a file within another so many levels lower.
-std::vector<Block> demoted(std::vector<Block> blocks, int levels);
-
-/// A heading with a file's name, and its blocks.
-void add_attachment(const NestedFile& file, DocumentReader& reader, std::vector<Block>& blocks);
-
 }  // namespace hushpage::sources

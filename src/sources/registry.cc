@@ -13,11 +13,12 @@
 #include "sources/html/web_page.h"
 #include "sources/mail/cards.h"
 #include "sources/mail/encoded_mail.h"
-#include "sources/mail/mail.h"
 #include "sources/mail/mailbox.h"
 #include "sources/mail/message.h"
 #include "sources/office/office.h"
 #include "sources/pages/paged_file.h"
+#include "sources/sandboxed/compound.h"
+#include "sources/sandboxed/pages.h"
 #include "sources/tables/key_path.h"
 #include "sources/text/piece.h"
 #include "sources/text/text_source.h"
@@ -52,7 +53,8 @@ struct Probe {
   bool is_zip() const { return has(0, {"PK\3\4", "PK\5\6"}); }
   bool is_compound_file() const { return has(0, {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"}); }
   bool is_office(std::string_view kind) const {
-    if (!office_extension) office_extension = is_zip() ? office::office_extension_of(input) : "";
+    if (!office_extension)
+      office_extension = is_zip() || is_compound_file() ? contents_of(input).extension : "";
     return office_extension == kind;
   }
   // A compound file has the names of its streams in UTF-16.
@@ -180,11 +182,7 @@ constexpr FileType kFileTypes[] = {
      },
      nullptr, kSaveAsOffice},
     {"a ZIP archive", [](const Probe& f) { return f.is_zip(); }, &kArchive},
-    {"an Outlook message",
-     [](const Probe& f) {
-       return f.is_compound_file() && mail::is_outlook_message(f.input.whole().view());
-     },
-     &kMessage},
+    {"an Outlook message", [](const Probe& f) { return f.is_office(".msg"); }, &kMessage},
     {"an encrypted Office file", [](const Probe& f) { return f.has_stream(u"EncryptedPackage"); },
      nullptr, " Save a copy without its password."},
     {"an older Office file, such as DOC, XLS or PPT",
@@ -249,11 +247,12 @@ void require_text(const File& file) {
 
 std::unique_ptr<PageSource> open_pages(const Bytes& file, const std::string& password) {
   if (file.size() == 0) fail(ErrorCode::input, "it is empty");
-  const FileType& type = type_of({Input::of_memory(file.view())});
+  const File unnamed{Input::of_memory(file.view())};
+  const FileType& type = type_of(unnamed);
   if (type.adapter == nullptr || type.adapter->compound != nullptr)
     fail(ErrorCode::input, "it is ", type.name, ", not a ", kPageFormats, " file");
-  if (auto image = open_image(file)) return image;
-  if (is_pdf(file.view())) return open_pdf(file, password);
+  if (image_kind_of(file.view()) || is_pdf(file.view()))
+    return open_pages_in_worker(file, password);
   fail(ErrorCode::input, "it is not a ", kPageFormats, " file");
 }
 

@@ -13,6 +13,7 @@
 #include "image/page_source.h"
 #include "pii/finder.h"
 #include "readers/read_page.h"
+#include "sources/offset_map.h"
 #include "sources/source.h"
 
 namespace hushpage::sources {
@@ -22,13 +23,12 @@ struct Context {
   const PageOptions& pages;
   const pii::Policy& policy;
   const Observer& observer;
-  std::function<ReadPage(PageSource&, int number)> read_page;
+  /// Gives `take` each page in order.
+  std::function<void(PageSource&, const std::function<void(ReadPage)>& take)> read_pages;
   std::vector<std::string> terms;  ///< The user's, which go from reviewed files too.
+  int threads = 0;                 ///< 0 for every CPU.
   ScratchFile scratch;             ///< Where pages wait between their readings.
 };
-
-/// From a place in a text, in code points, to the place in what it was made from.
-using OffsetMap = std::function<std::size_t(std::size_t place, bool is_end)>;
 
 /// A file that is to be opened.
 struct File {
@@ -41,7 +41,7 @@ struct File {
   bool is_nested = false;  ///< It lies in another file, and so has one result, of its own kind.
   bool lists_attachments = false;  ///< A PDF's attachments are inputs of their own.
   bool is_body = false;            ///< It is text of `text.format`, whatever it looks like.
-  OffsetMap to_original;           ///< Optional, for the offsets that `scan` lists.
+  OffsetMap to_original;           ///< For the offsets that `scan` lists.
 
   bool is_reviewed() const { return !findings_file.empty() || !findings.empty(); }
 };

@@ -22,7 +22,7 @@
 namespace hushpage {
 namespace {
 
-void exercise_file(const std::string& name, const std::string& content) {
+void exercise_compound_file(const std::string& name, const std::string& content) {
   static const Redactor redactor({.detectors = {"none"}, .threads = 1, .terms = {"ZZ"}});
   TextBatch batch;
   batch.contents = {{name, content}};
@@ -84,15 +84,15 @@ void exercise_package(const std::string& name, const std::string& folder, const 
                                                              {"chart", "c.xml"}}));
   archive.add(folder + "/_rels/own.xml.rels",
               relations_to({{"chart", "c.xml"}, {"table", "c.xml"}}));
-  exercise_file(name, archive.finish());
+  exercise_compound_file(name, archive.finish());
 }
 
 void exercise_texts(std::string_view bytes) {
   const std::string content(bytes);
   for (const char* name : {"a.html", "a.eml", "a.mbox", "a.md", "a.csv"})
-    exercise_file(name, content);
-  exercise_file("a.eml", "Content-Type: text/plain; format=flowed\nTo: " + content);
-  exercise_file("a.vcf", "BEGIN:VCARD\n" + content);
+    exercise_compound_file(name, content);
+  exercise_compound_file("a.eml", "Content-Type: text/plain; format=flowed\nTo: " + content);
+  exercise_compound_file("a.vcf", "BEGIN:VCARD\n" + content);
   allow_refusal([&] { mail::text_of_rtf(bytes); });
   allow_refusal([&] { mail::decompress_rtf("12345678LZFu1234" + content); });
   const office::NumberFormat format(valid_utf8(bytes));

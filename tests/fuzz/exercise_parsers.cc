@@ -11,6 +11,8 @@
 #include "models/granite_docling/loop_guard.h"
 #include "sources/pages/findings_file.h"
 #include "sources/pages/kept_text.h"
+#include "sources/sandboxed/compound_members.h"
+#include "sources/sandboxed/pages.h"
 #include "text/unicode.h"
 #include "tokenizer/byte_level_bpe.h"
 #include "tokenizer/word_level.h"
@@ -67,7 +69,21 @@ void exercise_findings(std::string_view bytes) {
 
 }  // namespace
 
+void exercise_answers(std::string_view bytes) {
+  const auto answer = [&] {
+    sandbox::Message message = sandbox::Message::of(Image(2, 1), Image(2, 1));
+    message.fields = bytes;
+    return message;
+  };
+  allow_refusal([message = answer()]() mutable { sources::take_page(message); });
+  allow_refusal([message = answer()]() mutable { sources::take_passage(message); });
+  allow_refusal([message = answer()]() mutable {
+    exercise_writers({"", sources::take_pages(message)});
+  });
+}
+
 void exercise_parsers(std::string_view bytes) {
+  exercise_answers(bytes);
   exercise_text_parsers(bytes);
   allow_refusal([&] { exercise_doctags(bytes); });
   allow_refusal([&] { exercise_findings(bytes); });

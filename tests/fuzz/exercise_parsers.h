@@ -13,6 +13,8 @@ void exercise_parsers(std::string_view bytes);
 /// The part of that which concerns text files, rules and detectors.
 void exercise_text_parsers(std::string_view bytes);
 void exercise_decoders(std::string_view bytes);
+/// What a worker may send.
+void exercise_answers(std::string_view bytes);
 /// The same for Office files, mail and HTML, which takes longer.
 void exercise_compound(std::string_view bytes);
 
@@ -21,7 +23,7 @@ inline void require(bool holds, const char* claim) {
 }
 
 template <typename Work>
-void allow_refusal(const Work& work) {
+void allow_refusal(Work work) {
   try {
     work();
   } catch (const Error& error) {

@@ -106,9 +106,12 @@ TEST(CompoundFiles, SurviveDamage) {
       const std::size_t digit = std::min(input.find_first_of("0123456789", at), input.size() - 1);
       input.replace(round % 2 == 0 ? digit : at, 1,
                     std::array{"0", "-1", "99999999999", "x", "<", "\n"}[random() % 6]);
-      ASSERT_NO_THROW(exercise_compound(input)) << testing::PrintToString(input);
+      // Each job starts a worker, which takes longer than such a file.
+      setenv("HUSHPAGE_SANDBOX", round % 20 == 0 ? "on" : "off", 1);
+      EXPECT_NO_THROW(exercise_compound(input)) << testing::PrintToString(input);
     }
   }
+  unsetenv("HUSHPAGE_SANDBOX");
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace hushpage::pii {
 namespace {
 
-constexpr std::size_t kMostWords = 8;
+constexpr std::size_t kMostWordsOfAPlace = 8;
 
 }  // namespace
 
@@ -276,7 +276,8 @@ void AddressParts::note_number(std::size_t i, Part& part) const {
 Part AddressParts::read(std::size_t first) const {
   Part part{{first, first}};
   std::size_t i = first;
-  for (; part.words <= kMostWords && part.numbers <= 4 && i < first + 5 * kMostWords;) {
+  for (; part.words <= kMostWordsOfAPlace && part.numbers <= 4 &&
+         i < first + 5 * kMostWordsOfAPlace;) {
     const Token& token = tokens_[i];
     // A line may wrap within a street's name.
     const bool wraps = token.gap == Gap::line && part.street == 0 &&

@@ -15,7 +15,7 @@
 namespace hushpage::pii {
 namespace {
 
-bool may_be_name(const Tokens& tokens, Stretch cell, Reach reach) {
+bool may_be_name_cell(const Tokens& tokens, Stretch cell, Reach reach) {
   constexpr std::size_t kMostTokens = 16;
   if (cell.end > cell.first + kMostTokens || tokens.count_digits(cell) > 0) return false;
   bool has_name = false;
@@ -72,7 +72,7 @@ void find_name_in_cell(const Tokens& tokens, Stretch cell, Reach reach, Claims& 
         if (name.empty() || (name.end == name.first + 1 && tokens[name.first].is_lower() &&
                              tokens[name.first].label == TypeId::person))
           return;
-        if (!may_be_name(tokens, name, reach)) return find_full_names(tokens, name, claims);
+        if (!may_be_name_cell(tokens, name, reach)) return find_full_names(tokens, name, claims);
         add_labelled(tokens, name, tokens.claim(name, TypeId::person, Basis::label), reach, claims);
       });
 }

@@ -14,7 +14,7 @@ constexpr std::size_t kMostWords = 5;
 constexpr std::size_t kMostJoins = 16;
 
 // A label can be a name too, as "Nino" and "Vin" are, so more must show that it is a label.
-bool starts_field(const Tokens& tokens, std::size_t i) {
+bool is_label_start(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (token.label == TypeId::none) return false;
   const Token& next = tokens[i + token.label_length];
@@ -27,9 +27,9 @@ bool starts_field(const Tokens& tokens, std::size_t i) {
 }
 
 // A capital makes a name of "will" and "may", but not of "the".
-bool may_be_name(const Tokens& tokens, std::size_t i) {
+bool may_be_name_word(const Tokens& tokens, std::size_t i) {
   const Token& token = tokens[i];
-  if (!token.is_word() || tokens.continues_chunk(i) || starts_field(tokens, i)) return false;
+  if (!token.is_word() || tokens.continues_chunk(i) || is_label_start(tokens, i)) return false;
   if (token.is(kMonth) && date_end(tokens, i) != 0) return false;
   return !token.is(kNoName) || (token.is(kOrdinary) && token.is_capitalised());
 }
@@ -124,7 +124,7 @@ std::size_t grow_left(const Tokens& tokens, std::size_t first, bool is_one_word,
 }  // namespace
 
 bool is_name_word(const Tokens& tokens, std::size_t i) {
-  return tokens[i].is_capitalised() && may_be_name(tokens, i) && !is_initial(tokens, i);
+  return tokens[i].is_capitalised() && may_be_name_word(tokens, i) && !is_initial(tokens, i);
 }
 
 std::size_t name_word_end(const Tokens& tokens, std::size_t i) {
@@ -150,8 +150,8 @@ std::size_t capitalised_name_end(const Tokens& tokens, std::size_t first) {
 
 std::size_t uncased_name_end(const Tokens& tokens, std::size_t first, std::size_t most_words) {
   std::size_t end = first;
-  for (std::size_t words = 0;
-       words < most_words && (end == first || tokens[end].is_close()) && may_be_name(tokens, end);
+  for (std::size_t words = 0; words < most_words && (end == first || tokens[end].is_close()) &&
+                              may_be_name_word(tokens, end);
        ++words) {
     end = name_word_end(tokens, end);
   }

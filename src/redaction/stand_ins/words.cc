@@ -78,7 +78,7 @@ std::string_view first_two_letters(std::string_view text) {
   return text.substr(0, second < text.size() ? code_point_at(text, second).end : second);
 }
 
-std::uint64_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+std::uint64_t hash_of_word(std::string_view text) { return std::hash<std::string_view>()(text); }
 
 }  // namespace
 
@@ -93,9 +93,9 @@ MadeUpWords::MadeUpWords(const std::string& secret, Ledger& ledger)
 void MadeUpWords::see(std::string_view text) {
   const pii::FoldedText folded(text);
   for (auto [kind, run] : runs_of(folded.lower())) {
-    if (kind == RunKind::letters || kind == RunKind::digits) seen_[hash_of(run)] = true;
+    if (kind == RunKind::letters || kind == RunKind::digits) seen_[hash_of_word(run)] = true;
     for (; kind == RunKind::unspaced && !run.empty(); run.remove_prefix(code_point_at(run, 0).end))
-      seen_[hash_of(first_two_letters(run))] = true;
+      seen_[hash_of_word(first_two_letters(run))] = true;
   }
 }
 
@@ -103,7 +103,7 @@ bool MadeUpWords::has_seen(std::string_view word) const {
   const std::string key = key_of(word);
   const bool is_unspaced =
       !key.empty() && run_kind_of(code_point_at(key, 0).value) == RunKind::unspaced;
-  return seen_.find(hash_of(is_unspaced ? first_two_letters(key) : key)) != nullptr;
+  return seen_.find(hash_of_word(is_unspaced ? first_two_letters(key) : key)) != nullptr;
 }
 
 std::string MadeUpWords::word_for(std::string_view word, Role role) {

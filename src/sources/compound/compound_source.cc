@@ -16,6 +16,7 @@
 #include "sources/compound/saved_file.h"
 #include "sources/review/findings_list.h"
 #include "sources/review/reviewed_source.h"
+#include "sources/sandboxed/compound.h"
 #include "sources/text/text_source.h"
 
 namespace hushpage::sources {
@@ -172,7 +173,7 @@ class RedactedTree final : public TreeWriter {
     answers_.erase(&node);
     std::string content;
     try {
-      node.format->rebuild(node.file, answers, [&](std::string_view bytes) {
+      rebuild_in_worker(*node.format, node.file, answers, [&](std::string_view bytes) {
         node.parent == nullptr ? result_.write(bytes) : void(content += bytes);
       });
     } catch (const Answers::Changed&) {

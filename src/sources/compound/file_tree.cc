@@ -11,6 +11,7 @@
 #include "base/observe.h"
 #include "sources/compound/stored_passage.h"
 #include "sources/pages/paged_file.h"
+#include "sources/sandboxed/compound.h"
 
 namespace hushpage::sources {
 namespace {
@@ -112,7 +113,7 @@ void FileTree::load(const Reviewed& reviewed) { load_compound(root_, reviewed); 
 // All of a file's children are opened before any is read, so a limit is met early.
 void FileTree::load_compound(Node& node, const Reviewed& reviewed) {
   Collector collector(*this, node);
-  node.format->rebuild(node.file, collector, [](std::string_view) {});
+  rebuild_in_worker(*node.format, node.file, collector, [](std::string_view) {});
   note(node, collector.omissions);
   for (const Step& step : collector.steps) {
     if (step.kind == Step::Kind::passage) {

@@ -92,4 +92,16 @@ struct CompoundFormat {
   bool is_one_text = false;
 };
 
+/// Runs `work`, and gives the cause if it failed for a fault of the nested file that it was on.
+std::optional<std::string> fault_in(const std::function<void()>& work);
+
+/// For a message: `its picture "a.emf" is left out: ...`
+std::string describe_left_out(const std::pair<std::string, std::string>& left_out);
+
+/// Puts the titles and headings of a file within another so many levels lower.
+std::vector<Block> demoted(std::vector<Block> blocks, int levels);
+
+/// A heading with a file's name, and its blocks.
+void add_attachment(const NestedFile& file, DocumentReader& reader, std::vector<Block>& blocks);
+
 }  // namespace hushpage::sources

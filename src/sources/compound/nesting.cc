@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "codecs/zip.h"
+#include "sources/sandboxed/compound.h"
 #include "sources/text/encoding.h"
 
 namespace hushpage::sources {
@@ -20,9 +21,7 @@ Nesting::Nesting(const File& outermost)
 // By what an archive declares, so that it is refused before anything is inflated.
 void Nesting::count_inflated_bytes(const Input& input) {
   if (input.read(0, 4) != "PK\3\4") return;
-  const codecs::ZipReader archive(input.whole());
-  for (const codecs::ZipReader::Entry& entry : archive.entries())
-    codecs::take_inflated_bytes(entry.size, bytes_left_);
+  codecs::take_inflated_bytes(contents_of(input).inflated_bytes, bytes_left_);
 }
 
 File Nesting::open(const NestedFile& nested, std::size_t depth, ScratchFile* store) {
@@ -41,22 +40,6 @@ File Nesting::open(const NestedFile& nested, std::size_t depth, ScratchFile* sto
   }
   if (store != nullptr) file.input = Input::appended_to(*store, file.input.whole().view());
   return file;
-}
-
-std::optional<std::string> fault_in(const std::function<void()>& work) {
-  try {
-    work();
-    return std::nullopt;
-  } catch (const LimitError&) {
-    throw;
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::input && error.code() != ErrorCode::password) throw;
-    return error.what();
-  }
-}
-
-std::string describe_left_out(const std::pair<std::string, std::string>& left_out) {
-  return concat('"', left_out.first, "\" is left out: ", left_out.second);
 }
 
 }  // namespace hushpage::sources

@@ -27,10 +27,4 @@ class Nesting {
   std::size_t files_ = 0;
 };
 
-/// Runs `work`, and gives the cause if it failed for a fault of the nested file that it was on.
-std::optional<std::string> fault_in(const std::function<void()>& work);
-
-/// For a message: `its picture "a.emf" is left out: ...`
-std::string describe_left_out(const std::pair<std::string, std::string>& left_out);
-
 }  // namespace hushpage::sources

@@ -10,6 +10,7 @@
 #include "sources/compound/nesting.h"
 #include "sources/compound/stored_passage.h"
 #include "sources/pages/paged_file.h"
+#include "sources/sandboxed/compound.h"
 #include "sources/text/text_file.h"
 
 namespace hushpage::sources {
@@ -62,9 +63,9 @@ class SavedReader final : public PartReader, private Editor {
       for (Piece piece; reader->read(piece);) edits_for(piece.passage, Part::Kind::text);
       return;
     }
-    adapter.compound->rebuild(file, *this, [](std::string_view) {});
+    rebuild_in_worker(*adapter.compound, file, *this, [](std::string_view) {});
     if (adapter.compound->audit != nullptr)
-      adapter.compound->audit(file, [&](std::string_view text) { add_raw(text); });
+      audit_in_worker(*adapter.compound, file, [&](std::string_view text) { add_raw(text); });
   }
 
   Nesting nesting_;

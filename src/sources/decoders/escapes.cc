@@ -12,7 +12,6 @@
 namespace hushpage::sources {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr int kReplacement = 0xFFFD;
 
 bool is_alphanumeric(char byte) { return is_ascii_letter(byte) || is_ascii_digit(byte); }
@@ -66,7 +65,8 @@ Escape read_utf8_or_latin1(std::string_view text, const Numeral& numeral) {
 Escape read_json_escape(std::string_view text) {
   constexpr std::string_view kNames = "\"\\/bfnrt";
   constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
-  if (const std::size_t named = text.size() > 1 ? kNames.find(text[1]) : kNone; named != kNone)
+  if (const std::size_t named = text.size() > 1 ? kNames.find(text[1]) : std::string_view::npos;
+      named != std::string_view::npos)
     return {{kMeanings[named]}, 2};
   const int high = kCodeUnit.read(text);
   if (high < 0) return {};
@@ -90,13 +90,15 @@ Escape read_string_escape(std::string_view text) {
 Escape read_loose_escape(std::string_view text) {
   constexpr std::string_view kMarkdownMarks = "!#$%&()*+,-.:;<=>?@[]^_`{|}~";
   if (text.size() < 2) return {};
-  if (kMarkdownMarks.find(text[1]) != kNone) return {{text[1]}, 2};
+  if (kMarkdownMarks.find(text[1]) != std::string_view::npos) return {{text[1]}, 2};
   if (text[1] == 'b' || text[1] == 'f') return {};
   if (text[1] == 'n' || text[1] == 'r' || text[1] == 't') {
     // What follows may be the rest of a word, unless it is an e-mail address.
     const std::string_view word = text.substr(2, 64);
     const std::size_t end = word.find_first_of("@ \\\n");
-    if (!word.empty() && is_ascii_lower(word[0]) && (end == kNone || word[end] != '@')) return {};
+    if (!word.empty() && is_ascii_lower(word[0]) &&
+        (end == std::string_view::npos || word[end] != '@'))
+      return {};
   }
   return read_string_escape(text);
 }
@@ -178,7 +180,7 @@ std::string escape_markup(std::string_view text, std::string_view others) {
   for (const char byte : text) {
     if (byte == '&' || byte == '<' || byte == '>') {
       escaped += byte == '&' ? "&amp;" : byte == '<' ? "&lt;" : "&gt;";
-    } else if (others.find(byte) != kNone) {
+    } else if (others.find(byte) != std::string_view::npos) {
       escaped += "&#" + std::to_string(static_cast<int>(byte)) + ";";
     } else {
       escaped += byte;
@@ -212,7 +214,7 @@ MappedView unescape(const MappedView& text, const Escapes& escapes, MappedText& 
   };
   storage.text.clear();
   storage.places.clear();
-  for (std::size_t at = find_any(text.text, escapes.first_bytes, 0); at != kNone;
+  for (std::size_t at = find_any(text.text, escapes.first_bytes, 0); at != std::string_view::npos;
        at = find_any(text.text, escapes.first_bytes, std::max(at + 1, copied))) {
     const Escape escape = escapes.read(text.text.substr(at));
     if (!escape) continue;
@@ -236,7 +238,7 @@ std::size_t string_end(std::string_view text, std::size_t at, char quote) {
 
 bool is_windows_path(std::string_view text) {
   const std::size_t first = text.find('\\');
-  if (first == kNone) return false;
+  if (first == std::string_view::npos) return false;
   const std::string_view before = text.substr(0, first);
   const bool follows_drive = first >= 2 && before.back() == ':' &&
                              is_ascii_letter(text[first - 2]) &&
@@ -249,15 +251,16 @@ bool is_windows_path(std::string_view text) {
 
 const Escapes& escapes_of_string(std::string_view text) {
   const std::size_t first = text.find('\\');
-  if (first == kNone) return kNoEscapes;
-  if (text.substr(first).starts_with("\\\\") && text.find("\\\\", first + 2) != kNone)
+  if (first == std::string_view::npos) return kNoEscapes;
+  if (text.substr(first).starts_with("\\\\") &&
+      text.find("\\\\", first + 2) != std::string_view::npos)
     return kStringEscapes;
   if (is_windows_path(text) && !text.substr(first).starts_with("\\\\")) return kNoEscapes;
   const bool names_domain = first > 1 &&
                             std::ranges::all_of(text.substr(0, first), is_ascii_upper) &&
-                            text.find_first_of(" \\", first + 1) == kNone;
+                            text.find_first_of(" \\", first + 1) == std::string_view::npos;
   if (names_domain) return kLooseEscapes;
-  for (std::size_t at = first; at != kNone;) {
+  for (std::size_t at = first; at != std::string_view::npos;) {
     const Escape escape = read_string_escape(text.substr(at));
     if (!escape) return kLooseEscapes;
     at = text.find('\\', at + escape.size);

@@ -14,7 +14,6 @@
 namespace hushpage::sources {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 // Deeper text is searched as it stands.
 constexpr std::size_t kDeepest = 12;
 
@@ -133,21 +132,25 @@ class NestedText {
   void read_percent(std::size_t at) {
     if (at < login_end_ || !kPercentEscapes.read(text_.substr(at))) return;
     const Range word = word_around(at, [](char byte) {
-      return ends_word(byte) || std::string_view("\"()[]{},;?&=").find(byte) != kNone;
+      return ends_word(byte) ||
+             std::string_view("\"()[]{},;?&=").find(byte) != std::string_view::npos;
     });
     // Decoded, the password of "//user:p%40ss@host" would seem to end early.
     const std::size_t login_end = word.in(text_).find('@', at - word.begin);
-    if (login_end != kNone && login_end_ <= word.begin &&
-        Range{word.begin, at}.in(text_).find("//") != kNone) {
+    if (login_end != std::string_view::npos && login_end_ <= word.begin &&
+        Range{word.begin, at}.in(text_).find("//") != std::string_view::npos) {
       login_end_ = word.begin + login_end;
       return;
     }
     if (at_or_space(word.end) == '=') return read_encoded_key(word.end);
     const Range rest{std::max(word.begin, login_end_), word.end};
-    if (const std::size_t segment = Range{rest.begin, at}.in(text_).rfind('/'); segment != kNone)
-      return add_path({rest.begin + segment + 1, rest.end}, word.in(text_).find("://") != kNone);
+    if (const std::size_t segment = Range{rest.begin, at}.in(text_).rfind('/');
+        segment != std::string_view::npos)
+      return add_path({rest.begin + segment + 1, rest.end},
+                      word.in(text_).find("://") != std::string_view::npos);
     // Only in a path is a plus sign sure to be itself.
-    const bool is_form = rest.in(text_).find_first_of("/@:") == kNone && text_[rest.begin] != '+';
+    const bool is_form =
+        rest.in(text_).find_first_of("/@:") == std::string_view::npos && text_[rest.begin] != '+';
     add_decoded(rest, is_form ? kFormEscapes : kPercentEscapes, Quoting::percent);
   }
 
@@ -191,8 +194,9 @@ class NestedText {
     const Range query{key, query_end(text_, key)};
     const char before = key > 0 ? text_[key - 1] : ' ';
     // In "url=/a?b=c&d=e", the query starts at the question mark.
-    const std::size_t inner = before == '?' ? kNone : query.in(text_).find_first_of("?&");
-    if (inner != kNone && text_[key + inner] == '?') {
+    const std::size_t inner =
+        before == '?' ? std::string_view::npos : query.in(text_).find_first_of("?&");
+    if (inner != std::string_view::npos && text_[key + inner] == '?') {
       no_query_before_ = key + inner;
       return;
     }
@@ -249,12 +253,13 @@ class NestedText {
     const bool is_labelled = !key.empty() && pii::read_heading(key);
     if (!is_labelled && &escapes != &kStringEscapes) return;
     // JSON that was put between quotes as it is ends no string at its first key.
-    if (!trim(inside.in(text_)).empty() && inside.in(text_).find_first_not_of("{[ ") == kNone)
+    if (!trim(inside.in(text_)).empty() &&
+        inside.in(text_).find_first_not_of("{[ ") == std::string_view::npos)
       return;
     // A table within the string must not take in the rest of the line around it.
     const bool may_hold_table =
-        &escapes == &kStringEscapes &&
-        (inside.in(text_).find("\\t") != kNone || inside.in(text_).find('|') != kNone);
+        &escapes == &kStringEscapes && (inside.in(text_).find("\\t") != std::string_view::npos ||
+                                        inside.in(text_).find('|') != std::string_view::npos);
     add_plain_to(inside.begin);
     if (may_hold_table) out_.put(kBoundary, view_.place(inside.begin));
     const Range place = add_decoded(inside, &escapes == &kStringEscapes ? escapes : kNoEscapes,
@@ -298,8 +303,8 @@ class NestedText {
           (at > 0 && (text_[at - 1] == '*' || is_word_byte(text_[at - 1]))))
         return;
       const std::size_t end = text_.find_first_of("*\n", at + 2);
-      if (end == kNone || text_.substr(end, 2) != "**" || is_word_byte(at_or_space(end + 2)) ||
-          at_or_space(end + 2) == '*')
+      if (end == std::string_view::npos || text_.substr(end, 2) != "**" ||
+          is_word_byte(at_or_space(end + 2)) || at_or_space(end + 2) == '*')
         return;
       bold_end_ = end;
     }
@@ -323,7 +328,7 @@ class NestedText {
   std::size_t added_ = 0;
   // What has been looked through already, so that the time stays linear.
   std::size_t line_end_ = 0, login_end_ = 0, no_query_before_ = 0;
-  std::size_t next_double_quote_ = 0, next_single_quote_ = 0, bold_end_ = kNone;
+  std::size_t next_double_quote_ = 0, next_single_quote_ = 0, bold_end_ = std::string_view::npos;
   Range word_;  // Around the last backslash.
   bool is_literal_ = false;
   std::optional<EmbeddedMarkup> markup_;

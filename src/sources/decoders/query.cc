@@ -10,12 +10,12 @@
 namespace hushpage::sources {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kQuerySigns = "&#", kListSigns = ";,";
 
 // The next of `signs` that a key follows. Any other is a part of the value, as in a password.
 Range next_separator(std::string_view query, std::size_t at, std::string_view signs) {
-  for (at = query.find_first_of(signs, at); at != kNone; at = query.find_first_of(signs, at + 1)) {
+  for (at = query.find_first_of(signs, at); at != std::string_view::npos;
+       at = query.find_first_of(signs, at + 1)) {
     const std::size_t key = at + (query.substr(at).starts_with("&amp;") ? 5 : 1);
     std::size_t end = key;
     while (end < query.size() && is_query_key_byte(query[end])) ++end;
@@ -26,14 +26,15 @@ Range next_separator(std::string_view query, std::size_t at, std::string_view si
 
 // A plus sign is itself in what nobody has encoded: "a+b@example.com", "+14155550132".
 const Escapes& escapes_of(std::string_view value) {
-  const bool is_phone = value.starts_with('+') && value.find('+', 1) == kNone;
-  return is_phone || value.find('@') != kNone ? kPercentEscapes : kFormEscapes;
+  const bool is_phone = value.starts_with('+') && value.find('+', 1) == std::string_view::npos;
+  return is_phone || value.find('@') != std::string_view::npos ? kPercentEscapes : kFormEscapes;
 }
 
 // A last value that nobody has encoded may have spaces: "name=Nuria Velt", "phone=+44 20 7946".
 bool goes_on(std::string_view value, std::string_view after) {
   constexpr std::size_t kLongestGroup = 5;
-  if (after.size() < 3 || after[0] != ' ' || value.find('%') != kNone) return false;
+  if (after.size() < 3 || after[0] != ' ' || value.find('%') != std::string_view::npos)
+    return false;
   return (is_ascii_upper(after[1]) && is_ascii_lower(after[2])) ||
          (is_ascii_digit(after[1]) && value.size() <= kLongestGroup &&
           std::ranges::any_of(value, is_ascii_digit));
@@ -55,7 +56,7 @@ std::string label_of(std::string_view key, std::string_view value) {
 
 bool is_query_key_byte(char byte) {
   return is_ascii_letter(byte) || is_ascii_digit(byte) || (byte & 0x80) != 0 ||
-         std::string_view("_-.[]%+$").find(byte) != kNone;
+         std::string_view("_-.[]%+$").find(byte) != std::string_view::npos;
 }
 
 std::size_t query_end(std::string_view text, std::size_t at) {
@@ -67,22 +68,24 @@ std::size_t query_end(std::string_view text, std::size_t at) {
     const char byte = text[at];
     depth += byte == '(' || byte == '[' ? 1 : byte == ')' || byte == ']' ? -1 : 0;
     if (static_cast<unsigned char>(byte) <= ' ' || depth < 0 ||
-        std::string_view("\"<>|`").find(byte) != kNone || (byte == '\'' && !is_letter_at(at + 1)))
+        std::string_view("\"<>|`").find(byte) != std::string_view::npos ||
+        (byte == '\'' && !is_letter_at(at + 1)))
       break;
   }
-  while (at > start && std::string_view(".,;:\\").find(text[at - 1]) != kNone) --at;
+  while (at > start && std::string_view(".,;:\\").find(text[at - 1]) != std::string_view::npos)
+    --at;
   return at;
 }
 
 Pairs kind_of_pairs(std::string_view candidate, bool is_in_url) {
   const std::size_t equals = candidate.find('=');
-  if (equals == kNone) return Pairs::none;
+  if (equals == std::string_view::npos) return Pairs::none;
   if (is_in_url || next_separator(candidate, equals, kQuerySigns).size() > 0) return Pairs::query;
   if (next_separator(candidate, equals, kListSigns).size() > 0) return Pairs::list;
   // One pair alone is a query only if it is encoded like one, and is no path or formula.
   const std::string_view value = candidate.substr(equals + 1);
   if ((is_ascii_upper(candidate[0]) && !is_known_name(candidate.substr(0, equals))) ||
-      value.find_first_of("=,;/({") != kNone)
+      value.find_first_of("=,;/({") != std::string_view::npos)
     return Pairs::none;
   for (std::size_t i = 0; i < value.size(); ++i) {
     if ((value[i] == '+' && i > 0 && i + 1 < value.size() && value[i + 1] != '+') ||

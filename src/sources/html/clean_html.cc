@@ -334,12 +334,6 @@ class Cleaner {
 
 }  // namespace
 
-std::size_t CleanHtml::to_original(std::size_t place, bool is_end) const {
-  const auto after =
-      std::ranges::upper_bound(shifts, is_end && place > 0 ? place - 1 : place, {}, &Shift::clean);
-  return after == shifts.begin() ? 0 : (after - 1)->original + (place - (after - 1)->clean);
-}
-
 CleanHtml clean_html(std::string_view html, const CleanHtml::Options& options,
                      Omissions& omissions) {
   return Cleaner(html, options, omissions).clean();

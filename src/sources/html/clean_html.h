@@ -14,13 +14,6 @@ struct CleanHtml {
     bool keeps_links = false;
     bool keeps_charset = false;
   };
-  /// From `clean` on, the two texts run alike. Both count code points.
-  struct Shift {
-    std::size_t clean, original;
-  };
-
-  /// The place in the original of a place in `html`; for an end, of the character before it.
-  std::size_t to_original(std::size_t place, bool is_end) const;
 
   std::string html;
   /// The `data:` and `cid:` addresses of its pictures. The tag of each starts `<img src="#N"`.

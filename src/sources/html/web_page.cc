@@ -46,7 +46,7 @@ std::string rewrite(CleanHtml clean, const Lookup& new_id, Editor& editor) {
   std::string html = std::move(clean.html);
   const std::vector<std::string> pictures = std::move(clean.pictures);
   NestedFile body{"its text", [&] { return html; }, TextFormat::html};
-  if (!new_id) body.to_original = std::bind_front(&CleanHtml::to_original, std::move(clean));
+  if (!new_id) body.to_original = {std::move(clean.shifts)};
   const std::optional<NewFile> text = editor.rewrite(body);
 
   std::vector<std::string> addresses;

@@ -38,7 +38,7 @@ constexpr std::pair<std::string_view, const char*> kLabelled[] = {
     {" adr label ", "address"},
     {" bday ", "date of birth"}};
 
-struct Property {
+struct CardProperty {
   std::string name;
   std::vector<std::pair<std::string, std::string>> parameters;
   std::string value;
@@ -76,11 +76,11 @@ std::string decode_quoted_printable(std::string_view text, const std::string& ch
 }
 
 // Nothing if it is not allowed.
-std::optional<Property> property_of(std::string_view line, sources::Omissions& omissions) {
+std::optional<CardProperty> property_of(std::string_view line, sources::Omissions& omissions) {
   static const RE2 kName(R"((?:[\w-]+\.)?([\w-]+))");
   static const RE2 kParameter(R"re(;([\w-]+)(?:="([^"]*)"|=([^;:]*))?)re");
   re2::StringPiece rest(line.data(), line.size());
-  Property property;
+  CardProperty property;
   if (!RE2::Consume(&rest, kName, &property.name)) return std::nullopt;
   std::string encoding;
   std::string charset;
@@ -110,9 +110,9 @@ std::optional<Property> property_of(std::string_view line, sources::Omissions& o
   return std::nullopt;
 }
 
-std::vector<Property> properties_of(const sources::File& file, sources::Omissions& omissions) {
+std::vector<CardProperty> properties_of(const sources::File& file, sources::Omissions& omissions) {
   const std::string text = unfolded(file);
-  std::vector<Property> properties;
+  std::vector<CardProperty> properties;
   for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
     end = std::min(text.find('\n', at), text.size());
     if (auto property = property_of(trim(Range{at, end}.in(text)), omissions))
@@ -121,7 +121,7 @@ std::vector<Property> properties_of(const sources::File& file, sources::Omission
   return properties;
 }
 
-void add_texts(Property& property, sources::Texts& texts) {
+void add_texts(CardProperty& property, sources::Texts& texts) {
   using sources::Run;
   for (auto& [key, value] : property.parameters)
     is_one_of(key, " cn ") ? texts.add_line({{"Attendee: "}, Run::at(value)})
@@ -151,7 +151,7 @@ void add_texts(Property& property, sources::Texts& texts) {
   }
 }
 
-std::string line_of(const Property& property) {
+std::string line_of(const CardProperty& property) {
   constexpr std::size_t kLongest = 74;
   std::string line = property.name;
   for (const auto& [key, value] : property.parameters) {
@@ -170,18 +170,19 @@ std::string line_of(const Property& property) {
   return is_one_of(property.name, " version ") ? folded + "PRODID:-//hushpage//EN\r\n" : folded;
 }
 
-void rebuild(const sources::File& file, sources::Editor& editor, const sources::Write& write) {
-  std::vector<Property> properties = properties_of(file, editor.omissions);
+void rebuild_cards(const sources::File& file, sources::Editor& editor,
+                   const sources::Write& write) {
+  std::vector<CardProperty> properties = properties_of(file, editor.omissions);
   sources::Texts texts(editor);
-  for (Property& property : properties) add_texts(property, texts);
+  for (CardProperty& property : properties) add_texts(property, texts);
   texts.flush();
-  for (const Property& property : properties) write(line_of(property));
+  for (const CardProperty& property : properties) write(line_of(property));
 }
 
-std::vector<Page> read(const sources::File& file, sources::DocumentReader& reader) {
+std::vector<Page> read_cards(const sources::File& file, sources::DocumentReader& reader) {
   Page page;
   bool is_in_zone = false;
-  for (const Property& property : properties_of(file, reader.omissions)) {
+  for (const CardProperty& property : properties_of(file, reader.omissions)) {
     if (is_one_of(property.value, " vtimezone ")) is_in_zone = is_one_of(property.name, " begin ");
     if (is_in_zone) continue;
     if (is_one_of(property.name, " uid ") ||
@@ -198,6 +199,6 @@ std::vector<Page> read(const sources::File& file, sources::DocumentReader& reade
 
 }  // namespace
 
-const sources::CompoundFormat kCardsFormat = {rebuild, rebuild, read};
+const sources::CompoundFormat kCardsFormat = {rebuild_cards, rebuild_cards, read_cards};
 
 }  // namespace hushpage::mail

@@ -57,7 +57,7 @@ void for_each_message(const File& file, const std::function<void(const NestedFil
   }
 }
 
-void rebuild(const File& file, sources::Editor& editor, const sources::Write& write) {
+void rebuild_mailbox(const File& file, sources::Editor& editor, const sources::Write& write) {
   for_each_message(file, [&](const NestedFile& message) {
     const std::optional<sources::NewFile> done = editor.rewrite(message);
     if (!done) return;
@@ -68,7 +68,7 @@ void rebuild(const File& file, sources::Editor& editor, const sources::Write& wr
   });
 }
 
-std::vector<Page> read(const File& file, sources::DocumentReader& reader) {
+std::vector<Page> read_mailbox(const File& file, sources::DocumentReader& reader) {
   Page page;
   for_each_message(file, [&](const NestedFile& message) {
     std::ranges::move(reader.blocks_of(message), std::back_inserter(page.blocks));
@@ -78,6 +78,6 @@ std::vector<Page> read(const File& file, sources::DocumentReader& reader) {
 
 }  // namespace
 
-const sources::CompoundFormat kMailboxFormat = {rebuild, rebuild, read};
+const sources::CompoundFormat kMailboxFormat = {rebuild_mailbox, rebuild_mailbox, read_mailbox};
 
 }  // namespace hushpage::mail

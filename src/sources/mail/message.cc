@@ -17,8 +17,8 @@
 #include "base/fail.h"
 #include "formats/prose.h"
 #include "sources/compound/file_name.h"
+#include "sources/compound/format.h"
 #include "sources/compound/picture.h"
-#include "sources/documents.h"
 #include "sources/html/web_page.h"
 #include "sources/mail/body_text.h"
 #include "sources/mail/mail.h"
@@ -153,7 +153,7 @@ class Rewriting {
   std::map<const MailPart*, std::string> old_names_;
 };
 
-void rebuild(const File& file, Editor& editor, const sources::Write& write) {
+void rebuild_message(const File& file, Editor& editor, const sources::Write& write) {
   Mail mail = read_mail(file, editor.omissions);
   edit_headers(mail, editor);
   Rewriting(mail, editor).rewrite(mail.content);
@@ -243,7 +243,7 @@ class Reading {
   std::string html_;
 };
 
-std::vector<Page> read(const File& file, sources::DocumentReader& reader) {
+std::vector<Page> read_message(const File& file, sources::DocumentReader& reader) {
   sources::Omissions uncounted;
   const Mail mail = read_mail(file, uncounted);
   return {{.blocks = Reading(mail, reader).blocks()}};
@@ -251,6 +251,7 @@ std::vector<Page> read(const File& file, sources::DocumentReader& reader) {
 
 }  // namespace
 
-const sources::CompoundFormat kMessageFormat = {rebuild, rebuild, read, audit};
+const sources::CompoundFormat kMessageFormat = {rebuild_message, rebuild_message, read_message,
+                                                audit};
 
 }  // namespace hushpage::mail

@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/mail/body_text.h"
 #include "sources/mail/mail.h"
 #include "sources/mail/mime.h"

@@ -11,7 +11,6 @@
 namespace hushpage::sources {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 // Deeper elements are not remembered; their text is still searched.
 constexpr std::size_t kDeepest = 256;
 
@@ -41,7 +40,7 @@ void add_declaration(const MappedView& text, PieceBuilder& out) {
   const std::string_view keyword = text.text.substr(0, text.text.find_first_of(" \t\r\n"));
   if (!is_one_of(keyword, " doctype element attlist entity notation "))
     return out.postpone(text, Quoting::none, {});
-  for (std::size_t at = text.text.find_first_of("\"'"); at != kNone;) {
+  for (std::size_t at = text.text.find_first_of("\"'"); at != std::string_view::npos;) {
     const std::size_t end = std::min(text.text.find(text.text[at], at + 1), text.size());
     out.postpone(text.part({at + 1, end}), Quoting::xml_attribute, {});
     at = text.text.find_first_of("\"'", end + 1);
@@ -74,7 +73,8 @@ Role MarkupDecoder::role_in_place(std::string_view name) const {
     return Role::cell;
   const Role role = role_of(name, dialect_ == Dialect::xml);
   const bool is_html_block =
-      dialect_ == Dialect::html && (name.find('-') != kNone || is_one_of(name, " address "));
+      dialect_ == Dialect::html &&
+      (name.find('-') != std::string_view::npos || is_one_of(name, " address "));
   return role == Role::data && is_html_block ? Role::block : role;
 }
 
@@ -218,7 +218,8 @@ void MarkupDecoder::end_gap(std::size_t raw_end, std::string_view next) {
   const bool is_embedded = dialect_ == Dialect::embedded;
   std::string_view filler = spaces_;
   if (gap_ == Gap::space && spaces_.empty()) filler = " ";
-  if (gap_ == Gap::line) filler = is_embedded && spaces_.find('\n') == kNone ? " \v" : "\n";
+  if (gap_ == Gap::line)
+    filler = is_embedded && spaces_.find('\n') == std::string_view::npos ? " \v" : "\n";
   if (gap_ == Gap::paragraph) filler = is_embedded ? " \v\v" : "\n\n";
   if (gap_ == Gap::boundary) {
     filler = kBoundary;
@@ -315,7 +316,8 @@ std::size_t MarkupDecoder::add(const MappedView& text, std::size_t at) {
 }
 
 EmbeddedMarkup::EmbeddedMarkup(std::string_view text) : text_(text) {
-  for (std::size_t at = text.find("</"); at != kNone; at = text.find("</", at + 2)) {
+  for (std::size_t at = text.find("</"); at != std::string_view::npos;
+       at = text.find("</", at + 2)) {
     if (const Tag tag = tag_at(text, at); tag.kind == Tag::Kind::end)
       closed_names_.insert(tag.inside.in(text));
   }

@@ -7,8 +7,6 @@
 namespace hushpage::sources {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 bool starts_name(char byte) { return is_ascii_letter(byte) || byte == '_' || (byte & 0x80) != 0; }
 
 bool is_space(char byte) { return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r'; }
@@ -30,7 +28,7 @@ Tag delimited(std::string_view text, std::size_t begin, std::string_view closing
 
 Tag declaration_at(std::string_view text, std::size_t at) {
   const std::size_t end = text.find_first_of("<>", at + 2);
-  if (end == kNone) return {.is_cut_short = true};
+  if (end == std::string_view::npos) return {.is_cut_short = true};
   // The declarations within a document type's brackets are tags of their own.
   return {Tag::Kind::declaration, text[end] == '>' ? end + 1 : end, {at + 2, end}};
 }
@@ -38,7 +36,7 @@ Tag declaration_at(std::string_view text, std::size_t at) {
 // Reads one from `at` on, and returns its end. That is `at` if there is none.
 std::size_t read_attribute(std::string_view text, std::size_t at, Tag& tag) {
   const auto is_plain = [](char byte) {
-    return !is_space(byte) && std::string_view("<>=\"'/\\").find(byte) == kNone;
+    return !is_space(byte) && std::string_view("<>=\"'/\\").find(byte) == std::string_view::npos;
   };
   const Range name{at, skip(text, at, is_plain)};
   if (name.size() == 0) return at;
@@ -51,7 +49,7 @@ std::size_t read_attribute(std::string_view text, std::size_t at, Tag& tag) {
   const std::size_t value = skip(text, sign + 1, is_space);
   if (value < text.size() && (text[value] == '"' || text[value] == '\'')) {
     const std::size_t end = text.find(text[value], value + 1);
-    if (end == kNone) return text.size();
+    if (end == std::string_view::npos) return text.size();
     tag.attributes.push_back({name, {value + 1, end}, true});
     return end + 1;
   }
@@ -101,7 +99,7 @@ std::size_t raw_text_end(std::string_view text, const Tag& tag) {
   for (const std::string_view name : {" script ", " style "}) {
     if (!is_one_of(tag.inside.in(text), name)) continue;
     std::size_t at = text.find("</", tag.end);
-    while (at != kNone && !is_one_of(text.substr(at + 2, tag.inside.size()), name))
+    while (at != std::string_view::npos && !is_one_of(text.substr(at + 2, tag.inside.size()), name))
       at = text.find("</", at + 2);
     return std::min(at, text.size());
   }

@@ -8,7 +8,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/office/drawings.h"
 #include "sources/office/excel/codes.h"
 #include "sources/office/namespaces.h"

@@ -10,7 +10,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/decoders/escapes.h"
 #include "text/unicode.h"
 

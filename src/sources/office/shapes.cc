@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/office/chart.h"
 #include "sources/office/line.h"
 #include "sources/office/math.h"

@@ -50,9 +50,9 @@ struct PageOutline {
   std::size_t words = 0;
 };
 
-class Reader {
+class FindingsReader {
  public:
-  Reader(const pii::Policy& policy, std::vector<PageOutline> pages)
+  FindingsReader(const pii::Policy& policy, std::vector<PageOutline> pages)
       : policy_(policy), pages_(std::move(pages)) {}
 
   Finding finding(const Setting& json) const {
@@ -202,7 +202,7 @@ FileFindings read_findings_file(std::string_view json, const std::string& sha256
   file.allow_only(
       {"format", "version", "file", "sha256", "terms", "rectangles", "findings", "flags", "pages"});
 
-  const Reader reader(policy, std::move(outlines));
+  const FindingsReader reader(policy, std::move(outlines));
   FileFindings result{file["sha256"].text()};
   for (const Setting& item : file["findings"].items())
     result.findings.push_back(reader.finding(item));

@@ -6,12 +6,12 @@
 namespace hushpage::pages {
 namespace {
 
-constexpr std::size_t kLongestValue = 14;  // In words.
+constexpr std::size_t kMostWordsOfAValue = 14;  // In words.
 // The gap between two lines of a value, in ems. A list or an address may be double-spaced.
 constexpr double kTightLeading = 0.6, kWideLeading = 1.1;
 
 bool could_be_value(const Line& value, const Label& label) {
-  if (is_smaller(value, label.line) || value.words.size() > kLongestValue || has_colon(value))
+  if (is_smaller(value, label.line) || value.words.size() > kMostWordsOfAValue || has_colon(value))
     return false;
   if (!is_known_label(value)) return true;
   // A name may read as a label, as "Price" and "Mary Street" do.
@@ -37,7 +37,7 @@ class FormReader {
       const std::optional<Label> label = label_at(line, page_, lines_);
       if (!label) continue;
       const std::optional<const Line*> above = value_over(line, lines_);
-      if (above && *above != nullptr && (*above)->words.size() <= kLongestValue) {
+      if (above && *above != nullptr && (*above)->words.size() <= kMostWordsOfAValue) {
         form_.fields.push_back({(*above)->words, label->text});
         form_.caption_ends.insert(line.words.back());
       } else if (!add_neighbours(*label) && !above) {

@@ -19,7 +19,7 @@ bool has(std::string_view text, std::string_view any) {
 bool has_digit(std::string_view text) { return has(skeleton_of(text), "0123456789"); }
 bool is_alphanumeric(char byte) { return is_ascii_letter(byte) || is_ascii_digit(byte); }
 
-std::string_view without_punctuation(std::string_view word) {
+std::string_view without_closing_marks(std::string_view word) {
   return word.substr(0, word.find_last_not_of(".,;:!?)>]\"'") + 1);
 }
 
@@ -32,7 +32,7 @@ bool continues_domain(std::string_view domain, std::string_view start) {
   // After a whole address and a full stop, a sentence begins with a capital.
   if (domain.ends_with('.')) return is_ascii_lower(start[0]) || dot == domain.find('.');
   return start[0] == '.' ||
-         (is_ascii_lower(start[0]) && has(without_punctuation(start), ".") && start.size() > 4);
+         (is_ascii_lower(start[0]) && has(without_closing_marks(start), ".") && start.size() > 4);
 }
 
 bool is_part_of_number(std::string_view end, std::string_view start) {
@@ -183,7 +183,7 @@ class StackFinder {
     // An e-mail address may look whole before it is: "edda@example.co" and "m".
     if (has(end, "@"))
       return is_one_cell && lower.words.size() == 1 && is_ascii_lower(start[0]) &&
-             without_punctuation(start).size() <= 3;
+             without_closing_marks(start).size() <= 3;
     const Line* third = lower.words.size() == 1 && is_one_cell ? lines_.below(lower, 0.6) : nullptr;
     return (is_one_cell || is_ascii_lower(end[0])) && !is_ascii_upper(start[0]) &&
            (has(start, "@") ||
@@ -213,11 +213,11 @@ bool is_one_word(std::string_view end, std::string_view start) {
   if (end.empty() || start.empty()) return false;
   if (const std::size_t at = end.rfind('@'); at != std::string_view::npos)
     // OCR often parts an address before its "@", but "@edda" alone is a handle.
-    return (at > 0 || has(without_punctuation(start), ".")) &&
+    return (at > 0 || has(without_closing_marks(start), ".")) &&
            continues_domain(end.substr(at + 1), start);
   if (start[0] == '@')
     return is_alphanumeric(end.back()) &&
-           (start.size() == 1 || has(without_punctuation(start), ".-"));
+           (start.size() == 1 || has(without_closing_marks(start), ".-"));
   if (has(start, "@")) {
     const bool ends_sentence =
         end.ends_with('.') && is_ascii_upper(start[0]) && !is_ascii_upper(end[0]);

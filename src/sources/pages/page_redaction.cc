@@ -2,10 +2,12 @@
 
 #include <set>
 
+#include "base/in_order.h"
 #include "base/observe.h"
 #include "base/platform.h"
 #include "formats/write_document.h"
 #include "layout/page_joiner.h"
+#include "sandbox/scope.h"
 #include "sources/pages/kept_text.h"
 #include "sources/pages/page_writer.h"
 #include "sources/pages/pictures.h"
@@ -21,6 +23,12 @@ std::set<Format> formats_of(const PageOptions& options) {
   return {options.formats.begin(), options.formats.end()};
 }
 
+struct DrawnPage {
+  PageRecord record;
+  PageImage image;
+  bool has_failed_now = false;  // It could be read, but not drawn again.
+};
+
 class PageRedaction {
  public:
   explicit PageRedaction(const PageJob& job)
@@ -29,12 +37,29 @@ class PageRedaction {
         policy_(job.context.policy),
         source_(sources::open_pages(job.input, options_.password)),
         document_{job.edits.document_name, {}, options_.page_break, options_.chunk_limit},
-        verifier_(policy_, job.context.observer) {
+        verifier_(policy_, job.context.threads, job.context.observer) {
     if (options_.writes_pages)
       writer_ = page_writer(image_kind_of(job.input.view()), job.results[0]->file());
   }
 
-  void add_page(const PageRecord& record, const std::vector<Finding>& accepted,
+  // For any thread.
+  DrawnPage draw(std::size_t index) const {
+    DrawnPage drawn{job_.pages.at(index)};
+    if (!writer_ && !has_pictures()) return drawn;
+    try {
+      drawn.image = draw_again(*source_, drawn.record, options_.dpi);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::input) throw;
+      const Page& page = drawn.record.page;
+      drawn = {{{{page.report.number, PageStatus::failed, error.what()}, page.width, page.height}},
+               {},
+               true};
+      drawn.image = draw_again(*source_, drawn.record, options_.dpi);
+    }
+    return drawn;
+  }
+
+  void add_page(const PageRecord& record, PageImage image, const std::vector<Finding>& accepted,
                 const std::vector<Finding>& rejected) {
     std::vector<Removal> removals;
     removals.reserve(accepted.size());
@@ -42,14 +67,10 @@ class PageRedaction {
     const Cover cover = cover_of(record, removals);
     if (job_.edits.on_removal) report(removals, cover);
 
-    const bool has_document = !options_.formats.empty();
-    const bool has_pictures = has_document && options_.pictures == PictureMode::embedded;
-    PageImage image = writer_ || has_pictures
-                          ? draw_redacted(*source_, record, cover.bars, options_.dpi)
-                          : PageImage();
-    if (has_document) {
+    if (!image.pixels.bytes.empty()) burn(cover.bars, image);
+    if (!options_.formats.empty()) {
       Page page = clean_page(record, cover, removals);
-      if (has_pictures) attach_pictures(page, image.pixels, {.pictures = PictureMode::embedded});
+      if (has_pictures()) attach_pictures(page, image.pixels, {.pictures = PictureMode::embedded});
       joiner_.add(std::move(page));
     }
     verifier_.expect(record, removals, cover, rejected);
@@ -76,6 +97,10 @@ class PageRedaction {
   }
 
  private:
+  bool has_pictures() const {
+    return !options_.formats.empty() && options_.pictures == PictureMode::embedded;
+  }
+
   Removal removal_of(const Finding& finding) const {
     Removal removal{&finding, job_.edits.replacement_for(finding)};
     // What a mask leaves is meant to be read.
@@ -136,6 +161,13 @@ std::vector<std::string> redacted_extensions(const sources::File& file,
   return extensions;
 }
 
+void note_incomplete(const PageReport& page, sources::Coverage& coverage) {
+  std::vector<PageReport>& pages = coverage.incomplete_pages;
+  std::erase_if(pages, [&](const PageReport& other) { return other.number == page.number; });
+  pages.insert(std::ranges::upper_bound(pages, page.number, {}, &PageReport::number), page);
+  coverage.flags.push_back({FlagReason::incomplete_page, page.number});
+}
+
 void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& coverage) {
   const Observer& observer = job.context.observer;
   const std::size_t count = job.pages.size();
@@ -148,12 +180,25 @@ void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& 
     (finding.is_accepted ? accepted : rejected)[finding.page - 1].push_back(std::move(finding));
   }
   PageRedaction redaction(job);
+  std::optional<InOrder<DrawnPage>> pages(
+      std::in_place, count, job.context.threads, observer,
+      [&, workers = sandbox::Scope::job()](std::size_t i, const Observer& watcher) {
+        const sandbox::Scope time(workers, watcher);
+        return redaction.draw(i);
+      });
   for (std::size_t i = 0; i < count; ++i) {
     announce(observer, {Stage::render, i, count});
-    redaction.add_page(job.pages.at(i), std::exchange(accepted[i], {}), rejected[i]);
+    DrawnPage page = pages->next();
+    if (page.has_failed_now) {
+      note_incomplete(page.record.page.report, coverage);
+      accepted[i] = rejected[i] = {};
+    }
+    redaction.add_page(page.record, std::move(page.image), std::exchange(accepted[i], {}),
+                       rejected[i]);
     job.input.release_pages();
     if ((i + 1) % kPagesPerTrim == 0) trim_heap();
   }
+  pages.reset();  // Verifying needs its threads.
   redaction.finish();
 }
 

@@ -25,7 +25,9 @@ struct PageJob {
   std::span<sources::Result* const> results;
 };
 
-/// Counts the findings in `coverage`.
+void note_incomplete(const PageReport& page, sources::Coverage& coverage);
+
+/// Counts the findings in `coverage`, and notes there the pages that could not be drawn this time.
 void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& coverage);
 
 }  // namespace hushpage::pages

@@ -58,8 +58,7 @@ class PictureWriter final : public PageWriter {
 
 }  // namespace
 
-PageImage draw_redacted(PageSource& source, const PageRecord& record, std::span<const Bar> bars,
-                        double dpi) {
+PageImage draw_again(PageSource& source, const PageRecord& record, double dpi) {
   const Page& page = record.page;
   if (page.report.status == PageStatus::failed) {
     const bool has_size = source.is_scalable() && page.width >= 1 && page.height >= 1;
@@ -71,7 +70,6 @@ PageImage draw_redacted(PageSource& source, const PageRecord& record, std::span<
   if (std::abs(image.width - page.width) + std::abs(image.height - page.height) > 0.01)
     fail(ErrorCode::usage, "its findings give page ", page.report.number, " another size");
   image.layer = {};
-  burn(bars, image);
   return image;
 }
 

@@ -9,9 +9,8 @@
 
 namespace hushpage::pages {
 
-/// A page with its bars. One that could not be drawn is blank, to keep its place.
-PageImage draw_redacted(PageSource& source, const PageRecord& record, std::span<const Bar> bars,
-                        double dpi);
+/// A page for its bars. One that could not be read is blank, to keep its place.
+PageImage draw_again(PageSource& source, const PageRecord& record, double dpi);
 
 /// Writes a new file from pixels and words. It never sees the source.
 class PageWriter {

@@ -5,7 +5,6 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
-#include "evidence/faces.h"
 #include "layout/composition.h"
 #include "sources/pages/anchors.h"
 #include "sources/pages/findings_file.h"
@@ -158,12 +157,10 @@ class PagedFile final : public sources::Source {
   // Writing that nobody could read is covered and flagged, and leaves its page complete.
   void note_status(const PageReport& page) {
     if (page.status == PageStatus::complete || page.status == PageStatus::unread) return;
-    coverage_.incomplete_pages.push_back(page);
-    coverage_.flags.push_back({FlagReason::incomplete_page, page.number});
+    note_incomplete(page, coverage_);
   }
 
-  ReadTexts read_page(PageSource& source, int number, PageTextReader& reader) {
-    ReadPage read = context_.read_page(source, number);
+  ReadTexts store(ReadPage read, PageTextReader& reader) {
     note_status(read.page.report);
     if (read.page.report.status == PageStatus::failed) {
       pages_.add({{read.page.report, read.page.width, read.page.height}});
@@ -175,9 +172,8 @@ class PagedFile final : public sources::Source {
     if (!evidence.ocr_engine.empty()) coverage_.ocr_engines.insert(evidence.ocr_engine);
     const PageRecord record = anchor_page(std::move(read.page), evidence);
     ReadTexts result{reader.texts_of(record, evidence)};
-    PageFlags flags =
-        flags_of(record, evidence, find_barcodes(source, number - 1, read.image, evidence),
-                 find_faces(read.image, evidence), result.texts.form_fields, context_.policy);
+    PageFlags flags = flags_of(record, evidence, read.barcodes, read.faces,
+                               result.texts.form_fields, context_.policy);
     std::ranges::move(without_overlaps(std::move(flags.findings)),
                       std::back_inserter(known_.findings));
     std::ranges::move(flags.flags, std::back_inserter(known_.flags));
@@ -200,19 +196,24 @@ class PagedFile final : public sources::Source {
     report_done(0);
     PageTextReader reader;
     Passage before;
-    ReadTexts page = read_page(*source, 1, reader);
-    for (int number = 1; number <= count; ++number) {
-      ReadTexts next = number < count ? read_page(*source, number + 1, reader) : ReadTexts();
-      parts_.add(number, with_neighbours(page.texts.body, before, next.texts.body.passage),
-                 page.doubtful_words);
-      for (PageText& view : page.texts.views)
-        parts_.add(number, std::move(view), page.doubtful_words);
-      before = std::move(page.texts.body.passage);
-      page = std::move(next);
+    std::optional<ReadTexts> waiting;  // For the start of the page after it.
+    int number = 0;
+    const auto add_waiting = [&](const Passage& after) {
+      parts_.add(++number, with_neighbours(waiting->texts.body, before, after),
+                 waiting->doubtful_words);
+      for (PageText& view : waiting->texts.views)
+        parts_.add(number, std::move(view), waiting->doubtful_words);
+      before = std::move(waiting->texts.body.passage);
       bytes.release_pages();
       if (number % kPagesPerTrim == 0) trim_heap();
       report_done(number);
-    }
+    };
+    context_.read_pages(*source, [&](ReadPage read) {
+      ReadTexts next = store(std::move(read), reader);
+      if (waiting) add_waiting(next.texts.body.passage);
+      waiting = std::move(next);
+    });
+    add_waiting({});
     const std::vector<PageReport>& incomplete = coverage_.incomplete_pages;
     if (std::ranges::count(incomplete, PageStatus::failed, &PageReport::status) == count)
       fail(ErrorCode::input, count > 1 ? "page 1: " : "", incomplete[0].problem);

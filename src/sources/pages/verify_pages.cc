@@ -2,15 +2,16 @@
 
 #include <map>
 
+#include "base/in_order.h"
 #include "base/observe.h"
-#include "codecs/image_file.h"
 #include "evidence/layer_words.h"
 #include "image/paint.h"
 #include "layout/box_index.h"
-#include "pdf/pdf_file.h"
 #include "pdf/writer.h"
+#include "sandbox/scope.h"
 #include "sources/pages/page_text.h"
 #include "sources/pages/verify_ink.h"
+#include "sources/sandboxed/pages.h"
 #include "text/bidi.h"
 #include "text/unicode.h"
 
@@ -18,10 +19,6 @@ namespace hushpage::pages {
 namespace {
 
 using sources::reject;
-
-std::unique_ptr<PageSource> open(const Bytes& file, const std::string& password) {
-  return image_kind_of(file.view()) ? open_image(file) : open_pdf(file, password);
-}
 
 // With a space after each word.
 std::string text_of(const std::vector<Glyph>& glyphs) {
@@ -187,12 +184,24 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
 void PageVerifier::verify_pages(const Bytes& saved, const Bytes& input, const std::string& password,
                                 double dpi) const {
   try {
-    const std::unique_ptr<PageSource> saved_pages = open(saved, "");
-    const std::unique_ptr<PageSource> input_pages = open(input, password);
+    const std::unique_ptr<PageSource> saved_pages = sources::open_pages_in_worker(saved, "");
+    const std::unique_ptr<PageSource> input_pages = sources::open_pages_in_worker(input, password);
     if (saved_pages->page_count() != std::ssize(pages_)) reject("a page is missing");
+    InOrder<bool> verified(
+        pages_.size(), threads_, observer_,
+        [&, job = sandbox::Scope::job()](std::size_t i, const Observer& watcher) {
+          const sandbox::Scope time(job, watcher);
+          try {
+            verify_page(*saved_pages, *input_pages, static_cast<int>(i), dpi);
+          } catch (const sandbox::WorkerLost&) {
+            // The page has been drawn before, so one loss is no reason to give up the whole file.
+            verify_page(*saved_pages, *input_pages, static_cast<int>(i), dpi);
+          }
+          return true;
+        });
     for (std::size_t i = 0; i < pages_.size(); ++i) {
       announce(observer_, {Stage::verify, i, pages_.size()});
-      verify_page(*saved_pages, *input_pages, static_cast<int>(i), dpi);
+      verified.next();
       saved.release_pages();
       input.release_pages();
     }

@@ -11,8 +11,8 @@ namespace hushpage::pages {
 /// Verifies the results of one PDF or image.
 class PageVerifier {
  public:
-  PageVerifier(const pii::Policy& policy, const Observer& observer)
-      : policy_(policy), observer_(observer) {}
+  PageVerifier(const pii::Policy& policy, int threads, const Observer& observer)
+      : policy_(policy), threads_(threads), observer_(observer) {}
 
   /// Once for each page, in order. `rejected` are the findings that a reviewer has kept.
   void expect(const PageRecord& record, std::span<const Removal> removals, const Cover& cover,
@@ -39,6 +39,7 @@ class PageVerifier {
   std::multiset<std::string> values_in(std::string_view text) const;
 
   const pii::Policy& policy_;
+  int threads_;
   const Observer& observer_;
   std::vector<ExpectedPage> pages_;
   sources::RemovedValues values_;

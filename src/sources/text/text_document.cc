@@ -74,17 +74,6 @@ std::vector<Block> tables_of_csv(const TextFile& file) {
   return std::move(tables).finish();
 }
 
-}  // namespace
-
-std::string read_whole_text(const Input& input, const std::string& encoding) {
-  if (input.size > limits::kMarkupBytes)
-    fail(ErrorCode::input, "it is larger than the limit of ", limits::kMarkupBytes >> 20U, " MiB");
-  std::string text;
-  for (Decoder decoder(input, encoding); decoder.append_to(text);) {
-  }
-  return text;
-}
-
 std::vector<Block> blocks_of_text(const File& file, DocumentReader& reader) {
   const TextFile text_file(file.input, file.name, file.text);
   const std::string whole = read_whole_text(file.input, text_file.encoding);
@@ -96,6 +85,23 @@ std::vector<Block> blocks_of_text(const File& file, DocumentReader& reader) {
     case TextFormat::html: return blocks_of_html(text, {}, reader);
     default: return {{BlockKind::code, std::string(trim(text))}};
   }
+}
+
+std::vector<Page> read(const File& file, DocumentReader& reader) {
+  return {{.blocks = blocks_of_text(file, reader)}};
+}
+
+}  // namespace
+
+const CompoundFormat kTextDocumentFormat = {nullptr, nullptr, read};
+
+std::string read_whole_text(const Input& input, const std::string& encoding) {
+  if (input.size > limits::kMarkupBytes)
+    fail(ErrorCode::input, "it is larger than the limit of ", limits::kMarkupBytes >> 20U, " MiB");
+  std::string text;
+  for (Decoder decoder(input, encoding); decoder.append_to(text);) {
+  }
+  return text;
 }
 
 }  // namespace hushpage::sources

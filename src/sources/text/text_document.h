@@ -7,8 +7,9 @@
 
 namespace hushpage::sources {
 
-/// Markdown by its marks, CSV as a table, JSON and XML as code, and other text as its paragraphs.
-std::vector<Block> blocks_of_text(const File& file, DocumentReader& reader);
+/// It only reads: Markdown by its marks, CSV as a table, JSON and XML as code, and other text as
+/// its paragraphs.
+extern const CompoundFormat kTextDocumentFormat;
 
 /// A whole text file as UTF-8, within the limit for what is parsed whole.
 std::string read_whole_text(const Input& input, const std::string& encoding);

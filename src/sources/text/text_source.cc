@@ -193,7 +193,7 @@ class FindingLines final : public TextWriter {
   }
 
   void list(const Finding& finding, Range place, const std::string& field) {
-    if (to_original_) place = {to_original_(place.begin, false), to_original_(place.end, true)};
+    place = {to_original_(place.begin, false), to_original_(place.end, true)};
     start_line();
     json_.open_object().key("type").value(policy_[finding.type].type);
     json_.key("start").value(place.begin).key("end").value(place.end);

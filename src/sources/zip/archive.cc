@@ -14,7 +14,7 @@
 #include "base/fail.h"
 #include "codecs/zip.h"
 #include "sources/compound/file_name.h"
-#include "sources/documents.h"
+#include "sources/compound/format.h"
 #include "sources/tables/key_path.h"
 #include "text/unicode.h"
 

@@ -59,7 +59,7 @@ struct BrokenWriter : testing::Test {
   // Why the saved file is refused; empty if it is not.
   std::string refusal() {
     const Observer observer;
-    PageVerifier verifier(policy, observer);
+    PageVerifier verifier(policy, 1, observer);
     verifier.expect(record, removals, cover, rejected);
     try {
       verifier.verify_pages(saved_file(), input, "", kDpi);

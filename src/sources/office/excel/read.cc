@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/office/excel/codes.h"
 #include "sources/office/excel/excel.h"
 #include "sources/office/excel/workbook.h"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/office/drawings.h"
 #include "sources/office/excel/excel.h"
 #include "sources/office/excel/formulas.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/fail.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/office/drawings.h"
 #include "sources/office/powerpoint/comments.h"
 #include "sources/office/powerpoint/powerpoint.h"

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/fail.h"
-#include "sources/compound/nesting.h"
+#include "sources/compound/format.h"
 #include "sources/compound/texts.h"
 #include "sources/office/new_package.h"
 #include "sources/office/word/shown_text.h"
