@@ -30,7 +30,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel test-roots sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox
+.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox bench-fast
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -99,7 +99,6 @@ parity-text: all $(STAND_IN)/model.safetensors
 
 parity-pages: test-build $(DEV)/.installed
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens
-	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
 
 scores: all $(SCORER)/.installed
 	$(SCORER)/python -m tools.scores $(CORPUS) $(SCORE_FLAGS)
@@ -128,7 +127,10 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-pages
+	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-pages
+
+bench-fast: test-build
+	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)

@@ -51,34 +51,35 @@ void repeat_in_pass(benchmark::State& state, Ops& ops, Workload workload, const 
 void packed_product(benchmark::State& state) {
   const Shape input{size_at(state, 0), size_at(state, 1)};
   const Shape weight{size_at(state, 2), input.columns};
-  const auto ops = make_cpu_ops({0, state.range(3) == 1});
+  const auto ops = make_cpu_ops({0, state.range(3) != 0});
+  const Precision precision = state.range(3) == 8 ? Precision::coarse : Precision::fine;
   const Tensor x = random_input(*ops, input);
   const std::vector<Tensor> weights = random_weights(*ops, weight, 64 << 20);
   // Integer copies are made at the first use.
   ops->run({"benchmark"}, [&](std::span<const Tensor>) {
-    for (const Tensor& each : weights) ops->linear(x, each);
+    for (const Tensor& each : weights) ops->linear(x, each, {}, {}, precision);
     return std::vector<Tensor>();
   });
   std::size_t turn = 0;
   repeat_in_pass(state, *ops, Workload::bulk,
-                 [&] { ops->linear(x, weights[turn++ % weights.size()]); });
+                 [&] { ops->linear(x, weights[turn++ % weights.size()], {}, {}, precision); });
   state.counters["flops"] = {2.0 * static_cast<double>(input.rows * weight.size()), kRate};
 }
-// The last argument is 1 for --fast.
+// The last argument is the width of the integers, or 0 for FP32.
 BENCHMARK(packed_product)
-    ->ArgsProduct({{1024}, {768}, {768, 3072}, {0, 1}})
-    ->ArgsProduct({{1024}, {3072}, {768}, {0, 1}})
+    ->ArgsProduct({{1024}, {768}, {768, 3072}, {0, 16, 8}})
+    ->ArgsProduct({{1024}, {3072}, {768}, {0, 16, 8}})
     ->UseRealTime();
 
 void vision_attention(benchmark::State& state) {
   const Heads heads{12, 12, 64};
-  const Shape shape{1024, 768};
-  const auto ops = make_cpu_ops(0);
+  const Shape shape{size_at(state, 0), 768};
+  const auto ops = make_cpu_ops({0, state.range(1) != 0});
   const Tensor x = random_input(*ops, shape);
   repeat_in_pass(state, *ops, Workload::bulk, [&] { ops->attention(x, x, x, heads); });
   state.counters["flops"] = {4.0 * static_cast<double>(shape.rows * shape.size()), kRate};
 }
-BENCHMARK(vision_attention)->UseRealTime();
+BENCHMARK(vision_attention)->ArgsProduct({{256, 1024, 8192}, {0, 16}})->UseRealTime();
 
 // One decoder step's attention, at 2,000 positions.
 void cached_attention(benchmark::State& state) {

@@ -1,7 +1,7 @@
 // Feeds granite-docling the reference's tokens, and prints a JSON line for each golden: the pieces
 // of those tokens, and of what it would have written in their places with --fast.
 //
-//   hushpage_predict GOLDEN.json...
+//   hushpage_predict coarse|fine GOLDEN.json...
 
 #include <fstream>
 #include <iostream>
@@ -15,14 +15,19 @@
 
 int main(int argc, char** argv) try {
   using namespace hushpage;
+  if (argc < 3) throw std::invalid_argument("usage: hushpage_predict coarse|fine GOLDEN.json...");
+  const Precision precision = argv[1] == std::string("fine") ? Precision::fine : Precision::coarse;
   const granite_docling::Model model(pull_model(kDefaultReader), make_cpu_ops({0, true}));
-  for (const std::filesystem::path path : std::span(argv, argc).subspan(1)) {
+  for (const std::filesystem::path path : std::span(argv, argc).subspan(2)) {
     const auto golden = nlohmann::json::parse(std::ifstream(path));
     const Bytes file = sources::read_input(path.parent_path() / golden["image"].get<std::string>());
     const auto tokens = golden["tokens"].get<std::vector<TokenId>>();
+    const Image page = sources::open_pages(file, "")->render(0).pixels;
     const std::vector<TokenId> ours =
-        model.predict(sources::open_pages(file, "")->render(0).pixels,
-                      golden["instruction"].get<std::string>(), tokens);
+        model.predict({.page = &page,
+                       .instruction = golden["instruction"].get<std::string>(),
+                       .precision = precision},
+                      tokens);
     nlohmann::json changes = nlohmann::json::object();
     std::vector<std::string> pieces;
     for (std::size_t i = 0; i < tokens.size(); ++i) {

@@ -71,7 +71,7 @@ def compare_page(golden_path: Path, with_transformers: bool, targets: Targets) -
     ours = measure(command)
     print(f"  hushpage {ours.seconds:.1f} s")
     stages = report_stages(ours, peak_flops)
-    targets.at_least("vision's share of peak", stages["vision"][1] / stages["vision"][0], 0.75)
+    targets.at_least("vision's share of peak", stages["vision"][1] / stages["vision"][0], 0.8)
     first_tile = next(at for at, line in ours.log if '"vision"' in line)
     targets.at_most("seconds to the first tile", first_tile, 0.5)
     targets.note("the reference's text", ours.output == golden["text"])
@@ -86,14 +86,14 @@ def compare_page(golden_path: Path, with_transformers: bool, targets: Targets) -
             f"  llama.cpp F16 -fa {flash_attention} {peer.seconds:.1f} s, "
             f"{peer.peak_private_mb:.0f} MB private, {text} text"
         )
-    targets.at_least("times as fast as llama.cpp's faster setting", fastest / ours.seconds, 2.3)
+    targets.at_least("times as fast as llama.cpp's faster setting", fastest / ours.seconds, 2.5)
 
     fast = measure([*command, "--fast"])
     text = "same" if fast.output == golden["text"] else "other"
     print(f"  hushpage --fast {fast.seconds:.1f} s, {text} text")
     report_stages(fast, peak_flops)
-    targets.at_least("times as fast with --fast", fastest / fast.seconds, 3.2)
-    targets.at_most("MB of private memory with --fast", fast.peak_private_mb, 550)
+    targets.at_least("times as fast with --fast", fastest / fast.seconds, 5)
+    targets.at_most("MB of private memory with --fast", fast.peak_private_mb, 280)
     seconds = {
         "floor: FP32 at the peak": sum(least for _, least in stages.values()),
         "hushpage --fast": fast.seconds,

@@ -17,13 +17,14 @@ target_link_libraries(hushpage_core
   PRIVATE hwy::hwy ICU::uc ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson OpenSSL::Crypto)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
+set(tiled_kernels attention attention_rounded convolutions multiply_bytes multiply_few_rows
+  multiply_packed multiply_rounded)
+list(TRANSFORM tiled_kernels REPLACE ".+" "ops/cpu/\\0.cc")
 # Otherwise GCC reorders the unrolled register tile until its sums spill, which costs a tenth.
-set_source_files_properties(ops/cpu/attention.cc ops/cpu/convolutions.cc ops/cpu/multiply_few_rows.cc
-  ops/cpu/multiply_packed.cc ops/cpu/multiply_rounded.cc PROPERTIES
+set_source_files_properties(${tiled_kernels} PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # On Arm it also moves their loads ahead until the tile no longer fits the 32 registers.
-set_property(SOURCE ops/cpu/attention.cc ops/cpu/convolutions.cc ops/cpu/multiply_few_rows.cc ops/cpu/multiply_packed.cc
-  ops/cpu/multiply_rounded.cc ops/cpu/multiply_streamed.cc APPEND PROPERTY
+set_property(SOURCE ${tiled_kernels} ops/cpu/multiply_streamed.cc APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 # The register tiles are arrays of vectors, which sizeless vectors forbid.
 target_compile_definitions(hushpage_core PUBLIC

@@ -8,11 +8,11 @@ from pathlib import Path
 from bench.targets import BIN, Targets
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("goldens", type=Path)
-    for_each = sorted(parser.parse_args().goldens.glob("*.json"))
-    run = subprocess.run([BIN / "hushpage_predict", *for_each], stdout=subprocess.PIPE, check=True)
+def count_changes(precision: str, for_each: list[Path]) -> tuple[float, int]:
+    """The percent of text tokens changed, and the farthest that the edge of a box moved."""
+    print(f"With {precision} precision")
+    command = [str(word) for word in (BIN / "hushpage_predict", precision, *for_each)]
+    run = subprocess.run(command, stdout=subprocess.PIPE, check=True)
     text_tokens = changed = moved = farthest = 0
     for path, line in zip(for_each, run.stdout.splitlines(), strict=True):
         result, margins = json.loads(line), json.loads(path.read_text())["margins"]
@@ -33,8 +33,20 @@ def main() -> None:
             else:
                 changed += 1
     print(f"{changed} of {text_tokens} text tokens changed, and {moved} edges of boxes moved")
+    return 100 * changed / text_tokens, farthest
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("goldens", type=Path)
+    goldens = sorted(parser.parse_args().goldens.glob("*.json"))
     targets = Targets()
-    targets.at_most("percent of text tokens changed", 100 * changed / text_tokens, 0.1)
+    changed, farthest = count_changes("coarse", goldens)
+    targets.at_most("percent of text tokens changed", changed, 0.1)
+    targets.at_most("units that a box moved", farthest, 2)
+    # Formulas and code are read with this precision.
+    changed, farthest = count_changes("fine", goldens)
+    targets.at_most("percent of text tokens changed", changed, 0)
     targets.at_most("units that a box moved", farthest, 2)
     targets.exit()
 

@@ -99,6 +99,16 @@ std::optional<double> cpu_quota(const fs::path& root) {
   return tightest;
 }
 
+bool has_arm_dot_products() {
+#if defined(__ARM_FEATURE_DOTPROD)
+  return true;
+#elif defined(__aarch64__) && defined(HWCAP_ASIMDDP)
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
+#endif
+}
+
 int usable_cpus() {
   int cpus = static_cast<int>(std::thread::hardware_concurrency());
 #ifndef __APPLE__

@@ -18,6 +18,9 @@ std::optional<std::string> environment(const char* name);
 /// The CPUs that this process may use: its affinity mask, capped by its container's quota.
 int usable_cpus();
 
+/// Whether this is an Arm processor with the instruction sdot.
+bool has_arm_dot_products();
+
 /// The tightest cgroup (v1 or v2) CPU quota on this process and its parents, in CPUs.
 /// `root` is "/" outside tests.
 std::optional<double> cpu_quota(const std::filesystem::path& root);

@@ -83,7 +83,10 @@ bool PageReader::checks(const ConvertOptions& options) const {
 }
 
 ReadOptions PageReader::reading_of(const ConvertOptions& options) const {
-  return {options.prompt, options.max_tokens, options.raw, options.geometry, options_.drafts};
+  // The default reader is always fast, but a whole page may hold formulas or code.
+  const Precision precision = options_.fast ? Precision::coarse : Precision::fine;
+  return {options.prompt,   options.max_tokens, options.raw,
+          options.geometry, options_.drafts,    precision};
 }
 
 void PageReader::gather(PageSource& source, const ConvertOptions& options, const Observer& observer,

@@ -14,8 +14,9 @@ struct Linear {
       : weight(w.bind("weight", {outputs, inputs})),
         bias(has_bias == Bias::present ? w.bind("bias", {outputs}) : Tensor()) {}
 
-  Tensor operator()(Ops& ops, const Tensor& x, const Epilogue& epilogue = {}) const {
-    return ops.linear(x, weight, bias, epilogue);
+  Tensor operator()(Ops& ops, const Tensor& x, const Epilogue& epilogue = {},
+                    Precision precision = Precision::fine) const {
+    return ops.linear(x, weight, bias, epilogue, precision);
   }
 
   Tensor weight, bias;

@@ -11,7 +11,7 @@ struct Compute {
       : threads(thread_count), is_fast(in_integers), device(where) {}
 
   int threads;   ///< 0 for one for each usable CPU.
-  bool is_fast;  ///< Large products in integers, which can change a result.
+  bool is_fast;  ///< Large products and attention in integers, which can change a result.
   Device device;
 };
 

@@ -14,6 +14,12 @@ namespace hushpage {
 
 enum class Activation { none, gelu, gelu_tanh, relu, sigmoid, silu };
 
+/// How far an operation may round its factors with Compute::is_fast. Without, it does not.
+enum class Precision {
+  fine,    ///< To about 12 bits.
+  coarse,  ///< To 8 bits, with regard to all rows. Only where a model was measured to bear it.
+};
+
 /// Query head h uses key and value head h / (queries / keys).
 struct Heads {
   std::size_t queries = 0;
@@ -62,6 +68,7 @@ namespace op {
 
 struct Linear {  // x, weight, [bias], [multiplier], [residual]
   Activation activation;
+  Precision precision;
 };
 struct LayerNorm {  // x, weight, bias
   float epsilon;

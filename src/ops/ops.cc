@@ -69,14 +69,14 @@ std::vector<std::int32_t> Ops::read_integers(const Tensor& tensor) {
 }
 
 Tensor Ops::linear(const Tensor& x, const Tensor& weight, const Tensor& bias,
-                   const Epilogue& epilogue) {
+                   const Epilogue& epilogue, Precision precision) {
   const Shape result{x.rows(), weight.rows()};
   expect("linear", "x", x, x.shape());
   expect_weight("linear", "weight", weight, {weight.rows(), x.columns()});
   if (bias) expect_weight("linear", "bias", bias, {1, result.columns});
   if (epilogue.multiplier) expect("linear", "multiplier", epilogue.multiplier, result);
   if (epilogue.residual) expect("linear", "residual", epilogue.residual, result);
-  return apply({op::Linear{epilogue.activation},
+  return apply({op::Linear{epilogue.activation, precision},
                 {x, weight, bias, epilogue.multiplier, epilogue.residual},
                 result});
 }

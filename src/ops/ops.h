@@ -57,6 +57,7 @@ struct Pass {
   Workload workload = Workload::bulk;
   std::vector<Tensor> inputs;
   KvCache* cache = nullptr;
+  bool repeats = true;  ///< If not, copies of its weights are not worth their memory.
 };
 
 /// What a linear layer does to its result before writing it, in this order.
@@ -110,7 +111,7 @@ class Ops {
 
   /// activation(x weight' + bias) * multiplier + residual, with `weight` as PyTorch stores it.
   Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
-                const Epilogue& epilogue = {});
+                const Epilogue& epilogue = {}, Precision precision = Precision::fine);
   Tensor layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon);
   /// Scales by `gain_offset + weight`. With a shorter weight than a row, each head is normed alone.
   Tensor rms_norm(const Tensor& x, const Tensor& weight, float epsilon, float gain_offset = 0);

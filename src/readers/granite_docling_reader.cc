@@ -78,7 +78,7 @@ class GraniteDoclingReader final : public Reader {
            granite_docling::instruction_for(is_crop ? task.crop_prompt : options.prompt),
            is_crop ? task.crop_tokens : options.max_tokens, drafter_for(task, options),
            stream_text(model_.tokenizer(), task.on_text),
-           is_crop ? std::max(task.pixels->width, task.pixels->height) : 0});
+           is_crop ? std::max(task.pixels->width, task.pixels->height) : 0, options.precision});
       shown.push_back(i);
     }
     std::vector<std::vector<TokenId>> tokens(tasks.size());

@@ -13,6 +13,7 @@
 #include "image/page_source.h"
 #include "models/qwen3_5/geometry.h"
 #include "ops/compute.h"
+#include "ops/operation.h"
 
 namespace hushpage {
 
@@ -35,6 +36,7 @@ struct ReadOptions {
   bool raw = false;
   Geometry geometry = Geometry::natural;  ///< For a reader that has both.
   bool drafts = true;
+  Precision precision = Precision::coarse;  ///< The least that a fast reader may use.
 };
 
 struct PageTask {

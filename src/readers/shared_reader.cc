@@ -12,8 +12,8 @@ namespace {
 using Seats = std::span<Batcher::Seat* const>;
 
 std::string kind_of(const char* job, const ReadOptions& options) {
-  return concat(job, options.raw, options.drafts, static_cast<int>(options.geometry), ' ',
-                options.max_tokens, ' ', options.prompt);
+  return concat(job, options.raw, options.drafts, static_cast<int>(options.geometry),
+                static_cast<int>(options.precision), ' ', options.max_tokens, ' ', options.prompt);
 }
 
 // Its text goes to its own job, and it ends when that job is cancelled.

@@ -1,6 +1,7 @@
 """Drafting and batching change no result, and --fast changes little."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -69,8 +70,11 @@ def test_fast_moves_a_detectors_scores_a_little():
 
 
 @pytest.mark.real_weights
-def test_the_sample_is_drafted_and_is_the_same_with_fast():
+def test_the_sample_is_drafted_and_has_the_same_text_with_fast():
     golden = json.loads((ROOT / "tests/data/letter.json").read_text())
     run = convert(ROOT / "samples/letter.pdf", "--raw", "--fast", "--timings")
-    assert run.stdout == golden["text"]
+    ours, theirs = (re.split(r"<loc_(\d+)>", text) for text in (run.stdout, golden["text"]))
+    assert ours[::2] == theirs[::2]
+    # Eight bits can move an edge where the model nearly ties, and not alike on every processor.
+    assert list(map(int, ours[1::2])) == pytest.approx(list(map(int, theirs[1::2])), abs=2)
     assert count_steps(run)[1] < len(golden["tokens"]) / 3

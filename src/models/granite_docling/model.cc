@@ -20,6 +20,13 @@ ByteLevelBpe read_tokenizer(const std::filesystem::path& folder) {
   });
 }
 
+// Nothing on the page can confirm the model's LaTeX or the spaces of its code.
+Precision precision_of(const Request& request) {
+  const bool is_unchecked = request.instruction == instruction_for("formula") ||
+                            request.instruction == instruction_for("code");
+  return is_unchecked ? Precision::fine : request.precision;
+}
+
 }  // namespace
 
 // Braces, so that a checkpoint of another kind is refused by its configuration first.
@@ -44,14 +51,14 @@ class Model::Prompts {
   Prompts(const Model& model, TextDecoder& decoder, const Observer& observer)
       : model_(model), decoder_(decoder), observer_(observer) {}
 
-  Continuation add(const Image& page, std::string_view instruction, std::size_t long_edge = 0) {
+  Continuation add(const Request& request) {
     announce(observer_, {Stage::resize});
     const ModelConfig& config = model_.config_;
     TilingConfig tiling = config.tiling;
-    if (long_edge != 0) tiling.long_edge = std::min(long_edge, tiling.long_edge);
-    const TiledPage tiled(page, tiling);
-    const std::vector<TokenId> prompt =
-        build_prompt(model_.tokenizer_, tiled.grid(), config.vision.tokens_per_tile(), instruction);
+    if (request.long_edge != 0) tiling.long_edge = std::min(request.long_edge, tiling.long_edge);
+    const TiledPage tiled(*request.page, tiling);
+    const std::vector<TokenId> prompt = build_prompt(
+        model_.tokenizer_, tiled.grid(), config.vision.tokens_per_tile(), request.instruction);
     if (prompt.size() >= config.text.positions) {
       fail(ErrorCode::usage, "the prompt takes ", prompt.size(), " of the model's ",
            config.text.positions, " positions");
@@ -59,7 +66,7 @@ class Model::Prompts {
     std::vector<Tensor> tiles;
     for (std::size_t i = 0; i < tiled.grid().tiles(); ++i) {
       announce(observer_, {Stage::vision, i, tiled.grid().tiles()});
-      tiles.push_back(encode(tiled.patches(i)));
+      tiles.push_back(encode(tiled.patches(i), precision_of(request)));
     }
     announce(observer_, {Stage::prefill, 0, prompt.size()});
     const std::size_t sequence = contents_.size();
@@ -72,16 +79,17 @@ class Model::Prompts {
   // What each position holds: a token, and for an image token its tile.
   using Content = std::vector<std::pair<TokenId, const void*>>;
 
-  Tensor encode(const std::vector<float>& patches) {
-    Tensor& tile = tiles_[sha256(
-        {reinterpret_cast<const char*>(patches.data()), patches.size() * sizeof(float)})];
+  Tensor encode(const std::vector<float>& patches, Precision precision) {
+    const std::string hash =
+        sha256({reinterpret_cast<const char*>(patches.data()), patches.size() * sizeof(float)});
+    Tensor& tile = tiles_[{hash, precision}];
     if (tile) return tile;
     Ops& ops = *model_.ops_;
     const Pass pass{"granite-docling tile",
                     Workload::bulk,
                     {ops.upload_floats(patches, model_.vision_.embeddings.weight.columns())}};
     return tile = ops.run(pass, [&](std::span<const Tensor> in) {
-      return std::vector{model_.vision_(ops, in[0])};
+      return std::vector{model_.vision_(ops, in[0], precision)};
     })[0];
   }
 
@@ -111,7 +119,7 @@ class Model::Prompts {
   const Model& model_;
   TextDecoder& decoder_;
   const Observer& observer_;
-  std::map<std::string, Tensor> tiles_;  // By the hash of their patches.
+  std::map<std::pair<std::string, Precision>, Tensor> tiles_;  // By the hash of their patches.
   std::vector<Content> contents_;
 };
 
@@ -126,8 +134,7 @@ std::vector<Generation> Model::read(std::span<const Request> requests,
   std::vector<DocTagsLoopGuard> guards(requests.size());
   // The tiles are dropped before the cache grows.
   for (Prompts prompts(*this, decoder, observer); const Request& request : requests) {
-    Continuation& next = continuations.emplace_back(
-        prompts.add(*request.page, request.instruction, request.long_edge));
+    Continuation& next = continuations.emplace_back(prompts.add(request));
     const std::size_t room = config_.text.positions - next.prompt_length;
     next.max_tokens = request.max_tokens == 0 ? room : std::min(request.max_tokens, room);
     next.end_tokens = config_.end_tokens;
@@ -146,12 +153,11 @@ Generation Model::read(const Image& page, std::string_view instruction, std::siz
   return read({&request, 1}, observer).front();
 }
 
-std::vector<TokenId> Model::predict(const Image& page, std::string_view instruction,
-                                    std::span<const TokenId> tokens) const {
+std::vector<TokenId> Model::predict(const Request& request, std::span<const TokenId> tokens) const {
   constexpr std::size_t kStepRows = 36;
   TextDecoder decoder(*ops_, llama_, 1);
   const Observer nobody;
-  const Continuation start = Prompts(*this, decoder, nobody).add(page, instruction);
+  const Continuation start = Prompts(*this, decoder, nobody).add(request);
   std::vector<TokenId> predictions = {start.first_token};
   while (predictions.size() < tokens.size()) {
     std::vector<StepRow> rows;

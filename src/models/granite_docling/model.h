@@ -21,6 +21,8 @@ struct Request {
   Drafter drafter;             ///< Optional.
   Watcher watcher;             ///< Optional.
   std::size_t long_edge = 0;   ///< To which the page is resized; 0 for the checkpoint's.
+  /// The least that the vision tower may have. Formulas and code get Precision::fine in any case.
+  Precision precision = Precision::coarse;
 };
 
 /// granite-docling, from RGB pixels to DocTags. Immutable once loaded: threads may share one.
@@ -34,8 +36,7 @@ class Model {
   Generation read(const Image& page, std::string_view instruction, std::size_t max_tokens,
                   const Observer& observer) const;
   /// What the model would write in the place of each token, had it written those before.
-  std::vector<TokenId> predict(const Image& page, std::string_view instruction,
-                               std::span<const TokenId> tokens) const;
+  std::vector<TokenId> predict(const Request& request, std::span<const TokenId> tokens) const;
 
   /// From the DocTags that a page is expected to give, if there are any.
   Drafter drafter(std::string_view expected) const;

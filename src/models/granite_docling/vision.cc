@@ -30,12 +30,13 @@ EncoderLayer::EncoderLayer(const Weights& w, const VisionConfig& config)
       fc2(w["mlp.fc2"], config.mlp_width, config.width, Bias::present),
       heads(config.heads) {}
 
-Tensor EncoderLayer::operator()(Ops& ops, Tensor x) const {
+Tensor EncoderLayer::operator()(Ops& ops, Tensor x, Precision precision) const {
   Tensor h = norm1(ops, x);
-  h = ops.attention(query(ops, h), key(ops, h), value(ops, h), heads);
-  x = out(ops, h, {.residual = x});
-  h = fc1(ops, norm2(ops, x), {.activation = Activation::gelu_tanh});
-  return fc2(ops, h, {.residual = x});
+  h = ops.attention(query(ops, h, {}, precision), key(ops, h, {}, precision),
+                    value(ops, h, {}, precision), heads);
+  x = out(ops, h, {.residual = x}, precision);
+  h = fc1(ops, norm2(ops, x), {.activation = Activation::gelu_tanh}, precision);
+  return fc2(ops, h, {.residual = x}, precision);
 }
 
 Connector::Connector(Ops& ops, const Weights& w, const VisionConfig& config, std::size_t text_width)
@@ -68,9 +69,9 @@ VisionTower::VisionTower(Ops& ops, const Weights& w, const VisionConfig& config,
   }
 }
 
-Tensor VisionTower::operator()(Ops& ops, const Tensor& patches) const {
+Tensor VisionTower::operator()(Ops& ops, const Tensor& patches, Precision precision) const {
   Tensor x = embeddings(ops, patches);
-  for (const EncoderLayer& layer : layers) x = layer(ops, std::move(x));
+  for (const EncoderLayer& layer : layers) x = layer(ops, std::move(x), precision);
   return connector(ops, final_norm(ops, x));
 }
 

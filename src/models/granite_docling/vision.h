@@ -19,7 +19,7 @@ struct PatchEmbeddings {
 
 struct EncoderLayer {
   EncoderLayer(const Weights& w, const VisionConfig& config);
-  Tensor operator()(Ops& ops, Tensor x) const;
+  Tensor operator()(Ops& ops, Tensor x, Precision precision) const;
 
   nn::LayerNorm norm1, norm2;
   nn::Linear query, key, value, out, fc1, fc2;
@@ -38,8 +38,9 @@ struct Connector {
 struct VisionTower {
   /// `w` is scoped to "model".
   VisionTower(Ops& ops, const Weights& w, const VisionConfig& config, std::size_t text_width);
-  /// From one tile's patches to its image tokens.
-  Tensor operator()(Ops& ops, const Tensor& patches) const;
+  /// From one tile's patches to its image tokens. The precision is that of all layers: measured one
+  /// by one, each adds about the same error, so none is worth keeping finer than the others.
+  Tensor operator()(Ops& ops, const Tensor& patches, Precision precision = Precision::fine) const;
 
   PatchEmbeddings embeddings;
   std::vector<EncoderLayer> layers;

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -30,7 +31,8 @@ struct CpuStorage final : Tensor::Storage {
   ElementType type;
   std::shared_ptr<const void> owner;
   bool is_weight = false;
-  Buffer packed;  // Of a convolution's weight, from its first use.
+  Buffer packed;                  // Of a convolution's weight, from its first use.
+  std::optional<ByteRows> bytes;  // Queries, keys and values are made from the same rows.
 };
 
 HostMatrix matrix_of(const Tensor& tensor) {
@@ -84,11 +86,18 @@ struct Evaluator {
            std::ranges::count(pass.inputs, in[0].storage(), &Tensor::storage) == 0;
   }
 
-  void multiply(const Product& product) const {
+  void multiply(const Product& product, Precision precision) const {
     if (may_round()) {
-      multiply_rounded(workspace, product,
-                       *rounded.of(workspace, in[1], product.weight, Bits::sixteen));
-      return;
+      const Bits bits =
+          precision == Precision::coarse && has_byte_products() ? Bits::eight : Bits::sixteen;
+      const auto weight = rounded.of(workspace, in[1], product.weight, bits, pass.repeats);
+      if (bits == Bits::sixteen) {
+        multiply_rounded(workspace, product, *weight);
+        return;
+      }
+      std::optional<ByteRows>& x = static_cast<CpuStorage&>(*in[0].storage()).bytes;
+      if (!x) x = round_rows_to_bytes(workspace, product.x, in[0].shape());
+      return multiply_bytes(workspace, product, *x, *weight);
     }
     if (pass.workload == Workload::step) return multiply_streamed(workspace, product);
     const bool packs_rows = product.weight.type == ElementType::f32 && product.rows <= kFewRows;
@@ -97,7 +106,8 @@ struct Evaluator {
 
   void operator()(const op::Linear& linear) const {
     multiply({floats_of(in[0]), shape.rows, matrix_of(in[1]), out, linear.activation,
-              floats_of(in[2]), floats_of(in[3]), floats_of(in[4])});
+              floats_of(in[2]), floats_of(in[3]), floats_of(in[4])},
+             linear.precision);
   }
 
   void operator()(const op::LayerNorm& norm) const {
@@ -126,12 +136,11 @@ struct Evaluator {
     });
   }
 
-  void attend_runs(Heads heads, bool causal, std::span<const RowRun> runs,
-                   const PositionTables& positions = {}, std::size_t first_row = 0) const {
-    const std::size_t queries = first_row * shape.columns;
-    const std::size_t keys = first_row * in[1].columns();
-    attend(workspace, {floats_of(in[0]) + queries, floats_of(in[1]) + keys, floats_of(in[2]) + keys,
-                       out + queries, heads, causal, runs, positions});
+  AttentionTask attention_from(std::size_t row, Heads heads) const {
+    const std::size_t queries = row * shape.columns;
+    const std::size_t keys = row * in[1].columns();
+    return {floats_of(in[0]) + queries, floats_of(in[1]) + keys, floats_of(in[2]) + keys,
+            out + queries, heads};
   }
 
   void attend_within_texts(Heads heads, const Tensor& lengths,
@@ -142,12 +151,19 @@ struct Evaluator {
     const std::span<const std::int32_t> buckets = positions.buckets;
     std::size_t first = 0;
     for (const std::size_t rows : texts) {
+      AttentionTask task = attention_from(std::exchange(first, first + rows), heads);
+      if (is_fast && buckets.empty() && rows >= kFewestRoundedKeys) {
+        attend_rounded(workspace, task, rows);
+        continue;
+      }
       std::vector<Buffer> slabs(divide_up(rows, kBlockPositions));
       for (Buffer& slab : slabs)
         slab = workspace.buffers.take(heads.keys * block_floats(heads.size));
       if (!buckets.empty()) positions.buckets = buckets.subspan(shape.rows - rows, 2 * rows - 1);
       const RowRun text{0, rows, 0, slabs, 0};
-      attend_runs(heads, false, {&text, 1}, positions, std::exchange(first, first + rows));
+      task.runs = {&text, 1};
+      task.positions = positions;
+      attend(workspace, task);
     }
   }
 
@@ -162,8 +178,12 @@ struct Evaluator {
   }
 
   void operator()(const op::CachedAttention& attention) const {
-    attend_runs(attention.heads, true,
-                cache().append(attention, integers_of(in[3]), integers_of(in[4])));
+    const std::vector<RowRun> runs =
+        cache().append(attention, integers_of(in[3]), integers_of(in[4]));
+    AttentionTask task = attention_from(0, attention.heads);
+    task.causal = true;
+    task.runs = runs;
+    attend(workspace, task);
   }
 
   // Of a step's rows, all but the first may be wrong guesses.
@@ -278,7 +298,7 @@ struct Evaluator {
     const HostMatrix head = matrix_of(in[1]);
     std::vector<std::int32_t> tokens(shape.rows);
     find_greedy_tokens(workspace, floats_of(in[0]), head,
-                       *rounded.of(workspace, in[1], head, Bits::eight), tokens);
+                       *rounded.of(workspace, in[1], head, Bits::eight_in_weight), tokens);
     std::memcpy(out, tokens.data(), tokens.size() * sizeof tokens[0]);
   }
 
@@ -374,6 +394,7 @@ class CpuOps final : public Ops {
     if (const auto network = pass.name.substr(0, pass.name.find('.')); network != last_network_) {
       workspace_.buffers.trim();
       rounded_.trim();
+      trim_heap();
       last_network_ = network;
     }
     const std::unique_ptr<const Pass*, void (*)(const Pass**)> close_on_exit(

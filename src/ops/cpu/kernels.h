@@ -1,7 +1,8 @@
 #pragma once
 
 // The CPU kernels. Each is written once over Highway, and dispatches to the best instruction set
-// at run time. No result depends on the number of threads or on the other rows of a call.
+// at run time. No result depends on the number of threads or, unless its comment says so, on the
+// other rows of a call.
 
 #include <cstddef>
 #include <cstdint>

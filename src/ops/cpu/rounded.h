@@ -1,8 +1,6 @@
 #pragma once
 
-// Products in integers. Each row of x and of the weight has a scale of its own, so no result
-// depends on the other rows. Scales are chosen by the rows' lengths, since by Cauchy and Schwarz no
-// sum can then leave 32 bits: that keeps about 12 bits of each value, and all of an outlier's.
+// Products in integers. Each row of x and of the weight has scales of its own.
 
 #include <vector>
 
@@ -17,7 +15,11 @@ struct Rounding {
   float error = 0;   ///< The length of what rounding changed.
 };
 
-enum class Bits { eight, sixteen };
+enum class Bits {
+  sixteen,
+  eight_in_weight,  ///< And sixteen in x.
+  eight,
+};
 
 /// Packed for the register tile of the instruction set that made it.
 struct RoundedWeight {
@@ -30,8 +32,33 @@ struct RoundedWeight {
 RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits bits);
 
 /// `weight` stands for the product's own. Gives how each row of x was rounded.
+///
+/// Scales are chosen by the rows' lengths, since by Cauchy and Schwarz no sum can then leave 32
+/// bits: that keeps about 12 bits of each value, and all of an outlier's.
 std::vector<Rounding> multiply_rounded(Workspace& workspace, const Product& product,
                                        const RoundedWeight& weight);
+
+/// Each of the rows attends to all of them. The task has no runs and no positions.
+void attend_rounded(Workspace& workspace, const AttentionTask& task, std::size_t rows);
+/// With fewer, packing and padding cost more than the integers save.
+inline constexpr std::size_t kFewestRoundedKeys = 256;
+
+/// Whether this processor multiplies bytes quickly. The next three functions need that.
+bool has_byte_products();
+inline constexpr const char* kNoByteProducts = "this instruction set has no products of bytes";
+
+/// x, rounded. Unlike elsewhere, how a row is rounded depends on the others.
+struct ByteRows {
+  std::vector<float> means;                ///< Of the channels. The rest holds what is left.
+  std::vector<std::size_t> wide_channels;  ///< Their values stay floats.
+  Buffer wide_values, tiles;
+};
+
+ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape);
+RoundedWeight round_weight_to_bytes(Workspace& workspace, const HostMatrix& weight);
+/// A typical sum is off by 1% of its size.
+void multiply_bytes(Workspace& workspace, const Product& product, const ByteRows& x,
+                    const RoundedWeight& weight);
 
 /// For each row, what index_of_largest gives for multiply_streamed's logits, from half the bytes:
 /// only those that come within their error bound of the best are computed from `head` itself.

@@ -115,7 +115,8 @@ TEST_P(TinyModel, VisionLayerByLayer) {
   for (std::size_t i = 0; i < tower.layers.size(); ++i) {
     const Tensor input = recorded(previous);
     previous = "vision." + std::to_string(i);
-    expect_output(previous, {input}, [&](Inputs in) { return tower.layers[i](*ops, in[0]); });
+    expect_output(previous, {input},
+                  [&](Inputs in) { return tower.layers[i](*ops, in[0], Precision::fine); });
   }
   expect_output("vision.norm", {recorded(previous)},
                 [&](Inputs in) { return tower.final_norm(*ops, in[0]); });
@@ -255,6 +256,27 @@ TEST(Model, UsesEveryPositionAndNoMore) {
   EXPECT_EQ(generation.stop, StopReason::token_limit);
   EXPECT_THAT([&] { model.read(first_page(), std::string(8192, '~'), 0, {}); },
               fails_with(ErrorCode::usage, "of the model's 8192 positions"));
+}
+
+TEST(Model, FormulasAndCodeAreNeverReadCoarsely) {
+  std::size_t coarse = 0;
+  const Model model(tiny_checkpoint(), std::make_unique<SpoiltOps>([&](Ops&, Operation& operation) {
+                      const auto* linear = std::get_if<op::Linear>(&operation.kind);
+                      coarse += linear != nullptr && linear->precision == Precision::coarse ? 1 : 0;
+                    }));
+  const Image page = first_page();
+  const auto coarse_products = [&](const char* prompt, Precision precision) {
+    const Request request{.page = &page,
+                          .instruction = instruction_for(prompt),
+                          .max_tokens = 1,
+                          .precision = precision};
+    model.read({&request, 1}, {});
+    return std::exchange(coarse, 0);
+  };
+  EXPECT_GT(coarse_products("table", Precision::coarse), 0);
+  EXPECT_EQ(coarse_products("table", Precision::fine), 0);
+  EXPECT_EQ(coarse_products("formula", Precision::coarse), 0);
+  EXPECT_EQ(coarse_products("code", Precision::coarse), 0);
 }
 
 TEST(Model, MayBeSharedByThreads) {
