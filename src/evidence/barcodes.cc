@@ -46,6 +46,11 @@ Barcodes decode(const PageImage& page, bool may_hold_matrix) {
   const std::vector<Box> marks =
       decoded.empty() ? std::vector<Box>() : marks_of(level_paper(page.pixels));
   for (const DecodedCode& code : decoded) {
+    // A corner of a QR code can pass for a damaged Micro QR code.
+    const auto holds_it = [&](const DecodedCode& other) {
+      return !other.content.empty() && other.box.shared_area(code.box) > 0.9 * code.box.area();
+    };
+    if (code.content.empty() && std::ranges::any_of(decoded, holds_it)) continue;
     const Box box = with_touching_marks(code.box.padded(1, 1), marks);
     const double margin = 2 + 0.02 * std::min(box.width(), box.height());
     codes.found.push_back({page.to_pixels().inverse()(corners_of(box.padded(margin, margin))),

@@ -10,6 +10,7 @@
 #include "base/observe.h"
 #include "base/platform.h"
 #include "base/shared_library.h"
+#include "sandbox/scope.h"
 #include "text/unicode.h"
 
 namespace hushpage::ocr {
@@ -67,7 +68,8 @@ class OneThread {
 
 std::shared_ptr<TessBaseAPI> new_api() {
   std::shared_ptr<TessBaseAPI> api(TESSERACT(TessBaseAPICreate)(), TESSERACT(TessBaseAPIDelete));
-  TESSERACT(TessBaseAPISetVariable)(api.get(), "debug_file", "/dev/null");
+  // A worker's messages go nowhere as it is, and Tesseract 5.5 crashes if it cannot open this file.
+  if (!sandbox::is_on()) TESSERACT(TessBaseAPISetVariable)(api.get(), "debug_file", "/dev/null");
   return api;
 }
 

@@ -137,13 +137,17 @@ std::string Structure::without_inheritance() {
 
 bool Structure::has_broken_content(int page) const {
   return read_page(page, false, [](QPDFObjectHandle dictionary) {
-    // A reference to a lost object reads as null, but is still indirect.
     QPDFObjectHandle contents = dictionary.getKey("/Contents");
     if (contents.isArray()) {
       const std::vector<QPDFObjectHandle> parts = contents.getArrayAsVector();
       return std::any_of(parts.begin(), parts.end(), is_broken);
     }
-    return (contents.isIndirect() || !contents.isNull()) && is_broken(contents);
+    // A reference to a lost object reads as null. In qpdf 11.3 it is still indirect, but later
+    // only its key tells it from a page that has no content.
+    constexpr bool kHidesLostObjects = 100 * QPDF_MAJOR_VERSION + QPDF_MINOR_VERSION > 1103;
+    const bool is_named = contents.isIndirect() || !contents.isNull() ||
+                          (kHidesLostObjects && dictionary.getDictAsMap().count("/Contents") > 0);
+    return is_named && is_broken(contents);
   });
 }
 

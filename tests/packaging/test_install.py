@@ -61,6 +61,8 @@ def test_the_cpp_examples_build_with_find_package(prefix):
         "icui18n",
         "icudata",
         "crypto",
+        "z",  # This and the next are for Debian 13's libcrypto.
+        "zstd",
         "hwy",
         "simdjson",
     }
@@ -120,7 +122,7 @@ def test_the_debian_package_names_its_needs_and_runs():
     run("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", Path.cwd())
     (package,) = Path().glob("*.deb")
     needs = run("dpkg-deb", "--field", package, "Depends")
-    assert {"libtesseract5", "libqpdf29", "libhwy1"} <= set(re.findall(r"[\w.+-]+", needs))
+    assert {"libtesseract", "libqpdf", "libhwy"} <= set(re.findall(r"(lib[a-z]+)\d", needs))
     run("dpkg-deb", "--extract", package, "root")
     assert "Ostrander" in run("root/usr/bin/hushpage", "convert", LETTER, "--reader", "text")
     for name in ("include/hushpage/hushpage.h", "lib/libhushpage.so", "share/doc/hushpage/pdfium"):

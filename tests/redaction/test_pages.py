@@ -185,6 +185,19 @@ def test_a_garbled_value_goes_by_its_shape_on_a_scan_only():
     assert reported(text_pdf("b.pdf", lines))["counts"] == {}
 
 
+def test_a_qr_code_too_damaged_to_decode_is_covered_or_flagged():
+    def scratched(canvas):
+        drawing = Drawing()
+        drawing.add(qr.QrCodeWidget("Edda Quillfeather"))
+        drawing.drawOn(canvas, 260, 60)
+        canvas.setFillGray(1)
+        canvas.rect(300, 70, 40, 22, stroke=0, fill=1)
+
+    file = reported(text_pdf("a.pdf", PROSE, draw=scratched))
+    # zxing 2 finds it, and 1.4 does not.
+    assert (set(file["counts"]), file["verdict"]) in [({"barcode"}, "clean"), (set(), "review")]
+
+
 def test_barcodes_are_covered():
     def codes(canvas):
         code128.Code128("K4471920", barHeight=40, barWidth=1).drawOn(canvas, 20, 80)
