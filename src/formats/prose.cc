@@ -68,9 +68,13 @@ bool is_safe_link(std::string_view link) {
          link.starts_with("https:") || link.starts_with("mailto:");
 }
 
+std::string incomplete_page_ending(PageStatus status) {
+  return concat(" is incomplete: ", name_of(status), " -->");
+}
+
 std::string incomplete_page_comment(const PageReport& report) {
   if (report.status == PageStatus::complete) return "";
-  return concat("<!-- page ", report.number, " is incomplete: ", name_of(report.status), " -->");
+  return concat("<!-- page ", report.number, incomplete_page_ending(report.status));
 }
 
 }  // namespace hushpage

@@ -40,5 +40,7 @@ bool is_safe_link(std::string_view link);
 
 /// An HTML comment that says what a page lacks; empty for a complete page.
 std::string incomplete_page_comment(const PageReport& report);
+/// What follows the page's number in that comment.
+std::string incomplete_page_ending(PageStatus status);
 
 }  // namespace hushpage

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "formats/docling_json.h"
+#include "formats/prose.h"
 #include "formats/write_document.h"
 #include "hushpage/batch.h"
 #include "jobs/file_loop.h"
@@ -85,6 +87,24 @@ void note_pages(const Conversion& conversion, FileOutcome& outcome) {
   outcome.hidden = conversion.hidden();
 }
 
+// With more time, or a worker that lives, a page that failed could be read now.
+void flag_failed_pages(JobFile& file) {
+  const std::array marks = {
+      incomplete_page_ending(PageStatus::failed),
+      concat('"', kPageStatusKey, "\": \"", name_of(PageStatus::failed), '"')};
+  for (const fs::path& path : file.outcome.kept) {
+    const Bytes result = Bytes::of_file(path, ErrorCode::input);
+    const auto is_there = [&](const std::string& mark) {
+      return result.view().find(mark) != std::string_view::npos;
+    };
+    if (std::ranges::none_of(marks, is_there)) continue;
+    file.outcome.flags.push_back({FlagReason::outdated_result});
+    file.outcome.warnings.push_back(
+        concat("its existing result ", path, " lacks a page. Pass --overwrite to write it again"));
+    return;
+  }
+}
+
 Json report_of(const std::vector<FileOutcome>& outcomes, const std::map<fs::path, Json>& pages) {
   Json files = Json::array();
   for (const FileOutcome& outcome : outcomes) {
@@ -120,6 +140,7 @@ std::vector<FileOutcome> convert_files(const Converter& converter, const BatchOp
   loop.plan([&](JobFile& file) {
     for (const Format format : formats) file.outputs.push_back({extension_of(format)});
   });
+  for (JobFile& file : loop.files()) loop.attempt(file, flag_failed_pages);
   std::map<fs::path, Json> pages;
   ReadAhead reader(converter, loop.files(), observer);
   std::vector<FileOutcome> outcomes = loop.run([&](JobFile& file) {

@@ -61,7 +61,8 @@ pid_t spawn(const fs::path& program, const Role& role, const std::array<int, 3>&
   posix_spawnattr_setsigdefault(&attributes, &signals);
 
   std::vector<std::string> arguments = {program, role.name, role.argument};
-  std::vector<std::string> variables;
+  // Without a time zone, glibc tries to open /etc/localtime for every date in an archive.
+  std::vector<std::string> variables = {"TZ=UTC0"};
   for (const char* name : kPassedVariables) {
     if (const auto value = environment(name)) variables.push_back(concat(name, '=', *value));
   }

@@ -42,9 +42,12 @@ class Reading final : public DocumentReader {
     ++depth_;
     const auto fault = fault_in([&] {
       for (Page& page : pages_of(nesting_.open(nested, depth_))) {
+        const bool has_failed = page.report.status == PageStatus::failed;
         if (page.report.status != PageStatus::complete)
-          omissions.left_out.emplace_back(concat("part of page ", page.report.number),
-                                          page.report.problem);
+          omissions.left_out.emplace_back(
+              concat(has_failed ? "" : "part of ", "page ", page.report.number),
+              page.report.problem);
+        if (has_failed) blocks.push_back({.text = "\uFFFD"});  // As for any text that is unread.
         std::ranges::move(page.blocks, std::back_inserter(blocks));
       }
     });

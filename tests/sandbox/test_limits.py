@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from email.message import EmailMessage
 from pathlib import Path
 
 import psutil
@@ -80,12 +82,37 @@ def test_a_slow_page_fails_and_the_others_arrive():
     assert "longer than the limit of 3 s, which --page-timeout sets" in done.stderr
 
 
+def test_a_result_that_lacks_a_page_is_not_skipped_in_silence():
+    paths = (slow_pdf("a.pdf", "First", None), text_pdf("b.pdf", PROSE))
+    formats = ("--to", "md", "--to", "json", "--to", "html")
+    convert(*paths, *TEXT, *formats, "--page-timeout", 3, "-o", "out", code=6)
+    for name in formats[1::2]:
+        again = convert(*paths, *TEXT, "--to", name, "--skip-existing", "-o", "out", code=8)
+        assert f'a.{name}" lacks a page' in again.stderr
+        assert again.stderr.count("lacks a page") == 1
+
+
+def test_an_attachment_s_slow_page_is_named_with_its_cause():
+    mail = EmailMessage()
+    mail["Subject"] = "Plans"
+    content = slow_pdf("a.pdf", "First", None).read_bytes()
+    mail.add_attachment(content, maintype="application", subtype="pdf", filename="plan.pdf")
+    Path("a.eml").write_bytes(bytes(mail))
+    done = convert("a.eml", *TEXT, "--page-timeout", 3, code=6)
+    assert '"plan.pdf/page 2" is left out' in done.stderr
+    assert done.stdout.rstrip().endswith("\ufffd")
+    options = ("--page-timeout", 6, "--dpi", 72, "-o", "out")
+    log = hushpage("redact", "a.eml", *RULES, *options, code=6).stderr
+    assert re.search('in "plan.pdf", page 2 is incomplete: .*--page-timeout', log)
+
+
 def test_a_slow_page_is_redacted_to_a_blank_one():
     path = slow_pdf("a.pdf", "Write to a@example.com", None, "Third")
     hushpage("redact", path, *RULES, "--page-timeout", 6, "--dpi", 72, "-o", "out", code=6)
     text = poppler_text("out/a.redacted.pdf")
     assert ("example" in text, "Slow" in text, "Third" in text) == (False, False, True)
     assert picture_of("out/a.redacted.pdf", 1, 20).convert("L").getextrema() == (255, 255)
+    assert len({picture_of("out/a.redacted.pdf", page, 20).size for page in range(3)}) == 1
 
 
 def test_a_page_that_fails_only_when_it_is_drawn_for_its_bars_is_blank_too():

@@ -181,7 +181,10 @@ void add_nested_coverage(const Node& node, const Coverage& nested, Coverage& cov
   const std::string path = node.path();
   const std::string place = path.empty() ? "" : concat("in \"", path, "\", ");
   for (const std::string& warning : nested.warnings) coverage.warnings.push_back(place + warning);
-  std::set<FlagReason> named;
+  for (const PageReport& page : nested.incomplete_pages)
+    coverage.warnings.push_back(
+        concat(place, "page ", page.number, " is incomplete: ", page.problem));
+  std::set<FlagReason> named = {FlagReason::incomplete_page};
   for (const Flag& flag : nested.flags) {
     coverage.flag_once(flag.reason);
     if (path.empty() || !named.insert(flag.reason).second) continue;

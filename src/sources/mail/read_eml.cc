@@ -174,6 +174,7 @@ class PartReader {
 Mail read_eml(std::string_view bytes, sources::Omissions& omissions) {
   bytes = without_byte_order_mark(bytes);
   bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
+  if (bytes.empty()) fail(ErrorCode::input, "it is empty");
   refuse_countless_parts(bytes);
   const Owned<GMimeMessage> message = parse_message(bytes);
   if (!message)

@@ -46,6 +46,12 @@ class PageRedaction {
   DrawnPage draw(std::size_t index) const {
     DrawnPage drawn{job_.pages.at(index)};
     if (!writer_ && !has_pictures()) return drawn;
+    // A page that was never drawn has no size, so its blank takes a neighbour's.
+    if (Page& page = drawn.record.page; page.width < 1 && job_.pages.size() > 1) {
+      const PageRecord neighbour = job_.pages.at(index > 0 ? index - 1 : 1);
+      page.width = neighbour.page.width;
+      page.height = neighbour.page.height;
+    }
     try {
       drawn.image = draw_again(*source_, drawn.record, options_.dpi);
     } catch (const Error& error) {
