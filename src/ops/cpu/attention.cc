@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include <vector>
 
@@ -170,18 +169,8 @@ class Attender {
 
   // Turns the first `seen` scores into weights and the rest, up to `keys`, into zeros.
   HWY_INLINE void weigh(float* scores, std::size_t seen, std::size_t keys, float* totals) const {
-    // Whole groups of four vectors, so that four chains of maxima run side by side.
     const std::size_t padded = round_up(seen, 4 * kLanes);
-    constexpr float kLowest = std::numeric_limits<float>::lowest();
-    std::fill(scores + seen, scores + padded, kLowest);
-    Vector tops[4] = {splat(kLowest), splat(kLowest), splat(kLowest), splat(kLowest)};
-    for (std::size_t i = 0; i < padded; i += 4 * kLanes) {
-#pragma GCC unroll 4
-      for (std::size_t j = 0; j < 4; ++j) {
-        tops[j] = hn::Max(tops[j], hn::Load(kFloats, scores + i + j * kLanes));
-      }
-    }
-    const float largest = largest_of(hn::Max(hn::Max(tops[0], tops[1]), hn::Max(tops[2], tops[3])));
+    const float largest = pad_and_find_largest(scores, seen, padded);
 
     // The padding adds at most 2^-74 to a sum of at least 1, which rounds away.
     const Vector scale = splat(to_exponent_);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "base/arithmetic.h"
@@ -27,17 +26,8 @@ constexpr float kWeightBits = 14;
 constexpr float kLargestValue = 1023;
 constexpr std::size_t kKeysInSum = 128;
 
-// 2^x within 1e-4, for x from -kExponentLimit on. See power_of_two.
-HWY_INLINE Vector rough_power_of_two(Vector x) {
-  const Vector shifter = splat(12582912.0F);
-  const Vector shifted = hn::Add(x, shifter);
-  const Vector fraction = hn::Sub(x, hn::Sub(shifted, shifter));
-  Vector curve = hn::MulAdd(splat(0.0551717F), fraction, splat(0.2426111F));
-  curve = hn::MulAdd(curve, fraction, splat(0.6932610F));
-  curve = hn::MulAdd(curve, fraction, splat(0.9999281F));
-  const SumVector exponent = hn::ShiftLeft<23>(hn::BitCast(kSums, shifted));
-  return hn::BitCast(kFloats, hn::Add(hn::BitCast(kSums, curve), exponent));
-}
+// Gives power_of_two within 1e-4, in half the steps.
+constexpr std::array kRoughPower = {0.0551717F, 0.2426111F, 0.6932610F, 0.9999281F};
 
 // The low and the high halves of the lanes. So key i is paired with key i + kLanes.
 HWY_INLINE void store_as_pairs(Vector low, Vector high, std::int16_t* to) {
@@ -159,23 +149,15 @@ class Head {
 
   // Gives the sum of the weights before they are rounded.
   float weigh(float* scores, float query_scale, std::int16_t* weights) const {
-    constexpr float kLowest = std::numeric_limits<float>::lowest();
-    std::fill(scores + keys_, scores + padded_keys_, kLowest);
-    Vector tops[4] = {splat(kLowest), splat(kLowest), splat(kLowest), splat(kLowest)};
-    for (std::size_t i = 0; i < padded_keys_; i += 4 * kLanes) {
-#pragma GCC unroll 4
-      for (std::size_t j = 0; j < 4; ++j)
-        tops[j] = hn::Max(tops[j], hn::Load(kFloats, scores + i + j * kLanes));
-    }
-    const Vector largest =
-        splat(largest_of(hn::Max(hn::Max(tops[0], tops[1]), hn::Max(tops[2], tops[3]))));
+    const Vector largest = splat(pad_and_find_largest(scores, keys_, padded_keys_));
     // A scale of zero would give the padding weight.
     const Vector scale = splat(std::max(query_scale, 1e-20F) * std::numbers::log2e_v<float> /
                                std::sqrt(static_cast<float>(size_)));
     const auto weight_of = [&](std::size_t i) HWY_ATTR {
       const Vector below = hn::Sub(hn::Load(kFloats, scores + i), largest);
-      return rough_power_of_two(
-          hn::Max(hn::MulAdd(below, scale, splat(kWeightBits)), splat(-kExponentLimit)));
+      return power_of_two(
+          hn::Max(hn::MulAdd(below, scale, splat(kWeightBits)), splat(-kExponentLimit)),
+          kRoughPower);
     };
     Vector sum = hn::Zero(kFloats);
     for (std::size_t i = 0; i < padded_keys_; i += 2 * kLanes) {

@@ -9,8 +9,10 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
+#include <limits>
 #include <numbers>
 
 #include "ops/cpu/kernels.h"
@@ -83,22 +85,42 @@ HWY_INLINE void with_stored_type(ElementType type, const Work& work) {
 /// Powers below 2^-80 vanish beside 1, and stopping there keeps slow subnormals out of products.
 constexpr float kExponentLimit = 80;
 
-/// 2^x within 3e-7, for |x| up to kExponentLimit.
-HWY_INLINE Vector power_of_two(Vector x) {
+/// 2^x, for |x| up to kExponentLimit. The polynomial, highest power first, gives it from -1/2 to
+/// 1/2.
+template <std::size_t kTerms>
+HWY_INLINE Vector power_of_two(Vector x, const std::array<float, kTerms>& polynomial) {
   // Adding 1.5 * 2^23 rounds to an integer, and leaves that integer in the low bits.
   const Vector shifter = splat(12582912.0F);
   const Vector shifted = hn::Add(x, shifter);
   const Vector fraction = hn::Sub(x, hn::Sub(shifted, shifter));
-  // The Taylor series: ln(2)^k / k!.
-  Vector series = hn::MulAdd(splat(1.5403530e-4F), fraction, splat(1.3333558e-3F));
-  series = hn::MulAdd(series, fraction, splat(9.6181291e-3F));
-  series = hn::MulAdd(series, fraction, splat(5.5504109e-2F));
-  series = hn::MulAdd(series, fraction, splat(2.4022651e-1F));
-  series = hn::MulAdd(series, fraction, splat(std::numbers::ln2_v<float>));
-  series = hn::MulAdd(series, fraction, splat(1.0F));
+  Vector series = splat(polynomial[0]);
+#pragma GCC unroll 8
+  for (std::size_t i = 1; i < kTerms; ++i)
+    series = hn::MulAdd(series, fraction, splat(polynomial[i]));
   const hn::RebindToUnsigned<Floats> bits;
   const auto exponent = hn::ShiftLeft<23>(hn::BitCast(bits, shifted));
   return hn::BitCast(kFloats, hn::Add(hn::BitCast(bits, series), exponent));
+}
+
+/// Within 3e-7, by the Taylor series: ln(2)^k / k!.
+HWY_INLINE Vector power_of_two(Vector x) {
+  return power_of_two(x, std::array{1.5403530e-4F, 1.3333558e-3F, 9.6181291e-3F, 5.5504109e-2F,
+                                    2.4022651e-1F, std::numbers::ln2_v<float>, 1.0F});
+}
+
+/// Fills the aligned `scores` from `count` to `padded` with the lowest float, and gives the
+/// largest. `padded` is whole groups of four vectors, so that four chains of maxima run side by
+/// side.
+HWY_INLINE float pad_and_find_largest(float* scores, std::size_t count, std::size_t padded) {
+  constexpr float kLowest = std::numeric_limits<float>::lowest();
+  std::fill(scores + count, scores + padded, kLowest);
+  Vector tops[4] = {splat(kLowest), splat(kLowest), splat(kLowest), splat(kLowest)};
+  for (std::size_t i = 0; i < padded; i += 4 * kLanes) {
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < 4; ++j)
+      tops[j] = hn::Max(tops[j], hn::Load(kFloats, scores + i + j * kLanes));
+  }
+  return largest_of(hn::Max(hn::Max(tops[0], tops[1]), hn::Max(tops[2], tops[3])));
 }
 
 /// x / (1 + 2^exponent).
