@@ -20,7 +20,7 @@ NEEDS_vulkan := $(VULKAN_HEADERS)
 NEEDS_cuda := $(NVML_HEADERS)
 
 # The tests that take their Ops from tests/support/tested_ops.h, and those of ggml's alone.
-GPU_TESTS := Unforced/Kernels.*:Ggml*:*/TinyModel.*/Direct:Model.MayBeShared*:Qwen.*:Gliner2.*:*/TokenClassifier.*
+GPU_TESTS := $(shell cat tests/ops/ggml/filter.txt)
 test_gpu = HUSHPAGE_TEST_DEVICE=gpu $(1) $(BIN)/hushpage_tests --gtest_brief=1 --gtest_filter='$(GPU_TESTS)' && \
   HUSHPAGE_TEST_DEVICE=gpu $(1) $(DEV)/pytest tests/cli/test_devices.py $(2)
 # qemu computes 200 times as slowly, so the longest inputs and the second runs are left out.
@@ -58,8 +58,8 @@ parity-gpu: test-build $(DEV)/.installed $(QWEN_STAND_IN)/model.safetensors $(ST
 	$(BIN)/hushpage models verify --device gpu $(STAND_IN) $(QWEN_STAND_IN)
 	$(DEV)/python -m tools.parity $(CORPUS)/goldens --device gpu --threads 2
 
-bench-gpu: all $(REFERENCE)/.installed
-	$(REFERENCE)/python -m bench.gpu $(CORPUS)/goldens
+bench-gpu: test-build $(REFERENCE)/.installed
+	$(REFERENCE)/python -m bench.gpu
 
 test-arm: $(ARM_PACKAGES)/.unpacked
 	@tools/install-packages arm

@@ -1,7 +1,7 @@
 // Feeds granite-docling the reference's tokens, and prints a JSON line for each golden: the pieces
 // of those tokens, and of what it would have written in their places with --fast.
 //
-//   hushpage_predict coarse|fine GOLDEN.json...
+//   hushpage_predict MODEL coarse|fine|gpu GOLDEN.json...
 
 #include <fstream>
 #include <iostream>
@@ -10,15 +10,17 @@
 
 #include "hushpage/models.h"
 #include "models/granite_docling/model.h"
-#include "ops/cpu/cpu_ops.h"
+#include "ops/device.h"
 #include "sources/registry.h"
 
 int main(int argc, char** argv) try {
   using namespace hushpage;
-  if (argc < 3) throw std::invalid_argument("usage: hushpage_predict coarse|fine GOLDEN.json...");
-  const Precision precision = argv[1] == std::string("fine") ? Precision::fine : Precision::coarse;
-  const granite_docling::Model model(pull_model(kDefaultReader), make_cpu_ops({0, true}));
-  for (const std::filesystem::path path : std::span(argv, argc).subspan(2)) {
+  if (argc < 4)
+    throw std::invalid_argument("usage: hushpage_predict MODEL coarse|fine|gpu GOLDEN.json...");
+  const Precision precision = argv[2] == std::string("fine") ? Precision::fine : Precision::coarse;
+  const Device device = argv[2] == std::string("gpu") ? Device::gpu : Device::cpu;
+  const granite_docling::Model model(pull_model(argv[1]), make_ops({0, true, device}));
+  for (const std::filesystem::path path : std::span(argv, argc).subspan(3)) {
     const auto golden = nlohmann::json::parse(std::ifstream(path));
     const Bytes file = sources::read_input(path.parent_path() / golden["image"].get<std::string>());
     const auto tokens = golden["tokens"].get<std::vector<TokenId>>();

@@ -11,7 +11,9 @@ from bench.targets import BIN, Targets
 def count_changes(precision: str, for_each: list[Path]) -> tuple[float, int]:
     """The percent of text tokens changed, and the farthest that the edge of a box moved."""
     print(f"With {precision} precision")
-    command = [str(word) for word in (BIN / "hushpage_predict", precision, *for_each)]
+    command = [
+        str(word) for word in (BIN / "hushpage_predict", "granite-docling", precision, *for_each)
+    ]
     run = subprocess.run(command, stdout=subprocess.PIPE, check=True)
     text_tokens = changed = moved = farthest = 0
     for path, line in zip(for_each, run.stdout.splitlines(), strict=True):

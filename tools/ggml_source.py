@@ -29,6 +29,17 @@ EDITS = {
             "(void) fallback; abort();"
         )
     },
+    # Likewise fused attention, which we ask for only with heads of 64.
+    "src/ggml-cuda/fattn-mma-f16.cuh": {
+        "use_logit_softcap && !(DKQ == 128 || DKQ == 256 || DKQ == 512)": (
+            "use_logit_softcap || DKQ != 64"
+        )
+    },
+    "src/ggml-cuda/fattn-tile.cuh": {
+        "use_logit_softcap && !(DV == 128 || DV == 256 || DV == 512)": (
+            "use_logit_softcap || DV != 64"
+        )
+    },
     # A library must not take the program's handler of uncaught exceptions, or start a debugger.
     **{f"src/ggml.{kind}": {'getenv("GGML_NO_BACKTRACE")': '"1"'} for kind in ("c", "cpp")},
 }

@@ -7,11 +7,11 @@ namespace hushpage {
 /// How a model is to be run.
 struct Compute {
   // NOLINTNEXTLINE(google-explicit-constructor): most callers choose only the threads.
-  Compute(int thread_count = 0, bool in_integers = false, Device where = Device::automatic)
-      : threads(thread_count), is_fast(in_integers), device(where) {}
+  Compute(int thread_count = 0, bool rounds = false, Device where = Device::automatic)
+      : threads(thread_count), is_fast(rounds), device(where) {}
 
   int threads;   ///< 0 for one for each usable CPU.
-  bool is_fast;  ///< Large products and attention in integers, which can change a result.
+  bool is_fast;  ///< Large products and attention with rounded factors, which can change a result.
   Device device;
 };
 

@@ -48,7 +48,7 @@ GpuInfo required_gpu() {
 std::unique_ptr<Ops> make_ops(Compute compute) {
   if (compute.device != Device::gpu) return make_cpu_ops(compute);
 #ifdef HUSHPAGE_GGML
-  return std::make_unique<ggml::GgmlOps>(required_gpu().name);
+  return std::make_unique<ggml::GgmlOps>(required_gpu().name, compute.is_fast);
 #else
   fail_without_ggml();
 #endif

@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-import pypdfium2
 import torch
 import transformers
 from PIL import Image
@@ -21,17 +20,19 @@ PAGE_INSTRUCTION = "Convert this page to docling."
 def open_page(path: Path) -> Any:  # noqa: ANN401
     """An image, or a PDF's first page at 144 dpi."""
     if path.suffix == ".pdf":
+        import pypdfium2  # Here, since a GPU's machine may have only PyTorch and transformers.
+
         return pypdfium2.PdfDocument(path)[0].render(scale=2).to_pil()
     return Image.open(path)
 
 
 class Reference:
-    def __init__(self, checkpoint: str, device: str = "cpu") -> None:
+    def __init__(
+        self, checkpoint: str, device: str = "cpu", dtype: torch.dtype = torch.float32
+    ) -> None:
         self.processor = transformers.AutoProcessor.from_pretrained(checkpoint, backend="pil")
         self.model = (
-            transformers.Idefics3ForConditionalGeneration.from_pretrained(
-                checkpoint, dtype=torch.float32
-            )
+            transformers.Idefics3ForConditionalGeneration.from_pretrained(checkpoint, dtype=dtype)
             .to(device)
             .eval()
         )
@@ -77,6 +78,16 @@ class Reference:
             "margins": [round(first - second, 4) for first, second in best_two],
             "seconds": round(seconds, 2),
         }
+
+    def predict(self, path: Path, instruction: str, tokens: list[int]) -> list[int]:
+        """What it would write in the place of each token, after the ones before."""
+        inputs = self.prepare(open_page(path), instruction).to(self.model.device)
+        fed = torch.tensor([tokens[:-1]], device=self.model.device)
+        inputs["input_ids"] = torch.cat([inputs["input_ids"], fed], dim=1)
+        del inputs["attention_mask"]
+        with torch.no_grad():
+            logits = self.model(**inputs, logits_to_keep=len(tokens)).logits
+        return list(logits[0].argmax(-1).tolist())
 
 
 def main() -> None:

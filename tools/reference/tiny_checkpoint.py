@@ -20,21 +20,12 @@ from PIL import Image
 from safetensors.torch import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from tools.reference.granite_stand_in import control_tokens, save_processor, seeded_model
 from tools.reference.idefics3 import PAGE_INSTRUCTION, Reference
 
-SEED = 7
 TILE = 32
 POSITIONS = 8192
 GENERATED_TOKENS = 300  # Past the 256 positions of a cache block.
-CONTROLS = [
-    *("<|end_of_text|>", "<|start_of_role|>", "<|end_of_role|>", "<image>", "<global-img>"),
-    *("<fake_token_around_image>", "<end_of_utterance>", "<doctag>", "</doctag>", "<text>"),
-    *(f"<row_{row}_col_{column}>" for row in (1, 2, 3) for column in (1, 2, 3)),
-]
-TEMPLATE = (
-    "<|start_of_role|>user<|end_of_role|><image>{{ messages[0].content[1].text }}<|end_of_text|>\n"
-    "<|start_of_role|>assistant<|end_of_role|>"
-)
 SAMPLES = [
     PAGE_INSTRUCTION,
     "user\n\nassistant <loc_155><loc_233> it's they'LL we've",
@@ -55,7 +46,7 @@ def make_tokenizer() -> Tokenizer:
     tokenizer.train_from_iterator(
         SAMPLES, trainers.BpeTrainer(vocab_size=350, initial_alphabet=alphabet, show_progress=False)
     )
-    tokenizer.add_special_tokens(CONTROLS)
+    tokenizer.add_special_tokens(control_tokens(3))
     return tokenizer
 
 
@@ -89,30 +80,8 @@ def save_checkpoint(folder: Path, tokenizer: Tokenizer) -> None:
         pad_token_id=end,
         tie_word_embeddings=True,
     )
-    model = transformers.Idefics3ForConditionalGeneration(config)
-    # The default initialisation writes one token for ever, and so hides most mistakes.
-    torch.manual_seed(SEED)
-    for name, weight in model.named_parameters():
-        if weight.dim() == 1:
-            weight.data.normal_(0.0 if name.endswith("bias") else 1.0, 0.2)
-        else:
-            gain = 2.0 if "q_proj" in name or "k_proj" in name else 1.0
-            weight.data.normal_(0.0, gain * weight[0].numel() ** -0.5)
-    # Control tokens get low scores, so that a run goes on long enough to be a test.
-    model.get_input_embeddings().weight.data[end:] *= 0.1
-    # Scores spread as widely as a trained model's, so that ties are as rare.
-    model.model.text_model.norm.weight.data *= 4
-    model.generation_config.eos_token_id = end
-    model.to(torch.bfloat16).save_pretrained(folder)
-
-    transformers.Idefics3Processor(
-        transformers.Idefics3ImageProcessorPil(
-            size={"longest_edge": 3 * TILE}, max_image_size={"longest_edge": TILE}
-        ),
-        transformers.TokenizersBackend(tokenizer_object=tokenizer, pad_token="<|end_of_text|>"),
-        image_seq_len=4,
-        chat_template=TEMPLATE,
-    ).save_pretrained(folder)
+    seeded_model(config).save_pretrained(folder)
+    save_processor(folder, tokenizer, config, 3 * TILE)
 
 
 def noise_page(width: int, height: int) -> Image.Image:

@@ -31,7 +31,8 @@ ggml_context_ptr make_context(std::size_t tensors, std::size_t more = 0);
 class Arrays {
  public:
   /// `purpose` is for the error if the device is full. The values are undefined.
-  Arrays(ggml_backend_dev_t device, const std::vector<Extents>& extents, const char* purpose);
+  Arrays(ggml_backend_dev_t device, const std::vector<Extents>& extents, const char* purpose,
+         ggml_type type = GGML_TYPE_F32);
   Arrays(const Arrays&) = delete;
   Arrays& operator=(const Arrays&) = delete;
   ~Arrays();

@@ -10,6 +10,9 @@ namespace {
 
 // A step with guesses has one for each number of rows. Each takes about a megabyte of the host's.
 constexpr std::size_t kMostPrograms = 64;
+// Gains, biases, taps and a classifier's last layer have fewer, and rounding them would save
+// nothing.
+constexpr std::size_t kFewestRowsOfAMatrix = 32;
 
 std::shared_ptr<ggml_backend> start_backend(const std::string& name) {
   ggml_backend_dev_t device = back_ends().by_name.at(name);
@@ -36,6 +39,27 @@ std::shared_ptr<ggml_backend> start_backend(const std::string& name) {
           }};
 }
 
+void copy_to_device(const HostMatrix& weight, Node to) {
+  if (weight.type == (to->type == GGML_TYPE_BF16 ? ElementType::bf16 : ElementType::f32)) {
+    ggml_backend_tensor_set(to, weight.data, 0, ggml_nbytes(to));
+    return;
+  }
+  const auto [rows, columns] = weight.shape;
+  const std::size_t step = std::min(rows, rows_per_part(columns, std::size_t{4} << 20));
+  Floats band(step * columns);
+  std::vector<ggml_bf16_t> rounded(to->type == GGML_TYPE_BF16 ? band.size() : 0);
+  for (std::size_t first = 0; first < rows; first += step) {
+    const std::size_t count = std::min(step, rows - first);
+    for (std::size_t i = 0; i < count; ++i) cpu::widen_row(weight, first + i, &band[i * columns]);
+    const void* values = band.data();
+    if (to->type == GGML_TYPE_BF16) {
+      ggml_fp32_to_bf16_row(band.data(), rounded.data(), wide(count * columns));
+      values = rounded.data();
+    }
+    ggml_backend_tensor_set(to, values, first * to->nb[1], count * to->nb[1]);
+  }
+}
+
 template <typename Values>
 Tensor copy_of(const HostMatrix& matrix) {
   Values values(matrix.shape.size());
@@ -45,8 +69,8 @@ Tensor copy_of(const HostMatrix& matrix) {
 
 }  // namespace
 
-GgmlOps::GgmlOps(const std::string& device, std::size_t largest_operand)
-    : backend_(start_backend(device)), largest_operand_(largest_operand) {
+GgmlOps::GgmlOps(const std::string& device, bool is_fast, std::size_t largest_operand)
+    : backend_(start_backend(device)), is_fast_(is_fast), largest_operand_(largest_operand) {
   drop_scratch();
 }
 
@@ -63,17 +87,11 @@ void GgmlOps::drop_scratch() {
 
 Tensor GgmlOps::bind(const HostMatrix& weight, std::shared_ptr<const void> /*owner*/) {
   const auto lock = lock_devices();
-  const auto [rows, columns] = weight.shape;
+  const ggml_type type =
+      is_fast_ && weight.shape.rows >= kFewestRowsOfAMatrix ? GGML_TYPE_BF16 : GGML_TYPE_F32;
   auto arrays = std::make_shared<Arrays>(ggml_backend_get_device(backend_.get()),
-                                         std::vector{extents_of(weight.shape)}, "weights");
-  const std::size_t step = std::min(rows, rows_per_part(columns, std::size_t{16} << 20));
-  Floats band(step * columns);
-  for (std::size_t first = 0; first < rows; first += step) {
-    const std::size_t count = std::min(step, rows - first);
-    for (std::size_t i = 0; i < count; ++i) cpu::widen_row(weight, first + i, &band[i * columns]);
-    ggml_backend_tensor_set((*arrays)[0], band.data(), first * columns * sizeof(float),
-                            count * columns * sizeof(float));
-  }
+                                         std::vector{extents_of(weight.shape)}, "weights", type);
+  copy_to_device(weight, (*arrays)[0]);
   return make_tensor(std::move(arrays), weight.shape, ElementType::f32);
 }
 
@@ -92,13 +110,14 @@ void GgmlOps::read(const Tensor& tensor, void* destination) {
     std::ranges::copy(*integers, static_cast<std::int32_t*>(destination));
   } else {
     Node node = (*std::get<std::shared_ptr<Arrays>>(content))[0];
+    if (node->type != GGML_TYPE_F32) fail(ErrorCode::internal, "a weight cannot be read back");
     ggml_backend_tensor_get(node, destination, 0, ggml_nbytes(node));
   }
 }
 
 std::unique_ptr<KvCache> GgmlOps::make_cache(const CacheShape& shape) {
   const auto lock = lock_devices();
-  return std::make_unique<Cache>(backend_, shape);
+  return std::make_unique<Cache>(backend_, shape, is_fast_);
 }
 
 void GgmlOps::expect_visible(const Tensor& tensor) const {
@@ -157,7 +176,7 @@ const Program& GgmlOps::program_for(const RecordedPass& recorded, const Tables& 
 
 std::vector<Tensor> GgmlOps::run(const Pass& pass, const Body& body) {
   const auto lock = lock_devices();
-  RecordedPass recorded{pass, ++passes_, largest_operand_};
+  RecordedPass recorded{pass, ++passes_, is_fast_, largest_operand_};
   record(recorded, body);
   const Tables tables(recorded);
   return program_for(recorded, tables).run(recorded, tables);

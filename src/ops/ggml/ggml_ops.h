@@ -7,13 +7,15 @@
 
 namespace hushpage::ggml {
 
-/// Records each pass, and runs it as a graph of ggml's that later passes reuse. Weights are widened
-/// to FP32 on the device, since ggml rounds whatever multiplies a 16-bit weight to its type. Passes
-/// from several threads take turns.
+/// Records each pass, and runs it as a graph of ggml's that later passes reuse. Passes from several
+/// threads take turns.
+///
+/// ggml rounds whatever multiplies a 16-bit weight to its type, so exact arithmetic has its weights
+/// widened to FP32. Fast arithmetic has its matrices in BF16, which unlike FP16 has FP32's range.
 class GgmlOps final : public Ops {
  public:
   /// `device` is a name of find_gpus().
-  explicit GgmlOps(const std::string& device, std::size_t largest_operand = kLargestOperand);
+  GgmlOps(const std::string& device, bool is_fast, std::size_t largest_operand = kLargestOperand);
   ~GgmlOps() override;
 
   Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) override;
@@ -32,6 +34,7 @@ class GgmlOps final : public Ops {
   void drop_scratch();
 
   std::shared_ptr<ggml_backend> backend_;
+  bool is_fast_;
   std::size_t largest_operand_;
   ggml_gallocr_ptr scratch_;  // Of all the programs, since only one runs at a time.
   std::list<std::pair<std::string, std::unique_ptr<Program>>> programs_;  // The latest first.

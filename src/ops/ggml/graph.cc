@@ -119,15 +119,23 @@ Node Graph::join(std::span<const Node> parts, int axis) {
   return ggml_concat(*this, first, second, axis);
 }
 
+Node Graph::converted(Node node, ggml_type type) {
+  if (node->type == type) return node;
+  Node& copy = conversions_[{node, type}];
+  if (copy == nullptr) copy = ggml_cast(*this, node, type);
+  return copy;
+}
+
 Node Graph::product(Node a, Node b) {
   Node node = ggml_mul_mat(*this, a, b);
-  ggml_prec_set_acc(node, GGML_PREC_F32);
+  // Products of BF16 are always summed in FP32. Asked for that, CUDA would widen the factors too.
+  if (a->type == GGML_TYPE_F32) ggml_prec_set_acc(node, GGML_PREC_F32);
   return node;
 }
 
 void grow(std::shared_ptr<Arrays>& arrays, ggml_backend_t backend,
-          const std::vector<Extents>& extents) {
-  auto larger = std::make_shared<Arrays>(ggml_backend_get_device(backend), extents, "cache");
+          const std::vector<Extents>& extents, ggml_type type) {
+  auto larger = std::make_shared<Arrays>(ggml_backend_get_device(backend), extents, "cache", type);
   larger->clear();
   if (arrays) {
     Graph copy;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
@@ -46,13 +47,16 @@ class Graph {
   Node columns(Node matrix, std::size_t first, std::size_t count, std::size_t groups = 1,
                std::size_t period = 0);
   Node join(std::span<const Node> parts, int axis);
-  /// Each row of `b` with each of `a`, summed in FP32. Both must be contiguous, or Vulkan rounds
-  /// them to FP16.
+  /// The same values as another type. Asking twice converts once.
+  Node converted(Node node, ggml_type type);
+  /// Each row of `b` with each of `a`, summed in FP32. If `a` is BF16, `b` may be rounded to that.
+  /// Both must be contiguous, or Vulkan rounds them to FP16.
   Node product(Node a, Node b);
 
  private:
   std::vector<ggml_context_ptr> contexts_;
   std::vector<Node> kept_;
+  std::map<std::pair<Node, ggml_type>, Node> conversions_;
   std::set<std::weak_ptr<Arrays>, std::owner_less<>> borrowed_;
   ggml_cgraph* graph_ = nullptr;
 };
@@ -60,6 +64,6 @@ class Graph {
 /// Replaces `arrays`, if any, by larger ones, which hold the old values in their first corner and
 /// zeros elsewhere.
 void grow(std::shared_ptr<Arrays>& arrays, ggml_backend_t backend,
-          const std::vector<Extents>& extents);
+          const std::vector<Extents>& extents, ggml_type type = GGML_TYPE_F32);
 
 }  // namespace hushpage::ggml

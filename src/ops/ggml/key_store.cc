@@ -7,9 +7,10 @@
 
 namespace hushpage::ggml {
 
-KeyStore::KeyStore(ggml_backend_t backend, const CacheShape& shape)
+KeyStore::KeyStore(ggml_backend_t backend, const CacheShape& shape, bool is_fast)
     : backend_(backend),
       shape_(shape),
+      is_for_fused_attention_(fuses_attention(shape.heads, is_fast)),
       sequences_(shape.sequences, {{}, std::vector<std::size_t>(shape.layers)}) {}
 
 void KeyStore::roll_back(std::size_t sequence, std::size_t length) {
@@ -36,12 +37,12 @@ void KeyStore::make_room(std::size_t cells) {
   if (needed <= capacity()) return;
   const std::size_t larger = round_up(needed + needed / 4, 256);
   const Heads heads = shape_.heads;
+  const Extents keys{heads.size, larger, heads.keys};
+  const Extents values = is_for_fused_attention_ ? keys : Extents{larger, heads.size, heads.keys};
   std::vector<Extents> extents;
-  for (std::size_t layer = 0; layer < shape_.layers; ++layer) {
-    extents.push_back({heads.size, larger, heads.keys});
-    extents.push_back({larger, heads.size, heads.keys});
-  }
-  grow(arrays_, backend_, extents);
+  for (std::size_t layer = 0; layer < shape_.layers; ++layer)
+    extents.insert(extents.end(), {keys, values});
+  grow(arrays_, backend_, extents, is_for_fused_attention_ ? GGML_TYPE_F16 : GGML_TYPE_F32);
   users_.resize(larger);
 }
 

@@ -5,17 +5,22 @@
 
 namespace hushpage::ggml {
 
+/// Whether attention is ggml's fused operation, which rounds keys and values to FP16. The towers,
+/// the encoders and granite-docling's decoder all have heads of 64, and only that size is compiled.
+constexpr bool fuses_attention(Heads heads, bool is_fast) { return is_fast && heads.size == 64; }
+
 /// The keys and values of all sequences, in one pool of cells. A row attends to the whole pool
 /// under a mask, so a step's graph depends on its number of rows and not on whose they are.
 class KeyStore {
  public:
-  KeyStore(ggml_backend_t backend, const CacheShape& shape);
+  KeyStore(ggml_backend_t backend, const CacheShape& shape, bool is_fast);
 
   void roll_back(std::size_t sequence, std::size_t length);
   void share(std::size_t from, std::size_t to, std::size_t length);
   /// Gives new rows their cells, which are the same in every layer. The pool may grow.
   void append(const op::CachedAttention& attention, IntegerSpan sequences, IntegerSpan positions);
 
+  bool is_for_fused_attention() const { return is_for_fused_attention_; }
   std::size_t capacity() const { return users_.size(); }
   /// By position.
   const std::vector<std::size_t>& cells(std::size_t sequence) const {
@@ -23,7 +28,8 @@ class KeyStore {
   }
   /// Head size by cells by heads.
   Node keys(Graph& graph, std::size_t layer) const { return graph.borrow(arrays_, 2 * layer); }
-  /// Cells by head size by heads, as their product with the scores needs them.
+  /// As the keys for fused attention. Otherwise cells by head size by heads, as their product with
+  /// the scores needs them.
   Node values(Graph& graph, std::size_t layer) const {
     return graph.borrow(arrays_, 2 * layer + 1);
   }
@@ -36,6 +42,7 @@ class KeyStore {
 
   ggml_backend_t backend_;
   CacheShape shape_;
+  bool is_for_fused_attention_;
   std::vector<Sequence> sequences_;
   std::vector<std::size_t> users_;  // How many sequences hold each cell.
   std::shared_ptr<Arrays> arrays_;

@@ -1,4 +1,4 @@
-// Attention as two products and a softmax, since ggml's fused attention rounds keys to FP16.
+// Attention as two products and a softmax, or where FP16 will do, as ggml's fused operation.
 
 #include <algorithm>
 #include <cmath>
@@ -57,6 +57,24 @@ Node attend(const Lowering& at, const Attending& to) {
   return g.join(parts, 1);
 }
 
+// Of a matrix with the heads side by side, without a copy: head size by rows by heads.
+Node view_by_head(Graph& g, Node matrix, std::size_t size) {
+  return ggml_permute(g, g.shaped(matrix, {size, extent(matrix, 0) / size, extent(matrix, 1)}), 0,
+                      2, 1, 3);
+}
+
+// It holds no scores in memory, so it needs no parts.
+Node attend_fused(const Lowering& at, const Attending& to) {
+  Graph& g = at.g;
+  Node mask = ggml_is_empty(to.mask) ? nullptr
+                                     : g.shaped(g.converted(to.mask, GGML_TYPE_F16),
+                                                {extent(to.keys, 1), at.shape.rows});
+  Node sums = ggml_flash_attn_ext(g, view_by_head(g, at.in[0], to.heads.size), to.keys, to.values,
+                                  mask, to.scale, 0, 0);
+  ggml_prec_set_acc(sums, GGML_PREC_F32);
+  return g.shaped(sums, extents_of(at.shape));
+}
+
 Attending within_texts(const Lowering& at, Heads heads) {
   const std::size_t rows = at.shape.rows;
   return {heads, by_head(at.g, at.in[1], heads.size, {0, rows}),
@@ -80,7 +98,12 @@ Node offset_scores(Graph& g, Node by_offset, Node own_by_head, Block own, Block 
 }  // namespace
 
 Node Lowering::operator()(const op::Attention& attention) const {
-  return attend(*this, within_texts(*this, attention.heads));
+  const Heads heads = attention.heads;
+  if (!fuses_attention(heads, recorded.is_fast)) return attend(*this, within_texts(*this, heads));
+  const auto rounded = [&](Node matrix) {
+    return view_by_head(g, g.converted(matrix, GGML_TYPE_F16), heads.size);
+  };
+  return attend_fused(*this, {heads, rounded(in[1]), rounded(in[2]), tables[kTextMask]});
 }
 
 Node Lowering::operator()(const op::DisentangledAttention& attention) const {
@@ -122,9 +145,14 @@ Node Lowering::operator()(const op::CachedAttention& attention) const {
     return g.shaped(g.keep(ggml_set_rows(g, pieces(held), pieces(fresh), places)),
                     extents_of(held));
   };
-  Node keys = write(store.keys(g, attention.layer), in[1], attention.heads.size, tables[kKeyRows]);
+  const Heads heads = attention.heads;
+  Node keys = write(store.keys(g, attention.layer), in[1], heads.size, tables[kKeyRows]);
+  if (store.is_for_fused_attention()) {
+    Node values = write(store.values(g, attention.layer), in[2], heads.size, tables[kKeyRows]);
+    return attend_fused(*this, {heads, keys, values, tables[kCacheMask]});
+  }
   Node values = write(store.values(g, attention.layer), in[2], 1, tables[kValuePlaces]);
-  return attend(*this, {attention.heads, keys, values, tables[kCacheMask]});
+  return attend(*this, {heads, keys, values, tables[kCacheMask]});
 }
 
 }  // namespace hushpage::ggml

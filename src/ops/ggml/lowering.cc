@@ -57,7 +57,8 @@ Node pick(Graph& g, Node matrix, Node indices) {
 Node Lowering::operator()(const op::Linear& linear) const {
   Node x = multiply(*this, in[0], in[1]);
   if (in[2] != nullptr) x = ggml_add(g, x, in[2]);
-  x = activate(g, x, linear.activation);
+  const bool is_fast_gelu = recorded.is_fast && linear.activation == Activation::gelu_tanh;
+  x = is_fast_gelu ? ggml_gelu(g, x) : activate(g, x, linear.activation);
   if (in[3] != nullptr) x = ggml_mul(g, x, in[3]);
   return in[4] != nullptr ? ggml_add(g, x, in[4]) : x;
 }

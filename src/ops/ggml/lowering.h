@@ -1,6 +1,6 @@
 #pragma once
 
-// Each of our operations in ggml's. Nothing is held in less than FP32.
+// Each of our operations in ggml's. Every result is FP32.
 
 #include <map>
 

@@ -9,6 +9,13 @@ namespace {
 
 bool is_used(Node input) { return input->data != nullptr && !ggml_is_empty(input); }
 
+// The one operand that an operation can take in BF16.
+bool is_matrix(const Operation& operation, std::size_t operand) {
+  if (std::holds_alternative<op::Gather>(operation.kind)) return operand == 0;
+  return operand == 1 && (std::holds_alternative<op::Linear>(operation.kind) ||
+                          std::holds_alternative<op::GreedyToken>(operation.kind));
+}
+
 void fill(Node node, const void* values) {
   ggml_backend_tensor_set(node, values, 0, ggml_nbytes(node));
 }
@@ -63,7 +70,11 @@ Program::Program(ggml_backend_t backend, const RecordedPass& recorded, const Tab
     const Operation& operation = recorded.operations[i];
     std::vector<Node> operands;
     operands.reserve(operation.operands.size());
-    for (const Tensor& operand : operation.operands) operands.push_back(node_of(operand, slots));
+    for (const Tensor& operand : operation.operands) {
+      Node node = node_of(operand, slots);
+      const bool stays = node == nullptr || is_matrix(operation, operands.size());
+      operands.push_back(stays ? node : graph_.converted(node, GGML_TYPE_F32));
+    }
     const Lowering lowering{graph_,          recorded,
                             operands,        std::span(tables_).subspan(tables.firsts[i]),
                             operation.shape, rotary_factors};

@@ -27,8 +27,11 @@ inline Value& value_of(const Tensor& tensor) { return static_cast<Value&>(*tenso
 
 class Cache final : public KvCache {
  public:
-  Cache(std::shared_ptr<ggml_backend> on, const CacheShape& of)
-      : backend(std::move(on)), shape(of), keys(backend.get(), of), states(backend.get(), of) {}
+  Cache(std::shared_ptr<ggml_backend> on, const CacheShape& of, bool is_fast)
+      : backend(std::move(on)),
+        shape(of),
+        keys(backend.get(), of, is_fast),
+        states(backend.get(), of) {}
 
   void roll_back(std::size_t sequence, std::size_t length) override {
     const auto lock = lock_devices();
@@ -55,6 +58,7 @@ class Cache final : public KvCache {
 struct RecordedPass {
   const Pass& pass;
   std::size_t number;
+  bool is_fast;
   std::size_t largest_operand;
   std::vector<Operation> operations;
   std::vector<Tensor> outputs;

@@ -59,6 +59,7 @@ std::vector<Table> cache_tables(const KeyStore& store, Heads heads, const Intege
     const auto seen = std::span(store.cells(sequences[row])).first(positions[row] + 1);
     for (const std::size_t cell : seen) mask[row * capacity + cell] = 0;
     for (std::size_t head = 0; head < heads.keys; ++head) push(keys, head * capacity + seen.back());
+    if (store.is_for_fused_attention()) continue;
     for (std::size_t i = 0; i < heads.keys * heads.size; ++i)
       push(values, i * capacity + seen.back());
   }

@@ -18,7 +18,8 @@ std::size_t size_of(const Table& table);
 /// Of attention within texts: the mask, or nothing for one text; then, for DeBERTa's, the buckets
 /// by rising distance, and by falling.
 enum TextTable { kTextMask, kRisingBuckets, kFallingBuckets };
-/// Of cached attention: the mask, the row of each key's head and the place of each value.
+/// Of cached attention: the mask, the row of each key's head and, unless values lie as keys do, the
+/// place of each value.
 enum CacheTable { kCacheMask, kKeyRows, kValuePlaces };
 /// A recurrent operation has these for the waiting rows, and then again for its own.
 /// - The convolution lays the histories before the rows. kSources holds the rows under each tap,

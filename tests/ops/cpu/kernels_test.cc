@@ -1,37 +1,13 @@
 // Each kernel, on each instruction set of this machine, against its definition in double precision.
 
-#include <hwy/targets.h>
-
-#include <bit>
-#include <cmath>
-#include <cstring>
 #include <numbers>
-#include <numeric>
-#include <random>
 
-#include "ops/cpu/cpu_ops.h"
-#include "ops/cpu/rounded.h"
-#include "support/helpers.h"
-#include "support/tested_ops.h"
+#include "support/kernel_test.h"
 
 namespace hushpage {
 namespace {
 
-constexpr double kRounding = 0x1p-24;
 constexpr const char* kNoFixedOrder = "a GPU's order of summation depends on the number of rows";
-
-struct Matrix {
-  Shape shape;
-  std::vector<float> values;
-
-  double operator()(std::size_t row, std::size_t column) const {
-    return values[row * shape.columns + column];
-  }
-  Matrix rows(std::size_t first, std::size_t count) const {
-    const float* start = values.data() + first * shape.columns;
-    return {{count, shape.columns}, {start, start + count * shape.columns}};
-  }
-};
 
 double activate(Activation activation, double x) {
   if (activation == Activation::silu) return x / (1 + std::exp(-x));
@@ -42,78 +18,7 @@ double activate(Activation activation, double x) {
   return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
 }
 
-class Kernels : public testing::TestWithParam<std::int64_t> {
- protected:
-  // 0 stands for the best that each kernel has, which for integers may be a further one.
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-
-  Matrix random(Shape shape, float deviation = 1, float mean = 0) {
-    std::normal_distribution<float> normal(mean, deviation);
-    Matrix matrix{shape, std::vector<float>(shape.size())};
-    for (float& value : matrix.values) value = normal(generator);
-    return matrix;
-  }
-
-  Tensor upload(const Matrix& matrix) {
-    return ops->upload_floats(matrix.values, matrix.shape.columns);
-  }
-
-  // Rounds the matrix to what `type` can hold, and binds it at an odd address.
-  Tensor bind(Matrix& matrix, ElementType type) {
-    const auto bytes =
-        std::make_shared<std::vector<char>>(1 + matrix.values.size() * element_size(type));
-    char* to = bytes->data() + 1;
-    for (float& value : matrix.values) {
-      auto bits = std::bit_cast<std::uint32_t>(value);
-      if (type == ElementType::bf16) {
-        value = std::bit_cast<float>(bits & 0xFFFF0000);
-        bits >>= 16;
-      } else if (type == ElementType::f16) {
-        if (std::abs(value) < 0x1p-14F) bits = std::bit_cast<std::uint32_t>(0x1p-14F);
-        value = std::bit_cast<float>(bits & 0xFFFFE000);
-        bits = (bits >> 16 & 0x8000) | (((bits & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
-      }
-      std::memcpy(to, &bits, element_size(type));
-      to += element_size(type);
-    }
-    return ops->bind({bytes->data() + 1, matrix.shape, type}, bytes);
-  }
-
-  Tensor run(Workload workload, const std::function<Tensor()>& work, KvCache* cache = nullptr) {
-    return ops->run({std::to_string(++passes), workload, {}, cache},
-                    [&](std::span<const Tensor>) { return std::vector{work()}; })[0];
-  }
-
-  Matrix compute(const std::function<Tensor()>& work, Workload workload = Workload::bulk,
-                 KvCache* cache = nullptr) {
-    const Tensor result = run(workload, work, cache);
-    return {result.shape(), ops->read_floats(result)};
-  }
-
-  // Rows from `first` on, at those positions of sequence 0.
-  Matrix attend_cached(KvCache& cache, Heads heads, const std::array<Matrix, 3>& qkv,
-                       std::size_t first, std::size_t count) {
-    std::vector<std::int32_t> positions(count);
-    std::iota(positions.begin(), positions.end(), first);
-    const std::array in = {upload(qkv[0].rows(first, count)), upload(qkv[1].rows(first, count)),
-                           upload(qkv[2].rows(first, count)),
-                           ops->upload_integers(std::vector<std::int32_t>(count)),
-                           ops->upload_integers(positions)};
-    return compute(
-        [&] { return ops->cached_attention(in[0], in[1], in[2], heads, 1, in[3], in[4]); },
-        Workload::step, &cache);
-  }
-
-  std::array<Matrix, 3> random_qkv(std::size_t rows, Heads heads) {
-    return {random({rows, heads.queries * heads.size}, 2),
-            random({rows, heads.keys * heads.size}, 2), random({rows, heads.keys * heads.size})};
-  }
-
-  std::size_t passes = 0;  // Each has its own name, or a GPU would replay the first.
-  std::mt19937 generator{7};
-  std::unique_ptr<Ops> ops = make_tested_ops(3);
-};
+using Kernels = KernelTest;
 
 // A sum's error grows with the sum of its terms' sizes, and with the root of their number.
 void expect_product(const Matrix& out, const Matrix& x, const Matrix& weight) {
@@ -406,39 +311,6 @@ TEST_P(Kernels, Rotary) {
   }
 }
 
-void expect_attention(const Matrix& out, const std::array<Matrix, 3>& qkv, Heads heads, bool causal,
-                      double rounding = kRounding) {
-  const auto& [q, k, v] = qkv;
-  const double scale = 1 / std::sqrt(heads.size);
-  for (std::size_t i = 0; i < q.shape.rows * heads.queries; i += 5) {
-    const std::size_t row = i / heads.queries;
-    const std::size_t query = i % heads.queries * heads.size;
-    const std::size_t shared = i % heads.queries / (heads.queries / heads.keys) * heads.size;
-    std::vector<double> sums(heads.size);
-    double total = 0;
-    double score_size = 0;
-    double value_size = 0;
-    for (std::size_t key = 0; key < (causal ? row + 1 : k.shape.rows); ++key) {
-      double score = 0;
-      double size = 0;
-      for (std::size_t d = 0; d < heads.size; ++d) {
-        score += q(row, query + d) * k(key, shared + d) * scale;
-        size += std::abs(q(row, query + d) * k(key, shared + d)) * scale;
-        value_size = std::max(value_size, std::abs(v(key, shared + d)));
-      }
-      score_size = std::max(score_size, size);
-      total += std::exp(score);
-      for (std::size_t d = 0; d < heads.size; ++d) sums[d] += std::exp(score) * v(key, shared + d);
-    }
-    // A score's error becomes a weight's relative error.
-    for (std::size_t d = 0; d < heads.size; ++d) {
-      ASSERT_NEAR(out(row, query + d), sums[d] / total,
-                  rounding * value_size * (16 + 2 * score_size))
-          << "row " << row;
-    }
-  }
-}
-
 TEST_P(Kernels, Attention) {
   for (const auto& shape : {std::pair<std::size_t, Heads>{1, {1, 1, 2}},
                             {37, {3, 3, 14}},
@@ -511,123 +383,6 @@ TEST_P(Kernels, GreedyTokenTakesTheFirstOfEqualsAndNoticesDamage) {
               testing::ElementsAre(17, 1002, 0, -1));
 }
 
-double length_of(const Matrix& matrix, std::size_t row) {
-  const std::vector<float> values = matrix.rows(row, 1).values;
-  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
-}
-
-TEST_P(Kernels, AFastProductIsWithinItsRoundingAndNeverOverflows) {
-  if (tests_a_gpu()) GTEST_SKIP() << "only the CPU has --fast";
-  ops = make_cpu_ops({3, true});
-  for (const auto& [rows, depth, columns] : std::vector<std::array<std::size_t, 3>>{
-           {1, 1, 2}, {5, 33, 70}, {13, 769, 200}, {200, 3072, 17}}) {
-    Matrix x = random({rows, depth});
-    Matrix weight = random({columns, depth});
-    // The largest sum that there can be, and an outlier.
-    std::fill_n(x.values.begin(), depth, 3);
-    std::fill_n(weight.values.begin(), depth, 2);
-    x.values.back() = 1e5;
-    const std::array in = {upload(x), bind(weight, ElementType::bf16), upload(x.rows(rows - 1, 1))};
-    const Matrix out = compute([&] { return ops->linear(in[0], in[1]); });
-    // Each factor is rounded by half a unit, in a row of length 45,800 or a peak of 32,767.
-    const double share = std::sqrt(depth) / 32'767;
-    for (std::size_t i = 0; i < out.shape.size(); ++i) {
-      double sum = 0;
-      for (std::size_t k = 0; k < depth; ++k) sum += x(i / columns, k) * weight(i % columns, k);
-      ASSERT_NEAR(out.values[i], sum,
-                  share * length_of(x, i / columns) * length_of(weight, i % columns));
-    }
-    EXPECT_EQ(compute([&] { return ops->linear(in[2], in[1]); }).values,
-              out.rows(rows - 1, 1).values);
-  }
-}
-
-class FastKernels : public Kernels {
- protected:
-  Matrix coarse_product(const Matrix& x, Matrix& weight, int threads = 3) {
-    ops = make_cpu_ops({threads, true});
-    const std::array in = {upload(x), bind(weight, ElementType::bf16)};
-    return compute([&] { return ops->linear(in[0], in[1], {}, {}, Precision::coarse); });
-  }
-};
-
-// Of all sums, as a share of the lengths that random factors of deviation 1 have.
-double largest_error(const Matrix& out, const Matrix& x, const Matrix& weight) {
-  const auto [columns, depth] = weight.shape;
-  double largest = 0;
-  for (std::size_t i = 0; i < out.shape.size(); ++i) {
-    double sum = 0;
-    for (std::size_t k = 0; k < depth; ++k) sum += x(i / columns, k) * weight(i % columns, k);
-    EXPECT_TRUE(std::isfinite(out.values[i]));
-    largest = std::max(largest, std::abs(out.values[i] - sum) / std::sqrt(depth));
-  }
-  return largest;
-}
-
-// A factor's deviation is at least 25 units, so a sum's error has one of sqrt(2 / 12) / 25. Six of
-// those are allowed.
-constexpr double kCoarseError = 0.1;
-
-TEST_P(FastKernels, ACoarseProductIsWithinItsRoundingOnAnyThreads) {
-  for (const auto& [rows, depth, columns] : std::vector<std::array<std::size_t, 3>>{
-           {1, 1, 2}, {5, 33, 70}, {13, 769, 200}, {200, 384, 17}, {8, 3072, 17}}) {
-    const Matrix x = random({rows, depth});
-    Matrix weight = random({columns, depth});
-    const Matrix out = coarse_product(x, weight);
-    EXPECT_LT(largest_error(out, x, weight), kCoarseError) << depth;
-    EXPECT_EQ(coarse_product(x, weight, 1).values, out.values);
-  }
-}
-
-TEST_P(FastKernels, ACoarseProductOfParallelRowsDoesNotOverflow) {
-  constexpr std::size_t kDepth = 40;
-  Matrix weight = random({150, kDepth});
-  Matrix x = weight;
-  // Every other row is negated, so that their mean stays small.
-  for (std::size_t i = 0; i < x.values.size(); ++i) x.values[i] *= i / kDepth % 2 == 0 ? 1 : -1;
-  EXPECT_LT(largest_error(coarse_product(x, weight), x, weight), kCoarseError);
-}
-
-TEST_P(FastKernels, OutliersAndAMeanCostTheBytesNoPrecision) {
-  if (!cpu::has_byte_products()) GTEST_SKIP() << "this instruction set has no products of bytes";
-  constexpr std::size_t kDepth = 192;
-  Matrix x = random({100, kDepth}, 1, 30);
-  for (std::size_t i = 7; i < x.values.size(); i += kDepth / 2) x.values[i] *= 100;
-  Matrix weight = random({20, kDepth});
-  const double error = largest_error(coarse_product(x, weight), x, weight);
-  EXPECT_LT(error, kCoarseError);
-  EXPECT_GT(error, kCoarseError / 10);
-
-  weight.values[3] = NAN;
-  EXPECT_TRUE(std::isnan(coarse_product(x, weight)(0, 0)));
-}
-
-TEST_P(FastKernels, AttentionIsWithinItsRoundingAndOfEachTextAlone) {
-  for (const auto& shape :
-       {std::pair<std::size_t, Heads>{256, {2, 1, 14}}, {301, {2, 2, 64}}, {257, {1, 1, 80}}}) {
-    const std::size_t rows = shape.first;
-    const Heads heads = shape.second;
-    auto qkv = random_qkv(rows + 9, heads);
-    // This query weighs all keys fully, and in one column nearly all values are the largest or the
-    // smallest: the largest sums that there can be.
-    std::fill_n(qkv[0].values.begin(), heads.size, 0);
-    for (std::size_t row = 0; row < rows; ++row)
-      qkv[2].values[row * heads.keys * heads.size] = row < rows / 2 ? 3 : -3;
-    const auto attend = [&](int threads, const std::vector<std::int32_t>& lengths) {
-      ops = make_cpu_ops({threads, true});
-      const std::size_t count = std::reduce(lengths.begin(), lengths.end());
-      const std::array in = {upload(qkv[0].rows(0, count)), upload(qkv[1].rows(0, count)),
-                             upload(qkv[2].rows(0, count)), ops->upload_integers(lengths)};
-      return compute([&] { return ops->attention(in[0], in[1], in[2], heads, in[3]); });
-    };
-    const Matrix alone = attend(1, {static_cast<std::int32_t>(rows)});
-    // Weights have 14 bits, and values 10.
-    expect_attention(alone, {qkv[0].rows(0, rows), qkv[1].rows(0, rows), qkv[2].rows(0, rows)},
-                     heads, false, 0x1p-14);
-    EXPECT_EQ(attend(3, {static_cast<std::int32_t>(rows), 9}).rows(0, rows).values, alone.values);
-  }
-}
-
 TEST_P(Kernels, TheEightBitHeadChoosesAsTheExactOneAmongNearTies) {
   constexpr std::size_t kDepth = 75;
   Matrix head = random({3000, kDepth});
@@ -669,10 +424,6 @@ TEST_P(Kernels, PackedTextsAttendAsEachDoesAlone) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Unforced, Kernels, testing::Values(0));
-INSTANTIATE_TEST_SUITE_P(Unforced, FastKernels, testing::Values(0));
-INSTANTIATE_TEST_SUITE_P(EachTarget, FastKernels,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
 INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels,
                          testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) { return hwy::TargetName(target.param); });

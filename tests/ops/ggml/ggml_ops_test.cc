@@ -26,7 +26,7 @@ class Ggml : public testing::Test {
   }
 
   static std::unique_ptr<GgmlOps> make(std::size_t largest_operand = kLargestOperand) {
-    return std::make_unique<GgmlOps>(required_gpu().name, largest_operand);
+    return std::make_unique<GgmlOps>(required_gpu().name, false, largest_operand);
   }
 
   Tensor filled(Shape shape, float value) const {
