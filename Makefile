@@ -30,7 +30,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel test-roots sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox bench-fast
+.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox bench-fast bench-scaling
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -106,9 +106,9 @@ scores: all $(SCORER)/.installed
 accuracy:
 	$(MAKE) --keep-going accuracy-text accuracy-reading accuracy-scans accuracy-office accuracy-pages
 
-# DETECTOR=NAME scores another one. KEPT_BACK=1 downloads texts in six more languages.
+# DETECTOR=NAME scores another one, and FAST=1 with --fast. KEPT_BACK=1 downloads texts in six more languages.
 accuracy-text: all
-	python3 -m tools.text_accuracy $(CORPUS) $(DETECTOR:%=--detector %) $(KEPT_BACK:%=--kept-back build/training)
+	python3 -m tools.text_accuracy $(CORPUS) $(DETECTOR:%=--detector %) $(FAST:%=--fast) $(KEPT_BACK:%=--kept-back build/training)
 
 accuracy-reading: all $(SCORER)/.installed $(LITEPARSE)/.installed
 	$(SCORER)/python -m tools.reading_accuracy $(CORPUS)
@@ -127,10 +127,13 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-pages
+	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-scaling bench-pages
 
 bench-fast: test-build
 	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
+
+bench-scaling: all
+	python3 -m bench.scaling $(CORPUS)/goldens/2305.03393v1-pg9.p1.png $(BENCH_FLAGS)
 
 bench-reading: all $(REFERENCE)/.installed $(LITEPARSE)/.installed
 	$(REFERENCE)/python -m bench.reading $(CORPUS)

@@ -7,8 +7,8 @@
 #include "hushpage/extract.h"
 
 int main(int argc, char** argv) {
-  if (argc != 2) return 2;
-  const hushpage::Extractor extractor(argv[1]);
+  if (argc < 2) return 2;
+  const hushpage::Extractor extractor(argv[1], 0, argc > 2 && argv[2] == std::string("--fast"));
   hushpage::ExtractOptions options;
   for (std::string text; std::getline(std::cin, options.schema) && std::getline(std::cin, text);) {
     const auto start = std::chrono::steady_clock::now();

@@ -79,7 +79,7 @@ void vision_attention(benchmark::State& state) {
   repeat_in_pass(state, *ops, Workload::bulk, [&] { ops->attention(x, x, x, heads); });
   state.counters["flops"] = {4.0 * static_cast<double>(shape.rows * shape.size()), kRate};
 }
-BENCHMARK(vision_attention)->ArgsProduct({{256, 1024, 8192}, {0, 16}})->UseRealTime();
+BENCHMARK(vision_attention)->ArgsProduct({{256, 1024, 14000}, {0, 16}})->UseRealTime();
 
 // One decoder step's attention, at 2,000 positions.
 void cached_attention(benchmark::State& state) {

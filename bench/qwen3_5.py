@@ -20,13 +20,19 @@ TOKENS = 33
 
 
 def read(
-    checkpoint: Path, size: tuple[int, int], geometry: str, tokens: int, images: int = 1
+    checkpoint: Path,
+    size: tuple[int, int],
+    geometry: str,
+    tokens: int,
+    images: int = 1,
+    fast: bool = False,
 ) -> dict[str, float]:
     """Seconds by stage, and the private memory. A stand-in's loops would flatter drafts."""
     with tempfile.TemporaryDirectory() as folder:
         for index in range(images):
             ImageChops.offset(picture(*size), 37 * index, 0).save(f"{folder}/{index}.png")
         options = ["--geometry", geometry, "--max-tokens", tokens, "--batch", images, "--no-draft"]
+        options += ["--fast"] if fast else []
         run = measure(
             [HUSHPAGE, "ocr", folder, "--reader", checkpoint, *options, "--timings"], accepted=(6,)
         )
@@ -47,12 +53,15 @@ def time_reference(reference: Reference, size: tuple[int, int], tokens: int) -> 
 def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
     reference = Reference(checkpoint)
     time_reference(reference, (1024, 128), 2)
-    read(checkpoint, (1024, 128), "buckets", 2)
+    for is_fast in (False, True):
+        read(checkpoint, (1024, 128), "buckets", 2, fast=is_fast)
     ratios: dict[tuple[str, float], list[float]] = {}
     peak = 0.0
     for _ in range(rounds):
         line = read(checkpoint, (1024, 128), "buckets", TOKENS)
         prefill, decoding = line["prefill count"] / line["prefill"], (TOKENS - 1) / line["decode"]
+        fast = read(checkpoint, (1024, 128), "buckets", TOKENS, fast=True)
+        fast_prefill = fast["prefill count"] / fast["prefill"]
         peer_prefill, peer_decoding = llama_cpp.rates(
             checkpoint, int(line["prefill count"]), TOKENS - 1
         )
@@ -61,7 +70,9 @@ def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
         page = read(checkpoint, (768, 1024), "buckets", 2)
         page_first = time_reference(reference, (768, 1024), 1)
         ours = [run["resize"] + run["vision"] + run["prefill"] for run in (line, page)]
-        print(f"  prefill {prefill:.0f} tokens/s, llama.cpp {peer_prefill:.0f}")
+        print(
+            f"  prefill {prefill:.0f} tokens/s, --fast {fast_prefill:.0f}, llama.cpp {peer_prefill:.0f}"
+        )
         print(
             f"  decoding {decoding:.1f} tokens/s, llama.cpp {peer_decoding:.1f}, "
             f"transformers {slow_decoding:.1f}"
@@ -73,6 +84,7 @@ def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
         peak = max(peak, line["memory"], page["memory"])
         for key, ratio in {
             ("prefill, times llama.cpp BF16", 1.6): prefill / peer_prefill,
+            ("prefill with --fast, times llama.cpp BF16", 2.5): fast_prefill / peer_prefill,
             ("decoding, times llama.cpp BF16", 1.1): decoding / peer_decoding,
             ("decoding, times transformers", 3.5): decoding / slow_decoding,
             ("first token at 1024x128, times transformers", 1.4): first / ours[0],
@@ -103,9 +115,13 @@ def main() -> None:
     targets = Targets()
     compare(arguments.checkpoint, arguments.rounds, targets)
     compare_batches(arguments.checkpoint, arguments.rounds, targets)
-    page = read(arguments.checkpoint, (1587, 2245), "natural", 2)
-    print(f"  A4 at 192 dpi: vision {page['vision']:.0f} s, prefill {page['prefill']:.0f} s")
-    targets.at_most("MB of private memory for it", page["memory"], 1500)
+    for fast in (False, True):
+        page = read(arguments.checkpoint, (1587, 2245), "natural", 2, fast=fast)
+        print(
+            f"  A4 at 192 dpi{' with --fast' * fast}:",
+            f"vision {page['vision']:.0f} s, prefill {page['prefill']:.0f} s",
+        )
+        targets.at_most("MB of private memory for it", page["memory"], 1500)
     targets.exit()
 
 

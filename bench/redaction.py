@@ -110,7 +110,7 @@ def compare_bundle(corpus: Path, folder: Path, targets: Targets) -> None:
         f"hushpage: {judge_bundle(corpus, ours)[-1]}\nPresidio: {judge_bundle(corpus, theirs)[-1]}"
     )
     print(f"  share without Presidio's loading: {statistics.median(loaded_shares):.2f}")
-    targets.at_most("share of Presidio's CPU time", statistics.median(shares), 0.5)
+    targets.at_most("share of Presidio's CPU time", statistics.median(shares), 1 / 3)
 
 
 def main() -> None:

@@ -164,6 +164,9 @@ def main() -> None:
         sys.exit(f"The benchmark's pages are not in {arguments.goldens}. Pass CORPUS=FOLDER.")
     llama_cpp.prepare()
     subprocess.run([HUSHPAGE, "models", "pull"], check=True)
+    for options in ([], ["--fast"]):  # The first run of each packs its weights.
+        strip = arguments.goldens / "strip.png"
+        measure([HUSHPAGE, "convert", strip, "--raw", "--max-tokens", 2, *options], accepted=(6,))
     for weights in (llama_cpp.MODEL, llama_cpp.PROJECTOR):
         weights.read_bytes()  # Into the page cache, where the pull has just put ours.
 

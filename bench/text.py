@@ -7,7 +7,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,40 +23,55 @@ SIZES = [(20, 5, 15, 3.0), (96, 16, 9, 1.7), (2000, 42, 3, 3.0)]
 # PyTorch's threads spin for a while after a call, and would be charged to ours.
 PAUSE_SECONDS = 0.3
 
+# From a text and a schema to the seconds taken and the result.
+Call = Callable[[str, dict[str, Any]], tuple[float, Any]]
 
-def compare_calls(checkpoint: Path, targets: Targets) -> None:
-    model = gliner2_package.load(checkpoint)
-    command = [str(BIN / "hushpage_extract_timer"), str(checkpoint)]
+
+@contextmanager
+def loaded_detector(checkpoint: Path, *options: str) -> Iterator[Call]:
+    command = [str(BIN / "hushpage_extract_timer"), str(checkpoint), *options]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as timer:
 
-        def ours(text: str, schema: dict[str, Any]) -> tuple[float, Any]:
+        def call(text: str, schema: dict[str, Any]) -> tuple[float, Any]:
             assert timer.stdin and timer.stdout
             print(json.dumps(schema), text, sep="\n", file=timer.stdin, flush=True)
             seconds, result = timer.stdout.readline().split(" ", 1)
             return float(seconds), json.loads(result)
 
-        def theirs(text: str, schema: dict[str, Any]) -> tuple[float, Any]:
-            start = time.perf_counter()
-            result = gliner2_package.extract(model, text, schema)
-            return time.perf_counter() - start, result
+        yield call
 
-        for call in (ours, theirs):
+
+def compare_calls(checkpoint: Path, targets: Targets) -> None:
+    model = gliner2_package.load(checkpoint)
+
+    def theirs(text: str, schema: dict[str, Any]) -> tuple[float, Any]:
+        start = time.perf_counter()
+        result = gliner2_package.extract(model, text, schema)
+        return time.perf_counter() - start, result
+
+    with loaded_detector(checkpoint) as ours, loaded_detector(checkpoint, "--fast") as fast:
+        everyone = (ours, fast, theirs)
+        for call in everyone:
             call(prose(20), {"entities": LABELS[:5]})
         for words, labels, calls, target in SIZES:
-            runs: dict[Any, list[tuple[float, Any]]] = {ours: [], theirs: []}
-            for call in (ours, theirs) * calls:
+            runs: dict[Call, list[tuple[float, Any]]] = {call: [] for call in everyone}
+            for call in everyone * calls:
                 time.sleep(PAUSE_SECONDS)
                 runs[call].append(call(prose(words), {"entities": LABELS[:labels]}))
-            our, their = (
-                statistics.median(run[0] for run in runs[call]) for call in (ours, theirs)
+            our, quick, their = (
+                statistics.median(run[0] for run in runs[call]) for call in everyone
             )
-            print(f"{words} words, {labels} labels: {our:.3f} s, the package {their:.3f} s")
+            print(
+                f"{words} words, {labels} labels: {our:.3f} s, with --fast {quick:.3f} s,",
+                f"the package {their:.3f} s",
+            )
             targets.note(
                 "the same result", largest_difference(runs[ours][0][1], runs[theirs][0][1]) < 2e-5
             )
             targets.at_least("times as fast", their / our, target)
+            targets.at_least("times as fast with --fast", their / quick, 5)
 
 
 def measure_process(checkpoint: Path, folder: Path, targets: Targets) -> None:

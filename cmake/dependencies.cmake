@@ -4,6 +4,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)  # Its header holds all of it.
 if(HUSHPAGE_CORE_ONLY)
   return()
 endif()

@@ -15,6 +15,7 @@ target_include_directories(hushpage_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${
 target_link_libraries(hushpage_core
   PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE hwy::hwy ICU::uc ICU::i18n nlohmann_json::nlohmann_json simdjson::simdjson OpenSSL::Crypto)
+target_include_directories(hushpage_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS HUSHPAGE_VERSION="${PROJECT_VERSION}")
 set(tiled_kernels attention attention_rounded convolutions multiply_bytes multiply_few_rows

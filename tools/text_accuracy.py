@@ -65,6 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--detector", help="any that `hushpage scan` takes")
+    parser.add_argument("--fast", action="store_true")
     parser.add_argument(
         "--kept-back",
         type=Path,
@@ -74,6 +75,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus = arguments.corpus
     options = ["--detector", arguments.detector] if arguments.detector else []
+    options += ["--fast"] if arguments.fast else []
     sets = labelled_sets(corpus)
     if arguments.kept_back:
         sets += kept_back_sets(corpus, arguments.kept_back)

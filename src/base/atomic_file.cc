@@ -51,6 +51,10 @@ Bytes AtomicFile::read_back() const {
 
 void AtomicFile::commit(IfExists if_exists) const {
   check(fsync(file_.get()) == 0);
+  publish(if_exists);
+}
+
+void AtomicFile::publish(IfExists if_exists) const {
   if (if_exists == IfExists::refuse) {
     check(is_unnamed_ ? name_unnamed_file(file_.get(), path_) : rename_if_absent(staged_, path_));
   } else {

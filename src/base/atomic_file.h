@@ -27,6 +27,8 @@ class AtomicFile {
   /// What the file holds so far, read from the file system.
   Bytes read_back() const;
   void commit(IfExists if_exists) const;
+  /// As `commit`, without waiting for the disk: after a power cut, the file may be incomplete.
+  void publish(IfExists if_exists) const;
 
  private:
   int open_staged(Access access);

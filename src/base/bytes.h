@@ -28,6 +28,8 @@ class Bytes {
   std::string_view view() const { return {data_.get(), size_}; }
   const std::uint8_t* data() const { return reinterpret_cast<const std::uint8_t*>(data_.get()); }
   std::size_t size() const { return size_; }
+  /// Keeps the bytes valid, but not the file open.
+  std::shared_ptr<const void> owner() const { return data_; }
   /// Keeps a long file from adding to the process's size as it is read. The bytes stay valid.
   void release_pages() const;
   /// Null unless it is a mapped file that another process can be given.

@@ -164,12 +164,16 @@ std::vector<ModelCheck> compare_gpu_with_cpu(const Checkpoint& checkpoint,
                                              const Observer& observer) {
   // Factors in FP16 pass, and are left to the model's own answers; sums in FP16 do not.
   constexpr double kLargestDifference = 2e-3;
-  const double difference =
-      arithmetic_difference(*make_ops({0, false, Device::gpu}), *make_ops({0, false, Device::cpu}));
-  return {
-      check_difference("the GPU holds a residual stream of 1.2e5", difference, kLargestDifference),
-      (pii::is_detector(checkpoint.folder) ? compare_detectors : compare_readers)(checkpoint,
-                                                                                  observer)};
+  constexpr double kLargestFastDifference = 1e-2;
+  const auto difference = [](bool is_fast) {
+    return arithmetic_difference(*make_ops({0, is_fast, Device::gpu}),
+                                 *make_ops({0, false, Device::cpu}));
+  };
+  return {check_difference("the GPU holds a residual stream of 1.2e5", difference(false),
+                           kLargestDifference),
+          check_difference("it does so with --fast too", difference(true), kLargestFastDifference),
+          (pii::is_detector(checkpoint.folder) ? compare_detectors : compare_readers)(checkpoint,
+                                                                                      observer)};
 }
 
 ModelCheck check_sample(const Checkpoint& checkpoint, Device device, const Observer& observer) {

@@ -87,6 +87,10 @@ std::map<std::string, std::string> hash_weights(const Checkpoint& checkpoint) {
 
 fs::path receipts_folder() { return hub::Settings::from_environment().cache / "hushpage-receipts"; }
 
+fs::path packed_weights_folder() {
+  return hub::Settings::from_environment().cache / "hushpage-packed";
+}
+
 std::string model_context(const std::string& name) {
   return concat("cannot use the model \"", name, "\"");
 }

@@ -31,6 +31,7 @@ std::map<std::string, std::string> hash_weights(const Checkpoint& checkpoint);
 
 /// Where receipts and notes of first uses are kept.
 std::filesystem::path receipts_folder();
+std::filesystem::path packed_weights_folder();
 
 /// What an error about a model begins with.
 std::string model_context(const std::string& name);

@@ -53,6 +53,7 @@ void note_gpu_verdict(const fs::path& checkpoint, const GpuInfo& gpu, bool has_p
 
 Compute settle_device(Compute compute, const fs::path& checkpoint,
                       const std::function<std::optional<GpuInfo>()>& find_gpu) {
+  compute.weights_folder = packed_weights_folder;
   if (compute.device != Device::automatic) return compute;
   const fs::path notes = notes_on(checkpoint);
   std::error_code ignored;

@@ -13,7 +13,8 @@ namespace hushpage {
 /// A pass holds until the checkpoint's files or our version change, or the GPU fails it.
 void note_gpu_verdict(const std::filesystem::path& checkpoint, const GpuInfo& gpu, bool has_passed);
 
-/// Replaces Device::automatic. No driver is loaded for a checkpoint that no GPU has passed.
+/// Replaces Device::automatic, and names the folder of packed weights. No driver is loaded for a
+/// checkpoint that no GPU has passed.
 Compute settle_device(Compute compute, const std::filesystem::path& checkpoint,
                       const std::function<std::optional<GpuInfo>()>& find_gpu = chosen_gpu);
 

@@ -178,9 +178,10 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
                            const Observer& observer) {
   std::vector<PageTask> tasks;
   for (Prepared& one : pages) {
-    if (one.is_for_model && one.read.page.report.status != PageStatus::failed)
-      tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
-                       text_of_page(observer, one.read.page.report.number)});
+    if (!one.is_for_model || one.read.page.report.status == PageStatus::failed) continue;
+    tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
+                     text_of_page(observer, one.read.page.report.number)});
+    tasks.back().skips_blank_paper = !reads_whole(options);
   }
   const auto read = [&](std::span<const PageTask> some) {
     trim_heap();  // Of OCR, before the cache grows.

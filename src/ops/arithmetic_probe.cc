@@ -13,18 +13,23 @@ constexpr std::size_t kRows = 64, kWidth = 256;
 
 std::vector<Tensor> run_block(Ops& ops) {
   std::mt19937 generator(1);
-  const auto random = [&](std::size_t rows, float low, float high) {
+  const auto draw = [&](std::size_t rows, float low, float high) {
     std::vector<float> values(rows * kWidth);
     for (float& value : values) value = std::uniform_real_distribution(low, high)(generator);
-    return ops.upload_floats(values, kWidth);
+    return values;
   };
+  const auto random = [&](std::size_t rows, float low, float high) {
+    return ops.upload_floats(draw(rows, low, high), kWidth);
+  };
+  const auto values = std::make_shared<std::vector<float>>(draw(kWidth, 0, 0.94F));
+  const Tensor weight = ops.bind({values->data(), {kWidth, kWidth}}, values);
   const Pass pass{"arithmetic probe",
                   Workload::bulk,
-                  {random(kRows, 500, 1500), random(kWidth, 0, 0.94F), random(kRows, -1, 1),
-                   random(1, 0.5F, 1)}};
+                  {random(kRows, 500, 1500), random(kRows, -1, 1), random(1, 0.5F, 1)}};
   return ops.run(pass, [&](std::span<const Tensor> in) {
-    const Tensor stream = ops.linear(in[0], in[1], {}, {.residual = in[2]});
-    return std::vector{stream, ops.rms_norm(stream, in[3], 1e-5F)};
+    const Tensor stream = ops.linear(in[0], weight, {}, {.residual = in[1]});
+    return std::vector{stream, ops.rms_norm(stream, in[2], 1e-5F),
+                       ops.attention(in[1], in[1], in[1], {4, 4, kWidth / 4})};
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "hushpage/device.h"
 
 namespace hushpage {
@@ -13,6 +15,8 @@ struct Compute {
   int threads;   ///< 0 for one for each usable CPU.
   bool is_fast;  ///< Large products and attention with rounded factors, which can change a result.
   Device device;
+  /// Where integer copies of weights are kept between runs. If null, they stay in memory.
+  std::filesystem::path (*weights_folder)() = nullptr;
 };
 
 }  // namespace hushpage

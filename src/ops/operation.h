@@ -16,8 +16,11 @@ enum class Activation { none, gelu, gelu_tanh, relu, sigmoid, silu };
 
 /// How far an operation may round its factors with Compute::is_fast. Without, it does not.
 enum class Precision {
-  fine,    ///< To about 12 bits.
-  coarse,  ///< To 8 bits, with regard to all rows. Only where a model was measured to bear it.
+  fine,  ///< To about 12 bits.
+  /// To 8 bits, where a model was measured to bear it. What the rows share is set apart first, so
+  /// they must all be of one input.
+  coarse,
+  coarse_by_row,  ///< The same, but each row alone, which loses more.
 };
 
 /// Query head h uses key and value head h / (queries / keys).

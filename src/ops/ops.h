@@ -57,7 +57,6 @@ struct Pass {
   Workload workload = Workload::bulk;
   std::vector<Tensor> inputs;
   KvCache* cache = nullptr;
-  bool repeats = true;  ///< If not, copies of its weights are not worth their memory.
 };
 
 /// What a linear layer does to its result before writing it, in this order.

@@ -48,6 +48,8 @@ struct PageTask {
   /// For a crop: what it shows, in place of the options' prompt. Its pixels are then not enlarged.
   std::string crop_prompt;
   std::size_t crop_tokens = 0;  ///< The most that it can hold.
+  /// Lets the reader save the work of margins and other blank paper, which can change a token.
+  bool skips_blank_paper = false;
 };
 
 /// Turns a page's pixels into blocks or text. Immutable: threads may share one.

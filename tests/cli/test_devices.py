@@ -94,8 +94,9 @@ def test_a_gpus_receipt_holds_its_distance_from_the_cpu(name):
     assert (receipt["version"], receipt["verdict"]) == (1, "runs")
     assert receipt["program"]["device"] == "gpu"
     assert receipt["program"]["gpu"]["description"] in hushpage("info").stdout
-    arithmetic, answers = (check["measured"] for check in receipt["checks"][-2:])
-    assert arithmetic.startswith("largest difference")
+    exact, fast, answers = (check["measured"] for check in receipt["checks"][-3:])
+    assert exact.startswith("largest difference") and fast.startswith("largest difference")
+    assert exact.split(",")[0] != fast.split(",")[0]
     assert re.match(r"([1-9]\d*) of \1 tokens agree|largest difference", answers)
 
 

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from support.pages import (
     HEIGHT,
@@ -77,6 +78,25 @@ def test_a_missing_model_stops_only_a_page_that_needs_it(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert PROSE[0] in convert(text_pdf("a.pdf", PROSE)).stdout
     assert "--reader text" in convert(text_pdf("b.pdf", PROSE, draw=draw_formula), code=5).stderr
+
+
+@pytest.mark.real_weights
+def test_a_whole_page_is_read_without_its_margins_and_keeps_its_places(monkeypatch):
+    path = text_pdf("a.pdf", [], draw=lambda canvas: write_lines(canvas, PROSE[:2], x=150, top=300))
+    pypdfium2.PdfDocument(path)[0].render(scale=2).to_pil().save("a.png", dpi=(144, 144))
+    printed = json.loads(convert(path, "--to", "json").stdout)
+    monkeypatch.setenv("HUSHPAGE_TESSERACT", "/absent")  # So the model gets the whole page.
+    run = convert("a.png", "--to", "json", "--timings")
+    read = json.loads(run.stdout)
+    assert " ".join(texts_of(read)) == " ".join(texts_of(printed))
+    events = [json.loads(line) for line in run.stderr.splitlines() if line.startswith("{")]
+    assert next(e["previous_count"] for e in events if e["stage"] == "prefill") == 10  # Not 13.
+
+    def corner_of(document):
+        box, size = document["texts"][0]["prov"][0]["bbox"], document["pages"]["1"]["size"]
+        return box["l"] / size["width"], box["t"] / size["height"]
+
+    assert corner_of(read) == pytest.approx(corner_of(printed), abs=0.02)
 
 
 @pytest.mark.real_weights

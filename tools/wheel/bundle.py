@@ -20,7 +20,7 @@ LANGUAGES = ("deu", "eng", "fas", "fra", "spa")
 TESSDATA = Path("/usr/share/tesseract-ocr/5/tessdata")
 # Libraries under the GPL, and what in replacements/ takes their place.
 REPLACED = {"libgomp.so.1": "one_thread", "libjbig.so.0": "without_jbig"}
-HEADER_ONLY = ("libcli11-dev", "nlohmann-json3-dev")
+HEADER_ONLY = ("libcli11-dev", "nlohmann-json3-dev", "libxxhash-dev")
 
 
 def needs_of(file: Path) -> list[str]:

@@ -13,7 +13,7 @@ gpgme1.0 highway icu keyutils krb5 leptonlib lerc libarchive libassuan libdeflat
 libffi libgpg-error libgsf libidn2 libjpeg-turbo libphonenumber libpng1.6 libpsl libseccomp
 libselinux libssh2 libtasn1-6 libunistring libwebp libxml2 libzip libzstd lz4 md4c
 nettle nghttp2 nlohmann-json3 openjpeg2 openldap openssl p11-kit pcre2 protobuf qpdf re2 rtmpdump
-simdjson tesseract tesseract-lang tiff util-linux xz-utils zlib zxing-cpp
+simdjson tesseract tesseract-lang tiff util-linux xxhash xz-utils zlib zxing-cpp
 """
 
 

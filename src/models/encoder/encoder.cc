@@ -55,6 +55,8 @@ Tensor Embeddings::operator()(Ops& ops, const Tensor& tokens, const Tensor& toke
 
 Layer::Layer(const Weights& w, const EncoderConfig& config)
     : heads{config.heads, config.heads, config.width / config.heads},
+      // What 8 bits change has been measured on trained BERTs, but on no trained DeBERTa.
+      precision(config.family == Family::deberta ? Precision::fine : Precision::coarse_by_row),
       query(projection(w, "query", config)),
       key(projection(w, "key", config)),
       value(projection(w, "value", config)),
@@ -66,18 +68,18 @@ Layer::Layer(const Weights& w, const EncoderConfig& config)
 
 Tensor Layer::attend(Ops& ops, const Tensor& x, const Tensor& lengths,
                      const Tensor& buckets) const {
-  const Tensor queries = query(ops, x);
-  const Tensor keys = key(ops, x);
-  const Tensor values = value(ops, x);
+  const Tensor queries = query(ops, x, {}, precision);
+  const Tensor keys = key(ops, x, {}, precision);
+  const Tensor values = value(ops, x, {}, precision);
   if (!position_keys) return ops.attention(queries, keys, values, heads, lengths);
   return ops.disentangled_attention(queries, keys, values, heads,
                                     {position_queries, position_keys, buckets}, lengths);
 }
 
 Tensor Layer::finish(Ops& ops, const Tensor& x, const Tensor& attended) const {
-  const Tensor h = attention_norm(ops, attention_output(ops, attended, {.residual = x}));
-  const Tensor wide = intermediate(ops, h, {.activation = Activation::gelu});
-  return output_norm(ops, output(ops, wide, {.residual = h}));
+  const Tensor h = attention_norm(ops, attention_output(ops, attended, {.residual = x}, precision));
+  const Tensor wide = intermediate(ops, h, {.activation = Activation::gelu}, precision);
+  return output_norm(ops, output(ops, wide, {.residual = h}, precision));
 }
 
 std::size_t Pack::add(std::span<const TokenId> text, std::span<const std::int32_t> wanted) {

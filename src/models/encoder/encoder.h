@@ -27,6 +27,7 @@ struct Layer {
   Tensor finish(Ops& ops, const Tensor& x, const Tensor& attended) const;
 
   Heads heads;
+  Precision precision;
   nn::Linear query, key, value, attention_output, intermediate, output;
   nn::LayerNorm attention_norm, output_norm;
   /// DeBERTa's table through `query` and `key`, which no input changes.

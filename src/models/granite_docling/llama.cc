@@ -18,6 +18,8 @@ DecoderLayer::DecoderLayer(const Weights& w, const TextConfig& config, std::size
       heads(config.heads),
       index(layer_index) {}
 
+// Its products keep Precision::fine. With 8 bits, three to four times as many tokens and boxes
+// changed, among them a table's cells and the end of a list.
 Tensor DecoderLayer::operator()(Ops& ops, Tensor x, const RowPlaces& places) const {
   Tensor h = attention_norm(ops, x);
   const Tensor queries = ops.rotate(query(ops, h), places.rotary_table);

@@ -64,9 +64,12 @@ class Model::Prompts {
            config.text.positions, " positions");
     }
     std::vector<Tensor> tiles;
+    Tensor blank;
     for (std::size_t i = 0; i < tiled.grid().tiles(); ++i) {
       announce(observer_, {Stage::vision, i, tiled.grid().tiles()});
-      tiles.push_back(encode(tiled.patches(i), precision_of(request)));
+      const bool is_blank = request.shares_blank_tiles && tiled.is_blank(i);
+      tiles.push_back(is_blank && blank ? blank : encode(tiled.patches(i), precision_of(request)));
+      if (is_blank) blank = tiles.back();
     }
     announce(observer_, {Stage::prefill, 0, prompt.size()});
     const std::size_t sequence = contents_.size();
@@ -125,6 +128,12 @@ class Model::Prompts {
 
 Drafter Model::drafter(std::string_view expected) const {
   return page_drafter(tokenizer_, expected, config_.text.vocabulary);
+}
+
+std::size_t Model::long_edge_for(double share) const {
+  const TilingConfig& tiling = config_.tiling;
+  return round_up(static_cast<std::size_t>(share * static_cast<double>(tiling.long_edge)),
+                  tiling.tile);
 }
 
 std::vector<Generation> Model::read(std::span<const Request> requests,

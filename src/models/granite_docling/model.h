@@ -23,6 +23,8 @@ struct Request {
   std::size_t long_edge = 0;   ///< To which the page is resized; 0 for the checkpoint's.
   /// The least that the vision tower may have. Formulas and code get Precision::fine in any case.
   Precision precision = Precision::coarse;
+  /// One blank tile stands for all, though their grain differs.
+  bool shares_blank_tiles = false;
 };
 
 /// granite-docling, from RGB pixels to DocTags. Immutable once loaded: threads may share one.
@@ -40,6 +42,8 @@ class Model {
 
   /// From the DocTags that a page is expected to give, if there are any.
   Drafter drafter(std::string_view expected) const;
+  /// The long edge at which a part of a page, `share` of its long edge, has the usual resolution.
+  std::size_t long_edge_for(double share) const;
   std::size_t cache_bytes(std::size_t positions) const {
     return llama_.cache_shape(1).bytes(positions);
   }

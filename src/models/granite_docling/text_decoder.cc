@@ -34,7 +34,6 @@ TokenId TextDecoder::prefill(std::size_t sequence, std::span<const TokenId> prom
              ops_.upload_integers(positions),
              ops_.upload_integers(Integers{positions.back() - positions.front()})},
             cache_.get()};
-  pass.repeats = false;
   pass.inputs.insert(pass.inputs.end(), tiles.begin(), tiles.end());
   const std::vector<Tensor> outputs = ops_.run(pass, [&](std::span<const Tensor> in) {
     std::vector<Tensor> parts(in.begin() + kFirstTile, in.end());

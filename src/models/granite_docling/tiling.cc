@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
+#include "image/blank.h"
 #include "image/resample.h"
+#include "image/warp.h"
 
 namespace hushpage::granite_docling {
 namespace {
@@ -39,6 +41,17 @@ Image TiledPage::tile(std::size_t index) const {
   const std::size_t side = config_.tile;
   if (index + 1 == grid_.tiles()) return resize_lanczos(stretched_, side, side);
   return crop(stretched_, index % grid_.columns * side, index / grid_.columns * side, side, side);
+}
+
+bool TiledPage::is_blank(std::size_t index) const {
+  if (index + 1 == grid_.tiles()) return false;
+  const auto side = static_cast<double>(config_.tile);
+  const std::size_t row = index / grid_.columns;
+  const double left = static_cast<double>(index % grid_.columns) * side;
+  const double top = static_cast<double>(row) * side;
+  const double edge = side / 32;
+  const PixelBox part({left - edge, top - edge, left + side + edge, top + side + edge}, stretched_);
+  return hushpage::is_blank(crop(stretched_, part.left, part.top, part.width(), part.height()));
 }
 
 std::vector<float> TiledPage::patches(std::size_t index) const {

@@ -22,6 +22,8 @@ class TiledPage {
 
   TileGrid grid() const { return grid_; }
   Image tile(std::size_t index) const;
+  /// Whether it has no mark, nor a piece of its neighbour's. The global view never is.
+  bool is_blank(std::size_t index) const;
   /// A tile's normalised values: a row per patch, each by channel, then y, then x.
   std::vector<float> patches(std::size_t index) const;
 

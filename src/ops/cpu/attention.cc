@@ -27,6 +27,8 @@ std::size_t block_floats(std::size_t head_size) {
 
 namespace {
 
+using Half = hwy::float16_t;
+
 // This many queries use a block while it is in L2.
 constexpr std::size_t kBatchQueries = 22 * kTileRows;
 
@@ -65,7 +67,12 @@ class Attender {
     for (std::size_t head = 0; head < task_.heads.keys; ++head) {
       const std::size_t source =
           (run.first_row + position - run.first_position) * stride + head * size_;
-      float* block = block_at(run, head, position / kBlockPositions);
+      if (task_.has_fp16_slabs) {
+        Half* block = block_at<Half>(run, head, position / kBlockPositions);
+        for (std::size_t i = 0; i < count; ++i) store_rounded(source + i * stride, slot + i, block);
+        continue;
+      }
+      auto* block = block_at<float>(run, head, position / kBlockPositions);
       // Unused lanes are multiplied too, and must not hold slow subnormals.
       float* keys = block + (slot - lane) * size_;
       if (lane == 0 && count < kPanelWidth) std::fill_n(keys, kPanelWidth * size_, 0.0F);
@@ -78,6 +85,27 @@ class Attender {
     }
   }
 
+  // For `open_block`.
+  std::size_t scratch_floats() const { return task_.has_fp16_slabs ? block_floats(size_) : 0; }
+
+  // The block in FP32. Widening what a batch sees of it costs as much as two more queries.
+  const float* open_block(const Batch& batch, std::size_t index, float* scratch) const {
+    if (!task_.has_fp16_slabs) return block_at<float>(*batch.run, batch.head, index);
+    const Half* block = block_at<Half>(*batch.run, batch.head, index);
+    const std::size_t keys =
+        std::min(visible(batch, batch.count - 1) - index * kBlockPositions, kBlockPositions);
+    const auto widen = [&](std::size_t first, std::size_t count) HWY_ATTR {
+      for (std::size_t i = first; i < first + count; i += kLanes) {
+        const auto* from = reinterpret_cast<const std::byte*>(block + i);
+        hn::Store(load_widened<Half>(kFloats, from), kFloats, scratch + i);
+      }
+    };
+    widen(0, round_up(keys, kPanelWidth) * size_);
+    for (std::size_t dimension = 0; dimension < size_; dimension += kPanelWidth)
+      widen((size_ + dimension) * kBlockPositions, keys * kPanelWidth);
+    return scratch;
+  }
+
   void copy_queries(const Batch& batch, float* queries) const {
     for (std::size_t i = 0; i < batch.count; ++i) {
       std::copy_n(task_.queries + place(batch, i), size_, queries + i * size_);
@@ -86,9 +114,8 @@ class Attender {
 
   // The partials of `count` queries from `first` on, at most a tile's worth, over one block.
   void attend_block(const Batch& batch, std::size_t first, std::size_t count, const float* queries,
-                    std::size_t block_index, float* partials,
+                    std::size_t block_index, const float* block, float* partials,
                     PositionScores* positions = nullptr) const {
-    const float* block = block_at(*batch.run, batch.head, block_index);
     const auto keys_seen = [&](std::size_t i) {
       const std::size_t start = block_index * kBlockPositions;
       return std::clamp(visible(batch, first + i), start, start + kBlockPositions) - start;
@@ -145,8 +172,29 @@ class Attender {
   }
 
  private:
-  float* block_at(const RowRun& run, std::size_t head, std::size_t index) const {
-    return run.slabs[index].get() + run.slab_offset + head * block_floats(size_);
+  template <typename T>
+  T* block_at(const RowRun& run, std::size_t head, std::size_t index) const {
+    return reinterpret_cast<T*>(run.slabs[index].get()) + run.slab_offset +
+           head * block_floats(size_);
+  }
+
+  // One position's key and value. Widened, even what unused lanes hold is never subnormal.
+  void store_rounded(std::size_t source, std::size_t slot, Half* block) const {
+    const hn::Rebind<Half, Floats> halves;
+    const std::size_t lane = slot % kPanelWidth;
+    for (std::size_t i = 0; i < padded_size_; i += kLanes) {
+      const std::size_t count = std::min(size_ - std::min(i, size_), kLanes);
+      const auto rounded = [&](const float* rows) HWY_ATTR {
+        return hn::DemoteTo(halves, load_some(rows + source + std::min(i, size_), count));
+      };
+      std::array<Half, kLanes> key;
+      hn::StoreU(rounded(task_.keys), halves, key.data());
+      for (std::size_t k = 0; k < count; ++k)
+        block[(slot - lane) * size_ + (i + k) * kPanelWidth + lane] = key[k];
+      const std::size_t column = i % kPanelWidth;
+      hn::StoreU(rounded(task_.values), halves,
+                 block + (size_ + i - column) * kBlockPositions + slot * kPanelWidth + column);
+    }
   }
 
   std::size_t place(const Batch& batch, std::size_t i) const {
@@ -200,6 +248,8 @@ void attend_by_batch(Workspace& workspace, const Attender& attender, std::size_t
     terms.emplace_back(workspace, *panels, kBatchQueries);
   }
   const Buffer scratch = workspace.buffers.take(workspace.threads.size() * per_thread);
+  const Buffer blocks =
+      workspace.buffers.take(workspace.threads.size() * attender.scratch_floats());
   workspace.threads.run(batches.size(), [&](std::size_t index, std::size_t thread) HWY_ATTR {
     const Batch& batch = batches[index];
     float* totals = scratch.get() + thread * per_thread;
@@ -209,9 +259,11 @@ void attend_by_batch(Workspace& workspace, const Attender& attender, std::size_t
     PositionScores* positions = terms.empty() ? nullptr : &terms[thread];
     for (std::size_t block = 0; block < attender.blocks(batch); ++block) {
       if (positions != nullptr) positions->open_block(batch.head, batch.first, batch.count, block);
+      const float* opened =
+          attender.open_block(batch, block, blocks.get() + thread * attender.scratch_floats());
       for (std::size_t first = 0; first < batch.count; first += kTileRows) {
         const std::size_t count = std::min(kTileRows, batch.count - first);
-        attender.attend_block(batch, first, count, queries, block, partials, positions);
+        attender.attend_block(batch, first, count, queries, block, opened, partials, positions);
         for (std::size_t i = 0; i < count; ++i) {
           attender.merge(totals + (first + i) * stride, partials + i * stride, block);
         }
@@ -240,25 +292,31 @@ void attend_by_block(Workspace& workspace, const Attender& attender, std::size_t
   const Buffer partials = workspace.buffers.take(partial_count * stride);
   const Buffer scratch =
       workspace.buffers.take(workspace.threads.size() * kBatchQueries * head_size);
+  const Buffer blocks =
+      workspace.buffers.take(workspace.threads.size() * attender.scratch_floats());
   workspace.threads.run(pieces.size(), [&](std::size_t index, std::size_t thread) HWY_ATTR {
     const auto [batch, block, first_partial] = pieces[index];
     float* queries = scratch.get() + thread * kBatchQueries * head_size;
     attender.copy_queries(*batch, queries);
+    const float* opened =
+        attender.open_block(*batch, block, blocks.get() + thread * attender.scratch_floats());
     for (std::size_t first = 0; first < batch->count; first += kTileRows) {
       attender.attend_block(*batch, first, std::min(kTileRows, batch->count - first), queries,
-                            block, partials.get() + (first_partial + first) * stride);
+                            block, opened, partials.get() + (first_partial + first) * stride);
     }
   });
 
-  float* totals = nullptr;  // A batch's first partials become its totals.
-  for (const auto& [batch, block, first_partial] : pieces) {
-    float* partial = partials.get() + first_partial * stride;
-    if (block == 0) totals = partial;
-    for (std::size_t i = 0; block > 0 && i < batch->count; ++i) {
-      attender.merge(totals + i * stride, partial + i * stride, block);
+  // A batch's first partials become its totals.
+  std::erase_if(pieces, [](const Piece& piece) { return piece.block > 0; });
+  workspace.threads.run(pieces.size(), [&](std::size_t index, std::size_t) HWY_ATTR {
+    const Batch& batch = *pieces[index].batch;
+    float* totals = partials.get() + pieces[index].first_partial * stride;
+    for (std::size_t block = 1; block < attender.blocks(batch); ++block) {
+      for (std::size_t i = 0; i < batch.count; ++i)
+        attender.merge(totals + i * stride, totals + (block * batch.count + i) * stride, block);
     }
-    if (block + 1 == attender.blocks(*batch)) attender.write(*batch, totals);
-  }
+    attender.write(batch, totals);
+  });
 }
 
 }  // namespace

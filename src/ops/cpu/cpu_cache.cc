@@ -10,9 +10,11 @@
 
 namespace hushpage::cpu {
 
-CpuCache::CpuCache(const CacheShape& shape)
+CpuCache::CpuCache(const CacheShape& shape, bool is_fp16)
     : shape_(shape),
-      layer_floats_(shape.heads.keys * block_floats(shape.heads.size)),
+      is_fp16_(is_fp16),
+      layer_values_(shape.heads.keys * block_floats(shape.heads.size)),
+      slab_floats_(shape.layers * layer_values_ / (is_fp16 ? 2 : 1)),
       sequences_(shape.sequences, {{}, std::vector<std::size_t>(shape.layers)}) {}
 
 CpuCache::Sequence& CpuCache::sequence_at(std::size_t index) {
@@ -45,10 +47,9 @@ void CpuCache::share(std::size_t from, std::size_t to, std::size_t length) {
   target.slabs = source.slabs;
   target.slabs.resize(length / kBlockPositions);
   if (length % kBlockPositions == 0) return;
-  const std::size_t floats = shape_.layers * layer_floats_;
-  target.slabs.push_back(allocate_floats(floats));
+  target.slabs.push_back(allocate_floats(slab_floats_));
   std::memcpy(target.slabs.back().get(), source.slabs[length / kBlockPositions].get(),
-              floats * sizeof(float));
+              slab_floats_ * sizeof(float));
 }
 
 void CpuCache::keep_way_back(Workspace& workspace, const StateRun& run, Shape result,
@@ -115,10 +116,10 @@ std::vector<RowRun> CpuCache::append(const op::CachedAttention& attention,
     for (const std::int32_t position : positions.subspan(first_row, rows)) {
       check_position(position, length, shape_);
       if (length++ == sequence.slabs.size() * kBlockPositions)
-        sequence.slabs.push_back(allocate_floats(shape_.layers * layer_floats_));
+        sequence.slabs.push_back(allocate_floats(slab_floats_));
     }
     runs.push_back(
-        {first_row, rows, length - rows, sequence.slabs, attention.layer * layer_floats_});
+        {first_row, rows, length - rows, sequence.slabs, attention.layer * layer_values_});
   }
   return runs;
 }

@@ -14,7 +14,10 @@ namespace hushpage::cpu {
 /// sequence takes the memory that it uses and nothing is ever copied.
 class CpuCache final : public KvCache {
  public:
-  explicit CpuCache(const CacheShape& shape);
+  CpuCache(const CacheShape& shape, bool is_fp16);
+
+  /// Of the keys and values. Recurrent states are always FP32.
+  bool is_fp16() const { return is_fp16_; }
 
   void roll_back(std::size_t sequence, std::size_t length) override;
   void share(std::size_t from, std::size_t to, std::size_t length) override;
@@ -57,7 +60,8 @@ class CpuCache final : public KvCache {
                                        std::span<const std::int32_t> sequences);
 
   CacheShape shape_;
-  std::size_t layer_floats_;
+  bool is_fp16_;
+  std::size_t layer_values_, slab_floats_;
   std::vector<Sequence> sequences_;
 };
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -31,8 +31,8 @@ struct CpuStorage final : Tensor::Storage {
   ElementType type;
   std::shared_ptr<const void> owner;
   bool is_weight = false;
-  Buffer packed;                  // Of a convolution's weight, from its first use.
-  std::optional<ByteRows> bytes;  // Queries, keys and values are made from the same rows.
+  Buffer packed;                        // Of a convolution's weight, from its first use.
+  std::map<Precision, ByteRows> bytes;  // Queries, keys and values are made from the same rows.
 };
 
 HostMatrix matrix_of(const Tensor& tensor) {
@@ -81,23 +81,23 @@ struct Evaluator {
 
   // A layer on a pass's own input, such as the pixels, is cheap, and its errors grow in all others.
   bool may_round() const {
-    return is_fast && pass.workload == Workload::bulk &&
-           static_cast<const CpuStorage&>(*in[1].storage()).is_weight &&
+    return is_fast && static_cast<const CpuStorage&>(*in[1].storage()).is_weight &&
            std::ranges::count(pass.inputs, in[0].storage(), &Tensor::storage) == 0;
   }
 
   void multiply(const Product& product, Precision precision) const {
     if (may_round()) {
       const Bits bits =
-          precision == Precision::coarse && has_byte_products() ? Bits::eight : Bits::sixteen;
-      const auto weight = rounded.of(workspace, in[1], product.weight, bits, pass.repeats);
+          precision != Precision::fine && has_byte_products() ? Bits::eight : Bits::sixteen;
+      const RoundedWeight& weight = rounded.of(workspace, in[1], product.weight, bits);
       if (bits == Bits::sixteen) {
-        multiply_rounded(workspace, product, *weight);
+        multiply_rounded(workspace, product, weight);
         return;
       }
-      std::optional<ByteRows>& x = static_cast<CpuStorage&>(*in[0].storage()).bytes;
-      if (!x) x = round_rows_to_bytes(workspace, product.x, in[0].shape());
-      return multiply_bytes(workspace, product, *x, *weight);
+      auto& known = static_cast<CpuStorage&>(*in[0].storage()).bytes;
+      if (!known.contains(precision))
+        known[precision] = round_rows_to_bytes(workspace, product.x, in[0].shape(), precision);
+      return multiply_bytes(workspace, product, known[precision], weight);
     }
     if (pass.workload == Workload::step) return multiply_streamed(workspace, product);
     const bool packs_rows = product.weight.type == ElementType::f32 && product.rows <= kFewRows;
@@ -182,6 +182,7 @@ struct Evaluator {
         cache().append(attention, integers_of(in[3]), integers_of(in[4]));
     AttentionTask task = attention_from(0, attention.heads);
     task.causal = true;
+    task.has_fp16_slabs = cache().is_fp16();
     task.runs = runs;
     attend(workspace, task);
   }
@@ -298,7 +299,7 @@ struct Evaluator {
     const HostMatrix head = matrix_of(in[1]);
     std::vector<std::int32_t> tokens(shape.rows);
     find_greedy_tokens(workspace, floats_of(in[0]), head,
-                       *rounded.of(workspace, in[1], head, Bits::eight_in_weight), tokens);
+                       rounded.of(workspace, in[1], head, Bits::eight_in_weight), tokens);
     std::memcpy(out, tokens.data(), tokens.size() * sizeof tokens[0]);
   }
 
@@ -359,7 +360,10 @@ struct Evaluator {
 
 class CpuOps final : public Ops {
  public:
-  explicit CpuOps(Compute compute) : workspace_(compute.threads), is_fast_(compute.is_fast) {}
+  explicit CpuOps(const Compute& compute)
+      : workspace_(compute.threads),
+        rounded_(compute.weights_folder != nullptr ? compute.weights_folder() : ""),
+        is_fast_(compute.is_fast) {}
 
   Tensor bind(const HostMatrix& weight, std::shared_ptr<const void> owner) override {
     if (weight.shape.rows > 1) {
@@ -385,7 +389,7 @@ class CpuOps final : public Ops {
   }
 
   std::unique_ptr<KvCache> make_cache(const CacheShape& shape) override {
-    return std::make_unique<CpuCache>(shape);
+    return std::make_unique<CpuCache>(shape, is_fast_);
   }
 
   std::vector<Tensor> run(const Pass& pass, const Body& body) override {
@@ -393,7 +397,6 @@ class CpuOps final : public Ops {
     // Another network wants other sizes, so the vision tower's buffers make way for the cache.
     if (const auto network = pass.name.substr(0, pass.name.find('.')); network != last_network_) {
       workspace_.buffers.trim();
-      rounded_.trim();
       trim_heap();
       last_network_ = network;
     }

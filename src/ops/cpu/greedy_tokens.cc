@@ -20,7 +20,7 @@ Candidates candidates_of(float* logits, const Rounding& x, const RoundedWeight& 
   const std::int32_t best = index_of_largest(logits, count);
   if (best < 0) return {};
   const auto margin = [&](std::size_t i) {
-    return per_error * head.errors[i] + per_length * head.lengths[i];
+    return per_error * head.errors()[i] + per_length * head.lengths()[i];
   };
   const float floor = logits[best] - margin(best);
   for (std::size_t i = 0; i < count; ++i) logits[i] += margin(i);

@@ -50,7 +50,7 @@ struct RowRun {
   std::size_t first_row = 0;
   std::size_t rows = 0;
   std::size_t first_position = 0;
-  /// Block b of head h is at slabs[b] + slab_offset + h * block_floats().
+  /// Block b of head h begins slab_offset + h * block_floats() values into slabs[b].
   std::span<const Buffer> slabs;
   std::size_t slab_offset = 0;
 };
@@ -69,6 +69,7 @@ struct AttentionTask {
   float* out = nullptr;
   Heads heads;
   bool causal = false;  ///< If not, each row sees the whole of its run.
+  bool has_fp16_slabs = false;
   std::span<const RowRun> runs;
   PositionTables positions;
 };

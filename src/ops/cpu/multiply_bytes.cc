@@ -31,17 +31,18 @@ RoundedWeight round_weight_to_bytes(Workspace& workspace, const HostMatrix& weig
   const std::size_t depth = weight.shape.columns;
   const std::size_t groups = divide_up(depth, kGroup);
   const std::size_t panels = divide_up(columns, kPanelWidth);
-  const Buffer packed = allocate_floats(panels * groups * sizeof(PanelGroup) / sizeof(float));
+  RoundedWeight rounded{weight.shape, Bits::eight};
+  auto* const packed = reinterpret_cast<PanelGroup*>(
+      rounded.allocate(panels * groups * sizeof(PanelGroup)) + 3 * rounded.padded_rows());
   const Buffer scratch = workspace.buffers.take(workspace.threads.size() * groups * kGroup);
   workspace.threads.run(panels, [&](std::size_t panel, std::size_t thread) HWY_ATTR {
     float* wide = scratch.get() + thread * groups * kGroup;
     for (std::size_t i = 0; i < kPanelWidth; ++i) {
       widen_row(weight, std::min(panel * kPanelWidth + i, columns - 1), wide);
-      pack_byte_column(wide, depth, i,
-                       reinterpret_cast<PanelGroup*>(packed.get()) + panel * groups);
+      pack_byte_column(wide, depth, i, packed + panel * groups);
     }
   });
-  return {weight.shape, Bits::eight, packed};
+  return rounded;
 }
 
 namespace {
@@ -91,7 +92,8 @@ Buffer pack_wide_panels(Workspace& workspace, const HostMatrix& weight,
                         std::span<const std::size_t> channels) {
   const std::size_t panels = divide_up(weight.shape.rows, kPanelWidth);
   const Buffer packed = workspace.buffers.take(panels * kPanelWidth * channels.size());
-  workspace.threads.run(panels, [&](std::size_t panel, std::size_t) HWY_ATTR {
+  workspace.threads.run(channels.empty() ? 0 : panels, [&](std::size_t panel,
+                                                           std::size_t) HWY_ATTR {
     with_stored_type(weight.type, [&](auto stored) HWY_ATTR {
       float* to = packed.get() + panel * kPanelWidth * channels.size();
       for (std::size_t i = 0; i < kPanelWidth; ++i) {
@@ -108,9 +110,10 @@ Buffer pack_wide_panels(Workspace& workspace, const HostMatrix& weight,
 
 }  // namespace
 
-ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape) {
+ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape,
+                             Precision precision) {
   ByteRows rows;
-  survey(workspace, x, shape, rows);
+  if (precision == Precision::coarse) survey(workspace, x, shape, rows);
   const std::size_t depth = shape.columns;
   const std::size_t groups = divide_up(depth, kGroup);
   const std::size_t tiles = divide_up(shape.rows, kTileRows);
@@ -122,12 +125,15 @@ ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape) 
     float* rest = scratch.get() + thread * groups * kGroup;
     for (std::size_t row = tile * kTileRows; row < (tile + 1) * kTileRows; ++row) {
       const float* from = x + std::min(row, shape.rows - 1) * depth;
-      for (std::size_t i = 0; i < depth; i += kLanes)
-        hn::Store(hn::Sub(load_some(from + i, depth - i), load_some(&rows.means[i], depth - i)),
-                  kFloats, rest + i);
-      for (std::size_t k = 0; k < wide; ++k)
-        rows.wide_values.get()[row * wide + k] = std::exchange(rest[rows.wide_channels[k]], 0);
-      pack_byte_row(rest, depth, row % kTileRows,
+      if (!rows.means.empty()) {
+        for (std::size_t i = 0; i < depth; i += kLanes)
+          hn::Store(hn::Sub(load_some(from + i, depth - i), load_some(&rows.means[i], depth - i)),
+                    kFloats, rest + i);
+        for (std::size_t k = 0; k < wide; ++k)
+          rows.wide_values.get()[row * wide + k] = std::exchange(rest[rows.wide_channels[k]], 0);
+        from = rest;
+      }
+      pack_byte_row(from, depth, row % kTileRows,
                     reinterpret_cast<RowGroup*>(rows.tiles.get()) + tile * groups);
     }
   });
@@ -137,15 +143,17 @@ ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape) 
 void multiply_bytes(Workspace& workspace, const Product& product, const ByteRows& x,
                     const RoundedWeight& weight) {
   const Buffer bias = workspace.buffers.take(weight.shape.rows);
-  multiply_streamed(
-      workspace, {x.means.data(), 1, product.weight, bias.get(), Activation::none, product.bias});
   Product centred = product;
-  centred.bias = bias.get();
+  if (!x.means.empty()) {
+    multiply_streamed(
+        workspace, {x.means.data(), 1, product.weight, bias.get(), Activation::none, product.bias});
+    centred.bias = bias.get();
+  }
   const Buffer wide_panels = pack_wide_panels(workspace, product.weight, x.wide_channels);
   const std::size_t wide = x.wide_channels.size();
   const std::size_t groups = divide_up(weight.shape.columns, kGroup);
   const auto* tiles = reinterpret_cast<const RowGroup*>(x.tiles.get());
-  const auto* panels = reinterpret_cast<const PanelGroup*>(weight.panels.get());
+  const auto* panels = reinterpret_cast<const PanelGroup*>(weight.panels());
   multiply_in_blocks(
       workspace, centred, groups * sizeof(PanelGroup) / kPanelWidth + wide * sizeof(float),
       [&](std::size_t row, std::size_t /*rows*/, std::size_t column, float* sums) HWY_ATTR {
@@ -163,7 +171,7 @@ bool has_byte_products() { return false; }
 RoundedWeight round_weight_to_bytes(Workspace&, const HostMatrix&) {
   fail(ErrorCode::internal, kNoByteProducts);
 }
-ByteRows round_rows_to_bytes(Workspace&, const float*, Shape) {
+ByteRows round_rows_to_bytes(Workspace&, const float*, Shape, Precision) {
   fail(ErrorCode::internal, kNoByteProducts);
 }
 void multiply_bytes(Workspace&, const Product&, const ByteRows&, const RoundedWeight&) {
@@ -187,8 +195,9 @@ RoundedWeight round_weight_to_bytes(Workspace& workspace, const HostMatrix& weig
 }
 
 HWY_EXPORT(round_rows_to_bytes);
-ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape) {
-  return HWY_DYNAMIC_DISPATCH(round_rows_to_bytes)(workspace, x, shape);
+ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape,
+                             Precision precision) {
+  return HWY_DYNAMIC_DISPATCH(round_rows_to_bytes)(workspace, x, shape, precision);
 }
 
 HWY_EXPORT(multiply_bytes);

@@ -26,17 +26,19 @@ struct RoundedTile {
   const T* panel;
   const Rounding* rows;
   const float* column_scales;
-  float* out;  // With kMostBlockColumns to a row.
-  const std::int16_t* upcoming;
+  float* out;                    // With kMostBlockColumns to a row.
+  const std::int16_t* upcoming;  // Rows of x that are needed next.
 };
 
-template <std::size_t kRows, typename T>
+// The first rows stream a panel from memory, and the others find it in L2.
+template <std::size_t kRows, bool kIsStreamed, typename T>
 HWY_NOINLINE void multiply_pairs(const RoundedTile<T>& tile) {
   // Unless it is inlined first, GCC drops the call for having no effect.
   const auto prefetch = [=](std::size_t k) HWY_ATTR __attribute__((always_inline)) {
-    if constexpr (sizeof(T) == 1) {  // It comes from memory, and is used by few rows.
-      for (std::size_t line = 0; line < 2 * kPanelWidth; line += kCacheLine)
-        hwy::Prefetch(tile.panel + k * kPanelWidth + line + 2048);
+    if constexpr (kIsStreamed) {
+      constexpr std::size_t kAhead = 2048 / sizeof(T);
+      for (std::size_t line = 0; line < 2 * kPanelWidth; line += kCacheLine / sizeof(T))
+        hwy::Prefetch(tile.panel + k * kPanelWidth + line + kAhead);
     } else {
       prefetch_to_l2(tile.upcoming + k * kTileRows);
     }
@@ -49,15 +51,15 @@ HWY_NOINLINE void multiply_pairs(const RoundedTile<T>& tile) {
   sum_pairs<kRows>(tile.left, tile.depth, tile.panel, tile.depth, prefetch, finish);
 }
 
-template <typename T>
+template <bool kIsStreamed, typename T>
 HWY_INLINE void multiply_pair_tile(std::size_t rows, const RoundedTile<T>& tile) {
   switch (rows) {
-    case 1: return multiply_pairs<1>(tile);
-    case 2: return multiply_pairs<2>(tile);
-    case 3: return multiply_pairs<3>(tile);
-    case 4: return multiply_pairs<4>(tile);
-    case 5: return multiply_pairs<5>(tile);
-    default: return multiply_pairs<kTileRows>(tile);
+    case 1: return multiply_pairs<1, kIsStreamed>(tile);
+    case 2: return multiply_pairs<2, kIsStreamed>(tile);
+    case 3: return multiply_pairs<3, kIsStreamed>(tile);
+    case 4: return multiply_pairs<4, kIsStreamed>(tile);
+    case 5: return multiply_pairs<5, kIsStreamed>(tile);
+    default: return multiply_pairs<kTileRows, kIsStreamed>(tile);
   }
 }
 
@@ -65,13 +67,14 @@ template <typename T>
 void multiply_panels(Workspace& workspace, const Product& product, const RoundedWeight& weight,
                      const std::int16_t* x, const Rounding* roundings) {
   const std::size_t depth = padded_depth(weight.shape.columns);
-  const T* panels = reinterpret_cast<const T*>(weight.panels.get());
+  const T* panels = reinterpret_cast<const T*>(weight.panels());
   multiply_in_blocks(
       workspace, product, 2 * depth,
       [&](std::size_t row, std::size_t rows, std::size_t column, float* sums) HWY_ATTR {
-        multiply_pair_tile<T>(rows,
-                              {x + row * depth, depth, panels + column * depth, roundings + row,
-                               &weight.scales[column], sums, x + (row + rows) * depth});
+        const RoundedTile<T> tile{
+            x + row * depth,          depth, panels + column * depth, roundings + row,
+            weight.scales() + column, sums,  x + (row + rows) * depth};
+        row == 0 ? multiply_pair_tile<true>(rows, tile) : multiply_pair_tile<false>(rows, tile);
       });
 }
 
@@ -83,9 +86,9 @@ RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits 
   const std::size_t depth = padded_depth(real_depth);
   const std::size_t panels = divide_up(columns, kPanelWidth);
   const std::size_t panel_bytes = kPanelWidth * depth * (bits == Bits::eight_in_weight ? 1 : 2);
-  const std::vector<float> zeros(panels * kPanelWidth);
-  RoundedWeight rounded{weight.shape, bits,  allocate_floats(divide_up(panels * panel_bytes, 4)),
-                        zeros,        zeros, zeros};
+  RoundedWeight rounded{weight.shape, bits};
+  float* const memory = rounded.allocate(panels * panel_bytes);
+  const std::size_t padded = rounded.padded_rows();
   const std::size_t per_thread = depth + kPanelWidth * depth / 2;
   const Buffer scratch = workspace.buffers.take(workspace.threads.size() * per_thread);
   workspace.threads.run(panels, [&](std::size_t panel, std::size_t thread) HWY_ATTR {
@@ -96,11 +99,11 @@ RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits 
       widen_row(weight, std::min(row, columns - 1), wide);
       const Rounding how =
           round_row(wide, real_depth, limits_of(bits, real_depth, true), rows + i * depth);
-      rounded.scales[row] = how.scale;
-      rounded.lengths[row] = how.length;
-      rounded.errors[row] = how.error;
+      memory[row] = how.scale;
+      memory[padded + row] = how.length;
+      memory[2 * padded + row] = how.error;
     }
-    auto* to = reinterpret_cast<std::int8_t*>(rounded.panels.get()) + panel * panel_bytes;
+    auto* to = reinterpret_cast<std::int8_t*>(memory + 3 * padded) + panel * panel_bytes;
     bits == Bits::eight_in_weight ? pack_rows(rows, depth, to)
                                   : pack_rows(rows, depth, reinterpret_cast<std::int16_t*>(to));
   });

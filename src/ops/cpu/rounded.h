@@ -2,6 +2,7 @@
 
 // Products in integers. Each row of x and of the weight has scales of its own.
 
+#include <algorithm>
 #include <vector>
 
 #include "ops/cpu/kernels.h"
@@ -21,12 +22,29 @@ enum class Bits {
   eight,
 };
 
-/// Packed for the register tile of the instruction set that made it.
+/// Packed for the register tile of the instruction set that made it. It is one piece of memory, so
+/// that a file can hold it: each row's scale, each one's length, each one's error, and the panels.
 struct RoundedWeight {
   Shape shape;
   Bits bits = Bits::sixteen;
-  Buffer panels;
-  std::vector<float> scales, lengths, errors;
+  std::shared_ptr<const float[]> memory;
+  std::size_t floats = 0;
+
+  /// Whole panels on any instruction set.
+  std::size_t padded_rows() const { return round_up(shape.rows, 64); }
+  const float* scales() const { return memory.get(); }
+  const float* lengths() const { return scales() + padded_rows(); }
+  const float* errors() const { return lengths() + padded_rows(); }
+  const float* panels() const { return errors() + padded_rows(); }
+
+  /// Makes the memory, of zeros, and gives it for filling.
+  float* allocate(std::size_t panel_bytes) {
+    floats = 3 * padded_rows() + divide_up(panel_bytes, sizeof(float));
+    const Buffer buffer = allocate_floats(floats);
+    std::fill_n(buffer.get(), floats, 0);
+    memory = {buffer, buffer.get()};
+    return buffer.get();
+  }
 };
 
 RoundedWeight round_weight(Workspace& workspace, const HostMatrix& weight, Bits bits);
@@ -47,14 +65,16 @@ inline constexpr std::size_t kFewestRoundedKeys = 256;
 bool has_byte_products();
 inline constexpr const char* kNoByteProducts = "this instruction set has no products of bytes";
 
-/// x, rounded. Unlike elsewhere, how a row is rounded depends on the others.
+/// x, rounded.
 struct ByteRows {
-  std::vector<float> means;                ///< Of the channels. The rest holds what is left.
+  std::vector<float> means;  ///< Of the channels, or none. The rest holds what is left.
   std::vector<std::size_t> wide_channels;  ///< Their values stay floats.
   Buffer wide_values, tiles;
 };
 
-ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape);
+/// With Precision::coarse, and unlike elsewhere, how a row is rounded depends on the others.
+ByteRows round_rows_to_bytes(Workspace& workspace, const float* x, Shape shape,
+                             Precision precision);
 RoundedWeight round_weight_to_bytes(Workspace& workspace, const HostMatrix& weight);
 /// A typical sum is off by 1% of its size.
 void multiply_bytes(Workspace& workspace, const Product& product, const ByteRows& x,

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <limits>
 #include <numbers>
@@ -69,9 +70,15 @@ HWY_INLINE hn::Vec<Tag> load_widened(Tag tag, const std::byte* from) {
 
 template <typename T>
 HWY_INLINE float widen_one(const std::byte* from) {
-  std::array<std::byte, kLanes * sizeof(T)> padded{};
-  std::memcpy(padded.data(), from, sizeof(T));
-  return hn::GetLane(load_widened<T>(kFloats, padded.data()));
+  if constexpr (std::is_same_v<T, hwy::float16_t>) {
+    std::array<std::byte, kLanes * sizeof(T)> padded{};
+    std::memcpy(padded.data(), from, sizeof(T));
+    return hn::GetLane(load_widened<T>(kFloats, padded.data()));
+  } else {  // BF16 is the upper half of FP32.
+    hwy::UnsignedFromSize<sizeof(T)> bits = 0;
+    std::memcpy(&bits, from, sizeof bits);
+    return std::bit_cast<float>(std::uint32_t{bits} << (32 - 8 * sizeof bits));
+  }
 }
 
 /// Calls `work` with a value of the C++ type in which a weight is stored.

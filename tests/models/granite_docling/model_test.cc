@@ -246,6 +246,25 @@ TEST(Model, EncodesEqualTilesOnceAndReadsAnEqualPromptOnce) {
   EXPECT_EQ(rows, 1);
 }
 
+TEST(Model, OnRequestOneBlankTileStandsForAll) {
+  std::size_t tiles = 0;
+  const Model model(tiny_checkpoint(), std::make_unique<SpoiltOps>([&](Ops&, Operation& operation) {
+                      tiles += std::holds_alternative<op::Reshape>(operation.kind) ? 1 : 0;
+                    }));
+  // Three tiles by three of grain, with a stroke in the middle one.
+  Image page(96, 96);
+  std::mt19937 random(1);
+  for (std::uint8_t& byte : page.bytes) byte = 230 + random() % 8;
+  std::fill_n(page.at(40, 48), 16 * Image::kChannels, 0);
+  for (const bool shares : {false, true}) {
+    tiles = 0;
+    Request request{&page, page_instruction(), 1};
+    request.shares_blank_tiles = shares;
+    model.read({&request, 1}, {});
+    EXPECT_EQ(tiles, shares ? 3 : 10);
+  }
+}
+
 TEST(Model, UsesEveryPositionAndNoMore) {
   const Model model(tiny_checkpoint(), make_cpu_ops(2));
   const nlohmann::json& expected = tiny_results()["last_positions"];

@@ -9,10 +9,11 @@ namespace {
 
 class FastKernels : public KernelTest {
  protected:
-  Matrix coarse_product(const Matrix& x, Matrix& weight, int threads = 3) {
+  Matrix coarse_product(const Matrix& x, Matrix& weight, int threads = 3,
+                        Precision precision = Precision::coarse) {
     ops = make_cpu_ops({threads, true});
     const std::array in = {upload(x), bind(weight, ElementType::bf16)};
-    return compute([&] { return ops->linear(in[0], in[1], {}, {}, Precision::coarse); });
+    return compute([&] { return ops->linear(in[0], in[1], {}, {}, precision); });
   }
 };
 
@@ -74,6 +75,15 @@ TEST_P(FastKernels, ACoarseProductIsWithinItsRoundingOnAnyThreads) {
   }
 }
 
+TEST_P(FastKernels, ARowThatIsRoundedAloneGivesTheSameInAnyCompany) {
+  const Matrix x = random({50, 384});
+  Matrix weight = random({70, 384});
+  const Matrix all = coarse_product(x, weight, 3, Precision::coarse_by_row);
+  EXPECT_LT(largest_error(all, x, weight), kCoarseError);
+  EXPECT_EQ(coarse_product(x.rows(7, 2), weight, 1, Precision::coarse_by_row).values,
+            all.rows(7, 2).values);
+}
+
 TEST_P(FastKernels, ACoarseProductOfParallelRowsDoesNotOverflow) {
   constexpr std::size_t kDepth = 40;
   Matrix weight = random({150, kDepth});
@@ -120,6 +130,31 @@ TEST_P(FastKernels, AttentionIsWithinItsRoundingAndOfEachTextAlone) {
     expect_attention(alone, {qkv[0].rows(0, rows), qkv[1].rows(0, rows), qkv[2].rows(0, rows)},
                      heads, false, 0x1p-14);
     EXPECT_EQ(attend(3, {static_cast<std::int32_t>(rows), 9}).rows(0, rows).values, alone.values);
+  }
+}
+
+TEST_P(FastKernels, ACacheOfFp16IsWithinItsRoundingAndTheSameInAnyPieces) {
+  constexpr std::size_t kRows = 530;
+  for (const Heads heads : {Heads{6, 2, 12}, Heads{3, 1, 64}, Heads{1, 1, 80}}) {
+    ops = make_cpu_ops({1, true});
+    const auto qkv = random_qkv(kRows, heads);
+    const Matrix whole =
+        attend_cached(*ops->make_cache({2, heads, 1, kRows}), heads, qkv, 0, kRows);
+    expect_attention(whole, qkv, heads, true, 0x1p-12);
+
+    ops = make_cpu_ops({3, true});
+    const auto cache = ops->make_cache({2, heads, 1, kRows});
+    const auto wrong = random_qkv(kRows, heads);
+    std::vector<float> pieces;
+    std::size_t first = 0;
+    for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
+      attend_cached(*cache, heads, wrong, first, 12);
+      cache->roll_back(0, first);
+      std::ranges::copy(attend_cached(*cache, heads, qkv, first, count).values,
+                        std::back_inserter(pieces));
+      first += count;
+    }
+    EXPECT_EQ(pieces, whole.values);
   }
 }
 
