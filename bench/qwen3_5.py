@@ -71,7 +71,8 @@ def compare(checkpoint: Path, rounds: int, targets: Targets) -> None:
         page_first = time_reference(reference, (768, 1024), 1)
         ours = [run["resize"] + run["vision"] + run["prefill"] for run in (line, page)]
         print(
-            f"  prefill {prefill:.0f} tokens/s, --fast {fast_prefill:.0f}, llama.cpp {peer_prefill:.0f}"
+            f"  prefill {prefill:.0f} tokens/s, --fast {fast_prefill:.0f},",
+            f"llama.cpp {peer_prefill:.0f}",
         )
         print(
             f"  decoding {decoding:.1f} tokens/s, llama.cpp {peer_decoding:.1f}, "
