@@ -25,6 +25,7 @@ pytestmark = pytest.mark.real_weights
 
 # Pages whose commands build, measure or download, and one that needs a server.
 NOT_RUN = {
+    "accuracy.md",
     "building.md",
     "devices.md",
     "install.md",

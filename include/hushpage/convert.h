@@ -27,7 +27,7 @@ struct ReaderOptions {
   int threads = 0;  ///< 0 for every CPU that the process may use.
   /// For Tesseract, such as "deu" or "fas+eng"; empty to choose among those that are installed.
   std::string languages;
-  /// Integer arithmetic in the large products. It is faster, and can change a token.
+  /// Rounded arithmetic in the large products. It is faster, and can change a token.
   bool fast = false;
   /// Pages or images that are decoded together; 0 for as many as fit 400 MB. It changes no result.
   int batch = 0;

@@ -57,7 +57,7 @@ void check_schema(std::string_view json);
 /// Loads its model at the first use. Threads may share one.
 class Extractor {
  public:
-  /// With 0 threads, one for each usable CPU. `fast` is integer arithmetic, which changes scores
+  /// With 0 threads, one for each usable CPU. `fast` is rounded arithmetic, which changes scores
   /// a little.
   explicit Extractor(std::string detector = kDefaultExtractor, int threads = 0, bool fast = false,
                      Device device = Device::automatic, SharedModels models = {});

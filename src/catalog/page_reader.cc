@@ -44,13 +44,39 @@ ReaderOptions of_model(ReaderOptions options, bool is_fast) {
   return options;
 }
 
+// What a page is expected to say, found on another thread. On a scan that takes seconds of OCR,
+// during which all other cores would stand idle.
+class Guess {
+ public:
+  explicit Guess(std::function<Page(const Observer&)> find)
+      : page_(std::async(std::launch::async, [this, find = std::move(find)] {
+          try {
+            return find({.is_cancelled = [this] { return is_abandoned_.load(); }});
+          } catch (const Error&) {
+            return Page();  // It would only have saved time.
+          }
+        })) {}
+  ~Guess() { is_abandoned_ = true; }
+
+  // Other jobs' pages may share the batch that waits here.
+  const Page* await() const {
+    constexpr std::chrono::seconds kLongestWait(5);
+    return page_.wait_for(kLongestWait) == std::future_status::ready ? &page_.get() : nullptr;
+  }
+
+ private:
+  std::atomic<bool> is_abandoned_ = false;
+  std::shared_future<Page> page_;
+};
+
 }  // namespace
 
 struct PageReader::Prepared {
   ReadPage read;
-  Image turned;               // Level, if the page is not.
-  Page expected;              // What the evidence says, to draft from.
-  bool is_for_model = false;  // As a whole.
+  Image turned;                  // Level, if the page is not.
+  Page expected;                 // What the evidence says, to draft from.
+  std::unique_ptr<Guess> guess;  // In its place.
+  bool is_for_model = false;     // As a whole.
   std::vector<Crop> crops;
 
   const Image& pixels() const { return turned.bytes.empty() ? read.image.pixels : turned; }
@@ -137,7 +163,6 @@ void PageReader::lay_out(PageSource& source, Prepared& prepared) const {
 
 // The page is drawn again, since gathering wipes hidden text from its pixels.
 Page PageReader::guess(PageSource& source, int number, const Observer& observer) const {
-  announce(observer, {Stage::check});
   Page expected;
   unless_failed(expected, [&] {
     const PageImage image = source.render(number - 1, {.reads_text = true});
@@ -150,7 +175,8 @@ Page PageReader::guess(PageSource& source, int number, const Observer& observer)
 
 PageReader::Prepared PageReader::prepare(PageSource& source, int number,
                                          const ConvertOptions& options,
-                                         const sandbox::Scope::Job& job, const Observer& observer) {
+                                         const sandbox::Scope::Job& job, const Observer& observer,
+                                         bool is_awaited) {
   constexpr std::size_t kFewestTokensToDraft = 100;
   const sandbox::Scope time(job, observer);
   Prepared prepared{{{.report = {number}, .check = {options_.reader}}}};
@@ -167,9 +193,18 @@ PageReader::Prepared PageReader::prepare(PageSource& source, int number,
     page.height = image.height;
     if (checks(options)) return gather(source, options, observer, prepared);
     const bool is_short = options.max_tokens > 0 && options.max_tokens < kFewestTokensToDraft;
-    if (options_.drafts && !is_ocr_alone(options_.reader) && !is_short &&
-        (options.prompt == "page" || options.prompt == "table"))
+    if (!options_.drafts || is_ocr_alone(options_.reader) || is_short ||
+        (options.prompt != "page" && options.prompt != "table"))
+      return;
+    announce(observer, {Stage::check});
+    if (!is_awaited || options_.threads == 1) {
       prepared.expected = guess(source, number, observer);
+      return;
+    }
+    prepared.guess = std::make_unique<Guess>([this, &source, number, job](const Observer& watcher) {
+      const sandbox::Scope own_time(job, watcher);
+      return guess(source, number, watcher);
+    });
   });
   return prepared;
 }
@@ -182,6 +217,7 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
     tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
                      text_of_page(observer, one.read.page.report.number)});
     tasks.back().skips_blank_paper = !reads_whole(options);
+    if (one.guess) tasks.back().await_expected = [&one] { return one.guess->await(); };
   }
   const auto read = [&](std::span<const PageTask> some) {
     trim_heap();  // Of OCR, before the cache grows.
@@ -271,11 +307,13 @@ void PageReader::read_all(PageSource& source, std::span<const int> numbers,
                           const ConvertOptions& options, const Observer& observer,
                           const std::function<void(ReadPage)>& take) {
   if (!reads_whole(options)) return read_by_regions(source, numbers, options, observer, take);
+  const std::size_t all = numbers.size();
   const auto prepare_some = [&, job = sandbox::Scope::job()](std::size_t count,
                                                              const Observer& watcher) {
     std::vector<Prepared> pages;
     for (; pages.size() < count && !numbers.empty(); numbers = numbers.subspan(1))
-      pages.push_back(prepare(source, numbers.front(), options, job, watcher));
+      pages.push_back(
+          prepare(source, numbers.front(), options, job, watcher, numbers.size() == all));
     return pages;
   };
   // Unless a size was asked for, the first page goes alone, so that a result comes soon.

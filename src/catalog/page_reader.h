@@ -36,8 +36,10 @@ class PageReader {
   LazyReader& model_for(const ConvertOptions& options);
   ReadOptions reading_of(const ConvertOptions& options) const;
 
+  /// `is_awaited` if the model has nothing else to do meanwhile.
   Prepared prepare(PageSource& source, int number, const ConvertOptions& options,
-                   const sandbox::Scope::Job& job, const Observer& observer);
+                   const sandbox::Scope::Job& job, const Observer& observer,
+                   bool is_awaited = false);
   void gather(PageSource& source, const ConvertOptions& options, const Observer& observer,
               Prepared& prepared) const;
   void lay_out(PageSource& source, Prepared& prepared) const;

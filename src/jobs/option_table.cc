@@ -370,7 +370,7 @@ Rows speed() { return {
      s.convert.convert.page_timeout = s.ocr.options.page_timeout = s.batch.pages.page_timeout = v.integer();
    }},
   {{"fast"}, flag(), kRunsModels, kLocal,
-   "Integer arithmetic. It is faster, and may change a token or a score.",
+   "Rounded arithmetic. It is faster, and may change a token or a score.",
    [](Engines& e, Given v) { e.reader.fast = e.redactor.fast = v.flag(); }},
   {{"batch", "page_batch_size"}, integer(1, limits::kBatch), kConvert | kOcr | kServe, kLocal,
    "Pages or images to decode together. Default: as many as fit 400 MB.",

@@ -32,8 +32,9 @@ class View {
   }
 
   Page expected() const {
-    if (task_.expected == nullptr) return {};
-    Page page = *task_.expected;
+    const Page* whole = task_.expected_page();
+    if (whole == nullptr) return {};
+    Page page = *whole;
     if (task_.skips_blank_paper) move(page, -box_.left, -box_.top, box_.width(), box_.height());
     return page;
   }
@@ -112,10 +113,16 @@ class GraniteDoclingReader final : public Reader {
  private:
   Drafter drafter_for(const View& view, const ReadOptions& options) const {
     if (!options.drafts) return {};
-    Document expected{"", {view.expected()}};
-    // The model seldom tells the levels of headings apart.
-    for_each_block(expected.pages[0].blocks, [](Block& block) { block.level = 1; });
-    return model_.drafter(write_doctags(expected));
+    // Made at its first use, since the page's words may arrive while the vision tower runs.
+    return [this, &view, drafter = Drafter()](std::span<const TokenId> written) mutable {
+      if (!drafter) {
+        Document expected{"", {view.expected()}};
+        // The model seldom tells the levels of headings apart.
+        for_each_block(expected.pages[0].blocks, [](Block& block) { block.level = 1; });
+        drafter = model_.drafter(write_doctags(expected));
+      }
+      return drafter(written);
+    };
   }
 
   // Gives each task's tokens.

@@ -50,6 +50,10 @@ struct PageTask {
   std::size_t crop_tokens = 0;  ///< The most that it can hold.
   /// Lets the reader save the work of margins and other blank paper, which can change a token.
   bool skips_blank_paper = false;
+  /// Optional, in place of `expected`, which is still being made. It may wait, and may give null.
+  std::function<const Page*()> await_expected;
+
+  const Page* expected_page() const { return await_expected ? await_expected() : expected; }
 };
 
 /// Turns a page's pixels into blocks or text. Immutable: threads may share one.

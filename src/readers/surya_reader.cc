@@ -45,7 +45,8 @@ class SuryaReader final : public Reader {
     for (const PageTask& task : tasks) {
       if (!options.raw && is_blank(*task.pixels)) continue;
       shown.push_back(task);
-      expected.push_back(task.expected != nullptr ? write_text({"", {*task.expected}}) : "");
+      const Page* page = task.expected_page();
+      expected.push_back(page != nullptr ? write_text({"", {*page}}) : "");
     }
     const std::vector<Transcript> answers =
         run([&](std::size_t i) { return patches_of(*shown[i].pixels, options.geometry, observer); },

@@ -270,7 +270,7 @@ HWY_INLINE void add_group(const RowGroup& rows, const PanelGroup& panel, float* 
   }
 }
 
-/// out += rows panel, for all kTileRows.
+/// out += rows panel, for all kTileRows. Prefetching the panel was no faster.
 inline HWY_NOINLINE void add_byte_tile(const RowGroup* rows, const PanelGroup* panel,
                                        std::size_t groups, float* out, std::size_t stride) {
   for (std::size_t group = 0; group < groups; ++group)

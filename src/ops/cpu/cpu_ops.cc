@@ -231,8 +231,11 @@ struct Evaluator {
   }
 
   void operator()(const op::Add&) const {
-    std::transform(floats_of(in[0]), floats_of(in[0]) + shape.size(), floats_of(in[1]), out,
-                   std::plus<>());
+    for_each_row([&](std::size_t row) {
+      const std::size_t first = row * shape.columns;
+      const float* a = floats_of(in[0]) + first;
+      std::transform(a, a + shape.columns, floats_of(in[1]) + first, out + first, std::plus<>());
+    });
   }
 
   void operator()(const op::GruStep&) const {
@@ -281,11 +284,9 @@ struct Evaluator {
 
   void operator()(const op::Gather&) const {
     check_rows(integers_of(in[1]), in[0].shape());
-    float* to = out;
-    for (const std::int32_t row : integers_of(in[1])) {
-      widen_row(matrix_of(in[0]), row, to);
-      to += shape.columns;
-    }
+    for_each_row([&](std::size_t row) {
+      widen_row(matrix_of(in[0]), integers_of(in[1])[row], out + row * shape.columns);
+    });
   }
 
   void copy_operands() const {

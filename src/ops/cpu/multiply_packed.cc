@@ -17,7 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace hushpage::cpu::HWY_NAMESPACE {
 namespace {
 
-// 768 x 96 floats are 288 kB, a little over half of the smallest L2 that we tune for.
+// 768 x 96 floats are 288 kB, a little over half of the smallest L2 that we tune for. Shallower,
+// narrower and wider blocks were no faster.
 constexpr std::size_t kBlockColumns = round_up(96, kPanelWidth);
 
 struct Block {
