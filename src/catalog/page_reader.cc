@@ -216,7 +216,7 @@ void PageReader::run_model(std::span<Prepared> pages, const ConvertOptions& opti
     if (!one.is_for_model || one.read.page.report.status == PageStatus::failed) continue;
     tasks.push_back({&one.pixels(), &one.read.page, &one.expected,
                      text_of_page(observer, one.read.page.report.number)});
-    tasks.back().skips_blank_paper = !reads_whole(options);
+    tasks.back().shares_blank_tiles = !reads_whole(options);
     if (one.guess) tasks.back().await_expected = [&one] { return one.guess->await(); };
   }
   const auto read = [&](std::span<const PageTask> some) {

@@ -37,7 +37,11 @@ void cancel_on_signals(int exit_code) {
   exit_code_on_signal = exit_code;
   struct sigaction action = {};
   action.sa_handler = [](int) {
-    if (!has_pages_to_save) _exit(exit_code_on_signal);
+    if (has_pages_to_save) return;
+    constexpr std::string_view kMessage = "hushpage: interrupted\n";
+    if (exit_code_on_signal != 0)
+      std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+    _exit(exit_code_on_signal);
   };
   action.sa_flags = SA_RESTART;
   sigaction(SIGALRM, &action, nullptr);

@@ -96,30 +96,4 @@ bool is_blank(const Image& image) {
   return true;
 }
 
-Box without_margins(const Image& page) {
-  constexpr std::size_t kStrips = 32;
-  constexpr std::size_t kFewestStrips = kStrips * 3 / 4;
-  // Where the marks begin and end along one side. Strips overlap, so that one holds a mark whole.
-  const auto extent = [](std::size_t length, const auto& cut) {
-    const auto edge = [&](std::size_t strip) { return length * strip / kStrips; };
-    const auto has_marks = [&](std::size_t strip) {
-      return !is_blank(cut(edge(strip), edge(strip + 2) - edge(strip)));
-    };
-    if (length < 8 * kStrips) return std::pair(0.0, static_cast<double>(length));
-    std::size_t first = 0;
-    std::size_t last = kStrips - 2;
-    const auto has_spare_strips = [&] { return last + 2 - first > kFewestStrips; };
-    while (has_spare_strips() && !has_marks(last)) --last;
-    while (has_spare_strips() && !has_marks(first)) ++first;
-    return std::pair(static_cast<double>(edge(first)), static_cast<double>(edge(last + 2)));
-  };
-  const auto [left, right] = extent(page.width, [&](std::size_t x, std::size_t width) {
-    return crop(page, x, 0, width, page.height);
-  });
-  const auto [top, bottom] = extent(page.height, [&](std::size_t y, std::size_t height) {
-    return crop(page, 0, y, page.width, height);
-  });
-  return {left, top, right, bottom};
-}
-
 }  // namespace hushpage

@@ -45,7 +45,7 @@ bool is_real_word(const evidence::PageWord& word) {
 
 void note_evidence(const Evidence& evidence, Page& page) {
   PageCheck& check = page.check;
-  check.is_checked = true;
+  check.is_checked = !evidence.words.empty() || evidence.ocr_problem.empty();
   check.angle = evidence.frame.angle;
   check.ocr_engine = evidence.ocr_engine;
   check.ocr_languages = evidence.ocr_languages;

@@ -1,11 +1,8 @@
-#include <deque>
 #include <span>
-#include <utility>
 
 #include "formats/doctags.h"
 #include "formats/writers.h"
 #include "image/blank.h"
-#include "image/warp.h"
 #include "models/granite_docling/model.h"
 #include "models/granite_docling/prompt.h"
 #include "ops/device.h"
@@ -13,60 +10,6 @@
 
 namespace hushpage {
 namespace {
-
-// What the model is shown of a task's page.
-class View {
- public:
-  explicit View(const PageTask& task) : task_(task) {
-    if (!task.skips_blank_paper) return;
-    const PixelBox part(without_margins(*task.pixels), *task.pixels);
-    cut_ = crop(*task.pixels, part.left, part.top, part.width(), part.height());
-    const double scale = task.page->width / static_cast<double>(task.pixels->width);
-    box_ = Affine::scale(scale, scale).bounds(part.box());
-  }
-
-  const Image& pixels() const { return task_.skips_blank_paper ? cut_ : *task_.pixels; }
-  double share_of_long_edge() const {
-    return static_cast<double>(std::max(pixels().width, pixels().height)) /
-           static_cast<double>(std::max(task_.pixels->width, task_.pixels->height));
-  }
-
-  Page expected() const {
-    const Page* whole = task_.expected_page();
-    if (whole == nullptr) return {};
-    Page page = *whole;
-    if (task_.skips_blank_paper) move(page, -box_.left, -box_.top, box_.width(), box_.height());
-    return page;
-  }
-
-  void parse(const std::string& doctags) const {
-    Page& page = *task_.page;
-    if (!task_.skips_blank_paper) return parse_doctags_page(doctags, page);
-    const double width = std::exchange(page.width, box_.width());
-    const double height = std::exchange(page.height, box_.height());
-    parse_doctags_page(doctags, page);
-    move(page, box_.left, box_.top, width, height);
-  }
-
- private:
-  static void move(Page& page, double x, double y, double width, double height) {
-    page.width = width;
-    page.height = height;
-    const auto shift = [&](Box& box) {
-      box = {box.left + x, box.top + y, box.right + x, box.bottom + y};
-    };
-    for_each_block(page.blocks, [&](Block& block) {
-      for (Region& region : block.regions) shift(region.box);
-      for (Field& field : block.fields) {
-        if (field.region) shift(field.region->box);
-      }
-    });
-  }
-
-  const PageTask& task_;
-  Image cut_;
-  Box box_;  // Of the cut, in the page's units.
-};
 
 class GraniteDoclingReader final : public Reader {
  public:
@@ -111,12 +54,13 @@ class GraniteDoclingReader final : public Reader {
   }
 
  private:
-  Drafter drafter_for(const View& view, const ReadOptions& options) const {
+  Drafter drafter_for(const PageTask& task, const ReadOptions& options) const {
     if (!options.drafts) return {};
     // Made at its first use, since the page's words may arrive while the vision tower runs.
-    return [this, &view, drafter = Drafter()](std::span<const TokenId> written) mutable {
+    return [this, &task, drafter = Drafter()](std::span<const TokenId> written) mutable {
       if (!drafter) {
-        Document expected{"", {view.expected()}};
+        const Page* page = task.expected_page();
+        Document expected{"", {page != nullptr ? *page : Page()}};
         // The model seldom tells the levels of headings apart.
         for_each_block(expected.pages[0].blocks, [](Block& block) { block.level = 1; });
         drafter = model_.drafter(write_doctags(expected));
@@ -131,21 +75,18 @@ class GraniteDoclingReader final : public Reader {
                                          const Observer& observer) const {
     std::vector<granite_docling::Request> requests;
     std::vector<std::size_t> shown;
-    std::deque<View> views;  // The requests point into them.
     for (std::size_t i = 0; i < tasks.size(); ++i) {
       // Shown an empty page, the model invents one.
       if (!options.raw && is_blank(*tasks[i].pixels)) continue;
       const PageTask& task = tasks[i];
       const bool is_crop = !task.crop_prompt.empty();
-      const View& view = views.emplace_back(task);
-      const std::size_t long_edge = is_crop ? std::max(task.pixels->width, task.pixels->height)
-                                            : model_.long_edge_for(view.share_of_long_edge());
       requests.push_back(
-          {&view.pixels(),
+          {task.pixels,
            granite_docling::instruction_for(is_crop ? task.crop_prompt : options.prompt),
-           is_crop ? task.crop_tokens : options.max_tokens, drafter_for(view, options),
-           stream_text(model_.tokenizer(), task.on_text), long_edge, options.precision,
-           task.skips_blank_paper});
+           is_crop ? task.crop_tokens : options.max_tokens, drafter_for(task, options),
+           stream_text(model_.tokenizer(), task.on_text),
+           is_crop ? std::max(task.pixels->width, task.pixels->height) : 0, options.precision,
+           task.shares_blank_tiles});
       shown.push_back(i);
     }
     std::vector<std::vector<TokenId>> tokens(tasks.size());
@@ -158,7 +99,7 @@ class GraniteDoclingReader final : public Reader {
       const std::size_t kept = options.raw ? generation.tokens.size() : generation.sound_tokens;
       const std::string doctags =
           model_.tokenizer().decode(std::span(generation.tokens).first(kept));
-      views[i].parse(doctags);
+      parse_doctags_page(doctags, page);
       if (options.raw) page.raw_doctags = doctags;
       tokens[shown[i]] = generation.tokens;
     }

@@ -48,8 +48,8 @@ struct PageTask {
   /// For a crop: what it shows, in place of the options' prompt. Its pixels are then not enlarged.
   std::string crop_prompt;
   std::size_t crop_tokens = 0;  ///< The most that it can hold.
-  /// Lets the reader save the work of margins and other blank paper, which can change a token.
-  bool skips_blank_paper = false;
+  /// Lets the reader encode one blank tile in place of all, which can change a token.
+  bool shares_blank_tiles = false;
   /// Optional, in place of `expected`, which is still being made. It may wait, and may give null.
   std::function<const Page*()> await_expected;
 

@@ -37,25 +37,6 @@ TEST(IsBlank, SeesOneSmallLetterAnywhereOnAScan) {
   }
 }
 
-bool holds(const Box& outer, const Box& inner) {
-  return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right &&
-         outer.bottom >= inner.bottom;
-}
-
-TEST(WithoutMargins, KeepsEveryMarkAndThreeQuartersOfEachSide) {
-  for (std::size_t place = 0; place < 140; place += 11) {
-    Image page(600, 800, 255);
-    darken(page, place, 300, 8, 2, 120);
-    darken(page, 598 - place, 792 - place, 2, 8, 120);
-    const Box kept = without_margins(page);
-    const auto inset = static_cast<double>(place);
-    EXPECT_TRUE(holds(kept, {inset, 300, 600 - inset, 800 - inset})) << place;
-    EXPECT_LE(kept.width(), std::max(600 - 2 * inset + 80, 450.0));
-    EXPECT_EQ(kept.height(), 600);
-  }
-  EXPECT_EQ(without_margins(Image(9, 5)).width(), 9);
-}
-
 TEST(IsBlank, SeesAFaintHairlineInAnyChannel) {
   for (std::size_t channel = 0; channel < Image::kChannels; ++channel) {
     Image page(600, 800, 255);

@@ -1,10 +1,12 @@
 """The default reader's crops, on recorded answers, and once with the real model."""
 
 import json
+import random
 from pathlib import Path
 
 import pypdfium2
 import pytest
+from PIL import Image, ImageChops
 from support.pages import (
     HEIGHT,
     PROSE,
@@ -81,22 +83,17 @@ def test_a_missing_model_stops_only_a_page_that_needs_it(tmp_path, monkeypatch):
 
 
 @pytest.mark.real_weights
-def test_a_whole_page_is_read_without_its_margins_and_keeps_its_places(monkeypatch):
-    path = text_pdf("a.pdf", [], draw=lambda canvas: write_lines(canvas, PROSE[:2], x=150, top=300))
-    pypdfium2.PdfDocument(path)[0].render(scale=2).to_pil().save("a.png", dpi=(144, 144))
-    printed = json.loads(convert(path, "--to", "json").stdout)
+def test_a_sparse_scan_that_only_the_model_reads_keeps_its_words_and_is_not_called_checked(
+    monkeypatch,
+):
+    path = text_pdf("a.pdf", PROSE)
+    page = pypdfium2.PdfDocument(path)[0].render(scale=2).to_pil().convert("L")
+    grain = Image.frombytes("L", page.size, random.Random(1).randbytes(page.width * page.height))
+    ImageChops.subtract(page, grain.point(lambda level: level // 24)).save("a.png")
     monkeypatch.setenv("HUSHPAGE_TESSERACT", "/absent")  # So the model gets the whole page.
-    run = convert("a.png", "--to", "json", "--timings")
-    read = json.loads(run.stdout)
-    assert " ".join(texts_of(read)) == " ".join(texts_of(printed))
-    events = [json.loads(line) for line in run.stderr.splitlines() if line.startswith("{")]
-    assert next(e["previous_count"] for e in events if e["stage"] == "prefill") == 10  # Not 13.
-
-    def corner_of(document):
-        box, size = document["texts"][0]["prov"][0]["bbox"], document["pages"]["1"]["size"]
-        return box["l"] / size["width"], box["t"] / size["height"]
-
-    assert corner_of(read) == pytest.approx(corner_of(printed), abs=0.02)
+    run = convert("a.png", "--report", "report.json")
+    assert run.stdout.split() == " ".join(PROSE).split()
+    assert not json.loads(Path("report.json").read_text())["files"][0]["pages"][0]["checked"]
 
 
 @pytest.mark.real_weights

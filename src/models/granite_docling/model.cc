@@ -130,12 +130,6 @@ Drafter Model::drafter(std::string_view expected) const {
   return page_drafter(tokenizer_, expected, config_.text.vocabulary);
 }
 
-std::size_t Model::long_edge_for(double share) const {
-  const TilingConfig& tiling = config_.tiling;
-  return round_up(static_cast<std::size_t>(share * static_cast<double>(tiling.long_edge)),
-                  tiling.tile);
-}
-
 std::vector<Generation> Model::read(std::span<const Request> requests,
                                     const Observer& observer) const {
   TextDecoder decoder(*ops_, llama_, requests.size());

@@ -42,8 +42,6 @@ class Model {
 
   /// From the DocTags that a page is expected to give, if there are any.
   Drafter drafter(std::string_view expected) const;
-  /// The long edge at which a part of a page, `share` of its long edge, has the usual resolution.
-  std::size_t long_edge_for(double share) const;
   std::size_t cache_bytes(std::size_t positions) const {
     return llama_.cache_shape(1).bytes(positions);
   }
