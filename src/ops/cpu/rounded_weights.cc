@@ -74,7 +74,7 @@ std::optional<Bytes> save(Workspace& workspace, const fs::path& path,
   const AtomicFile file(path, Access::owner_only);  // The checkpoint may be private.
   file.append(content);
   file.append(seal_of(workspace, path, content));
-  const Bytes saved = file.read_back();
+  Bytes saved = file.read_back();
   file.publish(IfExists::replace);
   return saved;
 } catch (const std::exception&) {
