@@ -63,7 +63,8 @@ def draw_page(path: Path) -> None:
 def read(page: Path, model: Path, tokens: int, *options: str) -> tuple[str, float]:
     """The text, and the median seconds from the first tile to the last token."""
     command = [HUSHPAGE, "convert", page, "--reader", model, "--device", "gpu", "--raw", *options]
-    command += ["--timings", "--max-tokens", tokens]
+    # A draft would come from OCR, whose time is the CPU's.
+    command += ["--timings", "--max-tokens", tokens, "--no-draft"]
     readings = []
     for _ in range(RUNS):
         run = measure(command, accepted=(0, 6))
