@@ -10,7 +10,6 @@ import os
 import statistics
 import subprocess
 import tempfile
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -68,13 +67,12 @@ def read(page: Path, model: Path, tokens: int, *options: str) -> tuple[str, floa
     readings = []
     for _ in range(RUNS):
         run = measure(command, accepted=(0, 6))
-        events = [json.loads(line) for _, line in run.log if line.startswith("{")]
-        stages = {a["stage"]: b["seconds"] - a["seconds"] for a, b in pairwise(events)}
+        stages = run.stage_seconds()
         readings.append(stages["vision"] + stages["prefill"] + stages["decode"])
     print(
         f"  hushpage {' '.join(options):6} {statistics.median(readings):5.2f} s.",
         f"The last run: tower {stages['vision']:.2f}, prefill {stages['prefill']:.2f},",
-        f"{events[-1]['previous_count']} tokens in {stages['decode']:.2f},",
+        f"{run.events()[-1]['previous_count']} tokens in {stages['decode']:.2f},",
         f"whole process {run.seconds:.2f}",
     )
     return run.output, statistics.median(readings)

@@ -1,5 +1,6 @@
 """Runs a program from start to exit, and watches its time and private memory."""
 
+import json
 import re
 import subprocess
 import tempfile
@@ -7,7 +8,9 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 SAMPLE_SECONDS = 0.02
 
@@ -18,6 +21,14 @@ class Run:
     peak_private_mb: float
     output: str
     log: list[tuple[float, str]]  # Each line of standard error, with the time when it came.
+
+    def events(self) -> list[dict[str, Any]]:
+        """What `--timings` printed."""
+        return [json.loads(line) for _, line in self.log if line.startswith("{")]
+
+    def stage_seconds(self) -> dict[str, float]:
+        """Of a stage that came more than once, the last time."""
+        return {a["stage"]: b["seconds"] - a["seconds"] for a, b in pairwise(self.events())}
 
 
 def private_mb(pid: int) -> float:

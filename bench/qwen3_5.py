@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import json
 import statistics
 import tempfile
 import time
@@ -36,7 +35,7 @@ def read(
         run = measure(
             [HUSHPAGE, "ocr", folder, "--reader", checkpoint, *options, "--timings"], accepted=(6,)
         )
-    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
+    events = run.events()
     figures = {"memory": run.peak_private_mb}
     for event, following in itertools.pairwise(events):
         figures[event["stage"]] = following["seconds"] - event["seconds"]

@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import json
 import math
 import os
 import statistics
@@ -29,7 +28,7 @@ def repeat_pages(source: Path, indices: list[int], path: Path) -> Path:
 def time_checking(page: Path, targets: Targets) -> None:
     """Two whole runs differ by more than 3% on their own, so the stages are timed within one."""
     run = measure([HUSHPAGE, "convert", page, "--reader", "granite-docling", "--timings"])
-    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
+    events = run.events()
     seconds = sum(
         following["seconds"] - event["seconds"]
         for event, following in itertools.pairwise(events)

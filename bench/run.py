@@ -35,7 +35,7 @@ def machine_peaks() -> tuple[float, float]:
 
 def report_stages(run: Run, peak_flops: float) -> dict[str, tuple[float, float]]:
     """Each stage's seconds, and those that its FP32 arithmetic would take at the peak."""
-    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
+    events = run.events()
     seconds, counts = {}, {}
     for event, following in itertools.pairwise(events):
         seconds[event["stage"]] = following["seconds"] - event["seconds"]

@@ -1,11 +1,9 @@
 """How a page's time falls with more threads, and the serial share that this implies."""
 
 import argparse
-import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 from pathlib import Path
 
 from bench.process import measure
@@ -16,8 +14,7 @@ STAGES = ("vision", "prefill", "decode")
 
 def seconds_by_stage(command: list[object], threads: int) -> dict[str, float]:
     run = measure([*command, "--threads", threads], accepted=(0, 6))
-    events = [json.loads(line) for _, line in run.log if line.startswith("{")]
-    stages = {a["stage"]: b["seconds"] - a["seconds"] for a, b in pairwise(events)}
+    stages = run.stage_seconds()
     seconds = {name: stages[name] for name in STAGES}
     return seconds | {"the rest": run.seconds - sum(seconds.values()), "whole": run.seconds}
 

@@ -93,6 +93,21 @@ class KernelTest : public testing::TestWithParam<std::int64_t> {
         Workload::step, &cache);
   }
 
+  // 530 rows, in pieces. Each follows a rejected draft, which must leave no trace.
+  Matrix attend_in_pieces(KvCache& cache, Heads heads, const std::array<Matrix, 3>& qkv) {
+    const auto wrong = random_qkv(qkv[0].shape.rows, heads);
+    Matrix pieces{qkv[0].shape};
+    std::size_t first = 0;
+    for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
+      attend_cached(cache, heads, wrong, first, 12);
+      cache.roll_back(0, first);
+      std::ranges::copy(attend_cached(cache, heads, qkv, first, count).values,
+                        std::back_inserter(pieces.values));
+      first += count;
+    }
+    return pieces;
+  }
+
   std::array<Matrix, 3> random_qkv(std::size_t rows, Heads heads) {
     return {random({rows, heads.queries * heads.size}, 2),
             random({rows, heads.keys * heads.size}, 2), random({rows, heads.keys * heads.size})};

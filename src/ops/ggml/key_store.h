@@ -6,7 +6,7 @@
 namespace hushpage::ggml {
 
 /// Whether attention is ggml's fused operation, which rounds keys and values to FP16. The towers,
-/// the encoders and granite-docling's decoder all have heads of 64, and only that size is compiled.
+/// BERT-base and granite-docling's decoder have heads of 64, and only that size is compiled.
 constexpr bool fuses_attention(Heads heads, bool is_fast) { return is_fast && heads.size == 64; }
 
 /// The keys and values of all sequences, in one pool of cells. A row attends to the whole pool

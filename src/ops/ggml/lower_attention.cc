@@ -20,11 +20,16 @@ std::vector<Block> blocks_of(std::size_t rows, std::size_t step) {
   return blocks;
 }
 
-// Head size by rows by heads.
+// Of a matrix with the heads side by side, without a copy: head size by rows by heads.
+Node view_by_head(Graph& g, Node matrix, std::size_t size) {
+  return ggml_permute(g, g.shaped(matrix, {size, extent(matrix, 0) / size, extent(matrix, 1)}), 0,
+                      2, 1, 3);
+}
+
+// The same of some rows, and contiguous.
 Node by_head(Graph& g, Node matrix, std::size_t size, Block rows) {
-  const std::size_t heads = extent(matrix, 0) / size;
-  Node split = g.shaped(g.rows(matrix, rows.first, rows.count), {size, heads, rows.count});
-  return g.shaped(ggml_permute(g, split, 0, 2, 1, 3), {size, rows.count, heads});
+  Node view = view_by_head(g, g.rows(matrix, rows.first, rows.count), size);
+  return g.shaped(view, extents_of(view));
 }
 
 struct Attending {
@@ -55,12 +60,6 @@ Node attend(const Lowering& at, const Attending& to) {
         g.keep(g.shaped(ggml_permute(g, sums, 0, 2, 1, 3), {at.shape.columns, block.count})));
   }
   return g.join(parts, 1);
-}
-
-// Of a matrix with the heads side by side, without a copy: head size by rows by heads.
-Node view_by_head(Graph& g, Node matrix, std::size_t size) {
-  return ggml_permute(g, g.shaped(matrix, {size, extent(matrix, 0) / size, extent(matrix, 1)}), 0,
-                      2, 1, 3);
 }
 
 // It holds no scores in memory, so it needs no parts.

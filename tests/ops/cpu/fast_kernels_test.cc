@@ -144,17 +144,7 @@ TEST_P(FastKernels, ACacheOfFp16IsWithinItsRoundingAndTheSameInAnyPieces) {
 
     ops = make_cpu_ops({3, true});
     const auto cache = ops->make_cache({2, heads, 1, kRows});
-    const auto wrong = random_qkv(kRows, heads);
-    std::vector<float> pieces;
-    std::size_t first = 0;
-    for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
-      attend_cached(*cache, heads, wrong, first, 12);
-      cache->roll_back(0, first);
-      std::ranges::copy(attend_cached(*cache, heads, qkv, first, count).values,
-                        std::back_inserter(pieces));
-      first += count;
-    }
-    EXPECT_EQ(pieces, whole.values);
+    EXPECT_EQ(attend_in_pieces(*cache, heads, qkv).values, whole.values);
   }
 }
 

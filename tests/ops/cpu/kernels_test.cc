@@ -332,19 +332,9 @@ TEST_P(Kernels, CachedAttentionIsCausalAndTheSameInAnyPieces) {
         attend_cached(*ops->make_cache({2, heads, 1, kRows}), heads, qkv, 0, kRows);
     expect_attention(whole, qkv, heads, true);
 
-    // Each piece follows a rejected draft, which must leave no trace.
     ops = make_tested_ops(3);
     const auto cache = ops->make_cache({2, heads, 1, kRows});
-    const auto wrong = random_qkv(kRows, heads);
-    Matrix pieces{whole.shape};
-    std::size_t first = 0;
-    for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
-      attend_cached(*cache, heads, wrong, first, 12);
-      cache->roll_back(0, first);
-      std::ranges::copy(attend_cached(*cache, heads, qkv, first, count).values,
-                        std::back_inserter(pieces.values));
-      first += count;
-    }
+    const Matrix pieces = attend_in_pieces(*cache, heads, qkv);
     expect_attention(pieces, qkv, heads, true);
     if (!tests_a_gpu()) {
       EXPECT_EQ(pieces.values, whole.values);

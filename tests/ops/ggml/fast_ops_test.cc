@@ -78,17 +78,7 @@ TEST_P(GgmlFast, FusedAttentionIsCausalWhileItsCacheGrows) {
   constexpr std::size_t kRows = 530;
   const Heads heads{9, 3, 64};
   const auto qkv = random_qkv(kRows, heads);
-  const auto wrong = random_qkv(kRows, heads);
-  const auto cache = ops->make_cache({2, heads, 1, kRows});
-  Matrix out{qkv[0].shape};
-  std::size_t first = 0;
-  for (const std::size_t count : {1, 2, 250, 1, 5, 1, 250, 3, 17}) {
-    attend_cached(*cache, heads, wrong, first, 12);
-    cache->roll_back(0, first);
-    std::ranges::copy(attend_cached(*cache, heads, qkv, first, count).values,
-                      std::back_inserter(out.values));
-    first += count;
-  }
+  const Matrix out = attend_in_pieces(*ops->make_cache({2, heads, 1, kRows}), heads, qkv);
   expect_attention(out, qkv, heads, true, kFp16Rounding / 4);
 }
 
