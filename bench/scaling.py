@@ -31,7 +31,7 @@ def main() -> None:
     command = [HUSHPAGE, "convert", arguments.page, "--device", "cpu", "--raw", "--timings"]
     command += options
     cores = len(os.sched_getaffinity(0))
-    seconds_by_stage([*command, "--max-tokens", 2], cores)  # It packs the weights.
+    seconds_by_stage(command, cores)  # It packs the weights.
     alone = seconds_by_stage(command, 1)
     print("1 thread:", ", ".join(f"{name} {value:.2f} s" for name, value in alone.items()))
     for threads in (count for count in (2, 4, 8, 16, 32) if count <= cores):
