@@ -30,7 +30,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel test-roots sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans accuracy-office bench-office bench-prompts bench-sandbox bench-fast bench-scaling
+.PHONY: accuracy-scans bench-scans bench-pdf accuracy-office bench-office bench-prompts bench-sandbox bench-fast bench-scaling
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -127,7 +127,7 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-scaling bench-pages
+	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-pdf bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-scaling bench-pages
 
 bench-fast: test-build
 	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
@@ -144,6 +144,10 @@ bench-sandbox: all $(DEV)/.installed
 bench-scans: all $(PPOCR)/rec/model.safetensors
 	@tools/install-packages test
 	$(RAPIDOCR)/python -m bench.ocr_engines $(CORPUS) $(PPOCR)
+
+bench-pdf: all
+	@tools/install-packages ocrmypdf
+	python3 -m bench.pdf_writing $(CORPUS)
 
 bench-office: all $(MARKITDOWN)/.installed
 	$(MARKITDOWN)/python -m bench.office $(CORPUS)

@@ -1,6 +1,7 @@
 """Runs a program from start to exit, and watches its time and private memory."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+from tools.judges import CODES_WITH_RESULTS
 
 SAMPLE_SECONDS = 0.02
 
@@ -67,3 +70,10 @@ def measure(command: Sequence[object], accepted: Sequence[int] = (0,)) -> Run:
             raise RuntimeError(f"{command[0]} ended with {process.returncode}:\n{last_lines}")
         output.seek(0)
         return Run(seconds, peak, output.read().decode(errors="replace"), log)
+
+
+def cpu_time(*command: object) -> tuple[float, Run]:
+    """With that of its own children, such as Tesseract."""
+    started = sum(os.times()[2:4])
+    run = measure(command, CODES_WITH_RESULTS)
+    return sum(os.times()[2:4]) - started, run

@@ -3,7 +3,6 @@
 import argparse
 import itertools
 import math
-import os
 import statistics
 import sys
 import tempfile
@@ -12,9 +11,8 @@ from pathlib import Path
 import pypdfium2
 from reportlab.pdfgen.canvas import Canvas
 
-from bench.process import Run, measure
+from bench.process import cpu_time, measure
 from bench.targets import HUSHPAGE, Targets
-from tools.judges import CODES_WITH_RESULTS
 from tools.scores import bundle_files, judge_bundle
 
 
@@ -60,13 +58,6 @@ def time_born_digital(source: Path, folder: Path, targets: Targets) -> None:
 
     measure([HUSHPAGE, *redact, folder / "1.pdf"])
     targets.at_most("kB for a page", (folder / "out/1.redacted.pdf").stat().st_size / 1000, 150)
-
-
-def cpu_time(*command: object) -> tuple[float, Run]:
-    """With that of its own children, such as Tesseract."""
-    started = sum(os.times()[2:4])
-    run = measure(command, CODES_WITH_RESULTS)
-    return sum(os.times()[2:4]) - started, run
 
 
 def sheet_of_words(count: int, path: Path) -> Path:

@@ -626,7 +626,8 @@ components:
     ConvertOptions:
       type: object
       properties:
-        to: {"type": "array", "items": {"enum": ["chunks", "doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. Also named to_formats."}
+        to: {"type": "array", "items": {"enum": ["pdf", "chunks", "doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. pdf makes a scan or a photo searchable. Also named to_formats."}
+        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
         by_page: {"type": "boolean", "description": "Each of the answer's pages gets the formats too."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
@@ -679,11 +680,13 @@ components:
       type: object
       properties:
         to: {"type": "array", "items": {"enum": ["pdf", "chunks", "doctags", "html", "json", "md", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks. Also named to_formats."}
+        keep_text: {"type": "boolean", "description": "A PDF's pages stay text and drawings where they can, and do not become pictures."}
+        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
         bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
         keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
-        dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "A redacted PDF's resolution."}
+        dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "The resolution of a redacted PDF's pictures."}
         chunk_size: {"type": "integer", "minimum": 20, "maximum": 1000000, "default": 1500, "description": "The most characters in a chunk's text."}
         chunk_tokens: {"type": "integer", "minimum": 8, "maximum": 1000000, "description": "In its place, the most tokens of an embedding model, by a generous estimate."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}

@@ -267,6 +267,11 @@ void bind(nb::module_& module) {
             return conversion.to(jobs::kFormats.at(format));
           },
           nb::call_guard<nb::gil_scoped_release>())
+      .def("pdf",
+           [](const Conversion& conversion) {
+             const std::string pdf = conversion.to(Format::pdf);
+             return nb::bytes(pdf.data(), pdf.size());
+           })
       .def("pages",
            [](const Conversion& conversion) {
              return jobs::dump(jobs::json_of(conversion.pages()));

@@ -69,7 +69,7 @@ add_library(hushpage::hushpage ALIAS hushpage)
 target_include_directories(hushpage SYSTEM PRIVATE ${HEIF_INCLUDE_DIR} ${TESSERACT_INCLUDE_DIR})
 set(parser_libraries LibXml2::LibXml2 JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::webp PkgConfig::exif
   PkgConfig::leptonica PkgConfig::zxing ZLIB::ZLIB PkgConfig::zip PkgConfig::gmime PkgConfig::gsf PkgConfig::md4c PkgConfig::qpdf
-  PkgConfig::re2 OpenSSL::Crypto ICU::uc ICU::i18n simdjson::simdjson ${CLD2_LIBRARY}
+  PkgConfig::lcms PkgConfig::re2 OpenSSL::Crypto ICU::uc ICU::i18n simdjson::simdjson ${CLD2_LIBRARY}
   $<$<PLATFORM_ID:Linux>:PkgConfig::seccomp> Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(hushpage
   PUBLIC hushpage_core
@@ -79,7 +79,8 @@ string(REGEX MATCH "^[0-9]+" zxing_major ${zxing_VERSION})
 set_source_files_properties(evidence/zxing.cc PROPERTIES COMPILE_DEFINITIONS HUSHPAGE_ZXING_MAJOR=${zxing_major})
 
 # Clang rejects the headers of qpdf 11.3 as C++20.
-set_source_files_properties(pdf/structure.cc pdf/writer.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(pdf/structure.cc pdf/saved_objects.cc pdf/rebuild/probe.cc
+  pdf/copy/content_filter.cc pdf/copy/stored_objects.cc PROPERTIES COMPILE_OPTIONS -std=c++17)
 
 hushpage_sources(cli_sources cli server)
 add_executable(hushpage_cli ${cli_sources})
@@ -110,5 +111,5 @@ add_dependencies(hushpage_cli hushpage_worker)
 # The same names serve each writer, and the search is the one hot loop of its folder.
 set_source_files_properties(formats/markdown_writer.cc formats/text_writer.cc jobs/search.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-hushpage_join_folders(hushpage HOT codecs evidence ocr pdf COLD capi catalog jobs)
+hushpage_join_folders(hushpage HOT codecs evidence ocr pdf pdf/rebuild COLD capi catalog jobs)
 hushpage_join_folders(hushpage_cli COLD cli server)

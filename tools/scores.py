@@ -22,10 +22,10 @@ RECORDED = Path(__file__).with_name("scores.json")
 Scores = Iterator[tuple[str, float]]
 
 
-def redact(files: list[Path], output: Path) -> Path:
+def redact(files: list[Path], output: Path, *more: str) -> Path:
     """Gives the report."""
     report = output / "report.json"
-    options = ["-q", "-o", output, "--report", report]
+    options = ["-q", "-o", output, "--report", report, *more]
     run(HUSHPAGE, "redact", *files, *options, codes=CODES_WITH_RESULTS)
     return report
 
@@ -40,9 +40,9 @@ def judge_bundle(corpus: Path, output: Path) -> list[str]:
     return judge(corpus, "score_redaction", corpus / "bundle", output, "--list")
 
 
-def score_bundle(corpus: Path, output: Path) -> Scores:
+def score_bundle(corpus: Path, output: Path, *options: str) -> Scores:
     files = bundle_files(corpus)
-    entries = json.loads(redact(files, output).read_text())["files"]
+    entries = json.loads(redact(files, output, *options).read_text())["files"]
     lines = judge_bundle(corpus, output)
     faults = [line for line in lines if re.match(r"\S+ p\d+ .*: ", line)]
     print(*faults, sep="\n")
@@ -93,6 +93,7 @@ def score_reading(corpus: Path, output: Path) -> Scores:
 PARTS: dict[str, Callable[[Path, Path], Scores]] = {
     "cases": score_cases,
     "bundle": score_bundle,
+    "bundle-as-text": lambda corpus, output: score_bundle(corpus, output, "--keep-text"),
     "texts": score_texts,
     "scans": score_scans,
     "reading": score_reading,

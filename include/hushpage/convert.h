@@ -69,6 +69,12 @@ struct ConvertOptions {
   bool includes_attachments = true;
   ChunkLimit chunk_limit;
   int page_timeout = kPageTimeout;
+  /// Also makes Format::pdf, which needs the input and so cannot be had afterwards.
+  bool makes_pdf = false;
+  /// The default reader uses no model, which would take ten times as long as OCR. A batch sets it
+  /// if it writes only a PDF.
+  bool spares_model = false;
+  bool is_archival = false;  ///< The PDF is PDF/A-2.
 };
 
 /// A converted document. Immutable, and cheap to copy.

@@ -15,6 +15,7 @@ enum class Format {
   doctags,
   text,
   chunks,  ///< JSON Lines for retrieval.
+  pdf,     ///< A searchable copy of a PDF or an image. See ConvertOptions::makes_pdf.
 };
 
 /// How large a chunk's text may be.

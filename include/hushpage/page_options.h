@@ -28,6 +28,9 @@ struct PageOptions {
   std::string page_break;
   ChunkLimit chunk_limit;
   int page_timeout = kPageTimeout;
+  /// A PDF's pages are rebuilt as text and drawings where they can be. A policy may ask for it too.
+  bool keeps_text = false;
+  bool is_archival = false;  ///< A redacted PDF is PDF/A-2.
 };
 
 }  // namespace hushpage

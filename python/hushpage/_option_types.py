@@ -36,7 +36,8 @@ class OcrOptions(Callbacks, total=False):
 
 
 class ConvertOptions(OcrOptions, total=False):
-    to: Many[Literal["chunks", "doctags", "html", "json", "md", "text"]] | None
+    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
+    pdfa: bool | None
     pictures: Literal["embedded", "placeholder"] | None
     page_break: str | None
     chunk_size: int | None
@@ -113,6 +114,8 @@ class ScanOptions(Callbacks, total=False):
 
 class RedactOptions(ScanOptions, total=False):
     to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
+    keep_text: bool | None
+    pdfa: bool | None
     pictures: Literal["embedded", "placeholder"] | None
     page_break: str | None
     bar_label: Many[str] | Mapping[str, str] | None
@@ -125,7 +128,8 @@ class RedactOptions(ScanOptions, total=False):
 
 
 class ConvertFilesOptions(OcrOptions, total=False):
-    to: Many[Literal["chunks", "doctags", "html", "json", "md", "text"]] | None
+    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
+    pdfa: bool | None
     existing: Literal["overwrite", "refuse", "skip"] | None
     overwrite: bool | None
     skip_existing: bool | None

@@ -85,6 +85,10 @@ class Document:
         """A DoclingDocument."""
         return self._conversion.to("json")
 
+    def to_pdf(self) -> bytes:
+        """A searchable copy of a PDF or an image that was converted with `to="pdf"`."""
+        return self._conversion.pdf()
+
     def to_docling(self) -> "DoclingDocument":
         """Needs docling-core, which `hushpage[docling]` installs."""
         from docling_core.types.doc.document import DoclingDocument

@@ -12,6 +12,11 @@
 
 namespace hushpage {
 
+/// Any bytes. Between processes a plain std::string is text, and arrives as valid UTF-8.
+struct Binary {
+  std::string bytes;
+};
+
 /// Immutable bytes, mapped from a file or held in memory. Copies share them.
 class Bytes {
  public:

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "codecs/decoders.h"
+#include "codecs/stored_image.h"
 #include "image/resample.h"
 
 namespace hushpage {
@@ -60,16 +61,22 @@ namespace {
 class SinglePage final : public PageSource {
  public:
   using Decode = PageImage (*)(const Bytes&, Ground);
-  SinglePage(Bytes file, Decode decode) : file_(std::move(file)), decode_(decode) {}
+  using Store = std::optional<StoredImage> (*)(const Bytes&);
+  SinglePage(Bytes file, Decode decode, Store store = nullptr)
+      : file_(std::move(file)), decode_(decode), store_(store) {}
 
   int page_count() const override { return 1; }
   PageImage draw(int, const Rendering& rendering) override {
     return decode_(file_, rendering.ground);
   }
+  std::optional<StoredImage> stored_image(int) override {
+    return store_ != nullptr ? store_(file_) : std::nullopt;
+  }
 
  private:
   Bytes file_;
   Decode decode_;
+  Store store_;
 };
 
 }  // namespace
@@ -96,14 +103,14 @@ std::unique_ptr<PageSource> open_image(const Bytes& file) {
   const std::optional<ImageKind> kind = image_kind_of(file.view());
   if (!kind) return nullptr;
   switch (*kind) {
-    case ImageKind::png: return std::make_unique<SinglePage>(file, decode_png);
+    case ImageKind::png: return std::make_unique<SinglePage>(file, decode_png, stored_png);
     case ImageKind::webp: return std::make_unique<SinglePage>(file, decode_webp);
     case ImageKind::tiff: return open_tiff(file);
     case ImageKind::heic: return open_heic(file);
     case ImageKind::jpeg: break;
   }
-  return std::make_unique<SinglePage>(file,
-                                      [](const Bytes& jpeg, Ground) { return decode_jpeg(jpeg); });
+  return std::make_unique<SinglePage>(
+      file, [](const Bytes& jpeg, Ground) { return decode_jpeg(jpeg); }, stored_jpeg);
 }
 
 }  // namespace hushpage

@@ -9,6 +9,7 @@
 
 #include "base/fail.h"
 #include "codecs/decoders.h"
+#include "codecs/stored_image.h"
 
 namespace hushpage::codecs {
 namespace {
@@ -29,14 +30,7 @@ class JpegReader {
   ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
 
   PageImage read(const Bytes& file) {
-    check([&] {
-      jpeg_create_decompress(&jpeg_);
-      jpeg_.progress = &progress_;
-      jpeg_mem_src(&jpeg_, file.data(), file.size());
-      jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xFFFF);
-      jpeg_read_header(&jpeg_, TRUE);
-    });
-    check_image_size(jpeg_.image_width, jpeg_.image_height);
+    read_header(file);
     const Geometry geometry{orientation(), static_cast<double>(jpeg_.X_density),
                             static_cast<double>(jpeg_.Y_density),
                             jpeg_.density_unit == 2 ? 2.54 : jpeg_.density_unit};
@@ -62,7 +56,30 @@ class JpegReader {
     return page;
   }
 
+  // PDF has no arithmetic coding, and its readers take three channels for luma and chroma.
+  std::optional<StoredImage> store(const Bytes& file) {
+    read_header(file);
+    if (jpeg_.arith_code != 0 || jpeg_.jpeg_color_space == JCS_RGB) return std::nullopt;
+    return StoredImage{.width = jpeg_.image_width,
+                       .height = jpeg_.image_height,
+                       .channels = jpeg_.num_components,
+                       .bytes = {std::string(file.view())},
+                       .is_inverted = jpeg_.num_components == 4 && jpeg_.saw_Adobe_marker != 0,
+                       .orientation = orientation()};
+  }
+
  private:
+  void read_header(const Bytes& file) {
+    check([&] {
+      jpeg_create_decompress(&jpeg_);
+      jpeg_.progress = &progress_;
+      jpeg_mem_src(&jpeg_, file.data(), file.size());
+      jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xFFFF);
+      jpeg_read_header(&jpeg_, TRUE);
+    });
+    check_image_size(jpeg_.image_width, jpeg_.image_height);
+  }
+
   int orientation() const {
     for (auto* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
       const std::string_view block(reinterpret_cast<const char*>(marker->data),
@@ -130,5 +147,7 @@ class JpegReader {
 }  // namespace
 
 PageImage decode_jpeg(const Bytes& file) { return JpegReader().read(file); }
+
+std::optional<StoredImage> stored_jpeg(const Bytes& file) { return JpegReader().store(file); }
 
 }  // namespace hushpage::codecs

@@ -53,6 +53,39 @@ class TiffFile final : public PageSource {
     return page;
   }
 
+  // Each strip of a fax starts afresh, so only a page of one strip is one stream.
+  std::optional<StoredImage> stored_image(int index) override {
+    TIFF* tiff = tiff_.get();
+    if (TIFFSetSubDirectory(tiff, pages_[index]) == 0) fail_damaged();
+    const auto tag = [&](ttag_t name) {
+      std::uint16_t value = 0;
+      TIFFGetFieldDefaulted(tiff, name, &value);
+      return value;
+    };
+    if (tag(TIFFTAG_COMPRESSION) != COMPRESSION_CCITTFAX4 || TIFFIsTiled(tiff) != 0 ||
+        TIFFNumberOfStrips(tiff) != 1 || tag(TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_MINISBLACK ||
+        TIFFGetStrileByteCount(tiff, 0) > file_.size())
+      return std::nullopt;
+    std::string bytes(TIFFGetStrileByteCount(tiff, 0), '\0');
+    if (TIFFReadRawStrip(tiff, 0, bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+      return std::nullopt;
+    if (tag(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB)
+      TIFFReverseBits(reinterpret_cast<std::uint8_t*>(bytes.data()), std::ssize(bytes));
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    return StoredImage{StoredImage::Coding::fax,
+                       width,
+                       height,
+                       1,
+                       1,
+                       {std::move(bytes)},
+                       {},
+                       tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISBLACK,
+                       tag(TIFFTAG_ORIENTATION)};
+  }
+
  private:
   static constexpr toff_t kUnreachable = 0;
 

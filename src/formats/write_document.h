@@ -16,6 +16,8 @@ inline std::string write_document(const Document& document, Format format) {
     case Format::doctags: return write_doctags(document);
     case Format::text: return write_text(document);
     case Format::chunks: return write_chunks(document);
+    case Format::pdf:
+      fail(ErrorCode::usage, "a PDF must be asked for when a whole file is converted");
   }
   fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
 }
@@ -29,6 +31,7 @@ inline const char* extension_of(Format format) {
     case Format::doctags: return ".doctags";
     case Format::text: return ".txt";
     case Format::chunks: return ".chunks.jsonl";
+    case Format::pdf: return ".pdf";
   }
   fail(ErrorCode::usage, "unknown format ", static_cast<int>(format));
 }

@@ -3,7 +3,9 @@
 #include <functional>
 #include <string>
 
+#include "image/stored_page.h"
 #include "image/text_layer.h"
+#include "image/vector_page.h"
 
 namespace hushpage {
 
@@ -26,6 +28,7 @@ struct Rendering {
   Ground ground = Ground::contrasting;
   bool reads_text = false;
   bool reads_annotations = true;  ///< With the text: what was typed into forms and notes.
+  bool draws_bars = true;         ///< Those that hushpage has painted over a rebuilt page.
   bool operator==(const Rendering&) const = default;
 };
 
@@ -33,6 +36,12 @@ struct Rendering {
 struct Attachment {
   std::string name;
   std::function<std::string()> content;  ///< Valid while its PageSource is.
+};
+
+struct CopiedPage {
+  StoredPage stored;
+  Affine to_display;  ///< From the page's own space.
+  bool drops_hidden_text = false;
 };
 
 /// An open file of pages. Errors give the cause alone: the caller names the file.
@@ -45,6 +54,19 @@ class PageSource {
   virtual std::vector<Attachment> attachments() const { return {}; }
   /// Counts from 0. A page that fails leaves the others readable.
   PageImage render(int index, const Rendering& rendering = {}) { return draw(index, rendering); }
+
+  /// Of an image that a PDF can hold as it is.
+  virtual std::optional<StoredImage> stored_image(int /*index*/) { return std::nullopt; }
+
+  // The rest is only for a PDF.
+
+  /// What the page shows outside the `bars`. If that cannot be had, the error says why.
+  virtual VectorPage rebuild(int index, const std::vector<Quad>& bars, double dpi);
+  /// With `drops_hidden_text`, it lacks an earlier OCR's words.
+  virtual CopiedPage copy(int index, bool drops_hidden_text);
+  /// What a copied page refers to.
+  virtual std::vector<StoredObject> stored_objects(const std::vector<std::int64_t>& ids,
+                                                   bool drops_invisible_text);
 
  private:
   virtual PageImage draw(int index, const Rendering& rendering) = 0;

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
+#include "catalog/ocr_engines.h"
 #include "catalog/page_reader.h"
 #include "codecs/encoders.h"
 #include "formats/check_report.h"
@@ -22,6 +23,7 @@
 #include "sources/pages/page_redaction.h"
 #include "sources/pages/paged_file.h"
 #include "sources/pages/pictures.h"
+#include "sources/pages/searchable_pdf.h"
 #include "sources/registry.h"
 #include "text/unicode.h"
 
@@ -32,9 +34,13 @@ struct Conversion::State {
   std::string remaining_pages;
   std::vector<std::string> attachments, warnings;
   HiddenCounts hidden;
+  std::string pdf;
 };
 
-std::string Conversion::to(Format format) const { return write_document(state_->document, format); }
+std::string Conversion::to(Format format) const {
+  if (format == Format::pdf && !state_->pdf.empty()) return state_->pdf;
+  return write_document(state_->document, format);
+}
 
 std::vector<PageReport> Conversion::pages() const {
   std::vector<PageReport> reports;
@@ -88,7 +94,12 @@ Document read_markup(std::string_view content) {
 class Converter::Engine {
  public:
   explicit Engine(ReaderOptions options)
-      : reader_(std::move(options), evidence::Ocr::where_written) {}
+      : is_default_(options.reader == kAutoReader), reader_(options, evidence::Ocr::where_written) {
+    if (!is_default_ && !is_ocr_alone(options.reader)) return;
+    options.ocr = ocr_name_of(options.reader, options.ocr);
+    options.reader = kTextReader;
+    word_reader_.emplace(std::move(options), evidence::Ocr::where_written);
+  }
 
   void load(const Observer& observer) { reader_.load(observer); }
 
@@ -96,6 +107,9 @@ class Converter::Engine {
                      const ConvertOptions& options, const Observer& observer) {
     const PageSelection selection(options.pages);
     reader_.check(options);
+    if (options.makes_pdf && !reader_for(options).checks(options))
+      fail(ErrorCode::usage,
+           "a PDF needs the places of words, which --raw and --prompt do not give");
     const sandbox::Scope job(observer, options.page_timeout);
     if (options.pictures == PictureMode::referenced && !options.save_picture) {
       fail(ErrorCode::usage, "referenced pictures need save_picture");
@@ -117,14 +131,22 @@ class Converter::Engine {
   }
 
  private:
+  PageReader& reader_for(const ConvertOptions& options) {
+    const bool needs_words =
+        is_default_ ? options.spares_model && reader_.checks(options) : options.makes_pdf;
+    return needs_words && word_reader_ ? *word_reader_ : reader_;
+  }
+
   void read(const std::filesystem::path& path, const Bytes& bytes, const PageSelection& selection,
             const ConvertOptions& options, const Observer& observer, Conversion::State& state) {
     if (bytes.size() == 0) fail(ErrorCode::input, "it is empty");
+    const sources::File file{sources::Input::of_bytes(bytes), path};
+    if (options.makes_pdf && &sources::adapter_for(file) != &pages::kAdapter)
+      fail(ErrorCode::input, "only a PDF or an image can become a PDF");
     if (sources::is_converted_document(bytes.view())) {
       state.document = read_markup(bytes.view());
       return choose_pages(state.document, selection, options);
     }
-    const sources::File file{sources::Input::of_bytes(bytes), path};
     const bool has_pages = &sources::adapter_for(file) == &pages::kAdapter;
     const auto read_paged = [&](const sources::File& paged, sources::DocumentReader& reader) {
       Conversion::State nested;
@@ -135,9 +157,13 @@ class Converter::Engine {
                                                  ? options.pictures
                                                  : PictureMode::embedded};
       const auto source = sources::open_pages(paged.input.whole(), options.password);
+      std::optional<pages::SearchablePdf> pdf;
+      if (options.makes_pdf && !paged.is_nested)
+        pdf.emplace(*source, image_kind_of(bytes.view()), options.is_archival);
       read_pages(*source,
                  (paged.is_nested ? PageSelection("") : selection).pages_of(source->page_count()),
-                 paged.is_nested ? plain : options, observer, own);
+                 paged.is_nested ? plain : options, observer, pdf, own);
+      if (pdf) own.pdf = pdf->write(own.remaining_pages.empty() ? observer : Observer());
       if (!nested.remaining_pages.empty()) fail(ErrorCode::interrupted, "interrupted");
       if (own.remaining_pages.empty() && (paged.is_nested || options.includes_attachments))
         add_attachments(*source, paged.is_nested ? plain : options, reader, own.document);
@@ -170,7 +196,8 @@ class Converter::Engine {
 
   void read_pages(PageSource& source, const std::vector<int>& numbers,
                   const ConvertOptions& options, const Observer& observer,
-                  Conversion::State& state) {
+                  std::optional<pages::SearchablePdf>& pdf, Conversion::State& state) {
+    PageReader& reader = reader_for(options);
     std::vector<Page>& pages = state.document.pages;
     std::size_t shown = 0;
     const auto take = [&](Page page) {
@@ -187,12 +214,13 @@ class Converter::Engine {
     std::size_t done = 0;
     try {
       notify(observer, {Stage::page_done, 0, numbers.size()});
-      reader_.read_all(source, numbers, options, observer, [&](ReadPage read) {
+      reader.read_all(source, numbers, options, observer, [&](ReadPage read) {
         if (options.show_layout && !read.image.pixels.bytes.empty())
           options.show_layout(read.page.report.number, draw_layout(read.page, read.image));
+        if (pdf) pdf->add(read.page, read.evidence);
         layout::apply_emphasis(read.evidence, read.page.blocks);
         ++done;
-        reader_.checks(options) ? joiner.add(std::move(read.page)) : take(std::move(read.page));
+        reader.checks(options) ? joiner.add(std::move(read.page)) : take(std::move(read.page));
         read = {};
         if (done % pages::kPagesPerTrim == 0) trim_heap();
         notify(observer, {Stage::page_done, done, numbers.size()});
@@ -211,7 +239,10 @@ class Converter::Engine {
     }
   }
 
+  const bool is_default_;
   PageReader reader_;
+  // For a PDF, in the place of the default reader, and of OCR alone, which gives no evidence.
+  std::optional<PageReader> word_reader_;
 };
 
 Converter::Converter(ReaderOptions options)

@@ -33,6 +33,8 @@ void save_layout(const fs::path& path, std::string_view png, const OutputGuard& 
 
 ConvertOptions options_for(const JobFile& file, const FileLoop& loop, const BatchOptions& batch) {
   ConvertOptions options = batch.convert;
+  options.makes_pdf = std::ranges::count(batch.formats, Format::pdf) > 0;
+  options.spares_model = options.spares_model || batch.formats == std::vector{Format::pdf};
   options.save_picture = std::bind_front(save_picture, loop.path_of(file, "_artifacts"));
   if (!batch.show_layout) return options;
   const fs::path folder = loop.path_of(file, "_layout");

@@ -13,6 +13,10 @@ inline const std::map<std::string, Format> kFormats = {
     {"md", Format::markdown},     {"html", Format::html}, {"json", Format::json},
     {"doctags", Format::doctags}, {"text", Format::text}, {"chunks", Format::chunks},
 };
+/// Those, and the one format that is not text.
+inline Format format_named(const std::string& name) {
+  return name == "pdf" ? Format::pdf : kFormats.at(name);
+}
 inline const std::map<std::string, PictureMode> kPictureModes = {
     {"placeholder", PictureMode::placeholder},
     {"embedded", PictureMode::embedded},

@@ -81,6 +81,21 @@ void set_existing(Settings& s, ExistingOutput existing) {
   s.convert.existing = s.ocr.existing = s.batch.existing = existing;
 }
 
+void set_formats(Settings& s, Given given) {
+  for (const std::string& name : given.all) s.convert.formats.push_back(format_named(name));
+  s.convert.convert.makes_pdf = std::ranges::count(given.all, "pdf") > 0;
+  s.convert.convert.spares_model = s.convert.formats == std::vector{Format::pdf};
+}
+
+void set_archival(Settings& s, Given given) {
+  s.convert.convert.is_archival = s.batch.pages.is_archival = given.flag();
+}
+
+void set_archival_copy(Settings& s, Given given) {
+  if (given.flag() && !s.convert.convert.makes_pdf) fail(ErrorCode::usage, "--pdfa needs --to pdf");
+  set_archival(s, given);
+}
+
 void set_redacted_formats(Settings& s, Given given) {
   s.batch.pages.writes_pages = std::ranges::count(given.all, "pdf") > 0;
   for (const std::string& name : given.all) {
@@ -119,14 +134,21 @@ Rows results() { return {
    [](Settings& s, Given v) {
      s.convert.output_folder = s.ocr.output_folder = s.batch.output_folder = v.text();
    }},
-  {{"to", "to_formats"}, one_of(kFormats).list(), kConvert, kEverywhere,
-   "The format. Default: md, or doctags if raw.",
-   [](Settings& s, Given v) {
-     for (const std::string& name : v.all) s.convert.formats.push_back(kFormats.at(name));
-   }},
+  {{"to", "to_formats"}, one_of(kFormats, {"pdf"}).list(), kConvert, kEverywhere,
+   "The format. Default: md, or doctags if raw. pdf makes a scan or a photo searchable.",
+   set_formats},
+  {{"to"}, one_of({"pdf", "text"}), kOcr, kWritesFiles,
+   "Default: text. pdf is the input with its words unseen in their places, to be searched.",
+   set_formats},
   {{"to", "to_formats"}, one_of(kFormats, {"pdf"}).list().by_default("pdf"), kRedact, kEverywhere,
    "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks.",
    set_redacted_formats},
+  {{"keep_text"}, flag(), kRedact, kEverywhere,
+   "A PDF's pages stay text and drawings where they can, and do not become pictures.",
+   [](Settings& s, Given v) { s.batch.pages.keeps_text = v.flag(); }},
+  {{"pdfa"}, flag(), kRedact, kEverywhere, "A PDF is written as PDF/A-2.", set_archival},
+  {{"pdfa"}, flag(), kConvert, kEverywhere, "A PDF is written as PDF/A-2.", set_archival_copy},
+  {{"pdfa"}, flag(), kOcr, kWritesFiles, "A PDF is written as PDF/A-2.", set_archival_copy},
   {{"json"}, flag(), kOcr, kCommandLine, "A line of JSON for each image or page.",
    [](Settings& s, Given v) { s.ocr.as_json = v.flag(); }},
   {{"by_page"}, flag(), kConvert, kRequest, "Each of the answer's pages gets the formats too.",
@@ -156,7 +178,7 @@ Rows results() { return {
    "Search the comments of Office files and keep them, without their authors.",
    [](Settings& s, Given v) { s.batch.pages.keeps_comments = v.flag(); }},
   {{"dpi"}, integer(72, 600).by_default("200"), kRedact, kEverywhere,
-   "A redacted PDF's resolution.",
+   "The resolution of a redacted PDF's pictures.",
    [](Settings& s, Given v) { s.batch.pages.dpi = v.integer(); }},
   {{"report"}, path("FILE"), kConvert, kWritesFiles,
    "Write how each page was read and corrected, as JSON.",

@@ -107,6 +107,12 @@ void RedactionReport::write_details(const JobFile& file, JsonWriter& json) const
     const Entry& entry = entries_.at(&file);
     json.key("values").value(outcome.values);
     if (outcome.pages > 0) json.key("pages").value(outcome.pages);
+    if (!entry.coverage.picture_pages.empty()) {
+      json.key("picture_pages").open_list(kLines);
+      for (const auto& [page, reason] : entry.coverage.picture_pages)
+        json.value(Json{{"page", page}, {"reason", reason}});
+      json.close();
+    }
     if (!entry.coverage.ocr_engines.empty())
       json.key("ocr_engines").value(entry.coverage.ocr_engines);
     json.members({{"found_is_gone", outcome.is_verified},

@@ -13,6 +13,17 @@ EngineOptions sharing(EngineOptions options, const SharedModels& models) {
   return options;
 }
 
+BatchOptions pdf_batch_of(const Settings& settings) {
+  const OcrBatch& ocr = settings.ocr;
+  if (ocr.as_json || ocr.bucket || ocr.options.geometries.size() > 1)
+    fail(ErrorCode::usage, "--to pdf takes no --json, --pixel-values or --geometry compare");
+  BatchOptions batch = settings.convert;
+  batch.inputs = ocr.inputs;
+  batch.print = ocr.print;
+  batch.on_file = ocr.on_file;
+  return batch;
+}
+
 }  // namespace
 
 MemoryFile in_memory(Input input) {
@@ -81,7 +92,10 @@ std::vector<Finding> Session::scan(std::string_view text, const Settings& settin
 std::vector<FileOutcome> Session::run(Job job, const Settings& settings, const Observer& observer) {
   switch (job) {
     case kConvert: return convert_files(*converter(settings), settings.convert, observer);
-    case kOcr: return transcriber(settings)->read_files(settings.ocr, observer);
+    case kOcr:
+      if (settings.convert.convert.makes_pdf)
+        return convert_files(*converter(settings), pdf_batch_of(settings), observer);
+      return transcriber(settings)->read_files(settings.ocr, observer);
     case kScan: return redactor(settings)->scan_files(settings.batch, observer);
     case kRedact: return redactor(settings)->redact_files(settings.batch, observer);
     case kRestore: return restore_files(settings.batch, settings.redactor.passphrase, observer);

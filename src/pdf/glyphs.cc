@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "text/bidi.h"
 #include "text/unicode.h"
 
 namespace hushpage::pdf {
@@ -44,6 +45,13 @@ Typeface typeface_of(const std::string& name, int flags) {
   return {.is_italic = (flags & kItalicFlag) != 0 || RE2::PartialMatch(name, italic),
           .is_fixed_pitch = RE2::PartialMatch(name, fixed),
           .is_mathematical = RE2::PartialMatch(name, mathematical)};
+}
+
+// The letters of a ligature share its box. If an /ActualText spells it, they share only its origin,
+// and for right-to-left letters their parts of the box would tell the wrong order.
+bool is_same_glyph(const Glyph& first, const Glyph& next, char32_t letter) {
+  return first.ink == next.ink || (first.origin == next.origin && is_right_to_left(first.text[0]) &&
+                                   is_right_to_left(letter));
 }
 
 class GlyphReader {
@@ -85,7 +93,9 @@ class GlyphReader {
           u_charType(static_cast<UChar32>(code)) != U_FORMAT_CHAR) {
         follows_space = true;
       } else if (!result.glyphs.empty() && result.owners.back() == owner &&
-                 result.glyphs.back().ink == glyph.ink) {
+                 is_same_glyph(result.glyphs.back(), glyph, code)) {
+        result.glyphs.back().ink = result.glyphs.back().ink.joined(glyph.ink);
+        result.glyphs.back().cell = result.glyphs.back().cell.joined(glyph.cell);
         result.glyphs.back().text +=
             std::exchange(follows_space, false) ? std::u32string{U' ', code} : std::u32string{code};
       } else {

@@ -93,62 +93,48 @@ bool is_ring(Outline path) {
          std::abs(a.height() - b.height()) < 2 * kThickestRule;
 }
 
+Vertex vertex_of(const PdfiumLock& pdfium, void* segment, const Affine& to_display) {
+  float x = 0;
+  float y = 0;
+  pdfium->FPDFPathSegment_GetPoint(segment, &x, &y);
+  return {to_display(Point{x, y}), pdfium->FPDFPathSegment_GetType(segment)};
+}
+
+constexpr unsigned kOpaque = 255;
+
+// Nothing if it is more transparent than that.
+std::optional<std::uint32_t> colour_of(void* object, decltype(Pdfium::FPDFPageObj_GetFillColor) get,
+                                       unsigned least_alpha = 1) {
+  std::array<unsigned, 4> rgba{0, 0, 0, kOpaque};
+  get(object, rgba.data(), &rgba[1], &rgba[2], &rgba[3]);
+  if (rgba[3] < least_alpha) return std::nullopt;
+  return rgba[0] << 16 | rgba[1] << 8 | rgba[2];
+}
+
 class Collector {
  public:
   Collector(const PdfiumLock& pdfium, PageObjects& result) : pdfium_(pdfium), result_(result) {}
 
-  void add(void* object, const Affine& to_display, Box clip, int content_id) {
+  void add(const PageObject& placed, int content_id) {
+    void* object = placed.object;
     const int type = pdfium_->FPDFPageObj_GetType(object);
     if (type == FPDF_PAGEOBJ_TEXT)
-      return result_.texts.push_back({object, content_id, result_.drawings.size()});
-    clip = clipped(object, to_display, clip);
+      return result_.texts.push_back({placed, content_id, result_.drawings.size()});
+    const Box clip = clip_of(pdfium_, placed);
+    const Affine inner = matrix_of(pdfium_, object).then(placed.to_display);
     if (type == FPDF_PAGEOBJ_FORM) {  // PDFium limits their depth.
-      const Affine inner = matrix_of(object).then(to_display);
+      const bool is_faded = !opaque_fill(pdfium_, placed);
       for (int i = 0, count = pdfium_->FPDFFormObj_CountObjects(object); i < count; ++i)
-        add(pdfium_->FPDFFormObj_GetObject(object, i), inner, clip, content_id);
+        add({pdfium_->FPDFFormObj_GetObject(object, i), inner, clip, is_faded}, content_id);
     } else if (type == FPDF_PAGEOBJ_PATH) {
-      add_path(object, matrix_of(object).then(to_display), clip);
+      result_.paths.push_back(placed);
+      add_path(object, inner, clip);
     } else {
-      add_image(object, to_display, clip);
+      add_image(object, placed.to_display, clip);
     }
   }
 
  private:
-  Affine matrix_of(void* object) const {
-    std::array<float, 6> m{1, 0, 0, 1};
-    pdfium_->FPDFPageObj_GetMatrix(object, m.data());
-    return {m[0], m[1], m[2], m[3], m[4], m[5]};
-  }
-
-  Vertex vertex_of(void* segment, const Affine& to_display) const {
-    float x = 0;
-    float y = 0;
-    pdfium_->FPDFPathSegment_GetPoint(segment, &x, &y);
-    return {to_display(Point{x, y}), pdfium_->FPDFPathSegment_GetType(segment)};
-  }
-
-  Box clipped(void* object, const Affine& to_display, Box clip) const {
-    constexpr int kMostSegments = 64;  // A longer path would be walked again for every object.
-    void* paths = pdfium_->FPDFPageObj_GetClipPath(object);
-    for (int path = pdfium_->FPDFClipPath_CountPaths(paths); path-- > 0;) {
-      const int count = pdfium_->FPDFClipPath_CountPathSegments(paths, path);
-      std::vector<Vertex> outline;
-      for (int i = 0; i < count && count <= kMostSegments; ++i)
-        outline.push_back(
-            vertex_of(pdfium_->FPDFClipPath_GetPathSegment(paths, path, i), to_display));
-      if (!outline.empty()) clip = intersection(clip, box_of(outline));
-    }
-    return clip;
-  }
-
-  // Nothing if it is transparent.
-  static std::optional<std::uint32_t> colour_of(void* object,
-                                                decltype(Pdfium::FPDFPageObj_GetFillColor) get) {
-    std::array<unsigned, 4> rgba{0, 0, 0, 255};
-    get(object, rgba.data(), &rgba[1], &rgba[2], &rgba[3]);
-    return rgba[3] == 0 ? std::nullopt : std::optional(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
-  }
-
   bool keep(Kind kind, Box box, const Box& clip, std::uint32_t colour) {
     if (kind == Kind::rule) box = box.padded(0.1, 0.1);
     box = intersection(box, clip);
@@ -212,7 +198,7 @@ class Collector {
     const auto stroke = colour_of(object, pdfium_->FPDFPageObj_GetStrokeColor);
     std::vector<Vertex> path;
     for (int i = 0, count = pdfium_->FPDFPath_CountSegments(object); i < count; ++i)
-      path.push_back(vertex_of(pdfium_->FPDFPath_GetPathSegment(object, i), to_display));
+      path.push_back(vertex_of(pdfium_, pdfium_->FPDFPath_GetPathSegment(object, i), to_display));
     if (fills != 0 && fill && is_ring(path))
       return void(keep(Kind::frame, box_of(path), clip, *fill));
     for (auto first = path.begin(); first != path.end();) {
@@ -251,10 +237,57 @@ PageObjects objects_of(const PdfiumLock& pdfium, void* page, double width, doubl
   Collector collector(pdfium, result);
   for (int i = 0, count = pdfium->FPDFPage_CountObjects(page); i < count; ++i) {
     void* object = pdfium->FPDFPage_GetObject(page, i);
-    collector.add(object, result.to_display, {0, 0, width, height},
+    collector.add({object, result.to_display, {0, 0, width, height}},
                   pdfium->FPDFPageObj_GetMarkedContentID(object));
   }
   return result;
+}
+
+Affine matrix_of(const PdfiumLock& pdfium, void* object) {
+  std::array<float, 6> m{1, 0, 0, 1};
+  pdfium->FPDFPageObj_GetMatrix(object, m.data());
+  return {m[0], m[1], m[2], m[3], m[4], m[5]};
+}
+
+Box clip_of(const PdfiumLock& pdfium, const PageObject& object) {
+  constexpr int kMostSegments = 64;  // A longer path would be walked again for every object.
+  Box clip = object.clip;
+  void* paths = pdfium->FPDFPageObj_GetClipPath(object.object);
+  for (int path = pdfium->FPDFClipPath_CountPaths(paths); path-- > 0;) {
+    const int count = pdfium->FPDFClipPath_CountPathSegments(paths, path);
+    std::vector<Vertex> outline;
+    for (int i = 0; i < count && count <= kMostSegments; ++i)
+      outline.push_back(vertex_of(pdfium, pdfium->FPDFClipPath_GetPathSegment(paths, path, i),
+                                  object.to_display));
+    if (!outline.empty()) clip = intersection(clip, box_of(outline));
+  }
+  return clip;
+}
+
+std::optional<std::uint32_t> opaque_fill(const PdfiumLock& pdfium, const PageObject& object) {
+  if (object.is_faded) return std::nullopt;
+  return colour_of(object.object, pdfium->FPDFPageObj_GetFillColor, kOpaque);
+}
+
+std::optional<std::uint32_t> opaque_stroke(const PdfiumLock& pdfium, const PageObject& object) {
+  if (object.is_faded) return std::nullopt;
+  return colour_of(object.object, pdfium->FPDFPageObj_GetStrokeColor, kOpaque);
+}
+
+Path path_of(const PdfiumLock& pdfium, int count, const std::function<void*(int)>& segment_at) {
+  using Step = PathStep::Kind;
+  Path path;
+  int curve_points = 0;
+  for (int i = 0; i < count; ++i) {
+    void* segment = segment_at(i);
+    const auto [point, type] = vertex_of(pdfium, segment, {});
+    Step kind = path.empty() || type == FPDF_SEGMENT_MOVETO ? Step::move : Step::line;
+    if (kind == Step::line && type == FPDF_SEGMENT_BEZIERTO)
+      kind = ++curve_points % 3 == 0 ? Step::curve : Step::control;
+    path.push_back({kind, point});
+    if (pdfium->FPDFPathSegment_GetClose(segment) != 0) path.push_back({Step::close, point});
+  }
+  return path;
 }
 
 }  // namespace hushpage::pdf

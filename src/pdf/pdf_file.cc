@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "base/limits.h"
 #include "pdf/annotations.h"
+#include "pdf/copy/stored_objects.h"
+#include "pdf/drawing.h"
+#include "pdf/rebuild/probe.h"
+#include "pdf/rebuild/rebuild.h"
 #include "pdf/structure.h"
 #include "pdf/visibility.h"
+#include "pdf/write/content.h"
 
 namespace hushpage {
 
@@ -32,21 +38,46 @@ std::pair<int, int> pixel_size(double width, double height, double dpi) {
   return {pixels(width), pixels(height)};
 }
 
-// `form` may be null.
-Image draw_page(const PdfiumLock& pdfium, void* page, void* form, int width, int height) {
-  Image pixels(width, height, kWhite);
-  const Handle bitmap(
-      pdfium->FPDFBitmap_CreateEx(width, height, FPDFBitmap_BGR, pixels.bytes.data(), width * 3),
-      pdfium->FPDFBitmap_Destroy);
-  if (!bitmap) fail(ErrorCode::input, "PDFium cannot draw a page of this size");
-  constexpr int kFlags = FPDF_ANNOT | FPDF_REVERSE_BYTE_ORDER;
-  if (form != nullptr) pdfium->FORM_OnAfterLoadPage(page, form);
-  pdfium->FPDF_RenderPageBitmap(bitmap.get(), page, 0, 0, width, height, 0, kFlags);
-  if (form != nullptr) {
-    pdfium->FPDF_FFLDraw(form, bitmap.get(), page, 0, 0, width, height, 0, kFlags);
-    pdfium->FORM_OnBeforeClosePage(page, form);
+void hide_own_bars(const PdfiumLock& pdfium, void* page) {
+  const std::u16string wanted(kBarMark.begin(), kBarMark.end());
+  for (int i = pdfium->FPDFPage_CountObjects(page); i-- > 0;) {
+    void* object = pdfium->FPDFPage_GetObject(page, i);
+    std::array<char16_t, kBarMark.size() + 1> name{};
+    unsigned long bytes = 0;
+    pdfium->FPDFPageObjMark_GetName(pdfium->FPDFPageObj_GetMark(object, 0), name.data(),
+                                    sizeof name, &bytes);
+    if (name.data() == wanted) pdfium->FPDFPageObj_SetIsActive(object, 0);
   }
-  return pixels;
+}
+
+// For each text object that the page's own content makes.
+std::vector<ShownText> shown_texts(const PdfiumLock& pdfium, const ConfirmedPage& page) {
+  std::map<void*, ShownText> by_object;
+  for (std::size_t i = page.text.glyphs.size(); i-- > 0;) {
+    const Glyph& glyph = page.text.glyphs[i];
+    ShownText& text = by_object.try_emplace(page.text.owners[i], ShownText{true}).first->second;
+    if (glyph.visibility == Visibility::shown)
+      text = {false, false, glyph.ink.centre().x, glyph.ink.centre().y};
+  }
+  std::vector<ShownText> texts;
+  for (int i = 0, count = pdfium->FPDFPage_CountObjects(page.page); i < count; ++i) {
+    void* object = pdfium->FPDFPage_GetObject(page.page, i);
+    if (pdfium->FPDFPageObj_GetType(object) == FPDF_PAGEOBJ_TEXT)
+      texts.push_back(by_object[object]);
+  }
+  return texts;
+}
+
+// qpdf's messages may quote the file.
+template <typename Work>
+auto with_qpdf(const Work& work) try {
+  return work();
+} catch (const Error&) {
+  throw;
+} catch (const std::runtime_error&) {
+  fail(ErrorCode::input, "the file's structure is damaged");
+} catch (const std::logic_error&) {
+  fail(ErrorCode::input, "the file's structure is damaged");
 }
 
 class PdfFile final : public PageSource {
@@ -96,7 +127,44 @@ class PdfFile final : public PageSource {
     return page;
   }
 
+  VectorPage rebuild(int index, const std::vector<Quad>& bars, double dpi) override {
+    std::string probe = with_qpdf([&] { return probe_of(structure_->objects(), index); });
+    VectorPage result;
+    open_and_draw(index, {.dpi = dpi, .reads_text = true},
+                  [&](const PdfiumLock& pdfium, const ConfirmedPage& page) {
+                    result = rebuild_page(pdfium, page, std::move(probe), bars);
+                  });
+    return result;
+  }
+
+  CopiedPage copy(int index, bool drops_hidden_text) override {
+    CopiedPage copied{.drops_hidden_text = drops_hidden_text};
+    std::vector<ShownText> texts;
+    open_and_draw(index, {.reads_text = true, .reads_annotations = false},
+                  [&](const PdfiumLock& pdfium, const ConfirmedPage& page) {
+                    copied.to_display = page.objects.to_display;
+                    texts = shown_texts(pdfium, page);
+                  });
+    copied.stored = with_qpdf(
+        [&] { return stored_page(structure_->objects(), index, texts, drops_hidden_text); });
+    return copied;
+  }
+
+  std::vector<StoredObject> stored_objects(const std::vector<std::int64_t>& ids,
+                                           bool drops_invisible_text) override {
+    std::vector<StoredObject> objects;
+    objects.reserve(ids.size());
+    for (const std::int64_t id : ids) {
+      objects.push_back(with_qpdf(
+          [&] { return stored_object(structure_->objects(), id, drops_invisible_text); }));
+    }
+    return objects;
+  }
+
  private:
+  /// Gets the page while it is loaded.
+  using Use = std::function<void(const PdfiumLock&, const ConfirmedPage&)>;
+
   Handle load(const PdfiumLock& pdfium, const std::string& password) const {
     return {pdfium->FPDF_LoadMemDocument64(file_.data(), file_.size(), password.c_str()),
             pdfium->FPDF_CloseDocument};
@@ -115,7 +183,7 @@ class PdfFile final : public PageSource {
   }
 
   // The document is opened for each page, since PDFium keeps every stream that it has read.
-  PageImage open_and_draw(int index, const Rendering& rendering) const {
+  PageImage open_and_draw(int index, const Rendering& rendering, const Use& use = {}) const {
     const PdfiumLock pdfium;
     const Handle document = open(pdfium);
     FormFillInfo form_info;
@@ -137,6 +205,7 @@ class PdfFile final : public PageSource {
     if (!std::isnormal(result.width * result.height))
       fail(ErrorCode::input, "the page has no area");
     const std::pair<int, int> size = pixel_size(result.width, result.height, rendering.dpi);
+    if (!rendering.draws_bars) hide_own_bars(pdfium, page.get());
     result.pixels = draw_page(pdfium, page.get(), form.get(), size.first, size.second);
     if (!rendering.reads_text) return result;
 
@@ -151,11 +220,14 @@ class PdfFile final : public PageSource {
     }
     PageObjects objects = objects_of(pdfium, page.get(), result.width, result.height);
     PageTags tags = tags_of(pdfium, page.get());
+    PageText text =
+        read_text(pdfium, page.get(), objects, tags, {0, 0, result.width, result.height});
     confirm_text(
-        pdfium, objects,
-        read_text(pdfium, page.get(), objects, tags, {0, 0, result.width, result.height}),
+        pdfium, objects, text,
         [&] { return draw_page(pdfium, page.get(), nullptr, size.first, size.second); }, result);
+    if (use) use(pdfium, {page.get(), objects, text, result});
     TextLayer& layer = result.layer;
+    layer.glyphs = std::move(text.glyphs);
     layer.drawings = std::move(objects.drawings);
     for (const Box& box : annotations.pictures)
       layer.drawings.push_back({Drawing::Kind::shape, box});

@@ -1,17 +1,11 @@
 #include "pdf/structure.h"
 
-#define POINTERHOLDER_TRANSITION 4  // qpdf 11: std::shared_ptr only.
-#include <qpdf/Pl_Discard.hh>
-#include <qpdf/QPDF.hh>
-#include <qpdf/QPDFEmbeddedFileDocumentHelper.hh>
-#include <qpdf/QPDFPageObjectHelper.hh>
-#include <qpdf/QPDFWriter.hh>
-
 #include <algorithm>
 #include <set>
 
 #include "base/fail.h"
 #include "base/limits.h"
+#include "pdf/qpdf.h"
 
 namespace hushpage::pdf {
 namespace {
@@ -71,6 +65,11 @@ Structure::Structure(const Bytes& file, const std::string& password)
   }
 }
 
+QPDF& Structure::objects() const {
+  if (!pdf_) fail(ErrorCode::input, "the file's structure is damaged");
+  return *pdf_;
+}
+
 template <typename Result, typename Read>
 Result Structure::read_page(int page, Result fallback, const Read& read) const {
   try {
@@ -125,13 +124,7 @@ std::string Structure::without_inheritance() {
     const std::vector<QPDFObjectHandle>& pages = pdf_->getAllPages();
     if (std::none_of(pages.begin(), pages.end(), inherits_and_has_typed_text)) return std::string();
     pdf_->pushInheritedAttributesToPage();
-    QPDFWriter writer(*pdf_);
-    writer.setOutputMemory();
-    writer.setPreserveEncryption(false);
-    writer.setStreamDataMode(qpdf_s_preserve);
-    writer.write();
-    const std::shared_ptr<Buffer> bytes = writer.getBufferSharedPointer();
-    return std::string(reinterpret_cast<const char*>(bytes->getBuffer()), bytes->getSize());
+    return saved_copy(*pdf_);
   });
 }
 

@@ -32,6 +32,9 @@ class Structure {
   bool has_broken_content(int page) const;
   bool has_broken_image(int page) const;
 
+  /// Throws if qpdf could not read the file.
+  QPDF& objects() const;
+
  private:
   template <typename Result, typename Read>
   Result read_page(int page, Result fallback, const Read& read) const;

@@ -149,7 +149,7 @@ void lift_glyphs(const std::vector<Glyph>& glyphs, const Image& ground, PageImag
 
 }  // namespace
 
-void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText text,
+void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText& text,
                   const std::function<Image()>& draw, PageImage& page) {
   if (std::ranges::count(text.glyphs, Visibility::shown, &Glyph::visibility) > 0) {
     const auto draw_only = [&](const auto& is_wanted) {
@@ -181,7 +181,6 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
     show_clipped_words(text.glyphs, traces);
     lift_glyphs(text.glyphs, ground, page);
   }
-  page.layer.glyphs = std::move(text.glyphs);
 }
 
 }  // namespace hushpage::pdf

@@ -65,7 +65,7 @@ Policy Policy::load(const std::string& name) {
 
 void Policy::read(const Setting& file) {
   file.allow_only({"version", "extends", "threshold", "types", "labels", "always", "never",
-                   "patterns", "phone_regions"});
+                   "patterns", "phone_regions", "keep_text"});
   if (file["version"] && file["version"].count() != 1)
     file["version"].reject("needs a newer hushpage");
   if (file["extends"]) {
@@ -74,6 +74,7 @@ void Policy::read(const Setting& file) {
     read(Setting::parse(*preset));
   }
   if (file["threshold"]) threshold_ = file["threshold"].fraction();
+  if (file["keep_text"]) keeps_text_ = file["keep_text"].flag();
   if (file["phone_regions"]) phone_regions_ = file["phone_regions"].texts();
   for (const std::string& region : phone_regions_) {
     if (!is_phone_region(region)) file["phone_regions"].reject("has the unknown region " + region);

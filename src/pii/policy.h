@@ -47,6 +47,8 @@ class Policy {
   void set_operator(const std::string& type, const std::string& name);
   void hash_placeholders();
   bool hashes_placeholders() const { return hashes_placeholders_; }
+  /// Whether a PDF's pages stay text.
+  bool keeps_text() const { return keeps_text_; }
   void set_threshold(float threshold) { threshold_ = threshold; }
 
   const std::vector<Treatment>& treatments() const { return treatments_; }
@@ -84,6 +86,7 @@ class Policy {
   std::vector<Treatment> treatments_;
   std::optional<float> threshold_;
   bool hashes_placeholders_ = false;
+  bool keeps_text_ = false;
   std::vector<Question> questions_;
   std::vector<UserPattern> patterns_;
   PhraseSet always_, terms_, never_;

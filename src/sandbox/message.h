@@ -28,11 +28,6 @@ inline constexpr std::size_t kMostRasterBytes = limits::kImagePixels * RgbaImage
 /// Throws the error for a message that no sound worker sends, unless `is_sound`.
 void require(bool is_sound);
 
-/// Any bytes. A plain std::string is text, and arrives as valid UTF-8.
-struct Binary {
-  std::string bytes;
-};
-
 /// An enum travels once its last value is stated here.
 template <typename Enum>
 inline constexpr std::nullptr_t kLast = nullptr;

@@ -92,6 +92,8 @@ jobs::Options own_options(const jobs::Options& form) {
   for (const char* name : {"to_formats", "page_range", "image_export_mode"}) {
     for (const std::string& value : form.list(name)) options.add(name, value);
   }
+  if (std::ranges::count(options.all("to_formats"), "pdf") > 0)
+    fail(ErrorCode::usage, "a PDF comes only from /api/convert");
   std::string languages;
   for (const std::string& language : form.list("ocr_lang")) {
     if (language != "auto")

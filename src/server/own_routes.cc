@@ -71,6 +71,7 @@ Reply convert(Service& service, Call& call) {
     Json json = {{"file", file.name}};
     const Conversion conversion = service.session.convert(std::move(file), settings, observer);
     add_formats(conversion, formats, json);
+    if (settings.convert.convert.makes_pdf) json["pdf"] = encode_base64(conversion.to(Format::pdf));
     json["dropped_attachments"] = conversion.attachments();
     json["pages"] = jobs::json_of(conversion.pages());
     for (Json& page : json["pages"]) {

@@ -70,6 +70,8 @@ struct Coverage {
   std::string encoding;
   int pages = 0;
   std::vector<PageReport> incomplete_pages;
+  /// The pages that were to keep their text and are pictures, each with the reason.
+  std::vector<std::pair<int, std::string>> picture_pages;
   std::set<std::string> ocr_engines;
   HiddenCounts hidden;
 };

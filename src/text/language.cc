@@ -1,5 +1,6 @@
 #include "text/language.h"
 
+#include <unicode/locid.h>
 #include <unicode/uchar.h>
 #include <unicode/uloc.h>
 #include <unicode/uscript.h>
@@ -56,6 +57,19 @@ std::vector<LanguageShare> languages_of(std::string_view utf8) {
 std::string language_of(std::string_view utf8) {
   const std::vector<LanguageShare> shares = languages_of(utf8);
   return shares.empty() ? "" : shares.front().language;
+}
+
+std::string language_tag_of(std::string_view utf8) {
+  const std::string language = language_of(utf8);
+  if (language.empty() || language == "und") return "";
+  return icu::Locale::createCanonical(language.c_str()).getLanguage();
+}
+
+std::string likely_language_tag(const std::string& script) {
+  icu::Locale locale(("und_" + script).c_str());
+  UErrorCode status = U_ZERO_ERROR;
+  locale.addLikelySubtags(status);
+  return script.empty() || *locale.getLanguage() == 0 ? "und" : locale.getLanguage();
 }
 
 }  // namespace hushpage

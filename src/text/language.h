@@ -20,4 +20,9 @@ std::vector<LanguageShare> languages_of(std::string_view utf8);
 /// The commonest of them; empty if there is none.
 std::string language_of(std::string_view utf8);
 
+/// The same as BCP 47 names it, such as "de".
+std::string language_tag_of(std::string_view utf8);
+/// The commonest language that is written in a script, in the same form; "und" for no script.
+std::string likely_language_tag(const std::string& script);
+
 }  // namespace hushpage

@@ -3,14 +3,20 @@
 #include <algorithm>
 
 #include "checkpoint/safetensors.h"
+#include "codecs/stored_image.h"
 #include "formats/docling_json.h"
 #include "formats/doctags.h"
 #include "formats/html_blocks.h"
 #include "formats/writers.h"
 #include "jobs/page_selection.h"
 #include "models/granite_docling/loop_guard.h"
+#include "pdf/copy/stored_objects.h"
+#include "pdf/rebuild/probe.h"
+#include "pdf/structure.h"
+#include "pdf/write/writer.h"
 #include "sources/pages/findings_file.h"
 #include "sources/pages/kept_text.h"
+#include "sources/pages/new_pages.h"
 #include "sources/sandboxed/compound_members.h"
 #include "sources/sandboxed/pages.h"
 #include "text/unicode.h"
@@ -60,11 +66,34 @@ void exercise_findings(std::string_view bytes) {
       for (const std::size_t word : removal.finding->words)
         require(cover.takers[word].has_value(), "each word of a finding goes");
     }
-    kept_words(record, cover);
+    pdf::pdf_of(pages::picture_page({record, removals, cover, {Image(2, 2), 100, 100}}));
     const Document document{"", {clean_page(record, cover, removals)}};
     exercise_writers(document);
     write_docling_json(document);
   }
+}
+
+// The bytes are a page's content.
+void exercise_content(std::string_view bytes) {
+  const pdf::Structure file(
+      Bytes(concat("%PDF-1.7\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+                   "2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj\n"
+                   "3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<<>>>> endobj\n"
+                   "4 0 obj <</Length ",
+                   bytes.size(), ">> stream\n", bytes,
+                   "\nendstream endobj\ntrailer <</Root 1 0 R/Size 5>>\n")),
+      "");
+  // Further objects would be for qpdf to parse.
+  if (bytes.find("obj") != bytes.npos || bytes.find("trailer") != bytes.npos) return;
+  pdf::probe_of(file.objects(), 0);
+  const StoredPage page =
+      pdf::stored_page(file.objects(), 0, {{false, false}, {}, {true}, {false, false}}, true);
+  std::size_t done = 0;
+  for (const StoredPage::Text& text : page.texts) {
+    require(done <= text.begin && text.begin < text.end, "a page's texts are in order");
+    done = text.end;
+  }
+  require(done <= page.content.bytes.size(), "a page's texts lie in its content");
 }
 
 }  // namespace
@@ -99,6 +128,8 @@ void exercise_parsers(std::string_view bytes) {
     exercise_writers(document);
     write_docling_json(document);
   });
+  allow_refusal([&] { exercise_content(bytes); });
+  allow_refusal([&] { codecs::stored_png(Bytes(concat("\x89PNG\r\n\x1A\n", bytes))); });
   allow_refusal([&] { parse_safetensors(Bytes(std::string(bytes))); });
   allow_refusal([&] { ByteLevelBpe(bytes).encode_template("a <b> 1"); });
   allow_refusal([&] { PageSelection(bytes).pages_of(9); });

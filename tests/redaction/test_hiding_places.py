@@ -92,11 +92,12 @@ def found_in(content):
     return [place for place in PLACES if planted(place).lower() in content.lower()]
 
 
-def test_nothing_of_a_pdf_survives_but_what_it_shows():
+@pytest.mark.parametrize("form", [(), ("--keep-text",)])
+def test_nothing_of_a_pdf_survives_but_what_it_shows(form):
     hiding_pdf()
     assert set(PLACES) - set(found_in(Path("a.pdf").read_bytes())) == {"pixels"}
     options = ("--to", "pdf,md,html,json,text", "--pictures", "embedded", "--report", "out/r.json")
-    result = hushpage("redact", "a.pdf", *RULES, *options, "-o", "out")
+    result = hushpage("redact", "a.pdf", *RULES, *options, *form, "-o", "out")
     pdf = Path("out/a.redacted.pdf")
     # With the contrast raised, a faint trace would be black.
     picture_of(pdf).point(lambda tone: 255 * (tone == 255)).save("raised.png")
@@ -106,7 +107,7 @@ def test_nothing_of_a_pdf_survives_but_what_it_shows():
     files = [path.read_bytes() for path in Path("out").glob("*.*")]
     assert found_in(b"".join([inflated(pdf), *files, *(view.encode() for view in views)])) == []
     assert picture_of(pdf).crop((100, 510, 500, 570)).getcolors() == [(24_000, (255, 255, 255))]
-    assert len(run("pdfimages", "-list", pdf).splitlines()) == 3
+    assert len(run("pdfimages", "-list", pdf).splitlines()) == (2 if form else 3)
     assert pdf.read_bytes().count(b"%%EOF") == 1
 
 
@@ -145,11 +146,13 @@ def test_transparent_pixels_keep_no_colour():
         "PDF_2.0_via_incremental_save",
     ],
 )
-def test_real_files_keep_only_pages(corpus, name):
-    hushpage("redact", corpus / f"documents/{name}.pdf", *RULES)
-    keys = rb"/(Metadata|Info|Outlines|EmbeddedFiles|Annots|StructTreeRoot|Alt|Prev|FontFile\d?)\b"
+@pytest.mark.parametrize("form", [(), ("--keep-text",)])
+def test_real_files_keep_only_pages(corpus, name, form):
+    hushpage("redact", corpus / f"documents/{name}.pdf", *RULES, *form)
+    keys = rb"/(Metadata|Info|Dests|EmbeddedFiles|Annots|RoleMap|FontFile2?)\b"
     assert re.search(keys, inflated(corpus / f"documents/{name}.pdf"))
     assert not re.search(keys, inflated(f"{name}.redacted.pdf"))
+    assert Path(f"{name}.redacted.pdf").read_bytes().count(b"%%EOF") == 1
 
 
 def test_a_real_exif_thumbnail_is_gone(corpus):

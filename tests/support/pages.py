@@ -75,6 +75,18 @@ def inflated(path):
     return run("qpdf", "--qdf", "--object-streams=disable", "--preserve-unreferenced", path, "-")
 
 
+def check_pdf(path):
+    checked = subprocess.run(["qpdf", "--check", path], capture_output=True, check=False)
+    assert (checked.returncode, checked.stderr) == (0, b"")
+    assert subprocess.run(["pdftotext", path, "-"], capture_output=True, check=True).stderr == b""
+
+
+def printed_by_chromium(html):
+    Path("a.html").write_text('<meta charset="utf-8">' + html)
+    options = ["--headless", "--no-sandbox", "--no-pdf-header-footer", "--user-data-dir=profile"]
+    run("chromium", *options, "--print-to-pdf=a.pdf", "a.html")
+
+
 def read(path, *options, **more):
     return convert(path, "--reader", "text", "--to", "text", *options, **more).stdout.strip()
 

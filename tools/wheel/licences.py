@@ -11,7 +11,7 @@ ALLOWED = """
 abseil acl brotli bzip2 cld2 cli11 curl cyrus-sasl2 e2fsprogs giflib glib2.0 gmime gmp gnutls28
 gpgme1.0 highway icu keyutils krb5 leptonlib lerc libarchive libassuan libdeflate libedlib libexif
 libffi libgpg-error libgsf libidn2 libjpeg-turbo libphonenumber libpng1.6 libpsl libseccomp
-libselinux libssh2 libtasn1-6 libunistring libwebp libxml2 libzip libzstd lz4 md4c
+libselinux libssh2 libtasn1-6 libunistring libwebp libxml2 libzip libzstd lcms2 lz4 md4c
 nettle nghttp2 nlohmann-json3 openjpeg2 openldap openssl p11-kit pcre2 protobuf qpdf re2 rtmpdump
 simdjson tesseract tesseract-lang tiff util-linux xxhash xz-utils zlib zxing-cpp
 """

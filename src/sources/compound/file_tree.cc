@@ -184,6 +184,8 @@ void add_nested_coverage(const Node& node, const Coverage& nested, Coverage& cov
   for (const PageReport& page : nested.incomplete_pages)
     coverage.warnings.push_back(
         concat(place, "page ", page.number, " is incomplete: ", page.problem));
+  for (const auto& [page, reason] : nested.picture_pages)
+    coverage.picture_pages.emplace_back(page, "in a file within this one: " + reason);
   std::set<FlagReason> named = {FlagReason::incomplete_page};
   for (const Flag& flag : nested.flags) {
     coverage.flag_once(flag.reason);

@@ -10,15 +10,30 @@ namespace {
 using evidence::Evidence;
 using evidence::PageWord;
 
+// A printed word takes the room that any letters of its width would, so that its bar does not tell
+// which they were. The least padding of a bar covers what sticks out of that by a little.
+Quad outline_of(const PageWord& word, const Evidence& evidence) {
+  if (word.origin != evidence::Origin::text_layer || !has_letter_or_digit(word.text) ||
+      angle_between(angle_of(word.outline), evidence.frame.angle) > 0.1)
+    return word.outline;
+  const double em = word.box.height();
+  const Box usual{word.box.left, word.box.top + 0.06 * em, word.box.right, word.box.bottom};
+  const Box ink = bounds_of(evidence.frame.from_page(word.outline));
+  const Box allowed = usual.padded(0.045 * em, 0.045 * em);
+  return evidence.frame.from_page.inverse()(
+      corners_of(allowed.joined(ink) == allowed ? usual : usual.joined(ink)));
+}
+
 PlacedWord placed(const PageWord& word, const Evidence& evidence) {
-  PlacedWord result{word.text, word.outline[0]};
-  result.angle = angle_of(word.outline);
-  const Box ink = bounds_of(result.to_page().inverse()(word.outline));
+  const Quad outline = outline_of(word, evidence);
+  PlacedWord result{word.text, outline[0]};
+  result.angle = angle_of(outline);
+  const Box ink = bounds_of(result.to_page().inverse()(outline));
   result.width = ink.right;
   result.height = ink.bottom;
   const bool is_level = evidence.is_level(word);
   result.size = is_level ? word.box.height() : word.size;
-  result.rise = is_level ? bounds_of(evidence.frame.from_page(word.outline)).top - word.box.top
+  result.rise = is_level ? bounds_of(evidence.frame.from_page(outline)).top - word.box.top
                          : (word.size - result.height) / 2;
   return result;
 }

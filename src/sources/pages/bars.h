@@ -14,6 +14,7 @@ struct Removal {
   const Finding* finding = nullptr;
   std::string replacement;  ///< In text.
   std::string label;        ///< On its bars.
+  std::string spoken;       ///< What a screen reader says for them.
 };
 
 struct Bar {

@@ -1,8 +1,6 @@
 #include "sources/pages/kept_text.h"
 
 #include "sources/pages/anchors.h"
-#include "sources/pages/page_text.h"
-#include "text/bidi.h"
 
 namespace hushpage::pages {
 namespace {
@@ -57,31 +55,6 @@ Page clean_page(const PageRecord& record, const Cover& cover, std::span<const Re
     });
   });
   return page;
-}
-
-std::vector<pdf::InvisibleWord> kept_words(const PageRecord& record, const Cover& cover) {
-  std::vector<std::size_t> order = reading_order(record);
-  std::erase_if(order,
-                [&](std::size_t id) { return cover.takers[id] || record.words[id].is_from_model; });
-  // A line is written from left to right, since viewers reorder right-to-left text themselves.
-  for (auto first = order.begin(); first != order.end();) {
-    const PlacedWord& start = record.words[*first];
-    const auto seen_from_start = [&, onto = start.to_page().inverse()](std::size_t id) {
-      return bounds_of(onto(record.words[id].band())).centre();
-    };
-    const auto end = std::find_if(first + 1, order.end(), [&](std::size_t id) {
-      return std::abs(seen_from_start(id).y - seen_from_start(*first).y) > start.size / 2;
-    });
-    if (std::any_of(first, end,
-                    [&](std::size_t id) { return has_right_to_left(record.words[id].text); }))
-      std::ranges::sort(first, end, {}, [&](std::size_t id) { return seen_from_start(id).x; });
-    first = end;
-  }
-  std::vector<pdf::InvisibleWord> words;
-  words.reserve(order.size());
-  for (const std::size_t id : order)
-    words.push_back({record.words[id].text, record.words[id].band()});
-  return words;
 }
 
 }  // namespace hushpage::pages

@@ -7,26 +7,40 @@
 #include "base/platform.h"
 #include "formats/write_document.h"
 #include "layout/page_joiner.h"
+#include "pdf/write/writer.h"
 #include "sandbox/scope.h"
 #include "sources/pages/kept_text.h"
+#include "sources/pages/new_pages.h"
+#include "sources/pages/page_structure.h"
 #include "sources/pages/page_writer.h"
 #include "sources/pages/pictures.h"
 #include "sources/pages/terms.h"
 #include "sources/pages/verify_pages.h"
+#include "text/unicode.h"
 
 namespace hushpage::pages {
 namespace {
 
 constexpr const char* kPlaceholderLabel = "placeholder";
+constexpr const char* kScanned = "it is a scan";
 
 std::set<Format> formats_of(const PageOptions& options) {
   return {options.formats.begin(), options.formats.end()};
 }
 
+struct PageFindings {
+  std::vector<Finding> accepted, rejected;
+  std::vector<Removal> removals;  // For the accepted.
+};
+
 struct DrawnPage {
   PageRecord record;
   PageImage image;
   bool has_failed_now = false;  // It could be read, but not drawn again.
+  Cover cover;
+  pdf::NewPage pdf;
+  bool is_rebuilt = false;
+  std::string why_a_picture;  // If it was to be rebuilt.
 };
 
 class PageRedaction {
@@ -38,14 +52,117 @@ class PageRedaction {
         source_(sources::open_pages(job.input, options_.password)),
         document_{job.edits.document_name, {}, options_.page_break, options_.chunk_limit},
         verifier_(policy_, job.context.threads, job.context.observer) {
-    if (options_.writes_pages)
-      writer_ = page_writer(image_kind_of(job.input.view()), job.results[0]->file());
+    if (!options_.writes_pages) return;
+    const AtomicFile& file = job.results[0]->file();
+    if (const std::optional<ImageKind> kind = image_kind_of(job.input.view())) {
+      images_ = image_writer(*kind, file);
+    } else {
+      pdf_.emplace([&file](std::string_view bytes) { file.append(bytes); }, options_.is_archival);
+      roles_.emplace(job.pages);
+    }
+  }
+
+  Removal removal_of(const Finding& finding) const {
+    Removal removal{&finding, job_.edits.replacement_for(finding)};
+    // What a mask leaves is meant to be read.
+    const bool is_masked = policy_[finding.type].action == pii::Operator::mask;
+    std::string label = is_masked ? kPlaceholderLabel : "";
+    for (const auto& [name, text] : options_.bar_labels) {
+      if (name == "all" || policy_.find_type(name) == finding.type) label = text;
+    }
+    const std::string& replacement = removal.replacement;
+    const bool has_brackets = replacement.starts_with('[') && replacement.ends_with(']');
+    removal.label = label != kPlaceholderLabel ? label
+                    : has_brackets             ? replacement.substr(1, replacement.size() - 2)
+                                               : replacement;
+    // A made-up value would pass for the true one.
+    const pii::Treatment& treatment = policy_[finding.type];
+    removal.spoken = replacement.empty() || treatment.makes_up()
+                         ? "[" + upper_case(treatment.type) + "]"
+                         : replacement;
+    return removal;
   }
 
   // For any thread.
+  DrawnPage prepare(std::size_t index, const PageFindings& findings) const {
+    DrawnPage page = draw(index);
+    const std::span<const Removal> removals = removals_on(page, findings);
+    page.cover = cover_of(page.record, removals);
+    if (!page.image.pixels.bytes.empty()) burn(page.cover.bars, page.image);
+    if (!pdf_) return page;
+    PageRecord record = page.record;
+    roles_->apply(record.page);
+    const CoveredPage covered{record, removals, page.cover, page.image};
+    const bool is_wanted = options_.keeps_text || policy_.keeps_text();
+    if (is_wanted && record.page.report.status != PageStatus::failed) {
+      page.why_a_picture = rebuild(covered, findings, page.pdf);
+      page.is_rebuilt = page.why_a_picture.empty();
+    }
+    if (!page.is_rebuilt) page.pdf = picture_page(covered);
+    if (!has_pictures()) page.image.pixels = {};
+    return page;
+  }
+
+  void add_page(const DrawnPage& page, const PageFindings& findings) {
+    const std::span<const Removal> removals = removals_on(page, findings);
+    if (job_.edits.on_removal) report(removals, page.cover);
+    if (!options_.formats.empty()) {
+      Page clean = clean_page(page.record, page.cover, removals);
+      if (has_pictures())
+        attach_pictures(clean, page.image.pixels, {.pictures = PictureMode::embedded});
+      joiner_.add(std::move(clean));
+    }
+    verifier_.expect(page.record, removals, page.cover, findings.rejected, page.is_rebuilt);
+    if (pdf_) pdf_->add(page.pdf);
+    if (images_) images_->add(page.image);
+  }
+
+  void finish() {
+    source_.reset();
+    joiner_.finish();
+    auto result = job_.results.begin();
+    if (options_.writes_pages) {
+      if (pdf_) pdf_->finish();
+      images_.reset();
+      verifier_.verify_pages((*result++)->file().read_back(), job_.input, options_.password,
+                             options_.dpi);
+    }
+    for (const Format format : formats_of(options_)) {
+      const std::string content = write_document(document_, format);
+      (*result)->write(content);
+      const sources::Input saved = (*result++)->read_back();
+      if (saved.read(0, saved.size) != content)
+        sources::reject("it does not read as it was written");
+      verifier_.verify_document(content);
+    }
+  }
+
+ private:
+  static std::span<const Removal> removals_on(const DrawnPage& page, const PageFindings& findings) {
+    return page.has_failed_now ? std::span<const Removal>() : findings.removals;
+  }
+
+  // Gives why the page cannot be rebuilt, or nothing. It is tried as a file of its own first, so
+  // that a page that fails costs only itself.
+  std::string rebuild(const CoveredPage& page, const PageFindings& findings,
+                      pdf::NewPage& result) const try {
+    std::vector<Quad> bars;
+    for (const Bar& bar : page.cover.bars) bars.push_back(bar.outline);
+    VectorPage parts = source_->rebuild(page.record.page.report.number - 1, bars, options_.dpi);
+    if (parts.glyphs.empty() && parts.shapes.empty() && !parts.patches.empty()) return kScanned;
+    result = rebuilt_page(page, std::move(parts));
+    PageVerifier trial(policy_, 1, job_.context.observer);
+    trial.expect(page.record, page.removals, page.cover, findings.rejected, true);
+    const std::string fault = trial.fault_of(Bytes(pdf::pdf_of(result)), *source_, options_.dpi);
+    return fault.empty() ? "" : "as text it " + fault;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::input) throw;
+    return error.what();
+  }
+
   DrawnPage draw(std::size_t index) const {
     DrawnPage drawn{job_.pages.at(index)};
-    if (!writer_ && !has_pictures()) return drawn;
+    if (!options_.writes_pages && !has_pictures()) return drawn;
     // A page that was never drawn has no size, so its blank takes a neighbour's.
     if (Page& page = drawn.record.page; page.width < 1 && job_.pages.size() > 1) {
       const PageRecord neighbour = job_.pages.at(index > 0 ? index - 1 : 1);
@@ -65,62 +182,8 @@ class PageRedaction {
     return drawn;
   }
 
-  void add_page(const PageRecord& record, PageImage image, const std::vector<Finding>& accepted,
-                const std::vector<Finding>& rejected) {
-    std::vector<Removal> removals;
-    removals.reserve(accepted.size());
-    for (const Finding& finding : accepted) removals.push_back(removal_of(finding));
-    const Cover cover = cover_of(record, removals);
-    if (job_.edits.on_removal) report(removals, cover);
-
-    if (!image.pixels.bytes.empty()) burn(cover.bars, image);
-    if (!options_.formats.empty()) {
-      Page page = clean_page(record, cover, removals);
-      if (has_pictures()) attach_pictures(page, image.pixels, {.pictures = PictureMode::embedded});
-      joiner_.add(std::move(page));
-    }
-    verifier_.expect(record, removals, cover, rejected);
-    if (writer_) writer_->add(std::move(image), kept_words(record, cover));
-  }
-
-  void finish() {
-    source_.reset();
-    joiner_.finish();
-    auto result = job_.results.begin();
-    if (writer_) {
-      std::exchange(writer_, nullptr)->finish();
-      verifier_.verify_pages((*result++)->file().read_back(), job_.input, options_.password,
-                             options_.dpi);
-    }
-    for (const Format format : formats_of(options_)) {
-      const std::string content = write_document(document_, format);
-      (*result)->write(content);
-      const sources::Input saved = (*result++)->read_back();
-      if (saved.read(0, saved.size) != content)
-        sources::reject("it does not read as it was written");
-      verifier_.verify_document(content);
-    }
-  }
-
- private:
   bool has_pictures() const {
     return !options_.formats.empty() && options_.pictures == PictureMode::embedded;
-  }
-
-  Removal removal_of(const Finding& finding) const {
-    Removal removal{&finding, job_.edits.replacement_for(finding)};
-    // What a mask leaves is meant to be read.
-    const bool is_masked = policy_[finding.type].action == pii::Operator::mask;
-    std::string label = is_masked ? kPlaceholderLabel : "";
-    for (const auto& [name, text] : options_.bar_labels) {
-      if (name == "all" || policy_.find_type(name) == finding.type) label = text;
-    }
-    const std::string& replacement = removal.replacement;
-    const bool has_brackets = replacement.starts_with('[') && replacement.ends_with(']');
-    removal.label = label != kPlaceholderLabel ? label
-                    : has_brackets             ? replacement.substr(1, replacement.size() - 2)
-                                               : replacement;
-    return removal;
   }
 
   void report(std::span<const Removal> removals, const Cover& cover) const {
@@ -134,7 +197,9 @@ class PageRedaction {
   const PageOptions& options_;
   const pii::Policy& policy_;
   std::unique_ptr<PageSource> source_;
-  std::unique_ptr<PageWriter> writer_;
+  std::unique_ptr<ImageWriter> images_;
+  std::optional<pdf::Writer> pdf_;
+  std::optional<BlockRoles> roles_;
   Document document_;
   layout::PageJoiner joiner_{[this](Page page) { document_.pages.push_back(std::move(page)); }};
   PageVerifier verifier_;
@@ -179,28 +244,37 @@ void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& 
   const std::size_t count = job.pages.size();
   std::ranges::move(find_terms(findings.terms, job.pages, job.context.policy, observer),
                     std::back_inserter(findings.findings));
-  std::vector<std::vector<Finding>> accepted(count);
-  std::vector<std::vector<Finding>> rejected(count);
+  std::vector<PageFindings> by_page(count);
   for (Finding& finding : findings.findings) {
+    PageFindings& page = by_page[finding.page - 1];
     ++(finding.is_accepted ? coverage.values : coverage.rejected);
-    (finding.is_accepted ? accepted : rejected)[finding.page - 1].push_back(std::move(finding));
+    (finding.is_accepted ? page.accepted : page.rejected).push_back(std::move(finding));
   }
   PageRedaction redaction(job);
+  for (PageFindings& page : by_page) {
+    for (const Finding& finding : page.accepted)
+      page.removals.push_back(redaction.removal_of(finding));
+  }
   std::optional<InOrder<DrawnPage>> pages(
       std::in_place, count, job.context.threads, observer,
       [&, workers = sandbox::Scope::job()](std::size_t i, const Observer& watcher) {
         const sandbox::Scope time(workers, watcher);
-        return redaction.draw(i);
+        return redaction.prepare(i, by_page[i]);
       });
   for (std::size_t i = 0; i < count; ++i) {
     announce(observer, {Stage::render, i, count});
-    DrawnPage page = pages->next();
+    const DrawnPage page = pages->next();
     if (page.has_failed_now) {
       note_incomplete(page.record.page.report, coverage);
-      accepted[i] = rejected[i] = {};
+      by_page[i] = {};
     }
-    redaction.add_page(page.record, std::move(page.image), std::exchange(accepted[i], {}),
-                       rejected[i]);
+    if (const std::string& why = page.why_a_picture; !why.empty()) {
+      coverage.picture_pages.emplace_back(page.record.page.report.number, why);
+      if (why != kScanned)
+        coverage.warnings.push_back(concat("page ", i + 1, " is written as a picture: ", why));
+    }
+    redaction.add_page(page, by_page[i]);
+    by_page[i] = {};
     job.input.release_pages();
     if ((i + 1) % kPagesPerTrim == 0) trim_heap();
   }

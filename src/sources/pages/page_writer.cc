@@ -8,25 +8,10 @@
 namespace hushpage::pages {
 namespace {
 
-using Words = std::vector<pdf::InvisibleWord>;
-
-class PdfWriter final : public PageWriter {
- public:
-  explicit PdfWriter(const AtomicFile& file) : file_(file) {}
-  void add(PageImage page, const Words& words) override { pdf_.add_page(std::move(page), words); }
-  void finish() override {
-    pdf_.write([&](std::string_view bytes) { file_.append(bytes); });
-  }
-
- private:
-  const AtomicFile& file_;
-  pdf::SearchablePdf pdf_;
-};
-
-class TiffWriter final : public PageWriter {
+class TiffWriter final : public ImageWriter {
  public:
   explicit TiffWriter(const AtomicFile& file) : file_(file) {}
-  void add(PageImage page, const Words&) override {
+  void add(const PageImage& page) override {
     with_context(concat("cannot write ", file_.path()), [&] {
       if (!tiff_) tiff_.emplace(file_.descriptor());
       tiff_->add(page.pixels, page.dpi);
@@ -38,10 +23,10 @@ class TiffWriter final : public PageWriter {
   std::optional<codecs::TiffWriter> tiff_;
 };
 
-class PictureWriter final : public PageWriter {
+class PictureWriter final : public ImageWriter {
  public:
   PictureWriter(ImageKind kind, const AtomicFile& file) : kind_(kind), file_(file) {}
-  void add(PageImage page, const Words&) override {
+  void add(const PageImage& page) override {
     constexpr int kJpegQuality = 90;
     if (page_count_++ > 0) fail(ErrorCode::input, "it holds several images; save each alone");
     if (kind_ == ImageKind::png) return file_.append(codecs::write_png(page.pixels, page.dpi));
@@ -73,10 +58,9 @@ PageImage draw_again(PageSource& source, const PageRecord& record, double dpi) {
   return image;
 }
 
-std::unique_ptr<PageWriter> page_writer(std::optional<ImageKind> kind, const AtomicFile& file) {
-  if (!kind) return std::make_unique<PdfWriter>(file);
+std::unique_ptr<ImageWriter> image_writer(ImageKind kind, const AtomicFile& file) {
   if (kind == ImageKind::tiff) return std::make_unique<TiffWriter>(file);
-  return std::make_unique<PictureWriter>(*kind, file);
+  return std::make_unique<PictureWriter>(kind, file);
 }
 
 std::string extension_for(std::optional<ImageKind> kind, const std::filesystem::path& input) {

@@ -4,7 +4,6 @@
 
 #include "base/atomic_file.h"
 #include "codecs/image_file.h"
-#include "pdf/searchable_pdf.h"
 #include "sources/pages/bars.h"
 
 namespace hushpage::pages {
@@ -12,18 +11,18 @@ namespace hushpage::pages {
 /// A page for its bars. One that could not be read is blank, to keep its place.
 PageImage draw_again(PageSource& source, const PageRecord& record, double dpi);
 
-/// Writes a new file from pixels and words. It never sees the source.
-class PageWriter {
+/// Writes a new image file from pixels. It never sees the source.
+class ImageWriter {
  public:
-  virtual ~PageWriter() = default;
-  virtual void add(PageImage page, const std::vector<pdf::InvisibleWord>& words) = 0;
-  virtual void finish() {}
+  virtual ~ImageWriter() = default;
+  virtual void add(const PageImage& page) = 0;
 };
 
-/// A PDF without a `kind`. HEIC becomes JPEG.
-std::unique_ptr<PageWriter> page_writer(std::optional<ImageKind> kind, const AtomicFile& file);
+/// HEIC becomes JPEG.
+std::unique_ptr<ImageWriter> image_writer(ImageKind kind, const AtomicFile& file);
 
-/// For such a file, with its dot. It is the input's own, if that fits.
+/// For such a file, or without a `kind` for a PDF, with its dot. It is the input's own, if that
+/// fits.
 std::string extension_for(std::optional<ImageKind> kind, const std::filesystem::path& input);
 
 }  // namespace hushpage::pages

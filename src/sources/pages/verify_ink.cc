@@ -1,6 +1,7 @@
 #include "sources/pages/verify_ink.h"
 
 #include "image/colours.h"
+#include "image/difference.h"
 #include "image/paint.h"
 #include "image/warp.h"
 
@@ -22,27 +23,6 @@ void for_each_pixel(const Quad& quad, const Image& image, const Visit& visit) {
     const auto [first, end] = touched_in_row(quad, y, image.width);
     for (std::size_t x = first; x < end; ++x) visit(x, y);
   }
-}
-
-// How far a colour lies outside those around a pixel. PDFium may draw a picture up to a pixel out
-// of place, which blends each pixel with its neighbours.
-int distance_from_neighbours(const std::uint8_t* colour, const Image& image, std::size_t x,
-                             std::size_t y) {
-  if (colour_distance(colour, image.at(x, y)) == 0) return 0;
-  int darker = 255;
-  int lighter = 255;
-  for (std::size_t row = y - std::min<std::size_t>(y, 1); row < std::min(y + 2, image.height);
-       ++row) {
-    for (std::size_t column = x - std::min<std::size_t>(x, 1);
-         column < std::min(x + 2, image.width); ++column) {
-      const std::uint8_t* other = image.at(column, row);
-      darker = std::min(
-          darker, std::max({other[0] - colour[0], other[1] - colour[1], other[2] - colour[2]}));
-      lighter = std::min(
-          lighter, std::max({colour[0] - other[0], colour[1] - other[1], colour[2] - other[2]}));
-    }
-  }
-  return std::max({darker, lighter, 0});
 }
 
 bool is_light(const std::uint8_t* pixel) {

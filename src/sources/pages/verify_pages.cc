@@ -7,10 +7,11 @@
 #include "evidence/layer_words.h"
 #include "image/paint.h"
 #include "layout/box_index.h"
-#include "pdf/writer.h"
+#include "pdf/saved_objects.h"
 #include "sandbox/scope.h"
 #include "sources/pages/page_text.h"
 #include "sources/pages/verify_ink.h"
+#include "sources/pages/verify_rebuilt.h"
 #include "sources/sandboxed/pages.h"
 #include "text/bidi.h"
 #include "text/unicode.h"
@@ -95,10 +96,11 @@ bool shows_removed_text(const TextLayer& input, const PageImage& saved,
 }  // namespace
 
 void PageVerifier::expect(const PageRecord& record, std::span<const Removal> removals,
-                          const Cover& cover, std::span<const Finding> rejected) {
-  ExpectedPage& page = pages_.emplace_back();
+                          const Cover& cover, std::span<const Finding> rejected, bool is_rebuilt) {
+  ExpectedPage& page = pages_.emplace_back(ExpectedPage{record.page.report.number});
   if (record.page.report.status == PageStatus::failed) return;
-  page = {record.page.width, record.page.height, cover.bars};
+  page = {page.number,       is_rebuilt,         record.has_hidden_text,
+          record.page.width, record.page.height, cover.bars};
   std::vector<bool> is_removed(record.words.size());
   for (const Removal& removal : removals) {
     if (removal.finding->is_sure) values_.add(removal.finding->text);
@@ -143,10 +145,10 @@ std::multiset<std::string> PageVerifier::values_in(std::string_view text) const 
 
 void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, double dpi) const {
   const ExpectedPage& expected = pages_[index];
-  const int number = index + 1;
-  // A page without bars need only show that it can be drawn.
-  PageImage page =
-      saved.render(index, {.dpi = expected.bars.empty() ? 9 : dpi, .reads_text = true});
+  const int number = expected.number;
+  // A picture without bars need only show that it can be drawn.
+  PageImage page = saved.render(
+      index, {.dpi = expected.bars.empty() && !expected.is_rebuilt ? 9 : dpi, .reads_text = true});
   const auto differs = [](double length, double wanted) {
     return wanted > 0 && std::abs(length / wanted - 1) > 1e-4;
   };
@@ -165,20 +167,40 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
   const bool reads_back = saved.is_scalable() && !has_right_to_left(layer);
   if ((!reads_back || holds_value(layer)) && holds_value(expected.kept_words))
     reject("page ", number, " still shows a value that is removed elsewhere");
+  if (expected.is_rebuilt &&
+      !matches_source(
+          {page.pixels, page.width, page.height},
+          input.render(number - 1, {.dpi = dpi, .reads_text = expected.has_hidden_text}),
+          expected.bars))
+    reject("page ", number, " does not look as its source does");
   if (expected.bars.empty()) return;
 
   if (has_text_under(expected.bars, page.layer.glyphs))
     reject("page ", number, " has text under a bar");
-  if (!are_bars_opaque(page, expected.bars))
+  if (!are_bars_opaque(page, expected.bars) ||
+      (expected.is_rebuilt &&
+       !is_nothing_under(expected.bars, saved.render(index, {.dpi = dpi, .draws_bars = false}))))
     reject("page ", number, " shows something under a bar");
   if (expected.removed_words.empty()) return;
   for (const Bar& bar : expected.bars) {
     if (!bar.label.empty()) fill(page.pixels, page.to_pixels()(bar.outline), {0, 0, 0});
   }
-  const PageImage original = input.render(index, {.reads_text = true, .reads_annotations = false});
+  const PageImage original =
+      input.render(number - 1, {.reads_text = true, .reads_annotations = false});
   if (!is_ink_gone(original, page, expected.removed_words) ||
       shows_removed_text(original.layer, page, expected.removed_words, expected.other_words))
     reject("page ", number, " still shows the ink of a removed word");
+}
+
+std::string PageVerifier::fault_of(const Bytes& saved, PageSource& input, double dpi) const try {
+  verify_page(*sources::open_pages_in_worker(saved, ""), input, 0, dpi);
+  return "";
+} catch (const Error& error) {
+  if (error.code() == ErrorCode::input) return "cannot be read again";
+  if (error.code() != ErrorCode::verification) throw;
+  const std::string_view message = error.what();
+  const std::string page = concat("page ", pages_[0].number, ' ');
+  return std::string(message.substr(message.find(page) + page.size()));
 }
 
 void PageVerifier::verify_pages(const Bytes& saved, const Bytes& input, const std::string& password,

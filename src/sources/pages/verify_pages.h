@@ -16,8 +16,11 @@ class PageVerifier {
 
   /// Once for each page, in order. `rejected` are the findings that a reviewer has kept.
   void expect(const PageRecord& record, std::span<const Removal> removals, const Cover& cover,
-              std::span<const Finding> rejected);
+              std::span<const Finding> rejected, bool is_rebuilt);
 
+  /// Tries a file of the one expected page. Gives what is wrong with it, such as "has text under a
+  /// bar", or nothing.
+  std::string fault_of(const Bytes& saved, PageSource& input, double dpi) const;
   /// Opens a redacted PDF or image afresh, and compares it with the input.
   void verify_pages(const Bytes& saved, const Bytes& input, const std::string& password,
                     double dpi) const;
@@ -26,6 +29,8 @@ class PageVerifier {
 
  private:
   struct ExpectedPage {
+    int number = 0;
+    bool is_rebuilt = false, has_hidden_text = false;
     double width = 0, height = 0;  // 0 for a page that could not be drawn.
     std::vector<Bar> bars;
     std::vector<PlacedWord> removed_words;

@@ -11,7 +11,7 @@
 namespace hushpage::sources {
 namespace {
 
-using sandbox::Binary, sandbox::Message, sandbox::require;
+using sandbox::Message, sandbox::require;
 
 // Such a file has no pages, so it gets a page's time for each so many bytes.
 constexpr std::uint64_t kBytesForAPage = 5'000'000;

@@ -14,7 +14,7 @@
 namespace hushpage::sources {
 namespace {
 
-using sandbox::Binary, sandbox::Channel, sandbox::Message;
+using sandbox::Channel, sandbox::Message;
 
 // The parent asks for a nested file's bytes only if it needs them.
 sandbox::Answerer giving(const std::function<std::string()>& content) {

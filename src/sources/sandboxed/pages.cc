@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "codecs/decoders.h"
 #include "codecs/image_file.h"
+#include "image/warp.h"
 #include "pdf/pdf_file.h"
 #include "pdf/pdfium.h"
 #include "sandbox/scope.h"
@@ -16,7 +17,16 @@
 namespace hushpage {
 namespace {
 
-enum class Task { describe, draw, list_attachments, read_attachment };
+enum class Task {
+  describe,
+  draw,
+  store_image,
+  rebuild,
+  copy,
+  store_objects,
+  list_attachments,
+  read_attachment
+};
 
 }  // namespace
 
@@ -26,10 +36,23 @@ inline constexpr auto sandbox::kLast<Task> = Task::read_attachment;
 namespace sources {
 namespace {
 
-using sandbox::Binary, sandbox::Message, sandbox::require;
+using sandbox::Message, sandbox::require;
 
 std::unique_ptr<PageSource> open_here(const Bytes& file, const std::string& password) {
   return image_kind_of(file.view()) ? open_image(file) : open_pdf(file, password);
+}
+
+Message answer_on_page(Task task, PageSource& source, Message& question) {
+  if (task == Task::store_objects) {
+    const auto ids = question.take<std::vector<std::int64_t>>();
+    return Message::of(source.stored_objects(ids, question.take<bool>()));
+  }
+  const int index = question.take<int>();
+  if (task == Task::draw) return Message::of(source.render(index, question.take<Rendering>()));
+  if (task == Task::store_image) return Message::of(source.stored_image(index));
+  if (task == Task::copy) return Message::of(source.copy(index, question.take<bool>()));
+  const auto bars = question.take<std::vector<Quad>>();
+  return Message::of(source.rebuild(index, bars, question.take<double>()));
 }
 
 // A worker keeps the last files that it has opened, and asks for one that it lacks. So any worker
@@ -41,11 +64,10 @@ class PageService {
     Open& file = open(question.take<std::uint64_t>(), parent);
     if (task == Task::describe)
       return Message::of(file.source->page_count(), file.source->is_scalable());
-    if (task == Task::draw) {
-      const int index = question.take<int>();
-      Message page = Message::of(file.source->render(index, question.take<Rendering>()));
+    if (task != Task::list_attachments && task != Task::read_attachment) {
+      Message answer = answer_on_page(task, *file.source, question);
       file.bytes.release_pages();
-      return page;
+      return answer;
     }
     if (file.attachments.empty()) file.attachments = file.source->attachments();
     if (task == Task::read_attachment)
@@ -110,6 +132,36 @@ class WorkerPages final : public PageSource {
     return take_page(answer);
   }
 
+  std::optional<StoredImage> stored_image(int index) override {
+    return ask(Task::store_image, index).take<std::optional<StoredImage>>();
+  }
+
+  VectorPage rebuild(int index, const std::vector<Quad>& bars, double dpi) override {
+    auto page = ask(Task::rebuild, index, bars, dpi).take<VectorPage>();
+    for (const PrintedGlyph& glyph : page.glyphs) require(glyph.outline < page.outlines.size());
+    for (const Box& patch : page.patches) require(!PixelBox(patch, page.ground).empty());
+    return page;
+  }
+
+  CopiedPage copy(int index, bool drops_hidden_text) override {
+    auto page = ask(Task::copy, index, drops_hidden_text).take<CopiedPage>();
+    std::size_t done = 0;
+    for (const StoredPage::Text& text : page.stored.texts) {
+      require(done <= text.begin && text.begin <= text.end);
+      done = text.end;
+    }
+    require(done <= page.stored.content.bytes.size() && std::abs(page.stored.rotation) < 360);
+    return page;
+  }
+
+  std::vector<StoredObject> stored_objects(const std::vector<std::int64_t>& ids,
+                                           bool drops_invisible_text) override {
+    auto objects =
+        ask(Task::store_objects, ids, drops_invisible_text).take<std::vector<StoredObject>>();
+    require(objects.size() == ids.size());
+    return objects;
+  }
+
  private:
   template <typename... Details>
   Message ask(Task task, const Details&... details) const {
@@ -139,6 +191,23 @@ class OwnPages final : public PageSource {
   PageImage draw(int index, const Rendering& rendering) override {
     const std::lock_guard lock(mutex_);
     return source_->render(index, rendering);
+  }
+  std::optional<StoredImage> stored_image(int index) override {
+    const std::lock_guard lock(mutex_);
+    return source_->stored_image(index);
+  }
+  VectorPage rebuild(int index, const std::vector<Quad>& bars, double dpi) override {
+    const std::lock_guard lock(mutex_);
+    return source_->rebuild(index, bars, dpi);
+  }
+  CopiedPage copy(int index, bool drops_hidden_text) override {
+    const std::lock_guard lock(mutex_);
+    return source_->copy(index, drops_hidden_text);
+  }
+  std::vector<StoredObject> stored_objects(const std::vector<std::int64_t>& ids,
+                                           bool drops_invisible_text) override {
+    const std::lock_guard lock(mutex_);
+    return source_->stored_objects(ids, drops_invisible_text);
   }
 
  private:

@@ -7,8 +7,9 @@
 #include "evidence/layer_words.h"
 #include "image/paint.h"
 #include "pdf/pdf_file.h"
+#include "pdf/write/writer.h"
 #include "sources/pages/anchors.h"
-#include "sources/pages/kept_text.h"
+#include "sources/pages/new_pages.h"
 
 namespace hushpage::pages {
 namespace {
@@ -44,23 +45,21 @@ struct BrokenWriter : testing::Test {
   void plan(const std::string& label = "") {
     for (const auto& finding : findings) removals.push_back({&finding, "[EMAIL_1]", label});
     cover = cover_of(record, removals);
-    words = kept_words(record, cover);
   }
   void paint() { burn(cover.bars, page); }
 
   Bytes saved_file() const {
-    pdf::SearchablePdf pdf;
-    std::string saved;
-    pdf.add_page(page, words);
-    pdf.write([&](std::string_view bytes) { saved += bytes; });
-    return Bytes(saved);
+    const CoveredPage covered{record, removals, cover, page};
+    pdf::NewPage saved = parts ? rebuilt_page(covered, *parts) : picture_page(covered);
+    saved.elements.push_back({.role = "P", .words = stray_words});
+    return Bytes(pdf::pdf_of(saved));
   }
 
   // Why the saved file is refused; empty if it is not.
   std::string refusal() {
     const Observer observer;
     PageVerifier verifier(policy, 1, observer);
-    verifier.expect(record, removals, cover, rejected);
+    verifier.expect(record, removals, cover, rejected, parts.has_value());
     try {
       verifier.verify_pages(saved_file(), input, "", kDpi);
     } catch (const Error& error) {
@@ -77,7 +76,8 @@ struct BrokenWriter : testing::Test {
   std::vector<Finding> findings, rejected;
   std::vector<Removal> removals;
   Cover cover;
-  std::vector<pdf::InvisibleWord> words;
+  std::vector<pdf::NewWord> stray_words;
+  std::optional<VectorPage> parts;
 };
 
 using testing::HasSubstr;
@@ -153,14 +153,15 @@ TEST_F(MisplacedOnAScan, OntoBlankPaper) {
 TEST_F(BrokenWriter, LeavesARemovedWordInTheTextLayer) {
   plan();
   paint();
-  words.push_back({"edda@example.org", corners_of({20, 80, 120, 92})});
+  stray_words.push_back({"edda@example.org", corners_of({20, 80, 120, 92})});
   EXPECT_THAT(refusal(), HasSubstr("not to be kept"));
 }
 
 TEST_F(BrokenWriter, PutsTextUnderABar) {
   plan();
   paint();
-  words[0].place = record.words[kFirstMention].band();
+  stray_words.push_back({record.words[0].text, record.words[kFirstMention].band()});
+  record.words[0].is_from_model = true;  // So that it is not written twice.
   EXPECT_THAT(refusal(), HasSubstr("text under a bar"));
 }
 
@@ -182,6 +183,33 @@ TEST_F(BrokenWriter, KeepsAMentionThatAReviewerOrThePolicySpares) {
   rejected.clear();
   policy = pii::Policy::parse(R"({"version": 1, "never": ["use edda@example.org"]})");
   EXPECT_EQ(refusal(), "");
+}
+
+struct BrokenRebuild : BrokenWriter {
+  void SetUp() override {
+    BrokenWriter::SetUp();
+    plan("EMAIL_1");
+    paint();
+    parts = rebuilt({cover.bars[0].outline, cover.bars[1].outline});
+  }
+  VectorPage rebuilt(const std::vector<Quad>& bars) const {
+    return open_pdf(input, "")->rebuild(0, bars, kDpi);
+  }
+};
+
+TEST_F(BrokenRebuild, PassesWhenNothingIsBroken) { EXPECT_EQ(refusal(), ""); }
+
+TEST_F(BrokenRebuild, LeavesTheLettersUnderABarAsCurves) {
+  parts = rebuilt({cover.bars[0].outline});
+  EXPECT_THAT(refusal(), HasSubstr("shows something under a bar"));
+}
+
+TEST_F(BrokenRebuild, LosesAFullStop) {
+  VectorPage broken = parts.value_or(VectorPage());
+  ASSERT_EQ(broken.glyphs.back().text, ".");
+  broken.glyphs.pop_back();
+  parts = broken;
+  EXPECT_THAT(refusal(), HasSubstr("does not look as its source does"));
 }
 
 }  // namespace

@@ -1,0 +1,14 @@
+#pragma once
+
+// Compiled as C++17, as qpdf's headers need, so it stands on the standard library alone.
+
+#include <functional>
+#include <string_view>
+
+namespace hushpage::pdf {
+
+/// Gives `take` each name and string of a PDF that we wrote, and each other stream but an image's,
+/// inflated. qpdf reads it, and shares no code with the writer.
+void for_each_object(std::string_view file, const std::function<void(std::string_view)>& take);
+
+}  // namespace hushpage::pdf
