@@ -33,6 +33,7 @@ paths:
                   file: { type: string }
                   pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
                   dropped_attachments: { type: array, items: { type: string }, description: "The names of the attachments and parts that could not be read." }
+                  pdf: { type: string, description: "If it was asked for, in Base64." }
                 additionalProperties: { type: string }
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
         default: { $ref: "#/components/responses/Error" }

@@ -174,9 +174,10 @@ std::size_t People::known_end(const Tokens& tokens, std::size_t i) const {
   if (!tokens[i].is_word()) return 0;
   const std::string_view word = tokens.lower(i);
   const auto is_known = [&](std::uint64_t hash) { return find_word(hash) != nullptr; };
-  if (tokens[i + 1].mark == '-' && tokens.continues_split_word(i + 2) &&
-      is_known(hash_of(word, tokens.lower(i + 2))))
-    return i + 3;
+  if (tokens[i + 1].mark == '-' && tokens.continues_split_word(i + 2)) {
+    if (is_known(hash_of(word, tokens.lower(i + 2)))) return i + 3;
+    if (word.size() <= 2) return 0;  // The "Hu" of "Hu-man" is a syllable.
+  }
   if (is_known(tokens[i].spelling)) return i + 1;
   constexpr std::size_t kShortestStem = 4;
   if (!tokens[i].is_capitalised() || word.size() <= kShortestStem || word.back() != 's') return 0;

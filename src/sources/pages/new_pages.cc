@@ -34,17 +34,17 @@ Image cut_out(const Image& image, const PixelBox& part) {
 
 // A little within its pixels, or a viewer stretches it over one more and so blurs it.
 Box place_of(const PixelBox& pixels, const PageImage& page) {
-  return page.to_pixels().inverse().bounds(pixels.box().padded(-0.01, -0.01));
+  return page.to_pixels().inverse().bounds(pixels.box().padded(-0.05, -0.05));
 }
 
 // The bar takes the whole pixels that it has in a picture, which also blunts its size.
 void paint_bar(const PageImage& burnt, bool has_label, pdf::Area& bar) {
   const PixelBox pixels(bounds_of(burnt.to_pixels()(bar.outline)), burnt.pixels);
-  const Box place = burnt.to_pixels().inverse().bounds(pixels.box());
+  const Box place = place_of(pixels, burnt);
   if (std::remainder(angle_of(bar.outline), 90) == 0) bar.outline = corners_of(place);
   bar.is_painted = true;
   if (has_label && !pixels.empty())
-    bar.label = {codecs::stored_exactly(cut_out(burnt.pixels, pixels)), place_of(pixels, burnt)};
+    bar.label = {codecs::stored_exactly(cut_out(burnt.pixels, pixels)), place};
 }
 
 bool spell_own_text(const std::string& word, const std::vector<PrintedGlyph>& glyphs) {
