@@ -86,7 +86,7 @@ def compare_scans(corpus: Path, folder: Path, targets: Targets) -> None:
 def keep_text(sources: list[Path], folder: Path, *options: str) -> tuple[list[Path], int]:
     """Gives the results, and how many of their pages are pictures."""
     report = folder / "report.json"
-    command = [HUSHPAGE, "redact", *sources, "--keep-text", "--pdfa", "--report", report]
+    command = [HUSHPAGE, "redact", *sources, "--keep-text", "--pdfa", "-q", "--report", report]
     run(*command, *options, "-o", folder, codes=CODES_WITH_RESULTS)
     files = json.loads(report.read_text())["files"]
     results = [folder / f"{path.stem}.redacted.pdf" for path in sources]

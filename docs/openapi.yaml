@@ -662,9 +662,11 @@ components:
     ScanOptions:
       type: object
       properties:
+        with_text: {"type": "boolean", "description": "A findings file also holds its input's text and nested pages, for a program that shows them."}
         keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
-        policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
+        policy: {"enum": ["default", "hipaa", "subject-access", "us-court"], "description": "In place of the server's policy."}
+        keep_person: {"type": "array", "items": {"type": "string"}, "description": "A person who stays, in all forms of the name. A form that could be another's goes, and is flagged."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
         operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
@@ -688,10 +690,15 @@ components:
         bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
         keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
         dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "The resolution of a redacted PDF's pictures."}
+        reason: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: The ground for removing one type or all. It is written on or beside each bar, and in the log."}
+        withhold: {"type": "array", "items": {"type": "string"}, "description": "Leave out a file, or pages such as 2,5-7. A slip takes their place."}
+        cover: {"type": "array", "items": {"type": "string"}, "description": "Cover this rectangle on every page: in points from the top left, or in an image's pixels."}
+        bates: {"type": "string", "description": "The bundle's first number, such as HR-000101. Default: 000001."}
         chunk_size: {"type": "integer", "minimum": 20, "maximum": 1000000, "default": 1500, "description": "The most characters in a chunk's text."}
         chunk_tokens: {"type": "integer", "minimum": 8, "maximum": 1000000, "description": "In its place, the most tokens of an embedding model, by a generous estimate."}
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
-        policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
+        policy: {"enum": ["default", "hipaa", "subject-access", "us-court"], "description": "In place of the server's policy."}
+        keep_person: {"type": "array", "items": {"type": "string"}, "description": "A person who stays, in all forms of the name. A form that could be another's goes, and is flagged."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
         operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}
@@ -709,7 +716,8 @@ components:
       type: object
       properties:
         detector: {"enum": ["none"], "description": "The rules work alone, without the server's detectors."}
-        policy: {"enum": ["default", "hipaa", "us-court"], "description": "In place of the server's policy."}
+        policy: {"enum": ["default", "hipaa", "subject-access", "us-court"], "description": "In place of the server's policy."}
+        keep_person: {"type": "array", "items": {"type": "string"}, "description": "A person who stays, in all forms of the name. A form that could be another's goes, and is flagged."}
         term: {"type": "array", "items": {"type": "string"}, "description": "A phrase that goes wherever it stands. Also named deny_list."}
         operator: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]NAME: placeholder, surrogate (a made-up value), mask, remove, hash or keep, for one type or for all that go. date=shift moves all dates alike. Also named operators."}
         labels: {"type": "array", "items": {"type": "string"}, "description": "A,B: Further things for GLiNER2 to find."}

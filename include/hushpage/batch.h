@@ -25,6 +25,8 @@ struct MemoryFile {
   std::string content;
   /// Optional, for an input: the content of its findings file, as for PageOptions::findings.
   std::string findings;
+  /// Optional, for an input: the relative folder that the names of its results start with.
+  std::filesystem::path folder;
 };
 
 /// What a job made of one input.

@@ -28,6 +28,8 @@ enum class FlagReason {
   speaker_notes,
   black_box,
   unknown_placeholder,
+  shared_name,
+  sensitive,
 };
 
 /// What a flag does to the exit code.
@@ -44,7 +46,7 @@ struct FlagKind {
 };
 
 /// In the order of FlagReason.
-inline constexpr std::array<FlagKind, 15> kFlagKinds = {{
+inline constexpr std::array<FlagKind, 17> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
     {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
@@ -60,6 +62,8 @@ inline constexpr std::array<FlagKind, 15> kFlagKinds = {{
     {"speaker_notes", "speaker notes"},
     {"black_box", "a black shape, and what it may cover is still under it", FlagWeight::doubt},
     {"unknown_placeholder", "a placeholder whose original is not known"},
+    {"shared_name", "a name that could be a kept person's"},
+    {"sensitive", "health, pay or the like beside a removed person"},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

@@ -16,18 +16,18 @@
  *            ocr lang prompt raw max_tokens geometry accept_license device threads page_timeout
  *            fast batch no_draft
  *   extract  detector labels label schema threshold aggregation device threads fast
- *   mask     detector policy term operator labels label threshold passphrase hash_placeholders
- *            device threads fast
+ *   mask     detector policy keep_person term operator labels label threshold passphrase
+ *            hash_placeholders device threads fast
  *   ocr      password reader ocr lang max_tokens geometry accept_license device threads
  *            page_timeout fast batch no_draft
- *   redact   to keep_text pdfa pictures page_break bar_label keep_comments dpi report chunk_size
- *            chunk_tokens detector policy term operator labels label threshold vault passphrase
- *            hash_placeholders format encoding field password reader ocr lang max_tokens
- *            accept_license device threads page_timeout fast
+ *   redact   to keep_text pdfa pictures page_break bar_label keep_comments dpi report reason
+ *            withhold cover chunk_size chunk_tokens detector policy keep_person term operator
+ *            labels label threshold vault passphrase hash_placeholders format encoding field
+ *            password reader ocr lang max_tokens accept_license device threads page_timeout fast
  *   restore  vault passphrase format encoding field page_timeout
- *   scan     keep_comments detector policy term operator labels label threshold passphrase format
- *            encoding field password reader ocr lang max_tokens accept_license device threads
- *            page_timeout fast
+ *   scan     keep_comments detector policy keep_person term operator labels label threshold
+ *            passphrase format encoding field password reader ocr lang max_tokens accept_license
+ *            device threads page_timeout fast
  * End of the generated text.
  *
  * Lifetime. What you pass in is borrowed for the call only. A function with a `result` sets it

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -20,7 +21,7 @@ struct PageOptions {
   std::string password;
   /// A findings file from `scan_files`, or a folder of them, to apply in place of a search.
   std::filesystem::path findings;
-  /// In order, each a type (or "all") and the ASCII text on its bars, or "placeholder".
+  /// In order, each a type (or "all") and the text on its bars, or "placeholder".
   std::vector<std::pair<std::string, std::string>> bar_labels;
   bool keeps_comments = false;  ///< Of Office files. They are searched, and lose their authors.
   int dpi = 200;                ///< Of a redacted PDF.
@@ -31,6 +32,12 @@ struct PageOptions {
   /// A PDF's pages are rebuilt as text and drawings where they can be. A policy may ask for it too.
   bool keeps_text = false;
   bool is_archival = false;  ///< A redacted PDF is PDF/A-2.
+  /// In order, each a type (or "all") and the ground for removing it. A finding's own comes first.
+  std::vector<std::pair<std::string, std::string>> reasons;
+  /// Rectangles that are covered on every page: left, top, right and bottom.
+  std::vector<std::array<double, 4>> covered;
+  /// A findings file of `scan_files` also holds the text and the nested pages of its input.
+  bool lists_text = false;
 };
 
 }  // namespace hushpage

@@ -25,7 +25,7 @@ namespace HUSHPAGE_PUBLIC hushpage {
 struct RedactorOptions {
   /// Short names, folders or hub ids. "none" leaves the rules to work alone.
   std::vector<std::string> detectors = {kDefaultDetector};
-  /// "default", "hipaa", "us-court", or a policy file.
+  /// "default", "hipaa", "subject-access", "us-court", or a policy file.
   std::string policy = "default";
   /// What follows overrides the policy. For further labels, GLiNER2 joins the default detector.
   std::vector<Label> labels;
@@ -47,6 +47,8 @@ struct RedactorOptions {
   /// Phrases that go wherever they stand, as a policy's "always" do, and with a findings file too.
   std::vector<std::string> terms;
   std::string ocr = "auto";  ///< As in ReaderOptions.
+  /// The names of people who stay, in all their forms.
+  std::vector<std::string> kept_people;
 };
 
 struct Finding {
@@ -76,6 +78,13 @@ using KnownValues = std::shared_ptr<const std::vector<Value>>;
 /// "failed".
 const char* verdict_of(const FileOutcome& outcome);
 
+/// Pages or a file that a release leaves out. A slip takes their place.
+struct Withholding {
+  std::filesystem::path file;  ///< An input's path, or the end of it.
+  std::string pages;           ///< Such as "2,5-7"; empty for the whole file.
+  std::string reason;
+};
+
 struct TextBatch {
   /// Files, "-" for standard input, and folders, which stand for all the files below them.
   std::vector<std::filesystem::path> inputs;
@@ -104,6 +113,15 @@ struct TextBatch {
   /// Optional. Inputs that lie below it get the results that they would get if it were the input,
   /// so that several processes can share one folder's files.
   std::filesystem::path root;
+
+  std::vector<Withholding> withheld;
+  /// If set, redacting lists there each removal and its reason, as CSV with no personal data.
+  std::filesystem::path log;
+  /// If set, redacting also joins the pages of all PDFs and images there, as one PDF.
+  std::filesystem::path bundle;
+  std::string bates;  ///< The bundle's first number, such as "HR-000001".
+  /// If set, it takes the log and the bundle under those names, and they are not saved.
+  std::function<void(MemoryFile)> on_release;
 };
 
 class RedactorEngine;

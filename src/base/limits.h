@@ -28,6 +28,7 @@ inline constexpr std::size_t kXmlNodes = 10'000'000;    ///< Of one part, but fo
 inline constexpr std::size_t kSheetCells = 20'000'000;  ///< That are held at once.
 /// The memory of one worker, which reads one file or page at a time.
 inline constexpr std::uint64_t kWorkerBytes = std::uint64_t{4} << 30;
+inline constexpr std::size_t kLabelCharacters = 300;  ///< Of a bar's label, and of a reason.
 inline constexpr int kThreads = 256;
 inline constexpr int kBatch = 64;
 inline constexpr int kTokens = 1'000'000;

@@ -32,6 +32,20 @@ void ScratchFile::append(std::string_view bytes) {
   held_.clear();
 }
 
+void ScratchFile::for_each_line(std::uint64_t begin, std::uint64_t end,
+                                const std::function<void(std::string_view)>& use) const {
+  constexpr std::uint64_t kReadBytes = std::uint64_t{1} << 16;
+  std::string text;
+  for (std::uint64_t at = begin; at < end; at += kReadBytes) {
+    text += read(at, std::min(kReadBytes, end - at));
+    std::size_t start = 0;
+    for (std::size_t feed = 0; (feed = text.find('\n', start)) != std::string::npos;
+         start = feed + 1)
+      use(std::string_view(text).substr(start, feed - start));
+    text.erase(0, start);
+  }
+}
+
 std::string ScratchFile::read(std::uint64_t offset, std::size_t count) const {
   std::string bytes;
   if (offset < written_ && !file_->read_at(offset, count, bytes)) {

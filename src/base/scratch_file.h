@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,6 +23,9 @@ class ScratchFile {
   std::uint64_t size() const { return written_ + held_.size(); }
   /// Fewer than `count` only at the end.
   std::string read(std::uint64_t offset, std::size_t count) const;
+  /// Of the bytes from `begin` to `end`, without their line feeds.
+  void for_each_line(std::uint64_t begin, std::uint64_t end,
+                     const std::function<void(std::string_view)>& use) const;
 
  private:
   std::unique_ptr<Descriptor> file_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "text/code_points.h"
@@ -34,6 +35,16 @@ struct Passage {
   /// In order of their starts. One may lie within another, as JSON does within a string.
   std::vector<Field> fields;
   bool is_from_ocr = false;  ///< If so, a value counts by its shape even where its checksum fails.
+
+  /// Each counts from 1, and is 0 where it is not known.
+  struct CellPlace {
+    std::size_t sheet = 0, row = 0, column = 0;
+  };
+  /// Where each row of a workbook starts in the text, in order.
+  std::vector<std::pair<std::size_t, CellPlace>> sheet_rows;
+
+  /// Of a byte of the text.
+  CellPlace cell_at(std::size_t offset) const;
 };
 
 }  // namespace hushpage

@@ -3,19 +3,24 @@
 #include <mutex>
 
 #include "evidence/pix.h"
+#include "evidence/world_type.h"
+#include "hushpage/error.h"
 #include "image/warp.h"
 
 namespace hushpage::evidence {
 namespace {
 
 GreyImage set_type(std::string text, double height) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' '; }, ' ');
+  constexpr double kTallest = 200;
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte > '~'; }))
+    return set_world_type(text, std::min(height, kTallest));
   static std::mutex mutex;  // A font builds its tables as it is used.
   static const std::shared_ptr<L_BMF> font(bmfCreate(nullptr, 20),
                                            [](L_BMF* owned) { bmfDestroy(&owned); });
   const std::lock_guard lock(mutex);
   if (!font) throw std::bad_alloc();
-  std::ranges::replace_if(
-      text, [](char c) { return c < ' ' || c > '~'; }, '?');
   int width = 0;
   bmfGetStringWidth(font.get(), text.c_str(), &width);
   const PixPointer line = own(pixCreate(width + font->lineheight / 2, font->lineheight, 1));
@@ -26,6 +31,16 @@ GreyImage set_type(std::string text, double height) {
 }
 
 }  // namespace
+
+double label_width(const std::string& text) {
+  constexpr double kAnyHeight = 48;
+  const Box size = extent_of(set_type(text, kAnyHeight));
+  return size.right / size.bottom;
+}
+
+bool can_write(const std::string& text) try { return label_width(text) > 0; } catch (const Error&) {
+  return false;
+}
 
 void write_label(Image& image, const std::string& text, const Quad& place, Colour colour) {
   const Affine onto = Affine::turn(angle_of(place)).then(Affine::shift(place[0].x, place[0].y));

@@ -38,8 +38,8 @@ struct StoredSyntax {
 };
 
 struct StoredObject {
-  /// It stands for the entries of the catalog that pages depend on: the form and the layers.
-  static constexpr std::int64_t kCatalog = 0;
+  /// These stand for the entries of the catalog that pages depend on.
+  static constexpr std::int64_t kLayers = 0, kForm = 1;
 
   StoredSyntax value;  ///< Of a stream, the entries of its dictionary but for the length.
   bool is_stream = false;
@@ -61,6 +61,8 @@ struct StoredPage {
   std::vector<Text> texts;  ///< In order.
   int rotation = 0;
   bool is_plain_scan = false;  ///< It has only images, of the kinds that PDF/A allows.
+  bool has_fields =
+      false;  ///< They lead to all of the file's form, with the values of other pages.
 };
 
 }  // namespace hushpage

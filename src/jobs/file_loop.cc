@@ -1,6 +1,7 @@
 #include "jobs/file_loop.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/observe.h"
 #include "jobs/attachments.h"
@@ -21,10 +22,11 @@ FileLoop::FileLoop(JobFiles files, JobRules rules, const Observer& observer)
     return has_suffix(name, rules_.suffix);
   };
   for (InputFile& input :
-       list_inputs(given_.inputs, {given_.output_folder,
-                                   given_.root,
-                                   {given_.report, given_.vault},
-                                   rules_.is_result ? rules_.is_result : is_result})) {
+       list_inputs(given_.inputs,
+                   {given_.output_folder,
+                    given_.root,
+                    {given_.report, given_.vault, given_.log, given_.bundle, given_.findings},
+                    rules_.is_result ? rules_.is_result : is_result})) {
     files_.push_back({.outcome = {.input = input.path, .error = input.error},
                       .folder = input.folder,
                       .text = given_.text});
@@ -33,7 +35,8 @@ FileLoop::FileLoop(JobFiles files, JobRules rules, const Observer& observer)
   for (const MemoryFile& input : given_.contents) {
     const fs::path name = fs::path(input.name).filename();
     files_.push_back(
-        {.outcome = {name},
+        {.outcome = {input.folder / name},
+         .folder = input.folder,
          .opened = {
              {sources::Input::of_memory(input.content), name, {}, input.findings, given_.text}}});
   }
@@ -102,7 +105,7 @@ void FileLoop::plan(const Work& add_outputs) {
   }
   if (!prints_ && !is_in_memory_) make_writable_folder(given_.output_folder);
   for (JobFile& file : files_) attempt(file, [&](JobFile&) { check_existing(file); });
-  plan_report();
+  plan_extra(given_.report, "report");
 }
 
 void FileLoop::check_existing(JobFile& file) const {
@@ -115,14 +118,20 @@ void FileLoop::check_existing(JobFile& file) const {
   file.outcome.skipped = std::ranges::all_of(file.outputs, &Output::is_kept);
 }
 
-void FileLoop::plan_report() const {
-  const fs::path& path = given_.report;
+void FileLoop::plan_extra(const fs::path& path, const char* kind) {
   if (path.empty()) return;
-  if (owners_.contains(full_path(path)))
-    fail(ErrorCode::usage, "the report cannot be ", path, ", which this run writes too");
+  if (!owners_.emplace(full_path(path), path).second)
+    fail(ErrorCode::usage, "the ", kind, " cannot be ", path, ", which this run writes too");
   make_writable_folder(path.parent_path());
   if (!guard_.should_write(path))
-    fail(ErrorCode::usage, path, " already exists. Give this run's report another name.");
+    fail(ErrorCode::usage, path, " already exists. Give this run's ", kind, " another name.");
+}
+
+void FileLoop::replace_outputs(JobFile& file, const std::string& extension) {
+  for (const Output& output : std::exchange(file.outputs, {}))
+    owners_.erase(is_in_memory_ ? output.path : full_path(output.path));
+  file.outputs.push_back({extension});
+  rename(file, file.folder, std::string(file.stem));
 }
 
 void FileLoop::rename(JobFile& file, const fs::path& folder, const std::string& stem) {

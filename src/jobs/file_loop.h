@@ -29,7 +29,7 @@ struct JobFiles {
   std::function<void(std::string_view)> print;
   std::function<void(const FileOutcome&)> on_file;
   std::span<const MemoryFile> contents;
-  std::filesystem::path root, report, vault, findings;
+  std::filesystem::path root, report, vault, findings, log, bundle;
   TextOptions text;
   std::string password;
 };
@@ -66,6 +66,11 @@ struct JobFile {
   std::optional<sources::File> opened;
   TextOptions text;
   bool is_attachment = false;  ///< Of a PDF. Its input's path names no file.
+
+  /// Of its first result, below the output folder.
+  std::string result_name() const {
+    return (folder / outputs.front().path.filename()).generic_string();
+  }
 };
 
 class FileLoop {
@@ -89,6 +94,10 @@ class FileLoop {
   void plan(const Work& add_outputs);
   /// Plans a file's results again, under a new folder and stem.
   void rename(JobFile& file, const std::filesystem::path& folder, const std::string& stem);
+  /// Plans one result with that extension in place of a file's own.
+  void replace_outputs(JobFile& file, const std::string& extension);
+  /// Plans a file of the whole run, such as its report. An empty path is none.
+  void plan_extra(const std::filesystem::path& path, const char* kind);
   /// The path of a result or of a folder beside it, such as NAME_layout.
   std::filesystem::path path_of(const JobFile& file, const std::string& ending) const;
 
@@ -116,7 +125,6 @@ class FileLoop {
   /// Null, or the input that has the path already.
   const std::filesystem::path* claim(const std::filesystem::path& path, const JobFile& file);
   void check_existing(JobFile& file) const;
-  void plan_report() const;
   void deliver(FileOutcome& outcome, Output& output) const;
 
   JobFiles given_;

@@ -22,7 +22,7 @@ double draw_tag(Image& picture, Point corner, double height, const std::string& 
   const double width = height * (0.5 + 0.45 * static_cast<double>(text.size()));
   const Quad place = corners_of({corner.x, corner.y, corner.x + width, corner.y + height});
   fill(picture, place, colour);
-  evidence::write_label(picture, text, place, kWhite);
+  if (evidence::can_write(text)) evidence::write_label(picture, text, place, kWhite);
   return width;
 }
 

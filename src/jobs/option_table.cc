@@ -103,6 +103,27 @@ void set_redacted_formats(Settings& s, Given given) {
   }
 }
 
+void add_withheld(Settings& s, Given given) {
+  for (const std::string& one : given.all) {
+    const auto [what, reason] = split_at_equals(one);
+    const std::size_t colon = what.rfind(':');
+    const bool has_pages = colon != std::string::npos && colon + 1 < what.size() &&
+                           what.find_first_not_of("0123456789,- ", colon + 1) == std::string::npos;
+    s.batch.withheld.push_back({has_pages ? what.substr(0, colon) : what,
+                                has_pages ? what.substr(colon + 1) : "", reason});
+  }
+}
+
+void add_covered(Settings& s, Given given) {
+  for (const std::string& one : given.all) {
+    std::istringstream numbers(replace_all(one, ",", " "));
+    numbers.imbue(std::locale::classic());
+    for (double& side : s.batch.pages.covered.emplace_back()) numbers >> side;
+    if (numbers.fail() || !(numbers >> std::ws).eof())
+      fail(ErrorCode::usage, "a rectangle to cover is four numbers: LEFT,TOP,RIGHT,BOTTOM");
+  }
+}
+
 void set_pictures(Settings& s, Given given) {
   s.convert.convert.pictures = s.batch.pages.pictures = kPictureModes.at(given.text());
 }
@@ -174,6 +195,9 @@ Rows results() { return {
   {{"bar_label"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
    "Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on.",
    [](Settings& s, Given v) { s.batch.pages.bar_labels = by_type(v); }},
+  {{"with_text"}, flag(), kScan, kCommandLine | kRequest,
+   "A findings file also holds its input's text and nested pages, for a program that shows them.",
+   [](Settings& s, Given v) { s.batch.pages.lists_text = v.flag(); }},
   {{"keep_comments"}, flag(), kScan | kRedact, kEverywhere,
    "Search the comments of Office files and keep them, without their authors.",
    [](Settings& s, Given v) { s.batch.pages.keeps_comments = v.flag(); }},
@@ -197,6 +221,26 @@ Rows results() { return {
    [](Settings& s, Given v) { s.is_strict = v.flag(); }},
 }; }
 
+Rows release() { return {
+  {{"reason"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
+   "The ground for removing one type or all. It is written on or beside each bar, and in the log.",
+   [](Settings& s, Given v) { s.batch.pages.reasons = by_type(v); }},
+  {{"withhold"}, text("FILE[:PAGES][=REASON]").repeated(), kRedact, kEverywhere,
+   "Leave out a file, or pages such as 2,5-7. A slip takes their place.", add_withheld},
+  {{"cover"}, text("LEFT,TOP,RIGHT,BOTTOM").repeated(), kRedact, kEverywhere,
+   "Cover this rectangle on every page: in points from the top left, or in an image's pixels.",
+   add_covered},
+  {{"log"}, path("FILE"), kRedact, kWritesFiles,
+   "List every removal and withheld page with its reason, as CSV without personal data.",
+   [](Settings& s, Given v) { s.batch.log = v.text(); }},
+  {{"bundle"}, path("FILE"), kRedact, kWritesFiles,
+   "Also join the PDFs and images into one PDF, with bookmarks and Bates numbers.",
+   [](Settings& s, Given v) { s.batch.bundle = v.text(); }},
+  {{"bates"}, text("FIRST"), kRedact, kWritesFiles | kRequest,
+   "The bundle's first number, such as HR-000101. Default: 000001.",
+   [](Settings& s, Given v) { s.batch.bates = v.text(); }},
+}; }
+
 Rows chunks() { return {
   {{"chunk_size"}, integer(20, 1'000'000).by_default("1500"), kConvert | kRedact, kEverywhere,
    "The most characters in a chunk's text.",
@@ -216,9 +260,12 @@ Rows what_to_find() { return {
   {{"detector"}, path("NAME").by_default(kDefaultExtractor).or_from("HUSHPAGE_DETECTOR"), kExtracts,
    kLocal, "The model: gliner2-pii, hushpage-pii, bert-ner, a folder or a hub id.", set_detectors},
   {{"policy"}, path("NAME"), kFinds | kServe, kLocal,
-   "default, hipaa, us-court, or a policy file, whose \"never\" lists what must stay.", set_policy},
-  {{"policy"}, one_of({"default", "hipaa", "us-court"}), kFinds, kRequest,
+   "default, hipaa, subject-access, us-court, or a policy file, whose \"never\" lists what must stay.", set_policy},
+  {{"policy"}, one_of({"default", "hipaa", "subject-access", "us-court"}), kFinds, kRequest,
    "In place of the server's policy.", set_policy},
+  {{"keep_person"}, text("NAME").repeated(), kFinds, kEverywhere,
+   "A person who stays, in all forms of the name. A form that could be another's goes, and is flagged.",
+   [](Engines& e, Given v) { e.redactor.kept_people = v.all; }},
   {{"term", "deny_list"}, text("TEXT").repeated(), kFinds, kEverywhere,
    "A phrase that goes wherever it stands.",
    [](Engines& e, Given v) { e.redactor.terms = v.all; }},
@@ -234,7 +281,7 @@ Rows what_to_find() { return {
    "The least score of a detector's finding, from 0 to 1. Default: the policy's, or the detector's.",
    [](Engines& e, Given v) { e.redactor.threshold = v.fraction(); }},
   {{"findings"}, path("PATH"), kRedact, kWritesFiles,
-   "Apply a reviewed findings file of scan, or a folder of them, and search nothing.",
+   "Apply a reviewed findings file of scan, a folder of them or a saved review, and search nothing.",
    [](Settings& s, Given v) { s.batch.pages.findings = v.text(); }},
   {{"labels"}, pairs("A,B").list(), kExtracts, kEverywhere, "The kinds of entity.",
    [](Settings& s, Given v) { add_labels(s.extract.labels, v); }},
@@ -416,6 +463,7 @@ Rows all_rows() {
   const std::pair<const char*, Rows> groups[] = {{"Server", serving()},
                                                  {"Checkpoints", checkpoints()},
                                                  {"Results", results()},
+                                                 {"A release", release()},
                                                  {"Chunks", chunks()},
                                                  {"What to find", what_to_find()},
                                                  {"Placeholders", placeholders()},

@@ -5,6 +5,7 @@
 #include "formats/write_document.h"
 #include "jobs/existing_results.h"
 #include "jobs/redaction_report.h"
+#include "jobs/release.h"
 #include "jobs/safe_names.h"
 #include "jobs/searched_files.h"
 #include "jobs/write_redacted.h"
@@ -37,6 +38,8 @@ std::vector<std::string> extensions_for(const sources::File& file, const PageOpt
 FileLoop planned_loop(const TextBatch& batch, const Observer& observer) {
   JobFiles files = files_of(batch);
   files.report = batch.report;
+  files.log = batch.log;
+  files.bundle = batch.bundle;
   FileLoop loop(std::move(files),
                 {.suffix = ".redacted",
                  .keeps_format = true,
@@ -72,6 +75,7 @@ class Redaction {
       : engine_(engine),
         batch_(batch),
         loop_(planned_loop(batch, observer)),
+        release_(batch, loop_, engine.policy),
         vault_(vault_of(batch, engine, observer)),
         replacer_(engine.policy, engine.hash_key(), vault_ ? &vault_->ledger() : nullptr),
         searched_(loop_, batch, engine, observer),
@@ -80,8 +84,11 @@ class Redaction {
   std::vector<FileOutcome> run() && {
     if (vault_) take_up_vault();
     searched_.search_all(watcher_for(replacer_));
-    // Text that is printed has no name, unless a report or the document itself states one.
-    if (!loop_.prints() || !batch_.report.empty() || !batch_.pages.formats.empty()) {
+    for (JobFile& file : loop_.files())
+      loop_.attempt(file, [&](JobFile&) { release_.plan(file, searched_.source_of(file)); });
+    // Text that is printed has no name, unless another result or the document itself states one.
+    if (!loop_.prints() || !batch_.report.empty() || !batch_.log.empty() ||
+        !batch_.bundle.empty() || !batch_.pages.formats.empty()) {
       SafeNames names(loop_, searched_.search());
       for (JobFile& file : loop_.files())
         loop_.attempt(file, [&](JobFile&) { names.rename(file); });
@@ -91,10 +98,11 @@ class Redaction {
                                               [&](JobFile& file, redaction::Replacer& replacer,
                                                   std::span<sources::Result* const> results) {
                                                 drafted_[&file] =
-                                                    write(file, replacer, {}, results);
+                                                    write(file, replacer, {}, results, true);
                                               });
     }
     write_all();
+    release_.finish();
     loop_.write_report(
         [&](sources::Result& result) { report_.write(loop_.files(), models(), result); });
     return loop_.outcomes();
@@ -129,12 +137,18 @@ class Redaction {
         vault_->save();
       // A closed pipe ends the process as it prints, which must not leave the vault's lock behind.
       if (left.empty()) vault_.reset();
-      for (JobFile& file : files) loop_.deliver(file);
+      for (JobFile& file : files) {
+        loop_.deliver(file);
+        release_.end_file(file);
+      }
     }
   }
 
   sources::Coverage write(const JobFile& file, redaction::Replacer& replacer, sources::Edits edits,
-                          std::span<sources::Result* const> results) {
+                          std::span<sources::Result* const> results, bool is_draft = false) {
+    release_.prepare(file, is_draft, edits);
+    if (release_.is_withheld(file))
+      return release_.write_slip(file, searched_.source_of(file), edits, *results.front());
     edits.document_name = valid_utf8(file.stem);
     const std::string name = edits.document_name;
     const auto write_own = [&](std::span<sources::Result* const> own) {
@@ -207,6 +221,7 @@ class Redaction {
   RedactorEngine& engine_;
   const TextBatch& batch_;
   FileLoop loop_;
+  Release release_;
   std::optional<redaction::Vault> vault_;
   redaction::Replacer replacer_;
   SearchedFiles searched_;

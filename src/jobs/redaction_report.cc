@@ -61,26 +61,13 @@ Json describe_flag(const sources::Flag& flag) {
   return json;
 }
 
-void for_each_line(const ScratchFile& file, Range lines,
-                   const std::function<void(std::string_view)>& use) {
-  constexpr std::size_t kReadBytes = std::size_t{1} << 16;
-  std::string text;
-  for (std::size_t at = lines.begin; at < lines.end; at += kReadBytes) {
-    text += file.read(at, std::min(kReadBytes, lines.end - at));
-    std::size_t start = 0;
-    for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1)
-      use(Range{start, end}.in(text));
-    text.erase(0, start);
-  }
-}
-
 }  // namespace
 
 void RedactionReport::add_removal(const JobFile& file, const sources::Finding& finding,
                                   const sources::Edits::Place& place) {
   Entry& entry = entries_.try_emplace(&file, Entry{{removals_.size()}}).first->second;
   const std::string& type = policy_[finding.type].type;
-  ++entry.counts[type];
+  if (finding.rule != sources::Rule::withheld) ++entry.counts[type];
   Json json = Json::object();
   if (!place.nested.empty()) json["nested"] = place.nested;
   if (finding.page > 0) json["page"] = finding.page;
@@ -121,7 +108,8 @@ void RedactionReport::write_details(const JobFile& file, JsonWriter& json) const
                   {"rejected", entry.coverage.rejected}});
     if (!outcome.hidden.empty()) json.key("hidden").value(jobs::json_of(outcome.hidden));
     json.key("removed").open_list(kLines);
-    for_each_line(removals_, entry.removals, [&](std::string_view line) { json.raw_value(line); });
+    removals_.for_each_line(entry.removals.begin, entry.removals.end,
+                            [&](std::string_view line) { json.raw_value(line); });
     json.close();
     flags.insert(flags.end(), entry.coverage.flags.begin(), entry.coverage.flags.end());
   }

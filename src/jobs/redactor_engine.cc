@@ -21,6 +21,7 @@ pii::Policy policy_of(const RedactorOptions& options) {
     const std::string decoded = sources::decode_nested(term);
     if (decoded != term && has_letter_or_digit(decoded)) policy.add_term(decoded);
   }
+  for (const std::string& name : options.kept_people) policy.keep_person(name);
   if (options.threshold) policy.set_threshold(checked_threshold(*options.threshold));
   for (const auto& [type, action] : options.operators) policy.set_operator(type, action);
   if (options.hashes_placeholders) policy.hash_placeholders();

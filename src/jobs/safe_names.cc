@@ -53,8 +53,10 @@ fs::path SafeNames::safe_folder(const fs::path& input_folder, const fs::path& mi
   const auto [entry, is_new] = folder_names_.try_emplace(input_folder);
   if (is_new) entry->second = safe_name(mirrored.filename(), search_);
   if (is_new && entry->second != mirrored.filename()) {
-    const FileIdentity identity = identity_of(input_folder).value_or(FileIdentity());
-    entry->second += '-' + sha256(std::to_string(identity.second)).substr(0, kTagDigits);
+    const std::uint64_t number = loop_.is_in_memory()
+                                     ? folder_names_.size()
+                                     : identity_of(input_folder).value_or(FileIdentity()).second;
+    entry->second += '-' + sha256(std::to_string(number)).substr(0, kTagDigits);
   }
   return safe_folder(input_folder.parent_path(), mirrored.parent_path()) / entry->second;
 }

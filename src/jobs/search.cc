@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/observe.h"
+#include "pii/facts.h"
 #include "text/unicode.h"
 
 namespace hushpage {
@@ -138,7 +139,10 @@ sources::Finding finding_of(pii::Finding found, const Passage& passage) {
           .identity = std::move(found.identity),
           .score = found.claim.score,
           .is_sure = spreads(found.claim),
-          .place = found.claim.place};
+          .is_accepted = !found.is_kept,
+          .place = found.claim.place,
+          .flag = found.flag,
+          .about = std::move(found.about)};
 }
 
 }  // namespace
@@ -187,9 +191,11 @@ Search::Notes Search::search(sources::Source& source, const Watcher& watcher) {
   return {start, notes_.size()};
 }
 
-void Search::add_misread_names(const sources::Part& part,
-                               std::vector<sources::Finding>& findings) const {
+void Search::add_misread_names(const sources::Part& part, sources::Decision& decision) const {
+  std::vector<sources::Finding>& findings = decision.findings;
   for (const Range word : part.doubtful_words) {
+    const auto holds_it = [&](const sources::Finding& kept) { return kept.place.overlaps(word); };
+    if (std::ranges::any_of(decision.kept, holds_it)) continue;
     const std::string misread(word.in(part.passage().text));
     if (const std::string name = names_.nearest(misread); !name.empty()) {
       findings.push_back({.type = pii::TypeId::person,
@@ -224,10 +230,13 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
       sources::Decision decision;
       decision.keeps_unknown_language =
           !is_setting(*part) && finder_.keeps_unknown_language(passage, tokens, found);
+      if (!is_setting(*part)) add_facts(passage, tokens, finder_.policy(), found);
       decision.findings.reserve(found.size());
-      for (pii::Finding& finding : found)
-        decision.findings.push_back(finding_of(std::move(finding), passage));
-      add_misread_names(*part, decision.findings);
+      for (pii::Finding& finding : found) {
+        std::vector<sources::Finding>& list = finding.is_kept ? decision.kept : decision.findings;
+        list.push_back(finding_of(std::move(finding), passage));
+      }
+      add_misread_names(*part, decision);
       use(*part, std::move(decision));
     }
   });
@@ -253,7 +262,9 @@ std::vector<pii::Finding> Search::find_in_name(const std::string& name) const {
       has_words ? finder_.detect(std::array{&passage}, observer_).front() : pii::Detections(),
       unused);
   std::erase_if(claims, [](const pii::Claim& claim) { return !claim.is_sure; });
-  return finder_.decide(passage, tokens, std::move(claims), memory_);
+  std::vector<pii::Finding> found = finder_.decide(passage, tokens, std::move(claims), memory_);
+  std::erase_if(found, [](const pii::Finding& one) { return one.is_kept; });
+  return found;
 }
 
 }  // namespace hushpage

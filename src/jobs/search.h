@@ -30,7 +30,9 @@ class Search {
       : finder_(finder),
         memory_(std::move(memory)),
         is_threaded_(threads != 1),
-        observer_(observer) {}
+        observer_(observer) {
+    finder.introduce_kept_people(memory_);
+  }
 
   const pii::Finder& finder() const { return finder_; }
   pii::Memory& memory() { return memory_; }
@@ -49,7 +51,7 @@ class Search {
   std::vector<pii::Finding> find_in_name(const std::string& name) const;
 
  private:
-  void add_misread_names(const sources::Part& part, std::vector<sources::Finding>& findings) const;
+  void add_misread_names(const sources::Part& part, sources::Decision& decision) const;
 
   const pii::Finder& finder_;
   pii::Memory memory_;

@@ -34,6 +34,7 @@ sources::Coverage write_redacted(const sources::Source& source, const Search& se
       if (!part.is_on_page && !replacer.leaves_whole(finding))
         verifier.expect_gone(part.passage(), finding);
     }
+    for (const sources::Finding& finding : decision.kept) verifier.expect_kept(finding.text);
     writer->add(part, std::move(decision));
   });
   sources::Coverage coverage = writer->finish();

@@ -41,6 +41,25 @@ Stretch without_strays(const Tokens& tokens, Stretch name,
   return has_strays ? detected : name;
 }
 
+// `claim` is the finding's, in the folded text.
+void judge(const Passage& passage, const Tokens& tokens, const Claim& claim, const KeptPeople& kept,
+           const People& people, Finding& finding) {
+  if (claim.basis >= Basis::user) return;
+  if (claim.type != TypeId::person) {
+    finding.is_kept = !kept.empty() && kept.has_value(finding.claim.place.in(passage.text),
+                                                      claim.type, passage.is_from_ocr);
+    return;
+  }
+  if (claim.basis != Basis::repeat && !kept.has_names()) return;
+  const PersonName name = read_name(tokens, tokens.covering(claim.place));
+  // A known word that has grown into a longer name here is not looked for as that elsewhere.
+  if (claim.basis == Basis::repeat && name.is_full && !people.knows(name))
+    finding.claim.is_sure = false;
+  const Kinship kinship = kept.judge(name, people, passage.is_from_ocr, finding.identity);
+  finding.is_kept = kinship == Kinship::kept;
+  if (kinship == Kinship::doubtful) finding.flag = FlagReason::shared_name;
+}
+
 }  // namespace
 
 Finder::Finder(const Policy& policy, std::vector<std::unique_ptr<Detector>> detectors)
@@ -117,9 +136,15 @@ std::vector<Finding> Finder::decide(const Passage& passage, const Tokens& tokens
     finding.claim.place = tokens.text().to_original(claim.place);
     if (!finding.claim.place.overlaps(passage.body)) continue;
     finding.identity = identity_in(tokens, claim, memory.people);
+    judge(passage, tokens, claim, policy_.kept_people(), memory.people, finding);
     findings.push_back(std::move(finding));
   }
   return findings;
+}
+
+void Finder::introduce_kept_people(Memory& memory) const {
+  for (const PersonName& name : policy_.kept_people().names())
+    memory.people.add(name, common_words());
 }
 
 std::vector<Claim> Finder::find_forms(const Passage& passage) const {

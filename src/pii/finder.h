@@ -11,15 +11,10 @@
 #include "document/passage.h"
 #include "models/text_batches.h"
 #include "pii/detectors/detector.h"
+#include "pii/finding.h"
 #include "pii/memory.h"
 
 namespace hushpage::pii {
-
-struct Finding {
-  Claim claim;  ///< In bytes of the passage's text.
-  /// Equal for two spellings of one value, and for the forms of one person's name.
-  std::string identity;
-};
 
 /// In bytes of a passage's text.
 using Detections = std::vector<Claim>;
@@ -44,9 +39,13 @@ class Finder {
     return search(passage, tokens, detect(std::array{&passage}, observer).front(), memory);
   }
   /// The second, which adds the remembered values. The findings are in order, do not overlap, and
-  /// touch the passage's body. With no claims, it gives the remembered values that a text holds.
+  /// touch the passage's body. Those of a kept person are marked. With no claims, it gives the
+  /// remembered values that a text holds.
   std::vector<Finding> decide(const Passage& passage, const Tokens& tokens,
                               std::vector<Claim> claims, const Memory& memory) const;
+
+  /// Puts the policy's kept people into a run's memory, so that their forms are known.
+  void introduce_kept_people(Memory& memory) const;
 
   /// What a pattern or a checksum shows, in bytes of the passage, before overlaps are joined.
   std::vector<Claim> find_forms(const Passage& passage) const;

@@ -8,8 +8,6 @@
 namespace hushpage::pii {
 namespace {
 
-using Words = std::vector<std::string>;
-
 // A word that more names share than this identifies nobody, and searching them would be slow.
 constexpr std::size_t kMostBearers = 64;
 // A name that is run together into fewer letters could be another word by chance.
@@ -21,29 +19,6 @@ std::uint64_t hash_of(std::string_view word, std::string_view rest = "") {
   spelling.add(word);
   spelling.add(rest);
   return spelling.hash;
-}
-
-bool is_letter(const std::string& word) { return count_code_points(word) == 1; }
-
-std::string joined(const Words& words) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(word);
-  return text;
-}
-
-// Each word of `form` is a different word of `name`, or its initial.
-bool is_part_of(const Words& form, Words name) {
-  for (const bool takes_initials : {false, true}) {
-    for (const std::string& word : form) {
-      if (is_letter(word) != takes_initials) continue;
-      const auto match = std::ranges::find_if(name, [&](const std::string& other) {
-        return takes_initials ? other.starts_with(word) : other == word;
-      });
-      if (match == name.end()) return false;
-      name.erase(match);
-    }
-  }
-  return true;
 }
 
 // English puts "the" before "Village Hall" and "Court", but not before a person.
@@ -61,7 +36,7 @@ bool is_in_name_of_thing(const Tokens& tokens, std::size_t i) {
 
 void People::add(const PersonName& given, const IsCommonWord& is_common) {
   if (given.words.empty()) return;
-  const std::uint64_t spelling = hash_of(joined(given.words));
+  const std::uint64_t spelling = hash_of(given.spelling());
   if (given.title != 0) {
     titles_[spelling] |= given.title;
     titles_[hash_of(given.words.back())] |= given.title;
@@ -70,7 +45,7 @@ void People::add(const PersonName& given, const IsCommonWord& is_common) {
   const PersonName& name = names_.emplace_back(given);
   by_spelling_[spelling] = &name;
   for (const std::string& word : name.words) {
-    if (is_letter(word) || is_ascii_digit(word.front())) continue;
+    if (count_code_points(word) == 1 || is_ascii_digit(word.front())) continue;
     Word*& own = words_[hash_of(word)];
     if (own == nullptr) {
       const Word* earlier = base_ ? base_->find_word(hash_of(word)) : nullptr;
@@ -94,7 +69,7 @@ void People::add(const PersonName& given, const IsCommonWord& is_common) {
 }
 
 void People::add_initials(std::string_view initials, const PersonName& name) {
-  if (const PersonName* known = find_name(hash_of(joined(name.words))))
+  if (const PersonName* known = find_name(hash_of(name.spelling())))
     add_short_form(hash_of(initials), *known, true);
 }
 
@@ -124,6 +99,18 @@ WordClasses People::titles_of(std::uint64_t spelling) const {
   return found != nullptr ? *found : 0;
 }
 
+bool People::knows(const PersonName& name) const {
+  return find_name(hash_of(name.spelling())) != nullptr;
+}
+
+WordClasses People::titles_of(const PersonName& name) const {
+  return titles_of(hash_of(name.spelling()));
+}
+
+bool People::has_both_titles(const PersonName& name) const {
+  return titles_of(hash_of(name.words.back())) == kBothTitles;
+}
+
 // The known names that hold all its words.
 People::Bearers People::fuller_names(const PersonName& name) const {
   const Bearers* fewest = nullptr;
@@ -141,11 +128,11 @@ People::Bearers People::fuller_names(const PersonName& name) const {
 }
 
 std::string People::identity_of(const PersonName& name) const {
-  std::string own = joined(name.words);
+  std::string own = name.spelling();
   if (name.is_full || own.empty()) return own;
   if (const ShortForm* form = find_short_form(hash_of(own));
       form != nullptr && form->name != nullptr)
-    return joined(form->name->words);
+    return form->name->spelling();
   Bearers fuller = fuller_names(name);
   // Such as a German genitive, "Adeyemis".
   if (fuller.empty() && own.size() > 1 && own.back() == 's') {
@@ -153,20 +140,18 @@ std::string People::identity_of(const PersonName& name) const {
     if (!fuller_names(stem).empty()) return identity_of(stem);
   }
   // Mr Smith is not Mrs Smith.
-  if (name.title != 0 && titles_of(hash_of(name.words.back())) == kBothTitles) {
+  if (name.title != 0 && has_both_titles(name)) {
     own += name.title == kMaleTitle ? " (male)" : " (female)";
-    std::erase_if(fuller, [&](const PersonName* other) {
-      return titles_of(hash_of(joined(other->words))) != name.title;
-    });
+    std::erase_if(fuller, [&](const PersonName* other) { return titles_of(*other) != name.title; });
   }
   if (fuller.empty()) return own;
   const PersonName* fullest = std::ranges::max(fuller, {}, [](const PersonName* other) {
-    return std::pair(other->is_full, joined(other->words).size());
+    return std::pair(other->is_full, other->spelling().size());
   });
   const bool is_one_person = std::ranges::all_of(fuller, [&](const PersonName* other) {
     return other == fullest || (!other->is_full && is_part_of(other->words, fullest->words));
   });
-  return is_one_person ? joined(fullest->words) : own;
+  return is_one_person ? fullest->spelling() : own;
 }
 
 // The end of a known word at `i`; 0 if there is none.
@@ -241,7 +226,7 @@ Stretch People::whole_mention(const Tokens& tokens, Stretch name, std::size_t li
         tokens[next].is_after_field_edge || tokens[next].begin >= limit)
       break;
     const PersonName mention = read_name(tokens, longer);
-    const bool is_known = find_name(hash_of(joined(mention.words))) != nullptr;
+    const bool is_known = knows(mention);
     // In a list, the next line is another name, unless the two make one that is known.
     const bool is_parted = tokens[next].starts_line() && read_name(tokens, name).is_full;
     if (is_parted || (!is_known && fuller_names(mention).empty())) break;

@@ -37,6 +37,11 @@ class People {
   /// that it can be short for. With two Adeyemis, "Adeyemi" alone is neither: a guess could give
   /// one's deeds to the other.
   std::string identity_of(const PersonName& name) const;
+  bool knows(const PersonName& name) const;
+  /// The titles that have stood before that whole name: kMaleTitle, kFemaleTitle, both or none.
+  WordClasses titles_of(const PersonName& name) const;
+  /// Whether its surname has been seen with a man's title and with a woman's.
+  bool has_both_titles(const PersonName& name) const;
 
  private:
   using Bearers = std::vector<const PersonName*>;

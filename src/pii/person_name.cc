@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/unicode.h"
+
 namespace hushpage::pii {
 namespace {
 
@@ -14,6 +16,26 @@ bool starts_given_names(const Tokens& tokens, Stretch name, std::size_t i) {
 }
 
 }  // namespace
+
+std::string PersonName::spelling() const {
+  std::string text;
+  for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(word);
+  return text;
+}
+
+bool is_part_of(const std::vector<std::string>& form, std::vector<std::string> name) {
+  for (const bool takes_initials : {false, true}) {
+    for (const std::string& word : form) {
+      if ((count_code_points(word) == 1) != takes_initials) continue;
+      const auto match = std::ranges::find_if(name, [&](const std::string& other) {
+        return takes_initials ? other.starts_with(word) : other == word;
+      });
+      if (match == name.end()) return false;
+      name.erase(match);
+    }
+  }
+  return true;
+}
 
 PersonName read_name(const Tokens& tokens, Stretch name) {
   PersonName result;

@@ -15,7 +15,13 @@ struct PersonName {
   bool is_full = false;
   /// kMaleTitle or kFemaleTitle, if such a title stands before it.
   WordClasses title = 0;
+
+  /// Its words, with spaces between them.
+  std::string spelling() const;
 };
+
+/// Whether each word of `form` is a different word of `name`, or its initial.
+bool is_part_of(const std::vector<std::string>& form, std::vector<std::string> name);
 
 PersonName read_name(const Tokens& tokens, Stretch name);
 

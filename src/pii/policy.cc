@@ -31,7 +31,7 @@ std::optional<std::string_view> find_preset(const std::string& name) {
   return found == rule_files().end() ? std::nullopt : std::optional(found->second);
 }
 
-constexpr const char* kPresets = "default, hipaa or us-court";
+constexpr const char* kPresets = "default, hipaa, subject-access or us-court";
 
 void add_terms(const Setting& list, TypeId type, PhraseSet& set) {
   for (const std::string& term : list.texts()) {
@@ -65,7 +65,7 @@ Policy Policy::load(const std::string& name) {
 
 void Policy::read(const Setting& file) {
   file.allow_only({"version", "extends", "threshold", "types", "labels", "always", "never",
-                   "patterns", "phone_regions", "keep_text"});
+                   "patterns", "phone_regions", "keep_text", "keep_people"});
   if (file["version"] && file["version"].count() != 1)
     file["version"].reject("needs a newer hushpage");
   if (file["extends"]) {
@@ -91,6 +91,8 @@ void Policy::read(const Setting& file) {
     add_terms(file["always"], TypeId::personal, always_);
   }
   add_terms(file["never"], TypeId::personal, never_);
+  for (const std::string& term : file["never"].texts()) kept_people_.add_namesake(term);
+  for (const Setting& entry : file["keep_people"].items()) read_kept_person(entry);
   for (const Setting& entry : file["patterns"].items()) {
     entry.allow_only({"type", "regex"});
     const TypeId type = obtain_type(entry["type"].text());
@@ -101,6 +103,24 @@ void Policy::read(const Setting& file) {
   for (const Setting& entry : file["types"].members()) {
     if (entry.key() != "all") read_treatment(entry);
   }
+}
+
+void Policy::read_kept_person(const Setting& entry) {
+  if (entry.is_text()) return keep_person(entry.text());
+  entry.allow_only({"name", "other_names", "values"});
+  keep_person(entry["name"].text());
+  for (const std::string& name : entry["other_names"].texts()) keep_person(name);
+  for (const std::string& value : entry["values"].texts()) {
+    if (!has_letter_or_digit(value)) entry["values"].reject("has one without a letter or a digit");
+    kept_people_.add_value(value);
+  }
+}
+
+void Policy::keep_person(const std::string& name) {
+  if (valid_utf8(name) != name || !has_letter(name) || name.find('@') != std::string::npos)
+    fail(ErrorCode::usage,
+         "a person to keep needs a name. Other values go under \"keep_people\" in a policy.");
+  kept_people_.add_name(name);
 }
 
 void Policy::read_treatment(const Setting& entry) {

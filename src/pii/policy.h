@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pii/kept_people.h"
 #include "pii/phrase_set.h"
 #include "pii/recognizers/patterns.h"
 
@@ -43,6 +44,7 @@ class Policy {
 
   void add_question(const std::string& label, const std::string& description);
   void add_term(const std::string& term);
+  void keep_person(const std::string& name);
   /// The type "all" stands for every type that is not kept.
   void set_operator(const std::string& type, const std::string& name);
   void hash_placeholders();
@@ -74,11 +76,13 @@ class Policy {
   /// Those of `add_term`, which `never` does not spare.
   const PhraseSet& terms() const { return terms_; }
   const PhraseSet& never() const { return never_; }
+  const KeptPeople& kept_people() const { return kept_people_; }
   const std::vector<std::string>& phone_regions() const { return phone_regions_; }
 
  private:
   Policy();
   void read(const Setting& file);
+  void read_kept_person(const Setting& entry);
   void read_treatment(const Setting& entry);
   std::vector<Treatment*> treatments_named(const std::string& type);
   TypeId obtain_type(const std::string& label);
@@ -89,6 +93,7 @@ class Policy {
   bool keeps_text_ = false;
   std::vector<Question> questions_;
   std::vector<UserPattern> patterns_;
+  KeptPeople kept_people_;
   PhraseSet always_, terms_, never_;
   std::vector<std::string> phone_regions_;
 };

@@ -94,13 +94,15 @@ Rules::Rules() : types_(read_types()), patterns_(read_patterns()) {
 std::vector<TypeRule> Rules::read_types() {
   std::vector<TypeRule> types;
   for (const Setting& type : Setting::parse(rule_files().at("types.json")).members()) {
-    type.allow_only({"shape", "ask", "detector_labels"});
+    type.allow_only({"shape", "ask", "detector_labels", "is_fact"});
     for (const Setting& list : {type["ask"], type["detector_labels"]}) {
       for (const std::string& label : phrases_of(list)) {
         detector_labels_.emplace(letters_of(label), static_cast<TypeId>(types.size()));
       }
     }
-    detector_labels_.emplace(letters_of(type.key()), static_cast<TypeId>(types.size()));
+    // These are kept by default, and what a detector calls "health" must still go.
+    if (!type["is_fact"])
+      detector_labels_.emplace(letters_of(type.key()), static_cast<TypeId>(types.size()));
     const auto shape = static_cast<Shape>(
         type["shape"].one_of({"text", "name", "address", "date", "code", "phone", "word"}));
     types.push_back({type.key(), shape, type["ask"].texts()});

@@ -34,12 +34,13 @@ class Rules {
   /// A label that we do not know is TypeId::personal, so that it goes rather than stays.
   TypeId type_of_detector_label(std::string_view label) const;
 
+  TypeId type_named(const std::string& name) const;
+
  private:
   Rules();
   std::vector<TypeRule> read_types();
   std::vector<PatternRule> read_patterns() const;
   void read_language(std::string_view json);
-  TypeId type_named(const std::string& name) const;
 
   std::map<std::string, TypeId> detector_labels_;
   std::vector<TypeRule> types_;

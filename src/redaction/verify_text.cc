@@ -174,14 +174,20 @@ void TextVerifier::for_each_mention(const sources::Parts& source, const Visit& v
   }
 }
 
-void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& input) const {
-  announce(observer_, {Stage::verify});
-  HashTable<bool> made_up;
-  for (const std::string& text : stand_ins_) {
+HashTable<bool> TextVerifier::values_within(const std::set<std::string>& texts) const {
+  HashTable<bool> values;
+  for (const std::string& text : texts) {
     for (Range word = next_word(text, 0); word.size() > 0; word = next_word(text, word.end))
       for_each_value_at(text, word,
-                        [&](Range, std::uint64_t hash, const Entry&) { made_up[hash] = true; });
+                        [&](Range, std::uint64_t hash, const Entry&) { values[hash] = true; });
   }
+  return values;
+}
+
+void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& input) const {
+  announce(observer_, {Stage::verify});
+  const HashTable<bool> made_up = values_within(stand_ins_);
+  const HashTable<bool> kept = values_within(kept_);
   // For each value that is left, how often the input must have it.
   std::unordered_map<std::uint64_t, std::int64_t> needed;
   try {
@@ -190,7 +196,7 @@ void TextVerifier::verify(const sources::Parts& saved, const sources::Parts& inp
       if (made_up.find(hash) != nullptr) return;
       // After "Owen Black", a text loses "Arial Black" too, but the name of that font stays.
       const bool holds_here = kind == sources::Part::Kind::text || entry.is_first_hand;
-      if (entry.must_be_gone && holds_here && !is_spared())
+      if (entry.must_be_gone && holds_here && kept.find(hash) == nullptr && !is_spared())
         sources::reject("it still holds a value that was to be removed");
       // Raw text says again what other parts have said, and has the format's own words.
       if (kind != sources::Part::Kind::raw) ++needed.try_emplace(hash, entry.removed).first->second;

@@ -23,6 +23,8 @@ class TextVerifier {
       : policy_(policy), observer_(observer) {}
 
   void expect_gone(const Passage& passage, const sources::Finding& finding);
+  /// The values within it need not be gone altogether.
+  void expect_kept(const std::string& text) { kept_.insert(text); }
   /// The values within it are not looked for. A date may be moved to where another one was.
   void expect_stand_in(const std::string& stand_in) { stand_ins_.insert(stand_in); }
   /// Throws ErrorCode::verification, and quotes nothing.
@@ -42,11 +44,12 @@ class TextVerifier {
   void for_each_value_at(std::string_view text, Range word, const Visit& visit) const;
   template <typename Visit>
   void for_each_mention(const sources::Parts& source, const Visit& visit) const;
+  HashTable<bool> values_within(const std::set<std::string>& texts) const;
 
   const pii::Policy& policy_;
   const Observer& observer_;
   HashTable<Entry> entries_;
-  std::set<std::string> stand_ins_;
+  std::set<std::string> stand_ins_, kept_;
   // Turns most words down before they are hashed, by their ends and their length.
   std::bitset<std::size_t{1} << 16> first_words_;
 };

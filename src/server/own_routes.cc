@@ -7,6 +7,7 @@
 #include "jobs/names.h"
 #include "server/queue.h"
 #include "server/service.h"
+#include "text/settings_file.h"
 #include "text/unicode.h"
 
 namespace hushpage::server {
@@ -102,11 +103,40 @@ Reply answer_extract(Service& service, Call& call) {
               .json};
 }
 
+// They only ever name results, and never lead up or to the root.
+void add_folders(const std::vector<std::string>& folders, std::vector<MemoryFile>& files) {
+  if (!folders.empty() && folders.size() != files.size())
+    fail(ErrorCode::usage, "send one of \"folders\" for each file, with \".\" for none");
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    for (const std::filesystem::path& name :
+         std::filesystem::path(replace_all(folders[i], "\\", "/")).relative_path()) {
+      if (name != "." && name != ".." && !name.empty()) files[i].folder /= name;
+    }
+  }
+}
+
+KnownValues known_values_of(const std::string& json) {
+  const auto values = std::make_shared<std::vector<Value>>();
+  with_context("\"known\"", [&] {
+    for (const Setting& item : Setting::parse(json).items())
+      values->push_back({item["type"].text(), item["text"].text()});
+  });
+  return values;
+}
+
 jobs::Settings with_files(const Service& service, jobs::Job job, Call& call) {
-  jobs::Settings settings = service.settings_for(job, call.fields);
+  jobs::Options options;
+  for (const auto& [name, values] : call.fields) {
+    for (const std::string& value : values) {
+      if (name != "folders" && name != "known") options.add(name, value);
+    }
+  }
+  jobs::Settings settings = service.settings_for(job, options);
   call.allow_only_files({"files", "findings"});
   TextBatch& batch = settings.batch;
   batch.contents = call.take_files("files");
+  add_folders(call.fields.all("folders"), batch.contents);
+  if (call.fields.has("known")) batch.known_values = known_values_of(call.fields.text("known"));
   if (!call.has_files("findings")) return settings;
   std::vector<MemoryFile> findings = call.take_files("findings");
   if (findings.size() != batch.contents.size())
@@ -171,6 +201,27 @@ Reply download_redacted(Service& service, Call& call) {
                        "attachment; filename*=UTF-8''" + encode_uri_path(result.name)}}};
 }
 
+// Every result, the log and, if its first number is given, the bundle.
+Reply release(Service& service, Call& call) {
+  return reply_with(call, [&service, settings = with_files(service, jobs::kRedact, call)](
+                              const Observer& observer) mutable {
+    std::map<std::string, std::string> archive;
+    const auto add = [&](MemoryFile file) {
+      archive[valid_utf8(file.name)] = std::move(file.content);
+    };
+    settings.batch.on_release = add;
+    settings.batch.log = "log.csv";
+    if (!settings.batch.bates.empty()) settings.batch.bundle = "bundle.pdf";
+    Json files = Json::array();
+    for (FileOutcome& outcome :
+         unless_failed(service.session.run(jobs::kRedact, settings, observer))) {
+      files.push_back(jobs::json_of(outcome));
+      for (MemoryFile& result : outcome.results) add(std::move(result));
+    }
+    return Json{{"files", std::move(files)}, {"zip", encode_base64(jobs::zip_of(archive))}};
+  });
+}
+
 Reply draw(Service& service, Call& call) {
   for (const auto& [name, values] : call.fields) {
     if (name != "page" && name != "password")
@@ -207,6 +258,7 @@ std::vector<Route> own_routes(Service& service) {
            .lane = Lane::pages,
            .answer = redact,
            .is_for_forms = true},
+          {"POST", "/api/release", Lane::pages, std::bind_front(release, std::ref(service))},
           {"POST", "/api/page", Lane::text, std::bind_front(draw, std::ref(service))}};
 }
 

@@ -29,12 +29,13 @@ enum class Rule : std::uint8_t {
   rectangle,
   face,
   signature,
+  withheld,
 };
 
 /// As reports and findings files have them, in the order of Rule.
-inline constexpr std::array kRuleNames = {"guess",    "detector",  "repeat",  "pattern",  "label",
-                                          "policy",   "term",      "garbled", "unread",   "barcode",
-                                          "reviewer", "rectangle", "face",    "signature"};
+inline constexpr std::array kRuleNames = {
+    "guess",  "detector", "repeat",   "pattern",   "label", "policy",    "term",    "garbled",
+    "unread", "barcode",  "reviewer", "rectangle", "face",  "signature", "withheld"};
 
 inline const char* name_of(Rule rule) { return kRuleNames.at(static_cast<std::size_t>(rule)); }
 
@@ -52,6 +53,21 @@ struct Finding {
   int page = 0;  ///< From 1, if it is on a page. Its place there is words and regions.
   std::vector<std::size_t> words;
   std::vector<Quad> regions;
+
+  std::optional<FlagReason> flag;  ///< Why a person should look at it.
+  std::string about;               ///< See pii::Finding.
+  std::string reason;              ///< Its own ground, which a reviewer gave.
+  bool is_reviewed = false;        ///< A person decided on it, and no rule.
+};
+
+/// A page, or with no page a whole file, that a person has chosen to leave out.
+struct Withheld {
+  Finding as_finding() const {
+    return {.rule = Rule::withheld, .page = page, .reason = reason, .is_reviewed = true};
+  }
+
+  int page = 0;
+  std::string reason;
 };
 
 /// The public ReviewFlag, with its box.

@@ -18,12 +18,28 @@
 #include "sources/finding.h"
 #include "sources/result.h"
 
+namespace hushpage::pdf {
+struct NewPage;
+}
+
 namespace hushpage::sources {
 
 /// What the search made of a part.
 struct Decision {
   std::vector<Finding> findings;  ///< In order.
   bool keeps_unknown_language = false;
+  /// Found, but it stays: a kept person's, one that a reviewer rejected, or one that is only
+  /// flagged.
+  std::vector<Finding> kept;
+
+  template <typename Visit>
+  void for_each_flagged(const Visit& visit) const {
+    for (const std::vector<Finding>* list : {&findings, &kept}) {
+      for (const Finding& finding : *list) {
+        if (finding.flag) visit(finding, *finding.flag);
+      }
+    }
+  }
 };
 
 /// As much of a file as is searched in one go. Each source adds its own map back to the file.
@@ -91,6 +107,7 @@ struct Edits {
     std::uint64_t line = 0;
     std::vector<Box> bars;
     std::vector<std::size_t> nested;  ///< In a file within the input: its number at each depth.
+    Passage::CellPlace cell;
   };
 
   std::function<std::string(const Finding&)> replacement_for;
@@ -98,7 +115,10 @@ struct Edits {
   std::function<void(const Finding&, const Place&)> on_removal;
   /// Optional; told of the file's old text for each place in a text result's UTF-8.
   std::function<void(const Finding&, std::string_view old_text, Range written)> on_change;
-  std::string document_name;  ///< For a format that states one. It holds no personal data.
+  std::string document_name;       ///< For a format that states one. It holds no personal data.
+  std::vector<Withheld> withheld;  ///< The pages that become slips.
+  /// Optional; given each page of a PDF or an image, as a PDF has it.
+  std::function<void(const pdf::NewPage&)> on_page;
 };
 
 /// What a reviewer has settled, so that it is not searched for again.
@@ -118,6 +138,10 @@ class Source : public Parts {
  public:
   /// Does what is too slow to do for each reading, such as OCR. It comes before all else.
   virtual void load(const Reviewed&) {}
+  /// 0 unless it is a PDF or an image.
+  virtual int page_count() const { return 0; }
+  /// What its review leaves out.
+  virtual std::vector<Withheld> withheld() const { return {}; }
 
   /// Writes the findings file. With `is_one_of_many`, it takes one line.
   virtual std::unique_ptr<Writer> list(Result& result, bool is_one_of_many) const = 0;

@@ -14,6 +14,7 @@ from support.pages import (
     WIDTH,
     check_pdf,
     drawn_pdf,
+    inflated,
     picture_of,
     poppler_text,
     run,
@@ -137,6 +138,21 @@ def test_only_the_chosen_pages_are_written():
     drawn_pdf(old_scan, typed_page, old_scan)
     searchable("a.pdf", "--pages", "2")
     assert len(pypdfium2.PdfDocument(RESULT)) == 1
+
+
+def test_the_fields_of_other_pages_do_not_come_along():
+    def form(name):
+        def draw(canvas):
+            write_lines(canvas, PROSE)
+            canvas.acroForm.textfield(name=name, value=f"Zq{name}qz", x=30, y=100)
+
+        return draw
+
+    drawn_pdf(form("first"), form("second"))
+    assert "Zqsecondqz" in searchable("a.pdf", "--pages", "2")
+    assert b"Zqfirstqz" not in inflated(RESULT)
+    searchable("a.pdf", "--overwrite")
+    assert b"/AcroForm" in inflated(RESULT)
 
 
 def test_the_input_is_never_overwritten():

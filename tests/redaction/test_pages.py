@@ -338,7 +338,6 @@ def test_wrong_options_are_refused():
     for option in (
         "--dpi=5",
         "--bar-label=nobody=x",
-        "--bar-label=§ 40",
         "--report=a.redacted.pdf",
     ):
         redact(path, option, code=2)

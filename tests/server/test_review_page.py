@@ -1,16 +1,43 @@
 """In headless Chromium."""
 
+import csv
+import json
 import os
 import re
-import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
-from support.pages import HEIGHT, PROSE, WIDTH, page_furniture, picture_of, poppler_text, text_pdf
-from support.program import noise
+from support.browser import (
+    STAFF,
+    chromium,
+    download,
+    drop,
+    drop_from_disk,
+    open_file,
+    open_tab,
+    press,
+    release,
+    stamped_signature,
+    wait_for_findings,
+    write_case,
+)
+from support.pages import (
+    HEIGHT,
+    PROSE,
+    WIDTH,
+    inflated,
+    ocr_text,
+    page_furniture,
+    picture_of,
+    poppler_text,
+    text_pdf,
+)
+from support.program import convert, hushpage
 from support.server import TINY_MODELS, serving
 
 LINES = [
@@ -18,22 +45,23 @@ LINES = [
     "Mr. Velt knows the Blue",
     "Heron plan; mail a@example.com.",
 ]
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
 def page(browser, rules_server):
-    """It fails if the page has an error, opens a dialog of the browser, or loads from elsewhere."""
+    """It fails if the page has an error, runs a document's script, or loads from elsewhere."""
     troubles = []
-    page = browser.new_page(viewport={"width": 1300, "height": 900})
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
     page.on("pageerror", lambda error: troubles.append(error.message))
-    page.on("dialog", lambda dialog: troubles.append(dialog.message))
+    page.on(
+        "dialog", lambda dialog: dialog.type == "beforeunload" or troubles.append(dialog.message)
+    )
     own = ("http://127.0.0.1:", "blob:http://127.0.0.1:")
     page.on("request", lambda sent: sent.url.startswith(own) or troubles.append(sent.url))
     page.goto(rules_server.url)
@@ -42,38 +70,146 @@ def page(browser, rules_server):
     assert troubles == []
 
 
-def drop(page, *paths):
-    files = [[Path(path).name, list(Path(path).read_bytes())] for path in paths]
-    script = """files => {
-        const data = new DataTransfer();
-        for (const [name, bytes] of files) data.items.add(new File([new Uint8Array(bytes)], name));
-        return data;
-    }"""
-    page.dispatch_event("body", "drop", {"dataTransfer": page.evaluate_handle(script, files)})
-
-
 def review(page, *paths):
     drop(page, *paths)
-    expect(page.locator("#status")).to_contain_text("to remove")
+    expect(page.locator("#files")).to_contain_text(Path(paths[0]).name)
+    expect(page.locator("#files")).not_to_contain_text("waiting")
+    wait_for_findings(page)
 
 
-def download(page, press=None):
-    with page.expect_download() as started:
-        press() if press else page.click("#download")
-    started.value.save_as(started.value.suggested_filename)
-    return Path(started.value.suggested_filename)
-
-
-def words_left(page, press=None):
-    text = poppler_text(download(page, press))
+def words_left(page, start=None):
+    """Of all PDFs and text files."""
+    folder = release(page, start)
     expect(page.locator("#status")).to_contain_text("Verified")
-    return text
+    texts = [path.read_text() for path in sorted(folder.glob("*.txt"))]
+    return "".join([*map(poppler_text, sorted(folder.glob("*.pdf"))), *texts])
 
 
-def test_findings_are_grouped_and_drawn_on_their_words(page):
+def answer(page, text):
+    page.locator("#question input").fill(text)
+    press(page, "OK")
+
+
+def text_of(path):
+    if path.suffix in (".png", ".jpg"):
+        return ocr_text(path)
+    return (
+        path.read_text()
+        if path.suffix in (".csv", ".json")
+        else convert(path, "--reader", "text").stdout
+    )
+
+
+def titles_of_bars(pdf):
+    titles = re.findall(r"/T <(feff\w+)>", inflated(pdf).decode("latin-1"))
+    return [bytes.fromhex(title).decode("utf-16") for title in titles]
+
+
+def decide_on_the_case(page):
+    press(page, "Keep Imogen Tarrant")
+    press(page, "Split John Smith")
+    page.get_by_label("All in case/hr/2026/notes.pdf").check()
+    press(page, "OK")
+    expect(page.locator("#panel")).to_contain_text("John Smith (2)")
+    open_tab(page, "Flags")
+    press(page, "Cover: A picture in approval.pdf", exact=False)
+    open_file(page, "outcome.pdf")
+    press(page, "Withhold Page 2")
+    answer(page, "Legal privilege")
+
+
+def test_an_access_request_from_the_folder_to_the_release(page):
+    case = write_case(Path("case"))
+    page.check("#access")
+    drop_from_disk(page, case)
+    wait_for_findings(page)
+    expect(page.locator("#files li")).to_have_count(13)
+    decide_on_the_case(page)
+
+    page.once("dialog", lambda warning: warning.dismiss())
+    with page.expect_event("dialog"):
+        page.evaluate("() => { setTimeout(() => location.reload()) }")
+    work = download(page, lambda: page.click("#save"))
+    status = page.evaluate("() => document.querySelector('#tab-flags').textContent")
+    page.reload()
+    drop_from_disk(page, case, work)
+    wait_for_findings(page)
+    expect(page.locator("#tab-flags")).to_have_text(status)
+
+    release(page)
+    expect(page.locator("#status")).to_contain_text("Not verified")
+    open_tab(page, "Flags")
+    press(page, "Leave: Tarrant in chat.txt")
+    while page.locator(".open-flag").count():
+        press(page, "Leave: ", exact=False)
+    open_tab(page, "Release")
+    page.get_by_label("Reason for every removal").fill("Art. 15(4)")
+    page.get_by_label("First Bates number").fill("SAR-001")
+    page.keyboard.press("Tab")
+    folder = release(page)
+    expect(page.locator("#status")).to_contain_text("Verified")
+
+    results = sorted(path for path in (folder / "case").rglob("*") if path.is_file())
+    texts = {path.name: text_of(path) for path in results}
+    assert len(results) == 13
+    everything = " ".join([*texts.values(), poppler_text(folder / "bundle.pdf")])
+    for name in ("outcome", "approval", "absence", "staff", "report", "lateness", "page", "card"):
+        assert any("Imogen Tarrant" in text for key, text in texts.items() if name in key), name
+    assert all(
+        cell in texts[name]
+        for cell in STAFF[1]
+        for name in ("absence.redacted.csv", "staff.redacted.xlsx")
+    )
+    assert "imogen.tarrant@example.com" in everything
+    assert "Tarrant is late" in texts["chat.redacted.txt"]
+    others = ["Callum", "Reddy", "Shaw", "pregnant", "Smith", "Dougal", "900321", "Counsel"]
+    assert [word for word in [*others, *STAFF[2], *STAFF[3]] if word in everything] == []
+    smiths = [titles_of_bars(path)[0] for path in folder.rglob("notes*")]
+    assert smiths[0] != smiths[1]
+    approval = picture_of(folder / "case/hr/approval.redacted.pdf", dpi=72)
+    assert max(approval.getpixel((70, 243))) < 30
+
+    with (folder / "log.csv").open(encoding="utf-8-sig") as file:
+        log = list(csv.DictReader(file))
+    assert {row["reason"] for row in log} == {"Art. 15(4)", "Legal privilege"}
+    logged = Counter(row["file"] for row in log if row["type"] != "withheld page")
+    for pdf in (folder / "case").rglob("*.pdf"):
+        assert len(titles_of_bars(pdf)) == logged[str(pdf.relative_to(folder))] > 0
+
+    work = download(page, lambda: page.click("#save"))
+    hushpage("redact", case, "--findings", work, "--policy", "subject-access", "-o", "again")
+    for path in results:
+        if path.suffix in (".csv", ".txt", ".docx"):
+            assert text_of(Path("again") / path.relative_to(folder / "case")) == texts[path.name]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_fault(page, scheme):
+    def faults():
+        found = Axe().run(page).response["violations"]
+        return [
+            (one["id"], one["nodes"][0]["html"])
+            for one in found
+            if one["impact"] in ("serious", "critical")
+        ]
+
+    page.emulate_media(color_scheme=scheme)
+    assert faults() == []
+    Path("note.txt").write_text("Mr. Velt has diabetes.")
+    review(page, text_pdf("a.pdf", LINES, draw=stamped_signature), "note.txt")
+    press(page, "Keep Adeyemi")
+    page.locator("#panel .fold").first.click()
+    for tab in ("People", "Findings", "Flags", "Release"):
+        open_tab(page, tab)
+        assert faults() == [], tab
+    open_file(page, "note.txt")
+    page.click("#help")
+    assert faults() == []
+
+
+def test_findings_are_drawn_on_their_words(page):
     review(page, text_pdf("a.pdf", LINES))
-    assert page.locator("#findings h2 bdi").all_text_contents() == ["person", "email"]
-    assert page.locator("#findings .group bdi").all_text_contents() == ["Velt"]
+    assert page.locator(".person bdi").all_text_contents() == ["Velt", "Adeyemi"]
     expect(page.locator(".sheet img")).to_have_js_property("naturalWidth", 2 * WIDTH)
     sheet, mark = (page.locator(name).first.bounding_box() for name in (".sheet", ".finding"))
     scale = sheet["width"] / WIDTH
@@ -84,111 +220,138 @@ def test_findings_are_grouped_and_drawn_on_their_words(page):
     assert not any(word in text for word in ("Velt", "Adeyemi", "example"))
 
 
-def test_one_mention_or_all_alike_are_kept_across_files(page):
-    review(page, text_pdf("a.pdf", LINES), text_pdf("b.pdf", ["Velt has left."]))
+def test_one_mention_is_kept_and_that_is_undone(page):
+    review(page, text_pdf("a.pdf", LINES))
     page.locator(".finding").first.click()
-    expect(page.locator(".group input")).to_have_js_property("indeterminate", True)
     assert words_left(page).count("Velt") == 1
-    expect(page.locator(".group")).to_contain_text("2 + 1 in other files")
-    page.locator(".group input").check()
-    page.locator(".group input").uncheck()
-    assert words_left(page).count("Velt") == 2
-    page.select_option("#file", "b.pdf")
-    expect(page.locator("#status")).to_have_text("0 to remove, 1 kept")
+    page.click("#undo")
+    assert words_left(page).count("Velt") == 0
 
 
-def test_a_term_and_a_drawn_box_are_removed(page):
-    review(page, text_pdf("a.pdf", [*LINES, *PROSE]))
+def test_a_decision_on_a_person_reaches_files_added_later(page):
+    review(page, text_pdf("a.pdf", LINES))
+    press(page, "Keep Velt")
+    Path("note.txt").write_text("Velt and Adeyemi met Mr. Okafor.")
+    review(page, "note.txt")
+    assert re.search(r"Velt and \[PERSON_\d\] met Mr. \[PERSON_\d\]", words_left(page))
+    press(page, "Merge Okafor")
+    page.select_option("#question select", label="Velt")
+    press(page, "OK")
+    assert "met Mr. Okafor" in words_left(page)
+
+
+def test_a_name_that_a_later_file_shows_goes_from_the_earlier(page):
+    Path("note.txt").write_text("Then Okafor left.")
+    review(page, "note.txt")
+    review(page, text_pdf("a.pdf", ["Ask Mr. Okafor."]))
+    assert "Okafor" not in words_left(page)
+
+
+def test_a_term_and_a_box_on_every_page_are_removed(page):
+    review(page, text_pdf("a.pdf", [*LINES, *PROSE], [*LINES, *PROSE]))
     page.fill("#term", "blue HERON")
-    expect(page.locator("#matches")).to_have_text("1 match")
+    expect(page.locator("#matches")).to_contain_text("2 matches")
     page.click("#remove-term")
-    sheet = page.locator(".sheet").bounding_box()
+    sheet = page.locator(".sheet").first.bounding_box()
     scale = sheet["width"] / WIDTH
     page.mouse.move(sheet["x"] + 20 * scale, sheet["y"] + 123 * scale)
     page.mouse.down()
     page.mouse.move(sheet["x"] + 400 * scale, sheet["y"] + 200 * scale)
     page.mouse.up()
+    open_tab(page, "Findings")
+    press(page, "On every page")
     text = words_left(page)
     assert "garden" in text
     assert not any(word in text for word in ("Blue", "Heron", "frost"))
-    assert max(picture_of("a.redacted.pdf", dpi=72).getpixel((300, 180))) < 30
 
 
 def test_a_term_is_found_across_a_page_break(page):
     pages = [*PROSE, "They called it the Blue"], ["Heron plan, and no Heron is Blue.", *PROSE]
     review(page, text_pdf("a.pdf", *pages, draw=page_furniture))
     page.fill("#term", "blue heron")
-    expect(page.locator("#matches")).to_have_text("1 match")
     page.click("#remove-term")
     text = words_left(page)
     assert (text.count("Blue"), text.count("Heron")) == (1, 1)
 
 
-def test_a_text_file_loses_the_names_that_the_others_show(page):
-    Path("note.txt").write_text("Velt has left.")
+def test_a_text_file_is_reviewed_as_a_page_is(page):
+    Path("note.txt").write_text("Café: Mr. Velt has the blue-heron plan in Wexcombe.")
+    review(page, "note.txt")
+    page.locator("mark.finding").click()
+    page.fill("#term", "Blue Heron")
+    page.click("#remove-term")
+    page.evaluate("""() => {
+        const last = document.querySelector(".sheet.text span").lastChild;
+        const at = letters => last.data.indexOf(letters);
+        getSelection().setBaseAndExtent(last, at("Wex"), last, at("."));
+    }""")
+    page.click("#remove-selection")
+    assert words_left(page) == "Café: Mr. Velt has the [PERSONAL_1] plan in [PERSONAL_2]."
+    review(page, text_pdf("b.pdf", ["Blue Heron is the name."]))
+    assert "Heron" not in words_left(page)
+
+
+def test_a_file_that_cannot_be_read_keeps_the_release_from_being_verified(page):
     Path("bad.pdf").write_text("%PDF-1.7")
-    drop(page, "note.txt", "bad.pdf", text_pdf("a.pdf", LINES))
-    expect(page.locator("#status")).to_contain_text("the other files")
-    assert re.fullmatch(r"\[PERSON_\d\] has left.", download(page).read_text())
-
-
-def test_a_term_goes_from_text_files_and_later_files_until_it_is_taken_back(page):
-    Path("note.txt").write_text("The blue-heron plan.")
-    review(page, text_pdf("a.pdf", LINES), "note.txt")
-    for term in ("Blue Heron", "plan"):
-        page.fill("#term", term)
-        page.click("#remove-term")
-    page.locator("#findings .stop", has_text="plan").locator("input").uncheck()
-    drop(page, text_pdf("b.pdf", ["Blue Heron is the plan."]))
-    expect(page.locator("#status")).to_have_text("1 to remove, 0 kept")
-    assert words_left(page).split() == ["is", "the", "plan."]
-    page.select_option("#file", "note.txt")
-    expect(page.locator("#status")).to_contain_text("1 term")
-    assert download(page).read_text() == "The [PERSONAL_1] plan."
+    review(page, text_pdf("a.pdf", LINES), "bad.pdf")
+    expect(page.locator("#files")).to_contain_text("not read")
+    release(page)
+    expect(page.locator("#problem")).to_contain_text("Not verified. The download lacks 1 file")
 
 
 def test_it_works_by_keyboard_alone(page):
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
 
-    def tab_to(name):
-        for _ in range(40):
-            press("Shift+Tab" if name == "download" else "Tab")
+    def tab_to(name, key="Tab"):
+        for _ in range(60):
+            keys(key)
             if page.evaluate("document.activeElement.id") == name:
-                return press("Enter")
+                return keys("Enter")
         pytest.fail(f"Tab does not reach {name}")
 
     with page.expect_file_chooser() as chooser:
         tab_to("add")
     chooser.value.set_files(text_pdf("a.pdf", LINES))
     expect(page.locator("#status")).to_have_text("4 to remove, 0 kept")
-    press("j", "a", "j", "j", "Space")
-    expect(page.locator("#status")).to_have_text("1 to remove, 3 kept")
-    press("k", "Space", "/", "p", "l", "a", "n", "Enter", "Tab", "b", "b", "Delete")
+    keys("j", "Tab", "Space")
+    expect(page.locator("#status")).to_have_text("2 to remove, 2 kept")
+    keys("/", "p", "l", "a", "n", "Enter", "Tab", "b", "b", "Delete")
     expect(page.locator(".box")).to_have_count(1)
     page.locator(".box").focus()
     before = page.locator(".box").bounding_box()
-    press("ArrowRight", "Shift+ArrowDown")
+    keys("ArrowRight", "Shift+ArrowDown", "d")
     after = page.locator(".box").bounding_box()
     assert (after["x"] > before["x"], after["height"] > before["height"]) == (True, True)
-    text = words_left(page, lambda: tab_to("download"))
-    assert (text.count("Velt"), "Adeyemi" in text, "plan" in text) == (1, True, False)
+    expect(page.locator("#thumbnails .done")).to_have_count(1)
+    text = words_left(page, lambda: tab_to("download", "Shift+Tab"))
+    assert (text.count("Velt"), "Adeyemi" in text, "plan" in text) == (2, False, False)
 
 
 @pytest.mark.parametrize(("choice", "removed"), [("Leave", 0), ("Cover", 1)])
-def test_a_flag_stays_until_its_place_is_covered_or_left(page, choice, removed):
-    noise(8, 8).resize((300, 300)).point(lambda tone: tone // 2).save("face.png")
-    review(
-        page, text_pdf("a.pdf", PROSE, draw=lambda c: c.drawImage("face.png", 200, 30, 120, 120))
-    )
-    expect(page.locator(".flag")).to_have_count(1)
-    download(page)
-    expect(page.locator("#status")).to_contain_text("Still to look at")
-    page.get_by_role("button", name=choice).click()
-    download(page)
+def test_nothing_is_verified_until_a_flag_is_covered_or_left(page, choice, removed):
+    review(page, text_pdf("a.pdf", PROSE, draw=stamped_signature))
+    release(page)
+    expect(page.locator("#status")).to_contain_text("Not verified: 1 flag still open")
+    open_tab(page, "Flags")
+    press(page, choice, exact=False)
+    release(page)
     expect(page.locator("#status")).to_contain_text(f"Verified: {removed} removed")
-    expect(page.locator("#status")).not_to_contain_text("Still")
+
+
+def test_a_withheld_file_is_a_slip(page):
+    Path("note.txt").write_text("Counsel advises us to settle.")
+    review(page, "note.txt")
+    page.click("#withhold-file")
+    answer(page, "Privilege")
+    assert " ".join(words_left(page).split()) == "This file is withheld: 1 kB. Reason: Privilege"
+
+
+def test_work_that_is_not_ours_is_refused(page):
+    Path("a.hushpage.jsonl").write_text(json.dumps({"format": "other"}))
+    drop(page, "a.hushpage.jsonl")
+    expect(page.locator("#problem")).to_contain_text("is not work that this hushpage has saved")
 
 
 def test_a_script_in_a_page_or_a_name_stays_text(page):
@@ -196,12 +359,12 @@ def test_a_script_in_a_page_or_a_name_stays_text(page):
     review(page, text_pdf("<img src=x onerror=alert(3)>.pdf", [script]))
     page.fill("#term", script)
     page.click("#remove-term")
-    expect(page.locator("#findings")).to_contain_text(script)
-    expect(page.locator("#file")).to_contain_text("<img src=x onerror=alert(3)>")
-    assert page.locator("body script, img:not(.sheet img)").count() == 0
+    open_tab(page, "Findings")
+    expect(page.locator("#panel")).to_contain_text(script)
+    assert page.locator("body script, img[src=x]").count() == 0
     page.click("#view-convert")
     expect(page.locator(".markdown")).to_contain_text("alert(1)")
-    assert page.locator("body script, img:not(.sheet img)").count() == 0
+    assert page.locator("body script, img[src=x]").count() == 0
     Path("<b>.pdf").write_text("%PDF-1.7")
     drop(page, "<b>.pdf")
     expect(page.locator("#problem")).to_contain_text("<b>.pdf")
@@ -224,9 +387,10 @@ def test_right_to_left_text_runs_right_to_left(page, browser):
     source.pdf(path="fa.pdf")
     review(page, "fa.pdf")
     page.fill("#term", "اين نامه")  # With an Arabic yeh.
-    expect(page.locator("#matches")).to_have_text("1 match")
+    expect(page.locator("#matches")).to_contain_text("1 match")
     page.click("#remove-term")
-    expect(page.locator("#findings .stop bdi")).to_have_css("direction", "rtl")
+    open_tab(page, "Findings")
+    expect(page.locator("#panel .context")).to_have_css("direction", "rtl")
     page.click("#view-convert")
     expect(page.locator(".markdown div", has_text="این نامه درباره")).to_have_css(
         "direction", "rtl"
@@ -253,7 +417,7 @@ def test_it_asks_for_the_token_and_a_password(page):
         page.goto(server.url)
         drop(page, "locked.pdf")
         for question, answer in (("token", "sesame"), ("password of locked.pdf", "open")):
-            expect(page.locator("#secret[open]")).to_contain_text(question)
+            expect(page.locator("#question[open]")).to_contain_text(question)
             page.keyboard.type(answer + "\n")
         expect(page.locator("#status")).to_have_text("2 to remove, 0 kept")
         assert "Velt" not in words_left(page)

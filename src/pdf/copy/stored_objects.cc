@@ -152,6 +152,7 @@ StoredPage stored_page(QPDF& file, int index, const std::vector<ShownText>& text
   Object rotation = page.getAttribute("/Rotate", false);
   stored.rotation = rotation.isInteger() ? rotation.getIntValueAsInt() / 90 % 4 * 90 : 0;
   stored.is_plain_scan = is_plain_scan(page, content);
+  stored.has_fields = !page.getAnnotations("/Widget").empty();
   stored.content = {std::move(content.operators)};
   stored.texts = std::move(content.texts);
   return stored;
@@ -160,8 +161,11 @@ StoredPage stored_page(QPDF& file, int index, const std::vector<ShownText>& text
 StoredObject stored_object(QPDF& file, std::int64_t id, bool drops_invisible_text) {
   StoredObject stored;
   Speller speller(file, stored.value);
-  if (id == StoredObject::kCatalog) {
+  if (id == StoredObject::kLayers) {
     speller.add_entry("/OCProperties", file.getRoot().getKey("/OCProperties"));
+    return stored;
+  }
+  if (id == StoredObject::kForm) {
     if (Object form = file.getRoot().getKey("/AcroForm"); form.isDictionary()) {
       stored.value.text += "/AcroForm<<";
       speller.add_entries(form, {"/XFA", "/SigFlags"});

@@ -156,6 +156,7 @@ void lift_text(const PdfiumLock& pdfium, const PageObjects& objects, const PageT
   const std::vector<TextObject> twins = objects_of(pdfium, probe, 1, 1).texts;
   TextLifter lifter(pdfium, bars, result);
   std::ptrdiff_t lifted = 0;
+  std::ptrdiff_t pictured = 0;
   for (std::size_t i = 0; i < objects.texts.size(); ++i) {
     const TextObject& object = objects.texts[i];
     const std::vector<const Glyph*>& glyphs = glyphs_of[object.object];
@@ -163,7 +164,7 @@ void lift_text(const PdfiumLock& pdfium, const PageObjects& objects, const PageT
     // What was typed into a form comes last, and is not in the probe.
     const bool is_lifted = shown > 0 && i < twins.size() &&
                            lifter.lift(object, twins[i].object, glyphs, codes[twins[i].object]);
-    lifted += is_lifted ? shown : 0;
+    if (i < twins.size()) (is_lifted ? lifted : pictured) += shown;
     const bool stays = !is_lifted && (shown > 0 || glyphs.empty());
     if (stays && shown < std::ssize(glyphs))
       fail(ErrorCode::input, "hidden text is mixed with text that cannot be rebuilt");
@@ -172,8 +173,11 @@ void lift_text(const PdfiumLock& pdfium, const PageObjects& objects, const PageT
     }
     pdfium->FPDFPageObj_SetIsActive(object.object, stays ? 1 : 0);
   }
-  if (2 * lifted < std::ranges::count(text.glyphs, Visibility::shown, &Glyph::visibility))
-    fail(ErrorCode::input, "most of its text has a kind of font or paint that cannot be rebuilt");
+  if (lifted < pictured) {
+    fail(
+        ErrorCode::input,
+        "most of its text cannot be rebuilt: it is transparent, in a Type 3 font, or cut by a bar");
+  }
 }
 
 }  // namespace hushpage::pdf

@@ -34,7 +34,7 @@ int add_image(ObjectFile& file, const StoredImage& image) {
   const std::string& bytes = image.bytes.bytes;
   const std::string packed =
       image.coding == StoredImage::Coding::jpeg ? codecs::deflated(bytes) : "";
-  const bool is_packed = !packed.empty() && packed.size() < bytes.size() - bytes.size() / 20;
+  const bool is_packed = !packed.empty() && packed.size() < bytes.size() - bytes.size() / 100;
   std::string entries =
       concat("/Type/XObject/Subtype/Image/Width ", image.width, "/Height ", image.height,
              "/BitsPerComponent ", image.bits, "/ColorSpace", colour_space_of(image), "/Filter",

@@ -64,6 +64,9 @@ struct NewPage {
   std::vector<Element> elements;        ///< In reading order.
 
   std::vector<GlyphOutline> outlines;
+  /// The height of a strip below the page. The page shrinks, so that both fit its size.
+  double footer = 0;
+  std::string bookmark;  ///< If set, the bookmarks of the headings that follow stand under it.
 };
 
 }  // namespace hushpage::pdf

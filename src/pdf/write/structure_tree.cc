@@ -59,7 +59,7 @@ std::string StructureTree::add(const Element& element, int parent, OpenPage& pag
     const std::string place = numbers(page.to_pdf(start_of(element).value_or(Point())));
     const int depth = bookmarks_.add(element.level, element.title,
                                      concat('[', reference(page.object), "/XYZ ", place, " null]"));
-    role += std::to_string(std::min(depth, kDeepestHeading));
+    role += std::to_string(std::min(depth - depth_above_headings_, kDeepestHeading));
   }
   const std::string kids = add_content(element, object, page);
   std::string entries = concat("<</S/", role, "/P ", reference(parent), "/Pg ",
@@ -79,6 +79,10 @@ std::string StructureTree::add(const Element& element, int parent, OpenPage& pag
 
 std::string StructureTree::add_page(const NewPage& page, int object, const Affine& to_pdf,
                                     PageContent& content) {
+  if (!page.bookmark.empty()) {
+    bookmarks_.add(-1, page.bookmark, "[" + reference(object) + "/Fit]");
+    depth_above_headings_ = 1;
+  }
   OpenPage open{page, object, to_pdf, content};
   for (const Element& element : page.elements) children_ += add(element, document_, open);
   std::string owners;

@@ -28,6 +28,7 @@ class StructureTree {
   std::string children_;  // Of the document.
   std::string parents_;   // The parent tree's numbers.
   int pages_ = 0;
+  int depth_above_headings_ = 0;  // Among the bookmarks.
   Bookmarks bookmarks_;
 };
 

@@ -24,9 +24,12 @@ std::string Writer::copied_entries(const NewPage& page, const PageContent& conte
   entries += rotation_entry(stored.rotation + page.rotation);
   entries += "/Resources<<" + copies_.renumbered(stored.resources);
   entries += "/Font<<" + copies_.renumbered(stored.fonts) + content.fonts() + ">>>>";
-  if (!copied_catalog_ && !is_archival_)
-    copied_catalog_ =
-        copies_.renumbered(source.stored_objects({StoredObject::kCatalog}, false).at(0).value);
+  const auto copy_from_catalog = [&](std::int64_t id) {
+    if (!copied_catalog_.contains(id))
+      copied_catalog_[id] = copies_.renumbered(source.stored_objects({id}, false).at(0).value);
+  };
+  if (!is_archival_) copy_from_catalog(StoredObject::kLayers);
+  if (stored.has_fields) copy_from_catalog(StoredObject::kForm);
   copies_.fetch(source, page.copied->drops_hidden_text);
   return entries;
 }
@@ -36,8 +39,11 @@ void Writer::add(const NewPage& page, PageSource* source) {
   const double unit = std::max(
       std::ceil(std::max(page.width, page.height) * page.points_per_unit / kLongestSide), 1.0);
   const double scale = page.points_per_unit / unit;
-  const Affine to_pdf = page.copied ? page.copied->to_display.inverse()
-                                    : Affine{scale, 0, 0, -scale, 0, page.height * scale};
+  const double shrunk = page.footer > 0 ? scale * page.height / (page.height + page.footer) : scale;
+  const Affine to_pdf =
+      page.copied
+          ? page.copied->to_display.inverse()
+          : Affine{shrunk, 0, 0, -shrunk, page.width * (scale - shrunk) / 2, page.height * scale};
   const int object = pages_.emplace_back(page.copied ? copies_.page(page.number) : file_.reserve());
   if (!page.language.empty()) ++pages_by_language_[page.language];
   if (script_.empty()) script_ = page.script;
@@ -67,7 +73,8 @@ void Writer::finish() {
   std::string kids;
   for (const int page : pages_) kids += reference(page) + ' ';
   file_.set(page_tree_, concat("<</Type/Pages/Count ", pages_.size(), "/Kids[", kids, "]>>"));
-  std::string entries = structure_.finish() + copied_catalog_.value_or("");
+  std::string entries = structure_.finish();
+  for (const auto& [id, entry] : copied_catalog_) entries += entry;
   if (is_archival_) entries += add_archive_parts(file_, structure_.title());
   file_.finish(file_.add(concat("<</Type/Catalog/Pages ", reference(page_tree_), "/Lang",
                                 text_string(language()), entries, ">>")));

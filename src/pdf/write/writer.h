@@ -28,7 +28,7 @@ class Writer {
   std::vector<int> pages_;
   std::map<std::string, int> pages_by_language_;
   std::string script_;
-  std::optional<std::string> copied_catalog_;
+  std::map<std::int64_t, std::string> copied_catalog_;
 };
 
 /// A file of that one page.

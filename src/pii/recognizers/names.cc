@@ -114,6 +114,11 @@ std::size_t grow_left(const Tokens& tokens, std::size_t first, bool is_one_word,
                tokens[before].label == TypeId::none) {
       first = before;
       is_one_word = false;
+    } else if (is_one_word && tokens[before].is(kOrdinary) && !tokens[before].is(kMonth) &&
+               tokens[before].letters == Letters::capital && tokens[before - 1].is_lower() &&
+               tokens[before].is_close()) {
+      // Within a sentence, the "Will" of "Will Green" has its capital for being a name.
+      return before;
     } else {
       break;
     }
@@ -191,6 +196,12 @@ bool parts_two_names(const Tokens& tokens, std::size_t i, Stretch names) {
   const auto is_joint = [&](std::size_t at) {
     return tokens[at].is_one_of(";&/") || (tokens[at].is(kAnd) && tokens[at].is_lower());
   };
+  // "... with Tom. Helen" ends a sentence, and "Chr. Olsen" or "St. John" does not.
+  if (tokens[i].mark == '.') {
+    return tokens[i + 1].gap != Gap::none && tokens[i - 1].letters == Letters::capital &&
+           tokens[i - 1].size() > 2 && !tokens[i - 1].is(kTitle | kParticle | kNameSuffix) &&
+           tokens.lower(i - 1).find_first_of("aeiouy") != std::string_view::npos;
+  }
   if (tokens[i].mark != ',') return is_joint(i);
   // "Velt, Nuria" is one person, and "Nuria Velt, Oren Quill" two.
   Stretch around{i, i + 1};

@@ -39,6 +39,20 @@ export async function runJob(job, fields, signal, onProgress) {
 
 export const fieldsOf = (doc) => [["files", doc.file], ["password", doc.password ?? ""]];
 
-export async function drawPage(doc, page, signal) {
-  return (await post("api/page", [...fieldsOf(doc), ["page", page]], "image/jpeg", signal)).blob();
+// The address of a page's picture. A page and its thumbnail share one.
+export function pictureOf(doc, page) {
+  const MOST_HELD = 60;
+  const pictures = (doc.pictures ??= new Map());
+  const drawn = async () =>
+    URL.createObjectURL(await (await post("api/page", [...fieldsOf(doc), ["page", page]], "image/jpeg")).blob());
+  if (!pictures.has(page)) {
+    pictures.set(page, drawn());
+    pictures.get(page).catch(() => pictures.delete(page));
+  }
+  for (const [oldest, picture] of pictures) {
+    if (pictures.size <= MOST_HELD) break;
+    pictures.delete(oldest);
+    picture.then(URL.revokeObjectURL, () => {});
+  }
+  return pictures.get(page) ?? drawn();
 }

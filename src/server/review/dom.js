@@ -4,7 +4,7 @@ export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+  made.append(...children.filter(Boolean));
   return made;
 }
 
@@ -14,16 +14,30 @@ export function shape(tag, attributes = {}) {
   return made;
 }
 
+// `key` finds it again after its list has been drawn anew, so that it keeps the focus.
+export function keyed(key, made) {
+  made.dataset.key = key;
+  return made;
+}
+
+export const button = (text, onclick, more = {}) => element("button", { type: "button", onclick, ...more }, text);
+
 export function fill(parent, children) {
-  parent.replaceChildren();
-  for (const child of children) parent.append(child);
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const fragment = document.createDocumentFragment();
+  for (const child of children) if (child) fragment.append(child);
+  parent.replaceChildren(fragment);
+  if (!key) return;
+  const twin = parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  (twin ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
 export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
-    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
-    groups.get(keyOf(item)).push(item);
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
   }
   return groups;
 }
@@ -36,13 +50,25 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// Gives null if the user declines.
-export function askSecret(question) {
-  const dialog = byId("secret");
-  byId("secret-question").textContent = question;
-  byId("secret-answer").value = dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue ? byId("secret-answer").value : null);
-  });
+export function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
 }
+
+// Gives false if the user declines.
+export function ask(title, ...body) {
+  const dialog = byId("question");
+  byId("question-title").textContent = title;
+  fill(byId("question-body"), body);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "ok")));
+}
+
+// Gives null if the user declines.
+export async function askText(title, label, properties = {}) {
+  const input = element("input", { type: "text", dir: "auto", autocomplete: "off", maxLength: 300, ...properties });
+  return (await ask(title, element("label", {}, `${label} `, input))) ? input.value : null;
+}
+
+export const askSecret = (title) => askText(title, "Secret", { type: "password", maxLength: 10_000 });

@@ -1,5 +1,7 @@
 // Finds a term in the words of a findings file, whatever its case, accents and punctuation.
 
+import { byteLength, textPartsOf } from "./parts.js";
+
 const VARIANTS = { "\u064a": "\u06cc", "\u0649": "\u06cc", "\u0643": "\u06a9" };
 
 export const tokensOf = (text) =>
@@ -66,4 +68,27 @@ export function findTerm(review, term) {
   const search = (tokens) => matchesIn(tokens, wanted);
   const parted = seams.flatMap(search).filter((match) => match[0].page !== match.at(-1).page);
   return [...pages.flatMap(search), ...parted].sort(([a], [b]) => a.page - b.page);
+}
+
+function textTokensOf(part) {
+  const tokens = [];
+  let [done, bytes] = [0, 0];
+  for (const { 0: word, index } of part.text.matchAll(/\p{Script=Han}|[\p{L}\p{M}]+|\p{N}+/gu)) {
+    bytes += byteLength(part.text.slice(done, index));
+    done = index;
+    const token = tokensOf(word).join("");
+    if (token) tokens.push({ token, index, end: index + word.length, start: bytes });
+  }
+  return tokens;
+}
+
+// The same in a file without pages. Each match is {part, start, text}.
+export function findInText(review, term) {
+  const wanted = tokensOf(term).join("");
+  return textPartsOf(review).flatMap((part) => {
+    if (!indexes.has(part)) indexes.set(part, textTokensOf(part));
+    return matchesIn(indexes.get(part), wanted)
+      .map((match) => ({ part: part.part, start: match[0].start, text: part.text.slice(match[0].index, match.at(-1).end) }))
+      .filter(({ start, text }) => start >= part.body[0] && start < part.body[1] && !/[\x1e\x1f]/.test(text));
+  });
 }

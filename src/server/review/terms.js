@@ -1,36 +1,54 @@
-// The terms that the reviewer has removed, which also go from the files that are read later.
+// Phrases that the reviewer removes wherever they stand.
 
 import { groupBy } from "./dom.js";
-import { findTerm, tokensOf } from "./search.js";
+import { allMentions, allSources, append, decide, state } from "./model.js";
+import { findInText, findTerm, tokensOf } from "./search.js";
 
-// Gives the findings that now cover the term.
-function removeFrom(review, term) {
-  const common = { accept: true, type: "personal", text: term, identity: tokensOf(term).join("") };
+// Each is the place of a finding: a page's words, or bytes of a part.
+export function placesOf(review, term) {
+  if (!review.pages) return findInText(review, term);
   return findTerm(review, term)
     .flatMap((match) => [...groupBy(match, (token) => token.page)])
-    .map(([page, tokens]) => {
-      const words = [...new Set(tokens.map(({ word }) => word))];
-      const twin = review.findings.find((one) => one.page === page && `${one.words}` === `${words}`);
-      if (twin) return Object.assign(twin, { accept: true });
-      review.findings.push({ ...common, page, words });
-      return review.findings.at(-1);
-    });
+    .map(([page, tokens]) => ({ page, text: term, words: [...new Set(tokens.map(({ word }) => word))] }));
 }
 
-export class RemovedTerms {
-  #findings = new Map();
+const holds = (finding, place) =>
+  place.words
+    ? finding.page === place.page && place.words.every((word) => finding.words?.includes(word))
+    : finding.part === place.part && finding.start <= place.start && finding.start + finding.text.length >= place.start + place.text.length;
 
-  add(term, reviews) {
-    this.#findings.set(term, reviews.flatMap((review) => removeFrom(review, term)));
+// `like` has the new findings' type and identity. A finding that has the place already is `onKnown`'s.
+function removeFrom(sources, term, like, onKnown) {
+  for (const { review } of sources) {
+    const added = [];
+    for (const place of placesOf(review, term)) {
+      const known = [...review.findings, ...added].find((finding) => holds(finding, place));
+      if (known) onKnown(known);
+      else added.push({ accept: true, ...like, ...place });
+    }
+    if (added.length) append(review, "findings", ...added);
   }
+}
 
-  // Unticking every mention of a term takes it back.
-  standing() {
-    return [...this.#findings].filter(([, all]) => all.some(({ accept }) => accept)).map(([term]) => term);
-  }
+const likeTerm = (term) => ({ type: "personal", identity: tokensOf(term).join(""), rule: "reviewer", score: 1 });
 
-  applyTo(review) {
-    for (const term of this.standing())
-      this.#findings.set(term, this.#findings.get(term).concat(removeFrom(review, term)));
+export function removeTerm(term, sources = allSources()) {
+  if (!state.rules.terms.includes(term)) append(state.rules, "terms", term);
+  removeFrom(sources, term, likeTerm(term), (known) => decide(known, true));
+}
+
+// Keeping every mention of a term takes it back.
+export function standingTerms() {
+  const kept = groupBy(allMentions(), ({ finding }) => finding.identity);
+  return state.rules.terms.filter((term) => kept.get(likeTerm(term).identity)?.some(({ finding }) => finding.accept) ?? true);
+}
+
+// What only a later file has shown to be a name or a number must go from the earlier ones too.
+export function spreadValues(mentions, sources) {
+  const SHORTEST = 4;
+  const isSure = ({ finding }) => finding.accept && ["label", "pattern", "detector"].includes(finding.rule) && finding.score > 0.8;
+  for (const [text, [{ finding }]] of groupBy(mentions.filter(isSure), (one) => one.finding.text)) {
+    const like = { type: finding.type, identity: finding.identity, rule: "repeat", score: 0.8 };
+    if (text.length >= SHORTEST) removeFrom(sources, text, like, () => {});
   }
 }

@@ -36,6 +36,9 @@ class TreeWriter : public Writer {
     go_to(part.step);
     see(part, decision);
     if (!part.inner && decision.keeps_unknown_language) coverage_.flag_once(FlagReason::language);
+    if (!part.inner || !leaf_)
+      decision.for_each_flagged(
+          [&](const Finding&, FlagReason reason) { coverage_.flag_once(reason); });
     if (part.inner && leaf_) leaf_->add(*part.inner, std::move(decision));
   }
 
@@ -142,7 +145,9 @@ class RedactedTree final : public TreeWriter {
     edits.reserve(decision.findings.size());
     for (const Finding& finding : decision.findings) {
       edits.push_back({finding.place, edits_.replacement_for(finding)});
-      if (edits_.on_removal) edits_.on_removal(finding, {.nested = numbers_of(node)});
+      if (edits_.on_removal)
+        edits_.on_removal(
+            finding, {.nested = numbers_of(node), .cell = part.own.cell_at(finding.place.begin)});
     }
     coverage().values += edits.size();
     answers_[&node].push_back({std::hash<std::string>()(part.own.text), std::move(edits)});
@@ -202,7 +207,7 @@ class RedactedTree final : public TreeWriter {
 class ListedTree final : public TreeWriter {
  public:
   ListedTree(const FileTree& tree, Result& result, bool is_one_of_many)
-      : TreeWriter(tree), list_(tree.root().file, tree.context().policy, is_one_of_many, result) {}
+      : TreeWriter(tree), list_(tree.root().file, tree.context(), is_one_of_many, result) {}
 
  private:
   void see(const StepPart& part, const Decision& decision) override {
@@ -218,7 +223,9 @@ class ListedTree final : public TreeWriter {
     return node.leaf->list(pages_, true);
   }
 
-  void close_leaf(const Node&) override { list_.add_pages(pages_.read_back()); }
+  void close_leaf(const Node& node) override {
+    list_.add_pages(pages_.read_back(), node.file.input, node.path());
+  }
   void end() override { list_.finish(); }
 
   FindingsList list_;

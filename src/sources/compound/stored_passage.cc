@@ -49,6 +49,10 @@ Range store_passage(const Passage& passage, ScratchFile& file) {
         bytes);
     bytes += field.label;
   }
+  for (const auto& [start, place] : passage.sheet_rows) {
+    put(start, bytes);
+    put(place, bytes);
+  }
   file.append(bytes);
   return {file.size() - bytes.size(), file.size()};
 }
@@ -65,6 +69,10 @@ Passage load_passage(const ScratchFile& file, Range place) {
                               take(field.label_size, bytes),
                               field.is_label != 0,
                               field.column});
+  }
+  while (!bytes.empty()) {
+    const auto start = take<std::size_t>(bytes);
+    passage.sheet_rows.emplace_back(start, take<Passage::CellPlace>(bytes));
   }
   return passage;
 }

@@ -87,8 +87,10 @@ void Texts::add_setting(Run setting) {
   add_alone(append({std::move(setting)}, settings_), "", settings_);
 }
 
-bool Texts::add_row(std::vector<Runs> cells) {
+bool Texts::add_row(std::vector<Runs> cells, Passage::CellPlace place) {
   flush_lines();
+  Passage& passage = cells_.builder.passage();
+  if (place.sheet > 0) passage.sheet_rows.emplace_back(passage.text.size(), place);
   std::vector<Range>& row = rows_.emplace_back();
   row.reserve(cells.size());
   for (Runs& cell : cells) {

@@ -42,7 +42,7 @@ class Texts {
   /// What is no text for a reader, such as the name of a font: see Part::Kind::setting.
   void add_setting(Run setting);
   /// With a cell for each column. True if all rows so far have been changed.
-  bool add_row(std::vector<Runs> cells);
+  bool add_row(std::vector<Runs> cells, Passage::CellPlace place = {});
   void end_table();
 
   /// Changes the rows so far. Their table goes on.

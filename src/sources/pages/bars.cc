@@ -164,7 +164,10 @@ Cover cover_of(const PageRecord& record, std::span<const Removal> removals) {
 
 void burn(std::span<const Bar> bars, PageImage& page) {
   const Affine to_pixels = page.to_pixels();
-  for (const Bar& bar : bars) fill(page.pixels, to_pixels(bar.outline), {0, 0, 0});
+  constexpr Colour kBlack = {0, 0, 0};
+  constexpr Colour kWhite = {255, 255, 255};
+  for (const Bar& bar : bars)
+    fill(page.pixels, to_pixels(bar.outline), bar.is_note ? kWhite : kBlack);
   for (const Bar& bar : bars) {
     // Within the bar, so that every pixel of the label is blended with the bar's own.
     const Affine onto = Affine::turn(angle_of(bar.outline));
@@ -172,7 +175,7 @@ void burn(std::span<const Bar> bars, PageImage& page) {
     const double inset = std::max(box.height() / 8, 2.0);
     if (!bar.label.empty() && box.width() > 4 * inset)
       evidence::write_label(page.pixels, bar.label, onto(corners_of(box.padded(-inset, -inset))),
-                            {255, 255, 255});
+                            bar.is_note ? kBlack : kWhite);
   }
 }
 

@@ -36,6 +36,7 @@ Json json_of_finding(const Finding& finding, const pii::Policy& policy) {
                {"identity", finding.identity},
                {"rule", name_of(finding.rule)},
                {"score", std::round(finding.score * 1000.0) / 1000}};
+  add_remarks(finding, json);
   if (!finding.words.empty()) json["words"] = finding.words;
   for (const Quad& region : finding.regions) json["regions"].push_back(json_of(region));
   return json;
@@ -43,6 +44,41 @@ Json json_of_finding(const Finding& finding, const pii::Policy& policy) {
 
 std::string text_or(const Setting& json, const std::string& usual) {
   return json ? json.text() : usual;
+}
+
+std::string reason_of(const Setting& json) {
+  std::string reason = text_or(json["reason"], "");
+  if (count_code_points(reason) > limits::kLabelCharacters)
+    json["reason"].reject(concat("is limited to ", limits::kLabelCharacters, " characters"));
+  return reason;
+}
+
+// A findings file has a line for each finding, or is one line. Several of those make a review.
+std::string_view own_findings(std::string_view json, const sources::File& file) {
+  constexpr std::size_t kHeadBytes = 8192;
+  json = trim(without_byte_order_mark(json));
+  const std::size_t first_end = json.find('\n');
+  if (first_end == std::string_view::npos || !Json::accept(json.substr(0, first_end))) return json;
+  const std::string hash = '"' + file.input.sha256() + '"';
+  const std::string path = '/' + valid_utf8(file.name.generic_string());
+  // Two inputs may have the same content.
+  std::string_view best;
+  std::size_t best_length = 0;
+  for (Range line; line.begin < json.size(); line.begin = line.end + 1) {
+    line.end = std::min(json.find('\n', line.begin), json.size());
+    if (line.in(json).substr(0, kHeadBytes).find(hash) == std::string_view::npos) continue;
+    const Setting head = Setting::parse(line.in(json), "pages", [](const Setting&) {});
+    if (head["sha256"].text() != hash.substr(1, hash.size() - 2)) continue;
+    const std::string name = '/' + text_or(head["file"], "");
+    const auto shared = static_cast<std::size_t>(
+        std::mismatch(name.rbegin(), name.rend(), path.rbegin(), path.rend()).first -
+        name.rbegin());
+    if (shared < best_length) continue;
+    best = line.in(json);
+    best_length = shared + 1;
+  }
+  if (best.empty()) fail(ErrorCode::usage, "they have nothing of this file, or it has changed");
+  return best;
 }
 
 struct PageOutline {
@@ -56,8 +92,8 @@ class FindingsReader {
       : policy_(policy), pages_(std::move(pages)) {}
 
   Finding finding(const Setting& json) const {
-    json.allow_only(
-        {"accept", "page", "type", "text", "identity", "rule", "score", "words", "regions"});
+    json.allow_only({"accept", "page", "type", "text", "identity", "rule", "score", "words",
+                     "regions", "flag", "about", "reason", "reviewed"});
     Finding finding = read_judgement(json, policy_);
     finding.page = page_of(json);
     const PageOutline& page = pages_[finding.page - 1];
@@ -74,13 +110,20 @@ class FindingsReader {
     return finding;
   }
 
-  Finding rectangle(const Setting& json) const {
-    json.allow_only({"page", "box", "type"});
-    const int page = page_of(json);
+  void add_rectangle(const Setting& json, std::vector<Finding>& findings) const {
+    json.allow_only({"page", "box", "type", "reason"});
     const Box box = read_box(json["box"]);
-    check_area(json["box"], box, pages_[page - 1]);
-    return {
-        .type = type_of(json), .rule = Rule::rectangle, .page = page, .regions = {corners_of(box)}};
+    const bool is_on_all = json["page"].is_text() && json["page"].one_of({"all"}) == 0;
+    if (!is_on_all) check_area(json["box"], box, pages_[page_of(json) - 1]);
+    const std::size_t before = findings.size();
+    const int last = is_on_all ? static_cast<int>(pages_.size()) : page_of(json);
+    for (int page = is_on_all ? 1 : last; page <= last; ++page) {
+      if (box.shared_area(pages_[page - 1].sheet) <= 0) continue;
+      findings.push_back(rectangle_on(page, box));
+      findings.back().type = type_of(json);
+      findings.back().reason = reason_of(json);
+    }
+    if (findings.size() == before) json["box"].reject("covers nothing of any page");
   }
 
   Flag flag(const Setting& json) const {
@@ -142,7 +185,8 @@ void use_findings_of(const sources::File& file, const std::function<void(std::st
   if (!file.findings.empty())
     return with_context("cannot use its findings", [&] { use(file.findings); });
   with_context(concat("cannot use the findings ", file.findings_file), [&] {
-    use(Bytes::of_file(file.findings_file, ErrorCode::usage, limits::kFileBytes).view());
+    use(own_findings(
+        Bytes::of_file(file.findings_file, ErrorCode::usage, limits::kFileBytes).view(), file));
   });
 }
 
@@ -170,7 +214,27 @@ Finding read_judgement(const Setting& json, const pii::Policy& policy) {
       finding.rule == Rule::pattern || finding.rule == Rule::policy || finding.rule == Rule::term;
   if (json["score"]) finding.score = json["score"].fraction();
   if (json["accept"]) finding.is_accepted = json["accept"].flag();
+  if (json["flag"]) finding.flag = choice_of<FlagReason>(json["flag"], kFlagKinds, &FlagKind::name);
+  finding.reason = reason_of(json);
+  finding.is_reviewed = json["reviewed"] ? json["reviewed"].flag() : finding.rule == Rule::reviewer;
   return finding;
+}
+
+void add_remarks(const Finding& finding, Json& json) {
+  if (finding.flag) json["flag"] = name_of(*finding.flag);
+  if (!finding.about.empty()) json["about"] = finding.about;
+}
+
+std::vector<sources::Withheld> read_withheld(const Setting& list, std::size_t pages) {
+  std::vector<sources::Withheld> all;
+  for (const Setting& item : list.items()) {
+    item.allow_only({"page", "reason"});
+    const std::size_t page = item["page"] ? item["page"].count() : 0;
+    if (item["page"] && (page < 1 || page > pages))
+      item["page"].reject("is not a page of the file");
+    all.push_back({static_cast<int>(page), reason_of(item)});
+  }
+  return all;
 }
 
 Term read_term(const Setting& json) {
@@ -199,15 +263,16 @@ FileFindings read_findings_file(std::string_view json, const std::string& sha256
   const Setting file = Setting::parse(without_byte_order_mark(json), "pages", take_page);
   check_findings_file(file, sha256, kVersion);
   if (fault) fail(fault->code(), fault->what());
-  file.allow_only(
-      {"format", "version", "file", "sha256", "terms", "rectangles", "findings", "flags", "pages"});
+  file.allow_only({"format", "version", "file", "sha256", "terms", "rectangles", "findings",
+                   "flags", "pages", "withheld", "notes"});
 
   const FindingsReader reader(policy, std::move(outlines));
   FileFindings result{file["sha256"].text()};
   for (const Setting& item : file["findings"].items())
     result.findings.push_back(reader.finding(item));
   for (const Setting& item : file["rectangles"].items())
-    result.findings.push_back(reader.rectangle(item));
+    reader.add_rectangle(item, result.findings);
+  result.withheld = read_withheld(file["withheld"], pages.size());
   for (const Setting& item : file["flags"].items()) result.flags.push_back(reader.flag(item));
   for (const Setting& item : file["terms"].items()) result.terms.push_back(read_term(item));
   return result;

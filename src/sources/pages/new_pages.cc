@@ -22,8 +22,11 @@ PageContents kept_contents(const CoveredPage& page) {
                                      : std::nullopt);
   }
   for (const Removal& removal : page.removals)
-    contents.removals.push_back({.role = "Span", .actual_text = removal.spoken});
-  for (const Bar& bar : page.cover.bars)
+    contents.removals.push_back(
+        {.role = "Span",
+         .actual_text =
+             removal.spoken + (removal.reason.empty() ? "" : " (" + removal.reason + ")")});
+  for (const Bar& bar : page.cover.painted())
     contents.removals[bar.removal].areas.push_back({bar.outline});
   return contents;
 }
@@ -96,7 +99,8 @@ void add_glyphs(const PageRecord& record, VectorPage& parts, PageContents& conte
   const bool is_sound = has_sound_text(is_printed);
   for (std::size_t id = 0; id < record.words.size(); ++id) {
     std::optional<pdf::NewWord>& word = contents.words[id];
-    if (is_sound && !is_printed[id]) word.reset();
+    if (is_sound && !is_printed[id] && word)
+      contents.pictured_words.push_back(*std::exchange(word, std::nullopt));
     if (!word) continue;
     const bool is_spelt = !is_pictured[id] && (spell_own_text(word->text, word->glyphs) ||
                                                share_letters(record.words[id], word->glyphs));
@@ -106,6 +110,14 @@ void add_glyphs(const PageRecord& record, VectorPage& parts, PageContents& conte
 }
 
 }  // namespace
+
+// Cameras and screenshots state 72 or 96 dots an inch, whatever they show.
+double points_per_pixel(const PageImage& image) {
+  constexpr double kScreenDpi = 96;
+  constexpr double kLongerSideOfA4 = 842;
+  if (image.dpi > kScreenDpi + 1) return 72 / image.dpi;
+  return std::min(72 / kScreenDpi, kLongerSideOfA4 / std::max(image.width, image.height));
+}
 
 bool has_sound_text(const std::vector<bool>& is_printed) {
   constexpr std::ptrdiff_t kWordsOfATextPage = 20;  // Fewer may be a stamp on a scan.
@@ -140,7 +152,7 @@ pdf::NewPage rebuilt_page(const CoveredPage& page, VectorPage parts) {
   PageContents contents = kept_contents(page);
   for (std::size_t i = 0; i < contents.removals.size(); ++i) {
     for (pdf::Area& bar : contents.removals[i].areas)
-      paint_bar(image, !page.removals[i].label.empty(), bar);
+      paint_bar(image, !(page.removals[i].label + page.removals[i].reason).empty(), bar);
   }
   add_glyphs(page.record, parts, contents, result);
   add_structure(page.record.page, std::move(contents), result);

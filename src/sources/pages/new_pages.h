@@ -22,6 +22,9 @@ inline constexpr std::string_view kGapMark = "\uFFFD";
 /// words from OCR, which would only be scraps of its charts and logos.
 bool has_sound_text(const std::vector<bool>& is_printed);
 
+/// The size of an image's pixel on paper.
+double points_per_pixel(const PageImage& image);
+
 /// One picture, with the kept words unseen over it.
 pdf::NewPage picture_page(const CoveredPage& page);
 

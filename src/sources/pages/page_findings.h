@@ -46,6 +46,11 @@ struct FileFindings {
   std::vector<Finding> findings;
   std::vector<Flag> flags;
   std::vector<Term> terms;  ///< Added by a reviewer, and still to be looked for.
+  std::vector<sources::Withheld> withheld;
 };
+
+inline Finding rectangle_on(int page, const Box& box) {
+  return {.rule = Rule::rectangle, .page = page, .regions = {corners_of(box)}, .is_reviewed = true};
+}
 
 }  // namespace hushpage::pages

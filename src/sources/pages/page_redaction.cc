@@ -3,8 +3,10 @@
 #include <set>
 
 #include "base/in_order.h"
+#include "base/limits.h"
 #include "base/observe.h"
 #include "base/platform.h"
+#include "evidence/lettering.h"
 #include "formats/write_document.h"
 #include "layout/page_joiner.h"
 #include "pdf/write/writer.h"
@@ -14,6 +16,8 @@
 #include "sources/pages/page_structure.h"
 #include "sources/pages/page_writer.h"
 #include "sources/pages/pictures.h"
+#include "sources/pages/reasons.h"
+#include "sources/pages/slips.h"
 #include "sources/pages/terms.h"
 #include "sources/pages/verify_pages.h"
 #include "text/unicode.h"
@@ -31,6 +35,7 @@ std::set<Format> formats_of(const PageOptions& options) {
 struct PageFindings {
   std::vector<Finding> accepted, rejected;
   std::vector<Removal> removals;  // For the accepted.
+  std::optional<Finding> withheld;
 };
 
 struct DrawnPage {
@@ -58,8 +63,8 @@ class PageRedaction {
       images_ = image_writer(*kind, file);
     } else {
       pdf_.emplace([&file](std::string_view bytes) { file.append(bytes); }, options_.is_archival);
-      roles_.emplace(job.pages);
     }
+    if (pdf_ || job.edits.on_page) roles_.emplace(job.pages);
   }
 
   Removal removal_of(const Finding& finding) const {
@@ -75,6 +80,9 @@ class PageRedaction {
     removal.label = label != kPlaceholderLabel ? label
                     : has_brackets             ? replacement.substr(1, replacement.size() - 2)
                                                : replacement;
+    // What a mask leaves may be in any script, and is not worth failing for.
+    if (!removal.label.empty() && !evidence::can_write(removal.label)) removal.label.clear();
+    removal.reason = reason_for(finding, options_, policy_);
     // A made-up value would pass for the true one.
     const pii::Treatment& treatment = policy_[finding.type];
     removal.spoken = replacement.empty() || treatment.makes_up()
@@ -85,27 +93,31 @@ class PageRedaction {
 
   // For any thread.
   DrawnPage prepare(std::size_t index, const PageFindings& findings) const {
-    DrawnPage page = draw(index);
+    DrawnPage page = findings.withheld ? slip_for(index, *findings.withheld) : draw(index);
     const std::span<const Removal> removals = removals_on(page, findings);
     page.cover = cover_of(page.record, removals);
-    if (!page.image.pixels.bytes.empty()) burn(page.cover.bars, page.image);
-    if (!pdf_) return page;
+    if (!page.image.pixels.bytes.empty()) paint(removals, page);
+    if (!roles_) return page;
     PageRecord record = page.record;
     roles_->apply(record.page);
     const CoveredPage covered{record, removals, page.cover, page.image};
-    const bool is_wanted = options_.keeps_text || policy_.keeps_text();
+    const bool is_wanted =
+        pdf_ && !findings.withheld && (options_.keeps_text || policy_.keeps_text());
     if (is_wanted && record.page.report.status != PageStatus::failed) {
       page.why_a_picture = rebuild(covered, findings, page.pdf);
       page.is_rebuilt = page.why_a_picture.empty();
     }
     if (!page.is_rebuilt) page.pdf = picture_page(covered);
-    if (!has_pictures()) page.image.pixels = {};
+    if (images_) page.pdf.points_per_unit = points_per_pixel(page.image);
+    if (!has_pictures() && !images_) page.image.pixels = {};
     return page;
   }
 
   void add_page(const DrawnPage& page, const PageFindings& findings) {
     const std::span<const Removal> removals = removals_on(page, findings);
+    if (job_.edits.on_removal && findings.withheld) job_.edits.on_removal(*findings.withheld, {});
     if (job_.edits.on_removal) report(removals, page.cover);
+    if (job_.edits.on_page) job_.edits.on_page(page.pdf);
     if (!options_.formats.empty()) {
       Page clean = clean_page(page.record, page.cover, removals);
       if (has_pictures())
@@ -142,12 +154,30 @@ class PageRedaction {
     return page.has_failed_now ? std::span<const Removal>() : findings.removals;
   }
 
+  static void paint(std::span<const Removal> removals, DrawnPage& page) {
+    burn(page.cover.bars, page.image);
+    if (std::ranges::all_of(removals, [](const Removal& one) { return one.reason.empty(); }))
+      return;
+    add_reasons(removals, page.image, page.cover);
+    burn(page.cover.painted(), page.image);
+  }
+
+  DrawnPage slip_for(std::size_t index, const Finding& withheld) const {
+    Page like = job_.pages.at(index).page;
+    if (like.width < 1 || like.height < 1) like = {like.report, 612, 792};
+    Slip slip =
+        slip_of(like, source_->is_scalable() ? options_.dpi / 72.0 : 1,
+                {concat("Page ", index + 1, " of ", job_.pages.size(), " is withheld: 1 page."),
+                 reason_line(reason_for(withheld, options_, policy_))});
+    return {std::move(slip.record), std::move(slip.image)};
+  }
+
   // Gives why the page cannot be rebuilt, or nothing. It is tried as a file of its own first, so
   // that a page that fails costs only itself.
   std::string rebuild(const CoveredPage& page, const PageFindings& findings,
                       pdf::NewPage& result) const try {
     std::vector<Quad> bars;
-    for (const Bar& bar : page.cover.bars) bars.push_back(bar.outline);
+    for (const Bar& bar : page.cover.painted()) bars.push_back(bar.outline);
     VectorPage parts = source_->rebuild(page.record.page.report.number - 1, bars, options_.dpi);
     if (parts.glyphs.empty() && parts.shapes.empty() && !parts.patches.empty()) return kScanned;
     result = rebuilt_page(page, std::move(parts));
@@ -205,6 +235,46 @@ class PageRedaction {
   PageVerifier verifier_;
 };
 
+void add_covered(const PageJob& job, std::vector<Finding>& findings) {
+  for (std::size_t i = 0; i < job.pages.size() && !job.options.covered.empty(); ++i) {
+    const Page page = job.pages.at(i).page;
+    for (const auto& [left, top, right, bottom] : job.options.covered) {
+      const Box box{left, top, right, bottom};
+      if (page.report.status != PageStatus::failed &&
+          box.shared_area({0, 0, page.width, page.height}) > 0)
+        findings.push_back(rectangle_on(page.report.number, box));
+    }
+  }
+}
+
+// What was found or flagged on a withheld page no longer counts.
+std::vector<PageFindings> sort_by_page(const PageJob& job, FileFindings findings,
+                                       sources::Coverage& coverage) {
+  std::vector<PageFindings> pages(job.pages.size());
+  findings.withheld.insert(findings.withheld.end(), job.edits.withheld.begin(),
+                           job.edits.withheld.end());
+  for (const sources::Withheld& one : findings.withheld) {
+    // A nested file that is withheld whole keeps its place, as slips.
+    const int last = one.page > 0 ? one.page : static_cast<int>(pages.size());
+    for (int page = std::max(one.page, 1); page <= last; ++page)
+      pages[page - 1].withheld = sources::Withheld{page, one.reason}.as_finding();
+  }
+  const auto is_withheld = [&](int page) {
+    return page > 0 && pages[page - 1].withheld.has_value();
+  };
+  std::erase_if(coverage.flags, [&](const Flag& flag) { return is_withheld(flag.page); });
+  std::erase_if(coverage.incomplete_pages,
+                [&](const PageReport& page) { return is_withheld(page.number); });
+  for (Finding& finding : findings.findings) {
+    if (is_withheld(finding.page)) continue;
+    PageFindings& page = pages[finding.page - 1];
+    if (finding.is_accepted || !finding.flag)
+      ++(finding.is_accepted ? coverage.values : coverage.rejected);
+    (finding.is_accepted ? page.accepted : page.rejected).push_back(std::move(finding));
+  }
+  return pages;
+}
+
 }  // namespace
 
 void check_page_options(const PageOptions& options, const pii::Policy& policy) {
@@ -213,12 +283,39 @@ void check_page_options(const PageOptions& options, const pii::Policy& policy) {
   if (options.pictures == PictureMode::referenced)
     fail(ErrorCode::usage, "a redacted document's pictures are placeholders, or embedded");
   if (options.dpi < 72 || options.dpi > 600) fail(ErrorCode::usage, "--dpi must be from 72 to 600");
-  for (const auto& [type, text] : options.bar_labels) {
-    if (type != "all" && policy.find_type(type) == pii::TypeId::none)
-      fail(ErrorCode::usage, "a bar's label is for the unknown type \"", type, '"');
-    if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }))
-      fail(ErrorCode::usage, "a bar's label can have only ASCII letters, digits and punctuation");
+  for (const auto* texts : {&options.bar_labels, &options.reasons}) {
+    for (const auto& [type, text] : *texts) {
+      if (type != "all" && policy.find_type(type) == pii::TypeId::none) {
+        fail(ErrorCode::usage, texts == &options.reasons ? "a reason" : "a bar's label",
+             " is for the unknown type \"", type,
+             "\". If it has a \"=\" itself, start it with all=");
+      }
+      check_label(text);
+    }
   }
+  for (const auto& [left, top, right, bottom] : options.covered) {
+    if (!(left < right && top < bottom && std::isfinite(right - left + bottom - top)))
+      fail(ErrorCode::usage, "a rectangle to cover is LEFT,TOP,RIGHT,BOTTOM, from the top left");
+  }
+}
+
+void check_label(const std::string& text) {
+  if (valid_utf8(text) != text || count_code_points(text) > limits::kLabelCharacters)
+    fail(ErrorCode::usage, "a label or a reason is UTF-8 of up to ", limits::kLabelCharacters,
+         " characters");
+  evidence::label_width(text);
+}
+
+std::string reason_for(const Finding& finding, const PageOptions& options,
+                       const pii::Policy& policy) {
+  if (!finding.reason.empty()) return finding.reason;
+  std::string general;
+  std::string own;
+  for (const auto& [type, text] : options.reasons) {
+    if (type == "all") general = text;
+    if (finding.rule != Rule::withheld && type == policy[finding.type].type) own = text;
+  }
+  return own.empty() ? general : own;
 }
 
 std::vector<std::string> redacted_extensions(const sources::File& file,
@@ -244,12 +341,8 @@ void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& 
   const std::size_t count = job.pages.size();
   std::ranges::move(find_terms(findings.terms, job.pages, job.context.policy, observer),
                     std::back_inserter(findings.findings));
-  std::vector<PageFindings> by_page(count);
-  for (Finding& finding : findings.findings) {
-    PageFindings& page = by_page[finding.page - 1];
-    ++(finding.is_accepted ? coverage.values : coverage.rejected);
-    (finding.is_accepted ? page.accepted : page.rejected).push_back(std::move(finding));
-  }
+  add_covered(job, findings.findings);
+  std::vector<PageFindings> by_page = sort_by_page(job, std::move(findings), coverage);
   PageRedaction redaction(job);
   for (PageFindings& page : by_page) {
     for (const Finding& finding : page.accepted)

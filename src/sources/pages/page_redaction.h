@@ -13,6 +13,13 @@ inline constexpr int kPagesPerTrim = 16;
 /// Refuses options that could not work for any file.
 void check_page_options(const PageOptions& options, const pii::Policy& policy);
 
+/// Refuses a label or a reason that could not be drawn.
+void check_label(const std::string& text);
+
+/// The ground for removing it: its own, or that of the options. It may be empty.
+std::string reason_for(const Finding& finding, const PageOptions& options,
+                       const pii::Policy& policy);
+
 /// In the order in which `redact_pages` takes the results.
 std::vector<std::string> redacted_extensions(const sources::File& file, const PageOptions& options);
 

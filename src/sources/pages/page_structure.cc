@@ -59,6 +59,7 @@ class StructureBuilder {
     for (std::size_t id = 0; id < contents_.words.size(); ++id) add_word(id, true, rest);
     for (std::size_t i = 0; i < contents_.removals.size(); ++i) add_removal(i, rest);
     keep(std::move(rest), root);
+    add_pictured_words(root);
     finish(root);
     return std::move(root.children);
   }
@@ -77,6 +78,18 @@ class StructureBuilder {
       put_lines_in_visual_order(element.words);
     }
     for (Element& child : element.children) finish(child);
+  }
+
+  void add_pictured_words(Element& root) const {
+    if (contents_.pictured_words.empty()) return;
+    Box place = bounds_of(contents_.pictured_words[0].place);
+    std::string text = "Text in a picture:";
+    for (const NewWord& word : contents_.pictured_words) {
+      place = place.joined(bounds_of(word.place));
+      text += ' ' + word.text;
+    }
+    root.children.push_back(
+        {.role = "Figure", .areas = {{corners_of(place)}}, .description = text});
   }
 
   void add_removal(std::size_t index, Element& parent) {

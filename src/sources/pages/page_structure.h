@@ -32,6 +32,7 @@ struct PageContents {
   std::vector<std::optional<pdf::NewWord>> words;
   std::vector<std::optional<std::size_t>> takers;  ///< As in Cover; empty if nothing is removed.
   std::vector<pdf::Element> removals;              ///< Each with its bars.
+  std::vector<pdf::NewWord> pictured_words;        ///< They are only told, as what a figure shows.
 };
 
 /// Sets the page's elements and its language. Each word and bar is in one element.

@@ -1,6 +1,7 @@
 #include "sources/pages/paged_file.h"
 
 #include <map>
+#include <set>
 
 #include "base/limits.h"
 #include "base/observe.h"
@@ -31,8 +32,25 @@ std::string on_one_line(std::string_view value) {
   return line;
 }
 
-// A page is read in several ways, and a word goes with the first finding that has it.
+// One reading may have a kept person's whole name, and another only a doubtful part of it.
+void drop_parts_of_kept(std::vector<Finding>& all) {
+  std::set<std::size_t> kept_words;
+  for (const Finding& finding : all) {
+    if (!finding.is_accepted && finding.type == pii::TypeId::person)
+      kept_words.insert(finding.words.begin(), finding.words.end());
+  }
+  std::erase_if(all, [&](const Finding& finding) {
+    return finding.flag == FlagReason::shared_name &&
+           std::ranges::all_of(finding.words,
+                               [&](std::size_t id) { return kept_words.contains(id); });
+  });
+}
+
+// A page is read in several ways, and a word goes with the first finding that has it. It is kept
+// only if no reading removes it.
 std::vector<Finding> without_overlaps(std::vector<Finding> all) {
+  drop_parts_of_kept(all);
+  std::ranges::stable_partition(all, &Finding::is_accepted);
   std::vector<Finding> findings;
   std::map<std::size_t, std::size_t> owners;
   for (Finding& finding : all) {
@@ -42,7 +60,8 @@ std::vector<Finding> without_overlaps(std::vector<Finding> all) {
       const auto known = owners.find(word);
       if (known == owners.end()) {
         fresh.push_back(word);
-      } else if (findings[known->second].type == finding.type && finding.regions.empty()) {
+      } else if (findings[known->second].type == finding.type && finding.regions.empty() &&
+                 finding.is_accepted) {
         owner = known->second;
       }
     }
@@ -68,6 +87,7 @@ class FindingsByPage final : public sources::Writer {
                             file_.flags.back().reason == FlagReason::language;
     if (decision.keeps_unknown_language && !is_flagged)
       file_.flags.push_back({FlagReason::language, part.page});
+    std::ranges::move(decision.kept, std::back_inserter(decision.findings));
     for (Finding& finding : decision.findings) {
       finding.page = part.page;
       finding.text = on_one_line(finding.text);
@@ -113,6 +133,9 @@ class PagedFile final : public sources::Source {
     file_.is_reviewed() ? load_review(reviewed) : read_pages();
   }
 
+  int page_count() const override { return coverage_.pages; }
+  std::vector<sources::Withheld> withheld() const override { return known_.withheld; }
+
   std::unique_ptr<sources::PartReader> parts() const override { return parts_.reader(); }
 
   std::unique_ptr<sources::Writer> list(sources::Result& result,
@@ -121,7 +144,7 @@ class PagedFile final : public sources::Source {
       write_findings_file(file_.name, found, pages_, context_.policy, is_one_of_many,
                           [&](std::string_view bytes) { result.write(bytes); });
       Coverage coverage = coverage_with(found);
-      coverage.values = found.findings.size();
+      coverage.values = std::ranges::count(found.findings, true, &Finding::is_accepted);
       return coverage;
     });
   }
@@ -151,6 +174,9 @@ class PagedFile final : public sources::Source {
   Coverage coverage_with(const FileFindings& found) const {
     Coverage coverage = coverage_;
     coverage.flags.insert(coverage.flags.end(), found.flags.begin(), found.flags.end());
+    for (const Finding& finding : found.findings) {
+      if (finding.flag) coverage.flags.push_back({*finding.flag, finding.page});
+    }
     return coverage;
   }
 

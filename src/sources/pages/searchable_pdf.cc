@@ -16,14 +16,6 @@ namespace {
 
 constexpr double kDrawingDpi = 300;
 
-// Cameras and screenshots state 72 or 96 dots an inch, whatever they show.
-double points_per_pixel(const PageImage& image) {
-  constexpr double kScreenDpi = 96;
-  constexpr double kLongerSideOfA4 = 842;
-  if (image.dpi > kScreenDpi + 1) return 72 / image.dpi;
-  return std::min(72 / kScreenDpi, kLongerSideOfA4 / std::max(image.width, image.height));
-}
-
 // Where a model has corrected a word, only the correction is written. Its LaTeX is not.
 void choose_model_words(const PageRecord& record, PageContents& contents) {
   std::vector<bool> is_listed(record.words.size());
@@ -117,6 +109,7 @@ std::optional<pdf::NewPage> SearchablePdf::copied_page(const PageRecord& record,
   std::optional<CopiedPage> copied =
       if_possible([&] { return source_.copy(number - 1, !reading.has_sound_text); });
   if (!copied || (is_archival_ && !copied->stored.is_plain_scan)) return std::nullopt;
+  if (copied->stored.has_fields && std::ssize(pages_) < source_.page_count()) return std::nullopt;
   PageContents contents = contents_of(record, reading);
   find_copied_texts(record, copied->stored, contents);
   pdf::NewPage page{.number = number, .copied = std::move(copied)};

@@ -76,6 +76,7 @@ class TermSearch {
   void add(Finding finding, const PageRecord& record, Run words) {
     finding.page = record.page.report.number;
     finding.words = std::move(words);
+    finding.is_reviewed = true;
     findings_.push_back(std::move(finding));
   }
 

@@ -100,7 +100,7 @@ void PageVerifier::expect(const PageRecord& record, std::span<const Removal> rem
   ExpectedPage& page = pages_.emplace_back(ExpectedPage{record.page.report.number});
   if (record.page.report.status == PageStatus::failed) return;
   page = {page.number,       is_rebuilt,         record.has_hidden_text,
-          record.page.width, record.page.height, cover.bars};
+          record.page.width, record.page.height, cover.painted()};
   std::vector<bool> is_removed(record.words.size());
   for (const Removal& removal : removals) {
     if (removal.finding->is_sure) values_.add(removal.finding->text);
@@ -126,6 +126,8 @@ void PageVerifier::expect(const PageRecord& record, std::span<const Removal> rem
     for (const std::size_t id : finding.words)
       page.excused.append(record.words[id].text).append(" ");
   }
+  // A reason is the user's own text.
+  for (const Removal& removal : removals) page.excused.append("|").append(removal.reason);
 }
 
 std::multiset<std::string> PageVerifier::values_in(std::string_view text) const {
@@ -183,7 +185,8 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
     reject("page ", number, " shows something under a bar");
   if (expected.removed_words.empty()) return;
   for (const Bar& bar : expected.bars) {
-    if (!bar.label.empty()) fill(page.pixels, page.to_pixels()(bar.outline), {0, 0, 0});
+    if (!bar.label.empty() && !bar.is_note)
+      fill(page.pixels, page.to_pixels()(bar.outline), {0, 0, 0});
   }
   const PageImage original =
       input.render(number - 1, {.reads_text = true, .reads_annotations = false});

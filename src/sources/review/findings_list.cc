@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/base64.h"
 #include "sources/pages/findings_file.h"
 #include "sources/review/review.h"
 #include "text/unicode.h"
@@ -30,9 +31,10 @@ std::string context_of(Range place, std::string_view text) {
 
 }  // namespace
 
-FindingsList::FindingsList(const File& file, const pii::Policy& policy, bool is_one_line,
+FindingsList::FindingsList(const File& file, const Context& context, bool is_one_line,
                            Result& result)
-    : policy_(policy),
+    : policy_(context.policy),
+      lists_text_(context.pages.lists_text),
       layout_(is_one_line ? JsonWriter::Layout::one_line : JsonWriter::Layout::line_for_each_item),
       json_([&result](std::string_view text) { result.write(text); }) {
   json_.open_object(layout_).members({{"format", pages::kFindingsFormat},
@@ -44,8 +46,11 @@ FindingsList::FindingsList(const File& file, const pii::Policy& policy, bool is_
 }
 
 void FindingsList::add(const Part& part, const Decision& decision, const std::string& path) {
-  for (const Finding& finding : decision.findings) {
-    Json json = {{"accept", true},
+  std::vector<Finding> all = decision.findings;
+  all.insert(all.end(), decision.kept.begin(), decision.kept.end());
+  std::ranges::stable_sort(all, {}, [](const Finding& one) { return one.place.begin; });
+  for (const Finding& finding : all) {
+    Json json = {{"accept", finding.is_accepted},
                  {"type", policy_[finding.type].type},
                  {"text", finding.text},
                  {"context", context_of(finding.place, part.passage().text)}};
@@ -55,13 +60,30 @@ void FindingsList::add(const Part& part, const Decision& decision, const std::st
                  {"score", std::round(finding.score * 1000.0) / 1000},
                  {"part", parts_},
                  {"start", finding.place.begin}});
+    pages::add_remarks(finding, json);
     json_.value(json);
+  }
+  if (lists_text_) {
+    const Passage& passage = part.passage();
+    const Json shown = {{"part", parts_},
+                        {"in", path},
+                        {"setting", part.kind == Part::Kind::setting},
+                        {"text", passage.text},
+                        {"body", {passage.body.begin, passage.body.end}}};
+    shown_.push_back(
+        Input::appended_to(scratch_, shown.dump(-1, ' ', false, Json::error_handler_t::replace)));
   }
   if (decision.keeps_unknown_language) foreign_parts_.push_back(parts_);
   ++parts_;
 }
 
-void FindingsList::add_pages(const Input& findings) {
+void FindingsList::add_pages(const Input& findings, const Input& file, const std::string& path) {
+  if (lists_text_) {
+    const Json shown = {
+        {"file", pages_.size()}, {"in", path}, {"base64", encode_base64(file.read(0, file.size))}};
+    shown_.push_back(
+        Input::appended_to(scratch_, shown.dump(-1, ' ', false, Json::error_handler_t::replace)));
+  }
   pages_.push_back(Input::appended_to(scratch_, trim(findings.read(0, findings.size))));
 }
 
@@ -71,6 +93,8 @@ void FindingsList::finish() {
     json_.value({{"reason", name_of(FlagReason::language)}, {"part", part}});
   json_.close().key("files").open_list(layout_);
   for (const Input& findings : pages_) json_.raw_value(findings.read(0, findings.size));
+  if (lists_text_) json_.close().key("parts").open_list(layout_);
+  for (const Input& part : shown_) json_.raw_value(part.read(0, part.size));
   json_.close().close();
 }
 

@@ -17,8 +17,8 @@ namespace hushpage::sources {
 namespace {
 
 Finding finding_of(const Setting& json, const pii::Policy& policy) {
-  json.allow_only(
-      {"accept", "type", "text", "context", "in", "identity", "rule", "score", "part", "start"});
+  json.allow_only({"accept", "type", "text", "context", "in", "identity", "rule", "score", "part",
+                   "start", "flag", "about", "reason", "reviewed"});
   Finding finding = pages::read_judgement(json, policy);
   if (finding.text.empty()) json["text"].reject("must be the text at its place");
   finding.place = {json["start"].count(), json["start"].count() + finding.text.size()};
@@ -39,7 +39,9 @@ void read_into(Review& review, std::string_view json, const File& input, const C
       });
   pages::check_findings_file(file, input.input.sha256(), kReviewVersion);
   if (fault) fail(fault->code(), fault->what());
-  file.allow_only({"format", "version", "file", "sha256", "terms", "findings", "flags", "files"});
+  file.allow_only({"format", "version", "file", "sha256", "terms", "findings", "flags", "files",
+                   "withheld", "parts", "notes"});
+  review.withheld = pages::read_withheld(file["withheld"], 0);
 
   for (const Setting& flag : file["flags"].items()) {
     flag.allow_only({"reason", "part"});

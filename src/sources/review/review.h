@@ -26,6 +26,8 @@ struct Review {
   std::map<std::size_t, Decision> decisions;
   std::vector<std::pair<std::string, pii::TypeId>> terms;
 
+  std::vector<Withheld> withheld;
+
   struct Pages {
     std::string json;
     bool is_taken = false;

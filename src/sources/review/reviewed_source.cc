@@ -38,8 +38,8 @@ std::vector<Finding> in_order(std::vector<Finding> findings, std::string_view te
 
 class ReviewedParts final : public PartReader {
  public:
-  ReviewedParts(std::unique_ptr<PartReader> parts, const Review& review, bool keeps_any)
-      : parts_(std::move(parts)), review_(review), keeps_any_(keeps_any) {
+  ReviewedParts(std::unique_ptr<PartReader> parts, const Review& review)
+      : parts_(std::move(parts)), review_(review) {
     for (const auto& [term, type] : review.terms) terms_.add_term(term, type);
   }
 
@@ -60,8 +60,7 @@ class ReviewedParts final : public PartReader {
       if (finding.place.begin > passage.text.size() ||
           finding.place.in(passage.text) != finding.text)
         refuse_misplaced(number);
-      // A value that is kept in one place cannot be gone from all.
-      finding.is_sure = finding.is_sure && !keeps_any_;
+      if (!finding.is_accepted) decision.kept.push_back(finding);
     }
     std::erase_if(decision.findings, [](const Finding& one) { return !one.is_accepted; });
     if (!review_.terms.empty()) add_terms(passage, decision.findings);
@@ -81,13 +80,13 @@ class ReviewedParts final : public PartReader {
                           .text = std::string(place.in(passage.text)),
                           .identity = std::string(hit.place.in(tokens.text().lower())),
                           .is_sure = true,
-                          .place = place});
+                          .place = place,
+                          .is_reviewed = true});
     }
   }
 
   std::unique_ptr<PartReader> parts_;
   const Review& review_;
-  bool keeps_any_;
   pii::PhraseSet terms_;
   std::size_t count_ = 0;
 };
@@ -121,13 +120,16 @@ class ReviewedSource final : public Source {
     source_->load(reviewed);
     for (const auto& [part, decision] : review_->decisions) {
       for (const Finding& finding : decision.findings)
-        finding.is_accepted ? reviewed.on_value(finding.text, finding.type) : void(++rejected_);
+        finding.is_accepted ? reviewed.on_value(finding.text, finding.type)
+                            : void(rejected_ += finding.flag ? 0 : 1);
     }
     for (const auto& [term, type] : review_->terms) reviewed.on_value(term, type);
   }
 
+  std::vector<Withheld> withheld() const override { return review_->withheld; }
+
   std::unique_ptr<PartReader> parts() const override {
-    return std::make_unique<ReviewedParts>(source_->parts(), *review_, rejected_ > 0);
+    return std::make_unique<ReviewedParts>(source_->parts(), *review_);
   }
 
   std::unique_ptr<Writer> list(Result& result, bool is_one_of_many) const override {

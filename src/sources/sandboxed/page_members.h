@@ -42,7 +42,8 @@ HUSHPAGE_MEMBERS(StoredImage, coding, width, height, channels, bits, bytes, pale
 HUSHPAGE_MEMBERS(StoredSyntax, text, references);
 HUSHPAGE_MEMBERS(StoredObject, value, is_stream, bytes);
 HUSHPAGE_MEMBERS(StoredPage::Text, begin, end, x, y, continues);
-HUSHPAGE_MEMBERS(StoredPage, entries, resources, fonts, content, texts, rotation, is_plain_scan);
+HUSHPAGE_MEMBERS(StoredPage, entries, resources, fonts, content, texts, rotation, is_plain_scan,
+                 has_fields);
 HUSHPAGE_MEMBERS(CopiedPage, stored, to_display, drops_hidden_text);
 
 }  // namespace hushpage

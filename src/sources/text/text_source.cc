@@ -107,6 +107,8 @@ class TextWriter : public Writer {
     if (decision.keeps_unknown_language) flag(FlagReason::language, line_);
     for (const std::uint64_t line : piece.misfit_lines) flag(FlagReason::table_row, line);
     missing_.note(piece);
+    // A prompt has no reviewer.
+    if (!file_.source.is_string) flag_findings(piece, decision);
     write(piece, decision.findings);
     line_at(piece, piece.raw_body.end);
   }
@@ -132,14 +134,23 @@ class TextWriter : public Writer {
   }
 
  private:
+  void flag_findings(const Piece& piece, const Decision& decision) {
+    decision.for_each_flagged([&](const Finding& finding, FlagReason reason) {
+      const bool is_listed = flag_counts_.at(static_cast<std::size_t>(reason)) < kMostListed;
+      const std::size_t at = std::max(piece.to_raw(finding.place).begin, counted_);
+      flag(reason, is_listed ? line_ + count_lines(Range{counted_, at}.in(piece.raw)) : 0);
+    });
+  }
+
   void flag(FlagReason reason, std::uint64_t line) {
-    constexpr std::uint64_t kMostListed = 100;
     if (++flag_counts_.at(static_cast<std::size_t>(reason)) > kMostListed) {
       ++unlisted_flags_;
     } else {
       coverage_.flags.push_back({.reason = reason, .line = line});
     }
   }
+
+  static constexpr std::uint64_t kMostListed = 100;
 
   const TextFile& file_;
   Coverage coverage_;
@@ -241,7 +252,9 @@ class RedactedText final : public TextWriter {
     result_.write(encoder_.convert(rewriter_.rewrite(piece, edits, on_change), false));
     order_.visit(piece, findings, [&](const Finding& finding, Range raw) {
       count_value();
-      if (edits_.on_removal) edits_.on_removal(finding, {line_at(piece, raw.begin)});
+      if (edits_.on_removal)
+        edits_.on_removal(finding, {.line = line_at(piece, raw.begin),
+                                    .cell = piece.passage.cell_at(finding.place.begin)});
     });
   }
 
@@ -269,8 +282,8 @@ class StringPlaces final : public Writer {
 
 class ListedText final : public Writer {
  public:
-  ListedText(const File& file, const pii::Policy& policy, bool is_one_line, Result& result)
-      : list_(file, policy, is_one_line, result) {}
+  ListedText(const File& file, const Context& context, bool is_one_line, Result& result)
+      : list_(file, context, is_one_line, result) {}
 
   void add(const Part& part, Decision decision) override { list_.add(part, decision); }
 
@@ -285,18 +298,18 @@ class ListedText final : public Writer {
 
 class TextSource final : public Source {
  public:
-  // Only the lists need the policy.
-  explicit TextSource(File file, const pii::Policy* policy = nullptr)
-      : file_(std::move(file)), text_(file_.input, file_.name, file_.text), policy_(policy) {}
+  // Only the lists need the context.
+  explicit TextSource(File file, const Context* context = nullptr)
+      : file_(std::move(file)), text_(file_.input, file_.name, file_.text), context_(context) {}
 
   std::unique_ptr<PartReader> parts() const override { return std::make_unique<TextParts>(text_); }
 
   std::unique_ptr<Writer> list(Result& result, bool is_one_of_many) const override {
-    return std::make_unique<ListedText>(file_, *policy_, is_one_of_many, result);
+    return std::make_unique<ListedText>(file_, *context_, is_one_of_many, result);
   }
 
   std::unique_ptr<Writer> list_offsets(Result& result, const std::string& name) const override {
-    return std::make_unique<FindingLines>(text_, *policy_, name, file_.to_original, result);
+    return std::make_unique<FindingLines>(text_, context_->policy, name, file_.to_original, result);
   }
 
   std::unique_ptr<Writer> redact(std::span<Result* const> results,
@@ -313,11 +326,11 @@ class TextSource final : public Source {
  private:
   File file_;
   TextFile text_;
-  const pii::Policy* policy_;
+  const Context* context_;
 };
 
 std::unique_ptr<Source> open_text(const File& file, Context& context) {
-  return with_review(std::make_unique<TextSource>(file, &context.policy),
+  return with_review(std::make_unique<TextSource>(file, &context),
                      file.is_reviewed() ? read_review(file, context) : nullptr);
 }
 

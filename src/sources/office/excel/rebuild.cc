@@ -128,7 +128,7 @@ class Excel final : public Application {
                           package_.xml(other.target).child("commentList").children.size());
       });
     }
-    NewRows rows(editor_, headings_, part.streamed);
+    NewRows rows(editor_, headings_, part.streamed, ++sheets_done_);
     part.root = workbook_.read_sheet(part.old_name, [&](SheetRow row) {
       if (row.is_hidden && editor_.keeps_comments) emptied_.insert({.row = row.number});
       for (const SheetCell& cell : row.cells) {
@@ -312,7 +312,8 @@ class Excel final : public Application {
   Workbook workbook_;
   Formulas formulas_;
   std::map<CellPlace, std::string> headings_;  // Of the sheet that is being written.
-  std::set<CellPlace> emptied_;                // Its hidden rows, and its hidden columns.
+  std::size_t sheets_done_ = 0;
+  std::set<CellPlace> emptied_;  // Its hidden rows, and its hidden columns.
   std::map<std::string, std::string> styles_;
   int tables_ = 0;
 };

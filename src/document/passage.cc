@@ -1,0 +1,21 @@
+#include "document/passage.h"
+
+#include <algorithm>
+
+namespace hushpage {
+
+Passage::CellPlace Passage::cell_at(std::size_t offset) const {
+  constexpr std::size_t kLongestRow = std::size_t{1} << 16;
+  if (!is_table) return {};
+  const auto later =
+      std::ranges::upper_bound(sheet_rows, offset, {}, [](const auto& row) { return row.first; });
+  CellPlace place = later == sheet_rows.begin() ? CellPlace() : (later - 1)->second;
+  const std::size_t first = offset - std::min(offset, kLongestRow);
+  const std::string_view before = Range{first, offset}.in(text);
+  const std::size_t row_end = before.rfind(kRowEnd);
+  if (row_end != std::string_view::npos || first == 0)
+    place.column = 1 + std::ranges::count(before.substr(row_end + 1), kCellEnd);
+  return place;
+}
+
+}  // namespace hushpage

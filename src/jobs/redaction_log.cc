@@ -1,0 +1,80 @@
+#include "jobs/redaction_log.h"
+
+#include "base/fail.h"
+#include "text/unicode.h"
+
+namespace hushpage {
+namespace {
+
+// A spreadsheet would run a cell that starts as a formula does.
+std::string cell_of(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' '; }, ' ');
+  const std::string_view start = trim(text).substr(0, 1);
+  if (start.find_first_of("=+-@") != std::string_view::npos) text.insert(0, "'");
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+// From 1: A, B, ... Z, AA.
+std::string column_name(std::size_t column) {
+  std::string name;
+  for (; column > 0; column = (column - 1) / 26)
+    name.insert(name.begin(), static_cast<char>('A' + (column - 1) % 26));
+  return name;
+}
+
+std::string describe(const sources::Edits::Place& place) {
+  std::string text;
+  const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
+  for (const std::size_t number : place.nested) add(concat("attachment ", number));
+  if (place.cell.sheet > 0) {
+    add(concat("sheet ", place.cell.sheet, ", cell ", column_name(place.cell.column),
+               place.cell.row));
+    return text;
+  }
+  if (place.line > 0) add(concat("line ", place.line));
+  if (place.cell.column > 0) add("column " + column_name(place.cell.column));
+  return text;
+}
+
+}  // namespace
+
+void RedactionLog::add(const JobFile& file, const sources::Finding& finding,
+                       const std::string& reason, const sources::Edits::Place& place) {
+  Range& rows = places_.try_emplace(&file, Range{rows_.size()}).first->second;
+  const std::string type = finding.rule != sources::Rule::withheld ? policy_[finding.type].type
+                           : finding.page > 0                      ? "withheld page"
+                                                                   : "withheld file";
+  rows_.append(concat(place.nested.empty() ? finding.page : 0, ' ',
+                      finding.page > 0 ? concat(finding.page) : "", ',', cell_of(describe(place)),
+                      ',', type, ',', cell_of(reason), ',',
+                      finding.is_reviewed ? "reviewer" : "rule", '\n'));
+  rows.end = rows_.size();
+}
+
+void RedactionLog::write(std::span<const JobFile> files, const BatesNumber& bates,
+                         sources::Result& result) const {
+  // By its byte order mark, Excel knows UTF-8.
+  result.write(
+      "\xEF\xBB\xBF"
+      "file,page,place,type,reason,decided_by,bates\r\n");
+  for (const JobFile& file : files) {
+    // Of a file that was not read, nobody knows whom its name names.
+    if (file.outcome.error) {
+      result.write(concat("file ", &file - files.data() + 1, " of ", files.size(),
+                          ",,,not released,it could not be redacted,rule,\r\n"));
+    }
+    const auto found = places_.find(&file);
+    if (file.outcome.error || found == places_.end()) continue;
+    const std::string name = cell_of(valid_utf8(file.result_name()));
+    rows_.for_each_line(found->second.begin, found->second.end, [&](std::string_view row) {
+      const std::size_t space = row.find(' ');
+      const int page = std::stoi(std::string(row.substr(0, space)));
+      result.write(concat(name, ',', row.substr(space + 1), ',',
+                          cell_of(bates(file, std::max(page, 1))), "\r\n"));
+    });
+  }
+}
+
+}  // namespace hushpage

@@ -1,0 +1,251 @@
+"""An access request on the command line: kept people, facts, reasons, the log and the bundle."""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from openpyxl import Workbook
+from PIL import ImageOps
+from support.pages import (
+    PROSE,
+    check_pdf,
+    drawn_pdf,
+    ocr_text,
+    picture_of,
+    poppler_text,
+    run,
+    scanned,
+    text_pdf,
+    write_lines,
+    write_rows,
+)
+from support.program import hushpage
+from support.text import RULES
+
+KEEP = ("--keep-person", "Imogen Tarrant")
+ACCESS = ("--policy", "subject-access", *KEEP)
+ABSENCES = [
+    ["Name", "Staff no", "Salary", "Reason"],
+    ["Imogen Tarrant", "551902", "31,400", "Migraine"],
+    ["Hamish Voss", "551377", "48,200", "Cancer treatment"],
+    ["Beatrix Olawale", "552010", "27,900", "Moving house"],
+]
+
+
+def redacted(text, *options, name="a.txt"):
+    """The result, and the reasons of its flags."""
+    Path(name).write_text(text)
+    more = ("-o", "out", "--overwrite", "--report", "r.json")
+    hushpage("redact", name, *RULES, *more, *options)
+    (entry,) = json.loads(Path("r.json").read_text())["files"]
+    result = Path("out", entry["outputs"][0]["path"]).read_text()
+    return result, {flag["reason"] for flag in entry["flags"]}
+
+
+def log_rows(path="log.csv"):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def csv_of(rows):
+    return "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+
+
+def test_a_kept_person_stays_in_all_her_forms():
+    text = (
+        "Dear Ms Tarrant, TARRANT, Imogen and I. Tarrant are you, Imogen. Mr Hamish Voss has"
+        " imogen.tarrant@example.org and hamish@example.org."
+    )
+    result, flags = redacted(text, *KEEP)
+    assert result == text.replace("Hamish Voss", "[PERSON_1]").replace(
+        "hamish@example.org", "[EMAIL_1]"
+    )
+    assert flags == set()
+
+
+def test_a_shared_form_goes_is_flagged_and_is_nobody_elses():
+    text = (
+        "Mr Dougal Tarrant rang Ms Imogen Shaw. Then Imogen wrote, and Tarrant left. Dougal came."
+    )
+    result, flags = redacted(text, *KEEP)
+    assert result == (
+        "Mr [PERSON_1] rang Ms [PERSON_2]. Then [PERSON_3] wrote, and [PERSON_4] left."
+        " [PERSON_1] came."
+    )
+    assert flags == {"shared_name"}
+
+
+def test_a_title_tells_her_from_her_husband():
+    text = "Mr Tarrant drove Mrs Tarrant."
+    assert redacted(text, "--keep-person", "Ms Imogen Tarrant")[0] == (
+        "Mr [PERSON_1] drove Mrs Tarrant."
+    )
+    assert "Tarrant" not in redacted(text, *KEEP)[0]
+
+
+def test_a_name_that_is_never_removed_lends_no_part_to_another():
+    Path("p.json").write_text('{"never": ["Imogen Tarrant"]}')
+    result, flags = redacted(
+        "Imogen Tarrant met Ms Imogen Shaw. Then Imogen left.", "--policy=p.json"
+    )
+    assert result == "Imogen Tarrant met Ms [PERSON_1]. Then [PERSON_2] left."
+    assert flags == {"shared_name"}
+
+
+def write_requester():
+    values = ["14 Larch Close, Wexcombe WX2 9QT", "07700 900654", "it88@example.org"]
+    person = {"name": "Imogen Tarrant", "other_names": ["Immy"], "values": values}
+    Path("p.json").write_text(json.dumps({"extends": "subject-access", "keep_people": [person]}))
+
+
+def test_her_values_stay_and_their_neighbours_go():
+    write_requester()
+    own = "Address: 14 Larch Close, Wexcombe WX2 9QT\nPhone: +44 7700 900654\nDear Immy,\n"
+    others = "Address: 4 Larch Close, Wexcombe WX2 9QT\nPhone: 07700 900655\n"
+    result, _ = redacted(own + "\n" + others, "--policy", "p.json")
+    assert result == own + "\nAddress: [ADDRESS_1]\nPhone: [PHONE_1]\n"
+
+
+def test_she_is_kept_on_a_scan():
+    write_requester()
+    lines = ["Dear Ms Imogen Tarrant,", "Phone: 07700 900654", "Mail: it88@example.org"]
+    scanned([*lines, "Ask Mr Hamish Voss."]).save("a.png")
+    hushpage("redact", "a.png", *RULES, "--policy", "p.json")
+    text = ocr_text("a.redacted.png")
+    assert all(value in text for value in ("Imogen Tarrant", "900654", "example.org"))
+    assert "Voss" not in text
+
+
+def test_other_peoples_rows_go_whole_and_hers_stays():
+    result, _ = redacted(csv_of(ABSENCES), *ACCESS, name="a.csv")
+    rows = list(csv.reader(result.splitlines()))
+    assert rows[:2] == ABSENCES[:2]
+    assert all(re.fullmatch(r"\[[A-Z_]+_\d+\]", cell) for row in rows[2:] for cell in row)
+
+
+def test_rows_go_from_a_page_and_from_records():
+    drawn_pdf(lambda canvas: write_rows(canvas, ABSENCES, [30, 130, 200, 270]))
+    keys = [name.lower() for name in ABSENCES[0]]
+    Path("a.json").write_text(
+        json.dumps([dict(zip(keys, row, strict=True)) for row in ABSENCES[1:]])
+    )
+    hushpage("redact", "a.pdf", "a.json", *RULES, *ACCESS, "-o", "out")
+    for text in (poppler_text("out/a.redacted.pdf"), Path("out/a.redacted.json").read_text()):
+        assert all(cell in text for cell in ABSENCES[1])
+        assert not any(cell in text for row in ABSENCES[2:] for cell in row)
+
+
+def test_a_row_is_not_about_whoever_approved_it():
+    rows = [["Date", "Reason", "Approved by"], *[["3 May", "Dentist", "Mr Callum Reddy"]] * 3]
+    result, _ = redacted(csv_of(rows), *ACCESS, name="a.csv")
+    assert (result.count("Dentist"), "Reddy" in result) == (3, False)
+
+
+def test_a_sensitive_fact_is_flagged_or_removed_unless_it_is_hers():
+    text = "Ms Shaw is pregnant, and earns £48,200. Imogen Tarrant has diabetes."
+    assert redacted(text, *KEEP) == (text.replace("Shaw", "[PERSON_1]"), {"sensitive"})
+    assert redacted(text, *ACCESS) == (
+        "Ms [PERSON_1] is [HEALTH_1], and earns £[PAY_1]. Imogen Tarrant has diabetes.",
+        set(),
+    )
+    assert redacted("Diabetes is common. Ms Shaw came.")[1] == set()
+
+
+@pytest.mark.parametrize("form", [(), ("--keep-text",)])
+def test_each_reason_can_be_read_and_the_log_matches_the_bars(form):
+    lines = [
+        "Write to edda.quill.of.the.garden@example.org today.",
+        "Then ask Mr Li about it.",
+        *PROSE,
+    ]
+    text_pdf("a.pdf", lines)
+    reasons = ("--reason", "§ 15(4) third party", "--reason", "person=Section forty applies")
+    more = ("--log", "log.csv", "--report", "r.json", "-o", ".")
+    hushpage("redact", "a.pdf", *RULES, *reasons, *more, *form)
+    ImageOps.invert(picture_of("a.redacted.pdf", dpi=300)).crop((350, 160, 1000, 225)).save(
+        "bar.png"
+    )
+    assert "third party" in run("tesseract", "bar.png", "-", "--psm", "7").decode()
+    assert "forty applies" in ocr_text("a.redacted.pdf")
+    (entry,) = json.loads(Path("r.json").read_text())["files"]
+    assert "picture_pages" not in entry
+    assert [(row["type"], row["page"]) for row in log_rows()] == [
+        (one["type"], str(one["page"])) for one in entry["removed"]
+    ]
+    assert [(row["file"], row["reason"], row["decided_by"]) for row in log_rows()] == [
+        ("a.redacted.pdf", "§ 15(4) third party", "rule"),
+        ("a.redacted.pdf", "Section forty applies", "rule"),
+    ]
+
+
+def test_the_log_names_cells_quotes_no_value_and_runs_no_formula():
+    Path("in").mkdir()
+    Path("in/=Hamish Voss.csv").write_text(csv_of(ABSENCES))
+    book = Workbook()
+    for row in [["Absences"], [], *ABSENCES]:
+        book.active.append(row)
+    book.save("in/b.xlsx")
+    hushpage("redact", "in", *RULES, "--reason", "all==1+1", "--log", "log.csv", "-o", "out")
+    rows = log_rows()
+    assert {"line 3, column B", "sheet 1, cell B5"} <= {row["place"] for row in rows}
+    assert not any(cell.startswith("=") for row in rows for cell in row.values())
+    assert not re.search("Voss|551377", Path("log.csv").read_text())
+
+
+def test_withheld_pages_and_files_leave_slips_in_a_numbered_bundle():
+    Path("in").mkdir()
+    text_pdf("in/a.pdf", PROSE, ["Counsel advised us to settle."], ["Write to edda@example.org."])
+    text_pdf("in/b.pdf", ["Secret one"], ["Secret two"])
+    scanned(PROSE).save("in/c.png", dpi=(200, 200))
+    Path("in/d.txt").write_text("Write to edda@example.org.")
+    withheld = ("--withhold", "a.pdf:2=Legal privilege", "--withhold", "in/b.pdf=Not hers")
+    more = ("--bundle", "all.pdf", "--bates", "HR-0098", "--log", "log.csv")
+    hushpage("redact", "in", *RULES, *withheld, *more, "-o", "out")
+    check_pdf("all.pdf")
+    pages = [" ".join(page.split()) for page in poppler_text("all.pdf").split("\f")[:-1]]
+    assert [page[-7:] for page in pages] == [f"HR-{number:04}" for number in range(98, 104)]
+    assert "Page 2 of 3 is withheld: 1 page. Reason: Legal privilege" in pages[1]
+    assert "withheld: 2 pages. Reason: Not hers" in pages[3]
+    assert "garden committee" in pages[4]
+    assert "d.redacted.txt" in pages[5]
+    assert "Legal privilege" in ocr_text("out/a.redacted.pdf", 1)
+    everything = "".join(map(poppler_text, [*Path("out").glob("*.pdf"), "all.pdf"]))
+    assert not re.search("Counsel|Secret|edda", everything)
+    bookmarks = pypdfium2.PdfDocument("all.pdf").get_toc(max_depth=1)
+    assert [item.get_dest().get_index() for item in bookmarks] == [0, 3, 4, 5]
+    assert [(row["type"], row["decided_by"], row["bates"]) for row in log_rows()] == [
+        ("withheld page", "reviewer", "HR-0099"),
+        ("email", "rule", "HR-0100"),
+        ("withheld file", "reviewer", "HR-0101"),
+        ("email", "rule", "HR-0103"),
+    ]
+
+
+def test_one_rectangle_covers_every_page():
+    def header(canvas):
+        write_lines(canvas, ["Heron project"], top=20)
+
+    text_pdf("a.pdf", PROSE, PROSE, draw=header)
+    hushpage("redact", "a.pdf", *RULES, "--cover", "20,5,200,26")
+    text = poppler_text("a.redacted.pdf")
+    assert (text.count("Heron"), text.count("garden")) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--withhold=b.pdf", "no input"),
+        ("--withhold=a.pdf:7", "page"),
+        ("--cover=1,2,3", "four numbers"),
+        ("--reason=nobody=x", "unknown type"),
+        ("--bates=A1", "needs --bundle"),
+        ("--keep-person=551902", "needs a name"),
+    ],
+)
+def test_a_wrong_option_writes_nothing(option, cause):
+    text_pdf("a.pdf", PROSE)
+    assert cause in hushpage("redact", "a.pdf", *RULES, option, code=2).stderr
+    assert not Path("a.redacted.pdf").exists()
