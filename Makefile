@@ -30,7 +30,7 @@ configure = cmake --preset $(1) --log-level=WARNING -DHUSHPAGE_PDFIUM=$(abspath 
 .PHONY: parity-pages parity-text parity-ocr bench-pages bench-redaction bench-text bench-ocr
 .PHONY: build-packages test-build deb wheel test-wheel test-roots sanitize-threads bench-serve
 .PHONY: accuracy-text accuracy-pages accuracy-reading bench-detector bench-reading train
-.PHONY: accuracy-scans bench-scans bench-pdf accuracy-office bench-office bench-prompts bench-sandbox bench-fast bench-scaling
+.PHONY: accuracy-scans bench-scans bench-pdf bench-review accuracy-office bench-office bench-prompts bench-sandbox bench-fast bench-scaling
 .NOTPARALLEL:
 
 all: $(PDFIUM)
@@ -127,7 +127,7 @@ accuracy-pages: all $(SCORER)/.installed
 
 # A target that one part misses does not keep the others from being measured.
 bench:
-	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-pdf bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-scaling bench-pages
+	$(MAKE) --keep-going bench-reading bench-sandbox bench-scans bench-pdf bench-review bench-office bench-detector bench-text bench-redaction bench-serve bench-prompts bench-ocr bench-fast bench-scaling bench-pages
 
 bench-fast: test-build
 	$(DEV)/python -m tools.fast_parity $(CORPUS)/goldens
@@ -148,6 +148,9 @@ bench-scans: all $(PPOCR)/rec/model.safetensors
 bench-pdf: all
 	@tools/install-packages ocrmypdf
 	python3 -m bench.pdf_writing $(CORPUS)
+
+bench-review: all $(DEV)/.installed
+	PYTHONPATH=tests $(DEV)/python -m bench.review_page
 
 bench-office: all $(MARKITDOWN)/.installed
 	$(MARKITDOWN)/python -m bench.office $(CORPUS)
@@ -213,7 +216,7 @@ fixtures: $(REFERENCE)/.installed $(DEV)/.installed $(PPOCR)/rec/model.safetenso
 	$(MAKE) demo
 	$(REFERENCE)/python -m tools.draw_redaction samples/letter.pdf build/demo/letter.redacted.pdf docs/redaction.png
 	$(DEV)/python -m tools.draw_conversion docs/conversion.png
-	PYTHONPATH=tests $(DEV)/python -m tools.draw_review_page docs/review-page.png
+	PYTHONPATH=tests $(DEV)/python -m tools.draw_review_page docs
 
 # One thread, so that the sums keep their order. With the other settings, PyTorch keeps its memory and
 # its kernels from step to step.

@@ -75,5 +75,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Loaded at run time, so dpkg cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libtesseract5, tesseract-ocr-eng, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libheif1, tesseract-ocr-deu, tesseract-ocr-fas, tesseract-ocr-fra, tesseract-ocr-spa")
+  "libheif1, libpangoft2-1.0-0, tesseract-ocr-deu, tesseract-ocr-fas, tesseract-ocr-fra, tesseract-ocr-spa")
 include(CPack)

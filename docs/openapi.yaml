@@ -164,6 +164,34 @@ paths:
             application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /api/release:
+    post:
+      operationId: release
+      summary: Redact files into one ZIP, with `log.csv` and, if `bates` is given, `bundle.pdf`
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              allOf: [{ $ref: "#/components/schemas/Upload" }, { $ref: "#/components/schemas/RedactOptions" }]
+              properties:
+                findings:
+                  description: A reviewed findings file for each file, in the same order.
+                  $ref: "#/components/schemas/Files"
+      responses:
+        "200":
+          description: If there are several files, one that fails has an `error`, and is not in the ZIP.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [files, zip]
+                properties:
+                  files: { type: array, items: { $ref: "#/components/schemas/Outcome" } }
+                  zip: { type: string, contentEncoding: base64 }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/Line" } }
+        default: { $ref: "#/components/responses/Error" }
+
   /api/restore:
     post:
       operationId: restore
@@ -612,6 +640,8 @@ components:
       required: [files]
       properties:
         files: { $ref: "#/components/schemas/Files" }
+        folders: { type: array, items: { type: string }, description: 'For each file, the folder that its results are named with, or "." for none.' }
+        known: { type: string, description: 'Sure values from earlier requests, to be found again: a JSON list, each with its "type" and "text".' }
     DoclingOptions:
       type: object
       properties:

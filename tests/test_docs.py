@@ -39,6 +39,7 @@ PAGES = [*sorted({path.name for path in (ROOT / "docs").glob("*.md")} - NOT_RUN)
 PERSONAL = re.compile("Velt|Ostrander|Adeyemi|@example")
 KEPT = re.compile("garden committee|send invoice|Monthly charges|Write to|Ask")
 USUAL_MESSAGE = re.compile(r"hushpage: (wrote |.* pages done)")
+RELEASE = ("--log", "--bundle")
 TINY_QWEN = ROOT / "tests/data/tiny-qwen3.5"
 
 
@@ -79,7 +80,7 @@ class Example:
 
     def results(self):
         """One text for each input and format."""
-        own = [Path(name) for name in self.values_of("--vault", "--report")]
+        own = [Path(name) for name in self.values_of("--vault", "--report", *RELEASE)]
         assert all(path.stat().st_size > 0 for path in own)
         if not self.values_of("-o"):
             return [self.printed]

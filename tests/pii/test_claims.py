@@ -109,6 +109,7 @@ def test_only_a_sure_value_goes_from_other_files(first, second, expected):
         ("To: Nuria Velt, Oren Quill\nQuill", [1, 2, 2]),
         ("| Cc | Days |\n| VELT, Nuria; Quill, Oren; Li, Mei | 4 |", [1, 2, 3]),
         ("Mr Callum Reddy (CR) met Ms Bea Olawale (BO). BO and CR left.", [1, 1, 2, 2, 2, 1]),
+        ("Ms Bea Olawale (BO, note taker) came. BO left.", [1, 1, 1]),
     ],
 )
 def test_different_people_never_share_a_placeholder(text, people):

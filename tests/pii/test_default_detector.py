@@ -88,3 +88,13 @@ def test_further_labels_bring_gliner2_in(monkeypatch):
 )
 def test_what_a_rule_knows_to_be_harmless_stays(text):
     assert redact(text, detector=()) == text
+
+
+def test_a_full_stop_parts_two_names():
+    text = "I was at the hospital with Oskar. Nuria"
+    assert redact(text, detector=()) == "I was at the hospital with [PERSON_1]. [PERSON_2]"
+
+
+def test_a_given_name_that_is_also_a_word_goes_with_its_surname():
+    text = "Her complaint was that Will Green shouted at her."
+    assert redact(text, detector=()) == "Her complaint was that [PERSON_1] shouted at her."

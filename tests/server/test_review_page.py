@@ -196,7 +196,7 @@ def test_axe_finds_no_serious_fault(page, scheme):
     page.emulate_media(color_scheme=scheme)
     assert faults() == []
     Path("note.txt").write_text("Mr. Velt has diabetes.")
-    review(page, text_pdf("a.pdf", LINES, draw=stamped_signature), "note.txt")
+    review(page, text_pdf("a.pdf", LINES, *[PROSE] * 30, draw=stamped_signature), "note.txt")
     press(page, "Keep Adeyemi")
     page.locator("#panel .fold").first.click()
     for tab in ("People", "Findings", "Flags", "Release"):

@@ -217,7 +217,7 @@ bool are_initials_in_brackets(const Tokens& tokens, Stretch word) {
   const Token& token = tokens[word.first];
   return word.end == word.first + 1 && token.letters == Letters::upper && token.size() >= 2 &&
          token.size() <= 3 && tokens[word.first - 1].is_one_of("(\"") &&
-         tokens[word.end].is_one_of(")\"");
+         tokens[word.end].is_one_of(")\",;");
 }
 
 Stretch initials_after(const Tokens& tokens, Stretch name) {
