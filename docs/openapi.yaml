@@ -657,11 +657,11 @@ components:
     ConvertOptions:
       type: object
       properties:
-        to: {"type": "array", "items": {"enum": ["pdf", "chunks", "doctags", "html", "json", "md", "text"]}, "description": "The format. Default: md, or doctags if raw. pdf makes a scan or a photo searchable. Also named to_formats."}
-        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
+        to: {"type": "array", "items": {"enum": ["chunks", "doctags", "html", "json", "md", "pdf", "text"]}, "description": "The format. Default: md, or doctags if raw. pdf makes a scan or a photo searchable. Also named to_formats."}
         by_page: {"type": "boolean", "description": "Each of the answer's pages gets the formats too."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
+        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
         chunk_size: {"type": "integer", "minimum": 20, "maximum": 1000000, "default": 1500, "description": "The most characters in a chunk's text."}
         chunk_tokens: {"type": "integer", "minimum": 8, "maximum": 1000000, "description": "In its place, the most tokens of an embedding model, by a generous estimate."}
         pages: {"type": "array", "items": {"type": "string"}, "description": "The pages to read, such as 1-3,7,10-."}
@@ -712,13 +712,13 @@ components:
     RedactOptions:
       type: object
       properties:
-        to: {"type": "array", "items": {"enum": ["pdf", "chunks", "doctags", "html", "json", "md", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks. Also named to_formats."}
-        keep_text: {"type": "boolean", "description": "A PDF's pages stay text and drawings where they can, and do not become pictures."}
-        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
+        to: {"type": "array", "items": {"enum": ["chunks", "doctags", "html", "json", "md", "pdf", "text"]}, "default": ["pdf"], "description": "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks. Also named to_formats."}
         pictures: {"enum": ["embedded", "placeholder"], "default": "placeholder", "description": "The pictures in Markdown, HTML and JSON. Also named image_export_mode."}
         page_break: {"type": "string", "description": "Stands between pages in Markdown and text, such as \"<!-- page -->\"."}
-        bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
         keep_comments: {"type": "boolean", "description": "Search the comments of Office files and keep them, without their authors."}
+        keep_text: {"type": "boolean", "description": "A PDF's pages stay text and drawings where they can, and do not become pictures."}
+        pdfa: {"type": "boolean", "description": "A PDF is written as PDF/A-2."}
+        bar_label: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on."}
         dpi: {"type": "integer", "minimum": 72, "maximum": 600, "default": 200, "description": "The resolution of a redacted PDF's pictures."}
         reason: {"type": "array", "items": {"type": "string"}, "description": "[TYPE=]TEXT: The ground for removing one type or all. It is written on or beside each bar, and in the log."}
         withhold: {"type": "array", "items": {"type": "string"}, "description": "Leave out a file, or pages such as 2,5-7. A slip takes their place."}

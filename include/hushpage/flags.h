@@ -63,7 +63,7 @@ inline constexpr std::array<FlagKind, 17> kFlagKinds = {{
     {"black_box", "a black shape, and what it may cover is still under it", FlagWeight::doubt},
     {"unknown_placeholder", "a placeholder whose original is not known"},
     {"shared_name", "a name that could be a kept person's"},
-    {"sensitive", "health, pay or the like beside a removed person"},
+    {"sensitive", "health, pay or the like that may be another person's"},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

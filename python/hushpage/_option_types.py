@@ -36,10 +36,10 @@ class OcrOptions(Callbacks, total=False):
 
 
 class ConvertOptions(OcrOptions, total=False):
-    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
-    pdfa: bool | None
+    to: Many[Literal["chunks", "doctags", "html", "json", "md", "pdf", "text"]] | None
     pictures: Literal["embedded", "placeholder"] | None
     page_break: str | None
+    pdfa: bool | None
     chunk_size: int | None
     chunk_tokens: int | None
     pages: Many[str | int] | None
@@ -89,6 +89,7 @@ class MaskOptions(Callbacks, total=False):
 
 
 class ScanOptions(Callbacks, total=False):
+    with_text: bool | None
     keep_comments: bool | None
     detector: Many[Name] | None
     policy: Name | None
@@ -114,27 +115,36 @@ class ScanOptions(Callbacks, total=False):
     fast: bool | None
 
 
-class RedactOptions(ScanOptions, total=False):
-    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
-    keep_text: bool | None
-    pdfa: bool | None
+class RedactOptions(MaskOptions, total=False):
+    to: Many[Literal["chunks", "doctags", "html", "json", "md", "pdf", "text"]] | None
     pictures: Literal["embedded", "placeholder"] | None
     page_break: str | None
+    keep_comments: bool | None
+    report: Name | None
+    keep_text: bool | None
+    pdfa: bool | None
     bar_label: Many[str] | Mapping[str, str] | None
     dpi: int | None
-    report: Name | None
     reason: Many[str] | Mapping[str, str] | None
     withhold: Many[str] | None
     cover: Many[str] | None
     chunk_size: int | None
     chunk_tokens: int | None
     vault: Name | None
-    hash_placeholders: bool | None
+    format: Literal["csv", "html", "json", "jsonl", "md", "text", "xml"] | None
+    encoding: str | None
+    field: Many[str] | None
+    password: str | None
+    reader: Name | None
+    ocr: Name | None
+    lang: str | None
+    max_tokens: int | None
+    accept_license: bool | None
+    page_timeout: int | None
 
 
 class ConvertFilesOptions(OcrOptions, total=False):
-    to: Many[Literal["pdf", "chunks", "doctags", "html", "json", "md", "text"]] | None
-    pdfa: bool | None
+    to: Many[Literal["chunks", "doctags", "html", "json", "md", "pdf", "text"]] | None
     existing: Literal["overwrite", "refuse", "skip"] | None
     overwrite: bool | None
     skip_existing: bool | None
@@ -142,6 +152,7 @@ class ConvertFilesOptions(OcrOptions, total=False):
     page_break: str | None
     report: Name | None
     show_layout: bool | None
+    pdfa: bool | None
     chunk_size: int | None
     chunk_tokens: int | None
     pages: Many[str | int] | None

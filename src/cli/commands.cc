@@ -15,7 +15,7 @@ const std::vector<Command>& commands() {
     {"redact", "FILE...", jobs::kRedact, run_redact, "Write a copy without the personal data",
      {{"redact letter.pdf -o safe", "writes safe/letter.redacted.pdf"},
       {"redact note.txt --term \"Blue Heron\"", "prints it, without that phrase too"},
-      {"redact files -o out --policy subject-access --keep-person \"Edda Quill\" --log log.csv", "an access request"},
+      {"redact case -o out --keep-person \"Edda Quill\"", "everybody goes but her"},
       {"redact case-files -o safe --policy hipaa", "a folder and its subfolders"},
       {"redact note.txt --vault names.vault", "so that restore can undo it"}},
      any_file},

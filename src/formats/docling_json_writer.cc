@@ -24,7 +24,7 @@ const char* schema_version_for(const Document& document) {
   return has_runs ? "1.11.0" : has_newer_labels ? "1.10.0" : "1.8.0";
 }
 
-Json reference(const std::string& target) { return {{"$ref", target}}; }
+Json link_to_item(const std::string& target) { return {{"$ref", target}}; }
 
 Json provenance(const Region& region, std::size_t characters) {
   const Box& box = region.box;
@@ -146,10 +146,10 @@ Json add_blocks(const std::vector<Block>& blocks, const std::string& parent, Jso
     const std::size_t index = root[collection].size();
     const std::string self = concat("#/", collection, "/", index);
     root[collection].push_back(nullptr);
-    references.push_back(reference(self));
+    references.push_back(link_to_item(self));
 
     Json item = {{"self_ref", self},
-                 {"parent", reference(parent)},
+                 {"parent", link_to_item(parent)},
                  {"children", Json::array()},
                  {"content_layer", block.is_furniture ? "furniture" : "body"},
                  {"label", label_of(block.kind)}};

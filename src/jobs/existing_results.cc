@@ -12,6 +12,10 @@ namespace {
 namespace fs = std::filesystem;
 using redaction::Outline;
 
+bool names_pdf(const fs::path& path) {
+  return sources::is_one_of(path.extension().string(), " .pdf ");
+}
+
 class Agreement {
  public:
   Agreement(FileLoop& loop, redaction::Replacer& replacer, const pii::Policy& policy,
@@ -57,7 +61,7 @@ class Agreement {
 
   void reserve_in(const fs::path& path) {
     const bool is_result = has_suffix(path, ".redacted");
-    if (!is_result || sources::names_pages(path.extension())) return;
+    if (!is_result || (sources::names_pages(path.extension()) && !names_pdf(path))) return;
     for (const redaction::Number number : read_outline(path).numbers) {
       replacer_.numbering().reserve(number);
       numbered_.insert(path);
@@ -70,10 +74,11 @@ class Agreement {
   }
 
   Outline outline_of(const sources::Input& result, const fs::path& path) const {
+    if (names_pdf(path)) return redaction::outline_of_pdf(result, policy_);
     const std::string extension = path.extension();
     const bool is_packed = (sources::names_binary(extension) && !sources::names_pages(extension)) ||
                            sources::is_one_of(extension, " .eml .mbox ");
-    return is_packed ? redaction::outline_of(*sources::open_saved({result, path}), policy_)
+    return is_packed ? redaction::outline_of(*sources::open_saved({result, path}, true), policy_)
                      : redaction::outline_of(result, policy_);
   }
 
@@ -92,7 +97,8 @@ class Agreement {
       const Outline drafted = outline_of(drafts[i].read_back(), file.outputs[i].path);
       const Outline existing = read_outline(file.outputs[i].path);
       if (drafted.digest != existing.digest ||
-          !replacer_.numbering().adopt(replacer.numbering(), drafted.numbers, existing.numbers))
+          !replacer_.numbering().adopt(replacer.numbering(), drafted.numbers, existing.numbers) ||
+          drafted.drawing != existing.drawing)
         differing.push_back(file.outputs[i].path);
     }
     replacer_.numbering().adopt_rest(replacer.numbering());

@@ -37,6 +37,7 @@ Takes one_of(std::vector<std::string> choices) { return {Kind::choice, "", std::
 template <typename Choice>
 Takes one_of(const std::map<std::string, Choice>& meanings, std::vector<std::string> choices = {}) {
   for (const auto& [name, meaning] : meanings) choices.push_back(name);
+  std::ranges::sort(choices);
   return one_of(std::move(choices));
 }
 
@@ -164,12 +165,6 @@ Rows results() { return {
   {{"to", "to_formats"}, one_of(kFormats, {"pdf"}).list().by_default("pdf"), kRedact, kEverywhere,
    "What a PDF or an image becomes. With pdf, an image stays an image. Any file can become chunks.",
    set_redacted_formats},
-  {{"keep_text"}, flag(), kRedact, kEverywhere,
-   "A PDF's pages stay text and drawings where they can, and do not become pictures.",
-   [](Settings& s, Given v) { s.batch.pages.keeps_text = v.flag(); }},
-  {{"pdfa"}, flag(), kRedact, kEverywhere, "A PDF is written as PDF/A-2.", set_archival},
-  {{"pdfa"}, flag(), kConvert, kEverywhere, "A PDF is written as PDF/A-2.", set_archival_copy},
-  {{"pdfa"}, flag(), kOcr, kWritesFiles, "A PDF is written as PDF/A-2.", set_archival_copy},
   {{"json"}, flag(), kOcr, kCommandLine, "A line of JSON for each image or page.",
    [](Settings& s, Given v) { s.ocr.as_json = v.flag(); }},
   {{"by_page"}, flag(), kConvert, kRequest, "Each of the answer's pages gets the formats too.",
@@ -192,18 +187,12 @@ Rows results() { return {
    [](Settings& s, Given v) {
      s.convert.convert.page_break = s.batch.pages.page_break = valid_utf8(v.text());
    }},
-  {{"bar_label"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
-   "Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on.",
-   [](Settings& s, Given v) { s.batch.pages.bar_labels = by_type(v); }},
-  {{"with_text"}, flag(), kScan, kCommandLine | kRequest,
+  {{"with_text"}, flag(), kScan, kEverywhere,
    "A findings file also holds its input's text and nested pages, for a program that shows them.",
    [](Settings& s, Given v) { s.batch.pages.lists_text = v.flag(); }},
   {{"keep_comments"}, flag(), kScan | kRedact, kEverywhere,
    "Search the comments of Office files and keep them, without their authors.",
    [](Settings& s, Given v) { s.batch.pages.keeps_comments = v.flag(); }},
-  {{"dpi"}, integer(72, 600).by_default("200"), kRedact, kEverywhere,
-   "The resolution of a redacted PDF's pictures.",
-   [](Settings& s, Given v) { s.batch.pages.dpi = v.integer(); }},
   {{"report"}, path("FILE"), kConvert, kWritesFiles,
    "Write how each page was read and corrected, as JSON.",
    [](Settings& s, Given v) { s.convert.report = v.text(); }},
@@ -219,6 +208,21 @@ Rows results() { return {
   {{"strict"}, flag(), kRestore, kCommandLine,
    "Exit with 8 if the vault lacks one of the placeholders.",
    [](Settings& s, Given v) { s.is_strict = v.flag(); }},
+}; }
+
+Rows written_pages() { return {
+  {{"keep_text"}, flag(), kRedact, kEverywhere,
+   "A PDF's pages stay text and drawings where they can, and do not become pictures.",
+   [](Settings& s, Given v) { s.batch.pages.keeps_text = v.flag(); }},
+  {{"pdfa"}, flag(), kRedact, kEverywhere, "A PDF is written as PDF/A-2.", set_archival},
+  {{"pdfa"}, flag(), kConvert, kEverywhere, "A PDF is written as PDF/A-2.", set_archival_copy},
+  {{"pdfa"}, flag(), kOcr, kWritesFiles, "A PDF is written as PDF/A-2.", set_archival_copy},
+  {{"bar_label"}, pairs("[TYPE=]TEXT"), kRedact, kEverywhere,
+   "Write an exemption code on the bars. The text \"placeholder\" writes PERSON_1 and so on.",
+   [](Settings& s, Given v) { s.batch.pages.bar_labels = by_type(v); }},
+  {{"dpi"}, integer(72, 600).by_default("200"), kRedact, kEverywhere,
+   "The resolution of a redacted PDF's pictures.",
+   [](Settings& s, Given v) { s.batch.pages.dpi = v.integer(); }},
 }; }
 
 Rows release() { return {
@@ -463,6 +467,7 @@ Rows all_rows() {
   const std::pair<const char*, Rows> groups[] = {{"Server", serving()},
                                                  {"Checkpoints", checkpoints()},
                                                  {"Results", results()},
+                                                 {"Written pages", written_pages()},
                                                  {"A release", release()},
                                                  {"Chunks", chunks()},
                                                  {"What to find", what_to_find()},

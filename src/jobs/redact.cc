@@ -90,8 +90,12 @@ class Redaction {
     if (!loop_.prints() || !batch_.report.empty() || !batch_.log.empty() ||
         !batch_.bundle.empty() || !batch_.pages.formats.empty()) {
       SafeNames names(loop_, searched_.search());
-      for (JobFile& file : loop_.files())
-        loop_.attempt(file, [&](JobFile&) { names.rename(file); });
+      for (JobFile& file : loop_.files()) {
+        loop_.attempt(file, [&](JobFile&) {
+          names.rename(file);
+          if (release_.is_withheld(file)) names.drop_title(file);
+        });
+      }
     }
     if (batch_.existing == ExistingOutput::skip && !loop_.prints() && !loop_.is_in_memory()) {
       unknown_to_vault_ = agree_with_existing(loop_, replacer_, engine_.policy,

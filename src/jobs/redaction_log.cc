@@ -27,7 +27,7 @@ std::string column_name(std::size_t column) {
 std::string describe(const sources::Edits::Place& place) {
   std::string text;
   const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
-  for (const std::size_t number : place.nested) add(concat("attachment ", number));
+  for (const std::size_t number : place.nested) add(concat("inner file ", number));
   if (place.cell.sheet > 0) {
     add(concat("sheet ", place.cell.sheet, ", cell ", column_name(place.cell.column),
                place.cell.row));

@@ -92,4 +92,19 @@ void SafeNames::rename(JobFile& file) {
   loop_.rename(file, folder, stem);
 }
 
+void SafeNames::drop_title(JobFile& file) {
+  const fs::path usual = file.outputs.front().path;
+  if (!loop_.is_in_memory() && file.stem != "withheld") {
+    std::error_code no_folder;
+    for (const auto& earlier : fs::directory_iterator(usual.parent_path() / ".", no_folder)) {
+      if (earlier.path().stem() != usual.stem()) continue;
+      file.outcome.flags.push_back({FlagReason::outdated_result});
+      file.outcome.warnings.push_back(concat("it is withheld, but its earlier result ",
+                                             earlier.path(), " is not. Delete that"));
+    }
+  }
+  file.shares_stem = false;
+  loop_.rename(file, file.folder, "withheld");
+}
+
 }  // namespace hushpage

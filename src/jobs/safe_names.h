@@ -22,6 +22,8 @@ class SafeNames {
   SafeNames(FileLoop& loop, const Search& search) : loop_(loop), search_(search) {}
 
   void rename(JobFile& file);
+  /// After `rename`, for a file that is withheld: its title would tell what it is about.
+  void drop_title(JobFile& file);
 
  private:
   std::filesystem::path safe_folder(const std::filesystem::path& input_folder,

@@ -263,6 +263,7 @@ std::vector<pii::Finding> Search::find_in_name(const std::string& name) const {
       unused);
   std::erase_if(claims, [](const pii::Claim& claim) { return !claim.is_sure; });
   std::vector<pii::Finding> found = finder_.decide(passage, tokens, std::move(claims), memory_);
+  pii::add_facts(passage, tokens, finder_.policy(), found);
   std::erase_if(found, [](const pii::Finding& one) { return one.is_kept; });
   return found;
 }

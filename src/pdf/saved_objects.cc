@@ -62,4 +62,27 @@ void for_each_object(std::string_view file, const Take& take) {
   }
 }
 
+std::string texts_of_saved(std::string_view file, const Take& take_stream) {
+  std::string texts;
+  const Take add_text = [&](std::string_view text) { texts.append(text).append("\n"); };
+  try {
+    QPDF pdf;
+    pdf.setAttemptRecovery(false);
+    pdf.setSuppressWarnings(true);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
+    pdf.processMemoryFile("output", file.data(), file.size());
+    for (QPDFObjectHandle& object : pdf.getAllObjects()) {
+      if (object.isStreamOfType("/ObjStm") || object.isStreamOfType("/XRef")) continue;
+      for_each_text(object.isStream() ? object.getDict() : object, add_text);
+      if (!object.isStream()) continue;
+      const std::shared_ptr<Buffer> bytes = object.getRawStreamData();
+      (object.isStreamOfType("/Metadata") ? add_text : take_stream)(
+          {reinterpret_cast<const char*>(bytes->getBuffer()), bytes->getSize()});
+    }
+  } catch (const std::runtime_error&) {
+    take_stream(file);
+  }
+  return texts;
+}
+
 }  // namespace hushpage::pdf

@@ -55,7 +55,9 @@ class Facts {
         std::vector<Finding>& findings)
       : passage_(passage), tokens_(tokens), policy_(policy), findings_(findings) {
     for (const Finding& finding : findings) {
-      if (finding.claim.type == TypeId::person) people_.push_back(&finding);
+      if (finding.claim.type != TypeId::person) continue;
+      people_.push_back(&finding);
+      has_kept_person_ = has_kept_person_ || finding.is_kept;
     }
   }
 
@@ -135,6 +137,7 @@ class Facts {
                           std::ranges::all_of(people_in(cell.place), [&](const Finding* person) {
                             return person->identity == subject->identity;
                           });
+      if (is_own) own_cells_[cell.place.begin] = {cell.place, subject};
       for (Finding& finding : findings_in(cell.place)) {
         if (!is_own || finding.claim.type == TypeId::person || finding.claim.basis >= Basis::user)
           continue;
@@ -176,22 +179,45 @@ class Facts {
                                   std::string(tokens_.place(part).in(tokens_.text().lower()))};
   }
 
-  // It is taken to be about the last person before it. Unless that is a kept one, it goes.
+  // The subject of its row, or the one person of its sentence if nothing between them could be
+  // somebody else, as in "Nuria's husband has ..." or "Nuria says that the cleaner has ...".
+  const Finding* owner_of(Stretch part, std::span<const Finding* const> near) const {
+    constexpr std::size_t kMostBetween = 6;
+    const Range place = original(part);
+    if (const auto later = own_cells_.upper_bound(place.begin); later != own_cells_.begin()) {
+      const auto& [cell, subject] = std::prev(later)->second;
+      if (cell.overlaps(place)) return subject;
+    }
+    const std::span before =
+        people_in({near.empty() ? 0 : near[0]->claim.place.begin, place.begin});
+    if (near.empty() || before.empty() || std::ranges::any_of(near, [&](const Finding* person) {
+          return person->identity != near[0]->identity;
+        }))
+      return nullptr;
+    for (std::size_t i = part.first - 1;
+         original({i, i + 1}).begin >= before.back()->claim.place.end; --i) {
+      const bool starts_another = tokens_[i].is(kDeterminer) && i + 2 < part.first;
+      if (part.first - i > kMostBetween || tokens_[i].is(kRelative | kRole) || starts_another)
+        return nullptr;
+    }
+    return before.back();
+  }
+
+  // What may or may not be a kept person's goes, and a reviewer is asked.
   void add_sensitive(Stretch part, TypeId type) {
     const Range place = original(part);
     if (!is_free(place)) return;
     const std::span near = people_in(original(sentence_around(tokens_, part)));
-    const std::span before =
-        people_in({near.empty() ? 0 : near[0]->claim.place.begin, place.begin});
-    const Finding* owner = !before.empty() ? before.back() : near.empty() ? nullptr : near[0];
-    const auto is_removed = [](const Finding* person) { return !person->is_kept; };
-    const bool is_beside_removed = std::ranges::any_of(near, is_removed);
+    const bool is_beside_removed =
+        std::ranges::any_of(near, [](const Finding* person) { return !person->is_kept; });
     if (policy_.keeps(type) && !is_beside_removed) return;
+    const Finding* owner = owner_of(part, near);
+    const bool is_theirs = owner != nullptr && owner->is_kept;
     Finding& finding = add(part, type);
-    if (!near.empty()) finding.about = owner->identity;
-    finding.is_kept = policy_.keeps(type) || (owner != nullptr && owner->is_kept);
-    const bool is_unsure = near.empty() && std::ranges::any_of(people_, is_removed);
-    if (finding.is_kept && (is_beside_removed || is_unsure)) finding.flag = FlagReason::sensitive;
+    if (owner != nullptr) finding.about = owner->identity;
+    finding.is_kept = policy_.keeps(type) || is_theirs;
+    if (policy_.keeps(type) ? !is_theirs : owner == nullptr && has_kept_person_)
+      finding.flag = FlagReason::sensitive;
   }
 
   const Passage& passage_;
@@ -201,6 +227,9 @@ class Facts {
   const SensitiveWords& words_ = SensitiveWords::built_in();
   const TypeId row_type_ = policy_.find_type("row");
   std::vector<const Finding*> people_;
+  bool has_kept_person_ = false;
+  // By their starts, the cells that are about their row's subject.
+  std::map<std::size_t, std::pair<Range, const Finding*>> own_cells_;
   std::map<std::size_t, Finding> added_;  // By their starts.
   std::map<std::string_view, TypeId> types_under_;
   std::map<std::string_view, bool> of_another_;

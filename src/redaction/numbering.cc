@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/digest.h"
+#include "pdf/saved_objects.h"
 #include "pii/placeholder.h"
 
 namespace hushpage::redaction {
@@ -34,7 +35,7 @@ class Outliner {
 
   Outline finish() && {
     add("\n");
-    return {digest_.finish(), std::move(numbers_)};
+    return {digest_.finish(), std::move(numbers_), ""};
   }
 
  private:
@@ -83,6 +84,16 @@ Outline outline_of(const sources::Input& result, const pii::Policy& policy) {
   Outliner outliner(policy);
   result.for_each_chunk([&](std::string_view chunk) { outliner.add(chunk); });
   return std::move(outliner).finish();
+}
+
+Outline outline_of_pdf(const sources::Input& result, const pii::Policy& policy) {
+  Outliner outliner(policy);
+  Digest drawing;
+  outliner.add(pdf::texts_of_saved(result.whole().view(),
+                                   [&](std::string_view bytes) { drawing.add(bytes); }));
+  Outline outline = std::move(outliner).finish();
+  outline.drawing = drawing.finish();
+  return outline;
 }
 
 Outline outline_of(const sources::Parts& result, const pii::Policy& policy) {

@@ -27,10 +27,13 @@ struct Number {
 struct Outline {
   std::string digest;
   std::vector<Number> numbers;  ///< Each once, in the order of their first use.
+  std::string drawing;          ///< The digest of a PDF's pages, on which numbers may be painted.
 };
 
 /// It reads bytes, so that a result's format and the escapes of its brackets do not matter.
 Outline outline_of(const sources::Input& result, const pii::Policy& policy);
+/// The numbers are those of its tags.
+Outline outline_of_pdf(const sources::Input& result, const pii::Policy& policy);
 /// Of a result whose texts are packed or encoded.
 Outline outline_of(const sources::Parts& result, const pii::Policy& policy);
 

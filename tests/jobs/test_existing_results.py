@@ -1,6 +1,7 @@
 """A run with --skip-existing agrees with the results that it keeps, or names them."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,19 @@ def test_results_that_share_a_number_between_two_people_are_named():
     for name in ("a", "b"):
         hushpage("redact", f"in/{name}.txt", "-o", "out", *RULES)
     assert '"out/b.redacted.txt" would now differ' in resume(code=8).stderr
+
+
+@pytest.mark.parametrize("name", ["b.pdf", "b.zip"])
+def test_the_numbers_in_a_pdfs_tags_are_kept(name):
+    Path("in").mkdir()
+    text_pdf("b.pdf", ["Ask Mr. Velt."])
+    with zipfile.ZipFile("b.zip", "w") as archive:
+        archive.write("b.pdf")
+    Path(name).rename(f"in/{name}")
+    resume()
+    Path("in/a.txt").write_text("Mr. Quill met Velt.")
+    resume()
+    assert Path("out/a.redacted.txt").read_text() == "Mr. [PERSON_2] met [PERSON_1]."
 
 
 @pytest.mark.parametrize("formats", ["pdf", "pdf,md"])

@@ -154,6 +154,46 @@ def test_a_sensitive_fact_is_flagged_or_removed_unless_it_is_hers():
     assert redacted("Diabetes is common. Ms Shaw came.")[1] == set()
 
 
+DOUBTFUL_FACTS = [
+    "Mr Voss, who reports to Ms Imogen Tarrant, has diabetes.",
+    "Mr Voss told Ms Imogen Tarrant that she has diabetes.",
+    "Ms Imogen Tarrant's husband has diabetes.",
+    "Ms Imogen Tarrant says the cleaner has diabetes.",
+    "We met Ms Imogen Tarrant. You have diabetes.",
+]
+
+
+@pytest.mark.parametrize("text", DOUBTFUL_FACTS)
+def test_a_fact_that_may_be_hers_or_anothers_goes_and_is_flagged(text):
+    result, flags = redacted(text, *ACCESS)
+    assert (result.endswith("[HEALTH_1]."), flags) == (True, {"sensitive"})
+
+
+def test_a_fact_in_a_row_is_its_subjects():
+    rows = [
+        ["Name", "Manager", "Reason"],
+        ["Hamish Voss", "Imogen Tarrant", "Cancer"],
+        ["Imogen Tarrant", "Hamish Voss", "Migraine"],
+    ]
+    result, _ = redacted(csv_of(rows), *ACCESS, name="a.csv")
+    assert ("Cancer" in result, "Migraine" in result) == (False, True)
+
+
+def test_names_of_results_tell_no_fact_and_no_withheld_title():
+    Path("in").mkdir()
+    Path("in/Shaw pregnant.txt").write_text("Ms Shaw is pregnant.")
+    Path("in/advice on dismissal.txt").write_text("Settle.")
+    options = (*RULES, *ACCESS, "--log", "log.csv", "--withhold", "advice on dismissal.txt")
+    hushpage("redact", "in", *options, "-o", "out")
+    names = " ".join(path.name for path in Path("out").iterdir())
+    assert "withheld.redacted.pdf" in names
+    assert not re.search("pregnant|dismissal", names + Path("log.csv").read_text())
+
+    hushpage("redact", "in", *RULES, *ACCESS, "-o", "earlier")
+    again = hushpage("redact", "in", *options, "-o", "earlier", "--overwrite", code=8)
+    assert "dismissal.redacted.txt" in again.stderr
+
+
 @pytest.mark.parametrize("form", [(), ("--keep-text",)])
 def test_each_reason_can_be_read_and_the_log_matches_the_bars(form):
     lines = [

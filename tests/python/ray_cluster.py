@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,12 @@ from hushpage.ray import convert_folder, redact_folder
 
 
 def workers():
-    return [p for p in psutil.Process().children(True) if "_Worker" in " ".join(p.cmdline())]
+    found = []
+    for child in psutil.Process().children(True):
+        with suppress(psutil.NoSuchProcess):  # Some live for a moment only.
+            if "_Worker" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
 
 
 def kill_one_midway(report):

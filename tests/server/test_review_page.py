@@ -240,6 +240,16 @@ def test_a_decision_on_a_person_reaches_files_added_later(page):
     assert "met Mr. Okafor" in words_left(page)
 
 
+def test_keeping_a_person_keeps_only_the_facts_that_are_plainly_hers(page):
+    page.check("#access")
+    Path("note.txt").write_text("Ms Velt has asthma. Mr Voss, who reports to Ms Velt, has cancer.")
+    review(page, "note.txt")
+    press(page, "Keep Velt")
+    text = (release(page) / "note.redacted.txt").read_text()
+    assert ("asthma" in text, "cancer" in text) == (True, False)
+    expect(page.locator("#status")).to_contain_text("1 flag still open")
+
+
 def test_a_name_that_a_later_file_shows_goes_from_the_earlier(page):
     Path("note.txt").write_text("Then Okafor left.")
     review(page, "note.txt")

@@ -19,7 +19,7 @@ const FLAGS = {
   speaker_notes: "Speaker notes",
   table_row: "A row that does not fit its table's header",
   shared_name: "This could be the kept person, or somebody else",
-  sensitive: "Health, pay or the like beside a removed person",
+  sensitive: "Health, pay or the like. Whose is it?",
 };
 
 const leastScore = (mentions) => mentions.reduce((least, { finding }) => Math.min(least, finding.score), 1);

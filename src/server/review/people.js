@@ -5,6 +5,7 @@ import { allMentions, append, decide, docOf, remove, set, state } from "./model.
 import { tokensOf } from "./search.js";
 
 const isPerson = ({ finding }) => finding.type === "person";
+const FACTS = ["health", "pay", "ethnic_origin", "belief", "political_opinion", "trade_union", "sex_life", "criminal_record"];
 const wordsOf = (identity) => tokensOf(identity.replace(/ \(.*\)$/, ""));
 const isPartOf = (form, name) => form.every((word) => name.some((other) => other === word || other[0] === word));
 
@@ -43,8 +44,9 @@ function applyKeeping(identity, mentions) {
       batch: Math.min(...other.mentions.map(({ source }) => docOf(source).batch)),
     }))
     .filter(({ words }) => words.some((word) => name.includes(word)));
+  const theirSources = new Set(allMentions().filter((one) => isPerson(one) && one.finding.identity === identity).map(({ source }) => source));
   for (const mention of mentions) {
-    const { finding } = mention;
+    const { finding, source } = mention;
     const isOwn = isTheirs(finding, identity);
     const form = isPerson(mention) ? wordsOf(finding.identity) : [];
     const isDoubtful = isOwn
@@ -53,6 +55,9 @@ function applyKeeping(identity, mentions) {
     if (isDoubtful && !finding.reviewed) {
       set(finding, "accept", true);
       set(finding, "flag", "shared_name");
+    } else if (FACTS.includes(finding.type) && !finding.about) {
+      // The server could not tell whose it is.
+      if (finding.accept && !finding.reviewed && theirSources.has(source)) set(finding, "flag", "sensitive");
     } else if (isOwn && finding.accept) {
       set(finding, "accept", false);
       set(finding, "flag", undefined);

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/digest.h"
+#include "pdf/saved_objects.h"
 #include "sources/compound/nesting.h"
 #include "sources/compound/stored_passage.h"
 #include "sources/pages/paged_file.h"
@@ -24,7 +26,7 @@ struct SavedPart final : Part {
 
 class SavedReader final : public PartReader, private Editor {
  public:
-  explicit SavedReader(const File& file) : nesting_(file) {
+  SavedReader(const File& file, bool reads_tags) : reads_tags_(reads_tags), nesting_(file) {
     keeps_comments = true;
     read(file);
   }
@@ -55,9 +57,17 @@ class SavedReader final : public PartReader, private Editor {
     edits_for({std::string(text), {0, text.size()}}, Part::Kind::raw);
   }
 
+  void add_pages(const File& file) {
+    if (!reads_tags_) return add_raw(file.input.sha256());
+    Digest rest;
+    add_raw(pdf::texts_of_saved(file.input.whole().view(),
+                                [&](std::string_view bytes) { rest.add(bytes); }));
+    add_raw(rest.finish());
+  }
+
   void read(const File& file) {
     const Adapter& adapter = adapter_for(file);
-    if (&adapter == &pages::kAdapter) return add_raw(file.input.sha256());
+    if (&adapter == &pages::kAdapter) return add_pages(file);
     if (adapter.compound == nullptr) {
       const auto reader = TextFile(file.input, file.name, file.text).pieces();
       for (Piece piece; reader->read(piece);) edits_for(piece.passage, Part::Kind::text);
@@ -68,6 +78,7 @@ class SavedReader final : public PartReader, private Editor {
       audit_in_worker(*adapter.compound, file, [&](std::string_view text) { add_raw(text); });
   }
 
+  bool reads_tags_;
   Nesting nesting_;
   std::size_t depth_ = 0, next_ = 0;
   ScratchFile scratch_;
@@ -76,18 +87,21 @@ class SavedReader final : public PartReader, private Editor {
 
 class SavedFile final : public Parts {
  public:
-  explicit SavedFile(File file) : file_(std::move(file)) {}
+  SavedFile(File file, bool reads_tags) : file_(std::move(file)), reads_tags_(reads_tags) {}
 
   std::unique_ptr<PartReader> parts() const override {
-    return std::make_unique<SavedReader>(file_);
+    return std::make_unique<SavedReader>(file_, reads_tags_);
   }
 
  private:
   File file_;
+  bool reads_tags_;
 };
 
 }  // namespace
 
-std::unique_ptr<Parts> open_saved(const File& file) { return std::make_unique<SavedFile>(file); }
+std::unique_ptr<Parts> open_saved(const File& file, bool reads_tags) {
+  return std::make_unique<SavedFile>(file, reads_tags);
+}
 
 }  // namespace hushpage::sources

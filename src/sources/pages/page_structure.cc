@@ -29,11 +29,11 @@ void put_lines_in_visual_order(std::vector<NewWord>& words) {
 }
 
 // As it is read, with the placeholders.
-std::string text_of(const Element& element) {
+std::string spoken_text(const Element& element) {
   if (!element.actual_text.empty()) return element.actual_text + ' ';
   std::string text;
   for (const NewWord& word : element.words) text += word.text + (word.has_space_after ? " " : "");
-  for (const Element& child : element.children) text += text_of(child);
+  for (const Element& child : element.children) text += spoken_text(child);
   return text;
 }
 
@@ -74,7 +74,7 @@ class StructureBuilder {
     if (std::ranges::any_of(element.words,
                             [](const NewWord& word) { return has_right_to_left(word.text); })) {
       element.role = "Span";
-      element.actual_text = trim(text_of(element));
+      element.actual_text = trim(spoken_text(element));
       put_lines_in_visual_order(element.words);
     }
     for (Element& child : element.children) finish(child);
@@ -162,10 +162,10 @@ class StructureBuilder {
     } else if (block.kind == BlockKind::title || block.kind == BlockKind::heading) {
       element.role = "H";
       element.level = block.kind == BlockKind::title ? 0 : block.level;
-      element.title = trim(text_of(element));
+      element.title = trim(spoken_text(element));
     } else if (block.kind == BlockKind::formula) {
       element.role = "Formula";
-      element.description = trim(text_of(element));
+      element.description = trim(spoken_text(element));
     } else if (block.kind == BlockKind::caption) {
       element.role = "Caption";
     }

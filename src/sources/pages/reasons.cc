@@ -106,13 +106,13 @@ class ReasonWriter {
     }
     if (!numbers_.contains(reason)) {
       const Box near = bounds_of(bar.outline);
-      const std::optional<Box> beside = room_for(reason, near);
+      const std::optional<Box> beside = room_for(reason, near, 0);
       if (beside && BlankPaper::gap_between(*beside, near) < line_ / 2 &&
           beside->overlap_down(near) > line_ / 2)
         return add_note(reason, *beside, bar);
       const std::string number = std::to_string(numbers_.size() + 1);
       const std::string note = "[" + number + "] " + reason;
-      const std::optional<Box> elsewhere = room_for(note, near);
+      const std::optional<Box> elsewhere = room_for(note, near, line_ / 2);
       // A page without blank paper has only the bar, however small.
       numbers_[reason] = elsewhere ? "[" + number + "]" : reason;
       if (elsewhere) add_note(note, *elsewhere, bar);
@@ -121,9 +121,13 @@ class ReasonWriter {
   }
 
  private:
-  std::optional<Box> room_for(const std::string& text, const Box& near) {
+  // With a `margin` above and below, it is not squeezed between two lines.
+  std::optional<Box> room_for(const std::string& text, const Box& near, double margin) {
     if (!paper_) paper_.emplace(burnt_, line_ / 3);
-    return paper_->nearest(near, (evidence::label_width(text) + 0.5) * line_, 1.3 * line_);
+    const std::optional<Box> room = paper_->nearest(
+        near, (evidence::label_width(text) + 0.5) * line_, 1.3 * line_ + 2 * margin);
+    if (room) return room->padded(0, -margin);
+    return margin > 0 ? room_for(text, near, 0) : std::nullopt;
   }
 
   void add_note(const std::string& text, const Box& place, const Bar& bar) {

@@ -25,15 +25,15 @@ double gap_between(Interval a, Interval b) {
   return std::max(a.from, b.from) - std::min(a.to, b.to);
 }
 
-Box box_of(const WordIds& words, const TidyPage& page) {
+Box box_round(const WordIds& words, const TidyPage& page) {
   Box box{kFar, kFar, -kFar, -kFar};
   for (const std::size_t id : words) box = box.joined(page.evidence.words[id].box);
   return box;
 }
 
-Box box_of(const Row& row, const TidyPage& page) {
-  Box box = box_of(WordIds(), page);
-  for (const WordIds& cell : row) box = box.joined(box_of(cell, page));
+Box box_round(const Row& row, const TidyPage& page) {
+  Box box = box_round(WordIds(), page);
+  for (const WordIds& cell : row) box = box.joined(box_round(cell, page));
   return box;
 }
 
@@ -126,7 +126,7 @@ std::vector<TurnedLine> turned_lines_of(const TidyPage& page) {
 void add_turned_headings(std::vector<Row>& rows, const std::vector<Interval>& columns,
                          const Box& box, const std::vector<TurnedLine>& turned,
                          const TidyPage& page, const PageLines& lines) {
-  const Box first_row = box_of(rows.front(), page);
+  const Box first_row = box_round(rows.front(), page);
   Row header(columns.size());
   double foot = -kFar;
   for (const TurnedLine& line : turned) {
@@ -228,12 +228,12 @@ std::vector<PageField> TableFields::read(const TidyPage& page, const PageLines& 
   std::vector<Rows> tables;
   const std::vector<TurnedLine> turned = turned_lines_of(page);
   const auto add = [&](std::vector<Row> rows, bool is_loose) {
-    Rows table{std::move(rows), {}, box_of(WordIds(), page), is_loose};
+    Rows table{std::move(rows), {}, box_round(WordIds(), page), is_loose};
     table.columns.assign(table.rows[0].size(), {kFar, -kFar});
     for (const Row& row : table.rows) {
-      table.box = table.box.joined(box_of(row, page));
+      table.box = table.box.joined(box_round(row, page));
       for (std::size_t i = 0; i < row.size(); ++i) {
-        const Box box = box_of(row[i], page);
+        const Box box = box_round(row[i], page);
         table.columns[i] = {std::min(table.columns[i].from, box.left),
                             std::max(table.columns[i].to, box.right)};
       }

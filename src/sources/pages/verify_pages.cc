@@ -22,7 +22,7 @@ namespace {
 using sources::reject;
 
 // With a space after each word.
-std::string text_of(const std::vector<Glyph>& glyphs) {
+std::string spaced_words(const std::vector<Glyph>& glyphs) {
   std::string text;
   for (const Glyph& glyph : glyphs)
     text.append(glyph.follows_space ? " " : "").append(to_utf8(glyph.text));
@@ -158,7 +158,7 @@ void PageVerifier::verify_page(PageSource& saved, PageSource& input, int index, 
       !page.damage.empty())
     reject("page ", number, " is damaged, or has another size");
 
-  const std::string layer = text_of(page.layer.glyphs);
+  const std::string layer = spaced_words(page.layer.glyphs);
   if (!has_only_kept_words(layer, expected.kept_words))
     reject("page ", number, " has text that was not to be kept");
   const auto holds_value = [&](std::string_view text) {

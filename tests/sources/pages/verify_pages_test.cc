@@ -136,6 +136,7 @@ TEST_F(MisplacedWords, ByAWholeLine) {
 struct MisplacedOnAScan : MisplacedWords {
   void SetUp() override {
     MisplacedWords::SetUp();
+    cover = cover_of(record, {});
     input = saved_file();
   }
 };
