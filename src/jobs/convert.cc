@@ -160,13 +160,14 @@ class Converter::Engine {
       std::optional<pages::SearchablePdf> pdf;
       if (options.makes_pdf && !paged.is_nested)
         pdf.emplace(*source, image_kind_of(bytes.view()), options.is_archival);
+      const ConvertOptions& used = paged.is_nested ? plain : options;
       read_pages(*source,
                  (paged.is_nested ? PageSelection("") : selection).pages_of(source->page_count()),
-                 paged.is_nested ? plain : options, observer, pdf, own);
+                 used, observer, pdf, own);
       if (pdf) own.pdf = pdf->write(own.remaining_pages.empty() ? observer : Observer());
       if (!nested.remaining_pages.empty()) fail(ErrorCode::interrupted, "interrupted");
       if (own.remaining_pages.empty() && (paged.is_nested || options.includes_attachments))
-        add_attachments(*source, paged.is_nested ? plain : options, reader, own.document);
+        add_attachments(*source, used, reader, own.document);
       return std::move(own.document.pages);
     };
     sources::ReadDocument read =

@@ -73,7 +73,8 @@ std::string texts_of_saved(std::string_view file, const Take& take_stream) {
     pdf.processMemoryFile("output", file.data(), file.size());
     for (QPDFObjectHandle& object : pdf.getAllObjects()) {
       if (object.isStreamOfType("/ObjStm") || object.isStreamOfType("/XRef")) continue;
-      for_each_text(object.isStream() ? object.getDict() : object, add_text);
+      for_each_text(object.isStream() ? object.getDict() : object,
+                    object.isImage() ? take_stream : add_text);
       if (!object.isStream()) continue;
       const std::shared_ptr<Buffer> bytes = object.getRawStreamData();
       (object.isStreamOfType("/Metadata") ? add_text : take_stream)(

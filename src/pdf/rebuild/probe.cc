@@ -51,7 +51,8 @@ std::string probe_map(const std::set<unsigned>& codes) {
       map << std::dec << std::min(codes.size() - index, kMostInSection) << " beginbfchar\n";
     map << std::hex << '<' << std::setw(4) << code << "> <" << kFirstProbeCharacter + index
         << ">\n";
-    if (++index % kMostInSection == 0 || index == codes.size()) map << "endbfchar\n";
+    ++index;
+    if (index % kMostInSection == 0 || index == codes.size()) map << "endbfchar\n";
   }
   return map.str();
 }
@@ -77,7 +78,7 @@ class Probe {
 
  private:
   // Gives the resources that it needs. Images are left out, since they are large.
-  Object copy_content(QPDFPageObjectHelper source, Object resources, Object copy,
+  Object copy_content(QPDFPageObjectHelper source, const Object& resources, Object copy,
                       std::size_t depth) {
     UsedParts used(codes_);
     source.filterContents(&used);
