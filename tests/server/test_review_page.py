@@ -220,6 +220,11 @@ def test_findings_are_drawn_on_their_words(page):
     assert not any(word in text for word in ("Velt", "Adeyemi", "example"))
 
 
+def test_a_couple_are_two_rows_that_can_be_told_apart(page):
+    review(page, text_pdf("a.pdf", ["Mr. Velt met Mrs. Velt."]))
+    assert len(set(page.locator(".person bdi").all_text_contents())) == 2
+
+
 def test_one_mention_is_kept_and_that_is_undone(page):
     review(page, text_pdf("a.pdf", LINES))
     page.locator(".finding").first.click()

@@ -48,7 +48,7 @@ function choice(label, key, options) {
 
 const summaryOf = (mentions) =>
   `${counted(mentions.length, "mention")} in ${counted(new Set(mentions.map(({ source }) => docOf(source))).size, "file")}`;
-const labelOf = ({ name, identity }) => name + (identity.match(/ \(\d+\)$/)?.[0] ?? "");
+const labelOf = ({ name, identity }) => name + (identity.match(/ \((\d+|male|female)\)$/)?.[0] ?? "");
 
 async function askMerge(person) {
   const others = allPeople().filter(({ identity }) => identity !== person.identity);
