@@ -4,6 +4,13 @@
 
 namespace hushpage {
 
+std::string column_name(std::size_t column) {
+  std::string name;
+  for (; column > 0; column = (column - 1) / 26)
+    name.insert(name.begin(), static_cast<char>('A' + (column - 1) % 26));
+  return name;
+}
+
 Passage::CellPlace Passage::cell_at(std::size_t offset) const {
   constexpr std::size_t kLongestRow = std::size_t{1} << 16;
   if (!is_table) return {};

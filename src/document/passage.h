@@ -47,4 +47,7 @@ struct Passage {
   CellPlace cell_at(std::size_t offset) const;
 };
 
+/// As a spreadsheet names it, from 1: A, B, ... Z, AA.
+std::string column_name(std::size_t column);
+
 }  // namespace hushpage

@@ -16,14 +16,6 @@ std::string cell_of(std::string text) {
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
-// From 1: A, B, ... Z, AA.
-std::string column_name(std::size_t column) {
-  std::string name;
-  for (; column > 0; column = (column - 1) / 26)
-    name.insert(name.begin(), static_cast<char>('A' + (column - 1) % 26));
-  return name;
-}
-
 std::string describe(const sources::Edits::Place& place) {
   std::string text;
   const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };

@@ -1,9 +1,8 @@
 #include "pii/kept_people.h"
 
-#include <edlib.h>
-
 #include <algorithm>
 
+#include "pii/recognizers/garbled.h"
 #include "pii/recognizers/names.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
@@ -44,12 +43,7 @@ bool is_misreading(const std::string& read, const std::string& known) {
   if (known.size() < kShortest || !has_letter(known) || digits_of(read) != digits_of(known) ||
       a.empty() || a[0] != b[0])
     return false;
-  const EdlibAlignResult result =
-      edlibAlign(a.data(), static_cast<int>(a.size()), b.data(), static_cast<int>(b.size()),
-                 edlibNewAlignConfig(1, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
-  const bool is_near = result.editDistance >= 0;
-  edlibFreeAlignResult(result);
-  return is_near;
+  return is_within_edits(a, b, 1);
 }
 
 // "+44 7700 900654" is "07700 900654".

@@ -68,14 +68,8 @@ void ObjectFile::finish(int catalog) {
   places_[table] = {Place::in_file, 0, start};
   places_[0].index = UINT16_MAX;
   std::string rows;
-  const auto add_field = [&](std::uint64_t value, unsigned bytes) {
-    while (bytes-- > 0) rows += static_cast<char>(value >> (8 * bytes));
-  };
-  for (const Place& place : places_) {
-    add_field(place.kind, 1);
-    add_field(place.start, 5);
-    add_field(place.index, 2);
-  }
+  for (const Place& place : places_)
+    rows += big_endian(place.kind, 1) + big_endian(place.start, 5) + big_endian(place.index, 2);
   const std::string id = "<" + std::exchange(digest_, Digest()).finish().substr(0, 32) + ">";
   set_stream(table,
              concat("/Type/XRef/W[1 5 2]/Size ", places_.size(), "/Root ", reference(catalog),

@@ -2,14 +2,10 @@
 
 #include "pdf/write/outline_font.h"
 
+#include "pdf/write/syntax.h"
+
 namespace hushpage::pdf {
 namespace {
-
-std::string big_endian(std::size_t value, unsigned bytes) {
-  std::string text;
-  while (bytes-- > 0) text += static_cast<char>(value >> (8 * bytes));
-  return text;
-}
 
 std::string operand(long value) {
   if (std::abs(value) <= 107) return big_endian(value + 139, 1);

@@ -28,6 +28,12 @@ std::string numbers(const Affine& matrix) {
 
 std::string reference(int object) { return std::to_string(object) + " 0 R"; }
 
+std::string big_endian(std::uint64_t value, unsigned bytes) {
+  std::string text;
+  while (bytes-- > 0) text += static_cast<char>(value >> (8 * bytes));
+  return text;
+}
+
 std::string utf16_digits(std::string_view utf8) {
   std::string bytes;
   const auto add = [&](char32_t unit) {

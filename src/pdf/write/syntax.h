@@ -14,6 +14,8 @@ std::string numbers(Point point);
 std::string numbers(const Affine& matrix);
 std::string reference(int object);
 
+/// Its lowest `bytes` bytes, the highest of them first.
+std::string big_endian(std::uint64_t value, unsigned bytes);
 /// The hexadecimal digits of UTF-16.
 std::string utf16_digits(std::string_view utf8);
 std::string text_string(std::string_view utf8);

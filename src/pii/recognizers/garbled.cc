@@ -73,6 +73,17 @@ void NameSpellings::add(std::string_view name) {
   }
 }
 
+bool is_within_edits(std::string_view first, std::string_view second, int edits) {
+  // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the sizes are passed too.
+  const EdlibAlignResult result = edlibAlign(
+      first.data(), static_cast<int>(first.size()), second.data(), static_cast<int>(second.size()),
+      edlibNewAlignConfig(edits, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
+  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
+  const bool is_near = result.editDistance >= 0;
+  edlibFreeAlignResult(result);
+  return is_near;
+}
+
 std::string NameSpellings::nearest(std::string_view word) const {
   const std::string letters = skeleton_of(word);
   const std::size_t length = count_code_points(letters);
@@ -80,13 +91,7 @@ std::string NameSpellings::nearest(std::string_view word) const {
   const int most_edits = length >= 8 ? 2 : 1;
   for (const std::string& known : words_) {
     if (known.size() > letters.size() + 2 || letters.size() > known.size() + 2) continue;
-    const EdlibAlignResult result =
-        edlibAlign(letters.data(), static_cast<int>(letters.size()), known.data(),
-                   static_cast<int>(known.size()),
-                   edlibNewAlignConfig(most_edits, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
-    const bool is_near = result.editDistance >= 0;
-    edlibFreeAlignResult(result);
-    if (is_near) return known;
+    if (is_within_edits(letters, known, most_edits)) return known;
   }
   return "";
 }

@@ -22,4 +22,7 @@ class NameSpellings {
   std::set<std::string> words_;
 };
 
+/// Whether so many bytes, changed, added or dropped, turn one into the other.
+bool is_within_edits(std::string_view first, std::string_view second, int edits);
+
 }  // namespace hushpage::pii

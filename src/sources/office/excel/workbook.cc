@@ -73,12 +73,7 @@ CellPlace CellPlace::of(std::string_view name) {
   return {row - 1 < kRows ? row - 1 : kNone, column - 1 < kColumns ? column - 1 : kNone};
 }
 
-std::string CellPlace::name() const {
-  std::string letters;
-  for (std::size_t left = column + 1; left > 0; left = (left - 1) / 26)
-    letters.insert(letters.begin(), static_cast<char>('A' + (left - 1) % 26));
-  return letters + std::to_string(row + 1);
-}
+std::string CellPlace::name() const { return column_name(column + 1) + std::to_string(row + 1); }
 
 std::pair<CellPlace, CellPlace> corners_of_range(std::string_view range) {
   const std::size_t colon = range.find(':');
