@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/fail.h"
 #include "jobs/page_selection.h"
 #include "sources/text/encoding.h"
 
@@ -28,6 +29,10 @@ fs::path findings_file_of(const JobFile& file, const fs::path& findings) {
 
 JobFiles files_of(const TextBatch& batch) {
   sources::check_encoding(batch.text.encoding);
+  if (std::error_code ignored;
+      !batch.pages.findings.empty() && !exists(batch.pages.findings, ignored))
+    fail(ErrorCode::usage, "cannot use the findings ", batch.pages.findings,
+         ": there is no such file or folder");
   JobFiles files = JobFiles::of(batch);
   files.contents = batch.contents;
   files.root = batch.root;
