@@ -21,10 +21,6 @@ std::string plain_text_of(const Block& block) {
   return block.style.strikethrough ? concat("[struck out: ", block.text, "]") : block.text;
 }
 
-std::string escape_html(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
-
 std::vector<std::string> field_lines(const std::vector<Field>& fields) {
   std::map<int, const Field*> by_id;
   for (const Field& field : fields) by_id.emplace(field.id, &field);

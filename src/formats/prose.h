@@ -26,9 +26,6 @@ std::string join_blocks(const std::vector<Block>& blocks, std::string_view separ
 /// Its own text, for a format without styles. What is struck out must not read as if it stood.
 std::string plain_text_of(const Block& block);
 
-/// Escapes &, < and >.
-std::string escape_html(std::string_view text);
-
 /// A line per key with its values ("Name: Oren"), and one per value that no key leads to.
 std::vector<std::string> field_lines(const std::vector<Field>& fields);
 

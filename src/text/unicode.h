@@ -35,6 +35,8 @@ std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view utf8);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// As text between the tags of HTML or XML.
+std::string escape_html(std::string_view text);
 
 /// Percent-encodes everything but unreserved characters and "/".
 std::string encode_uri_path(std::string_view path);

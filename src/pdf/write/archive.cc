@@ -24,9 +24,8 @@ std::string srgb_profile() {
 
 std::string metadata(std::string title) {
   std::erase_if(title, [](unsigned char byte) { return byte < ' '; });
-  title = replace_all(replace_all(replace_all(title, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
   if (!title.empty()) {
-    title = concat(R"(<dc:title><rdf:Alt><rdf:li xml:lang="x-default">)", title,
+    title = concat(R"(<dc:title><rdf:Alt><rdf:li xml:lang="x-default">)", escape_html(title),
                    "</rdf:li></rdf:Alt></dc:title>");
   }
   return concat(R"(<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
