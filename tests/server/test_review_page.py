@@ -5,10 +5,12 @@ import json
 import os
 import re
 from collections import Counter
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
@@ -304,6 +306,55 @@ def test_a_text_file_is_reviewed_as_a_page_is(page):
     assert words_left(page) == "Café: Mr. Velt has the [PERSONAL_1] plan in [PERSONAL_2]."
     review(page, text_pdf("b.pdf", ["Blue Heron is the name."]))
     assert "Heron" not in words_left(page)
+
+
+def test_findings_are_sorted_and_filtered(page):
+    def shown():
+        return page.locator("#panel .context b").all_text_contents()
+
+    Path("note.txt").write_text("Write to z@example.com.")
+    review(page, text_pdf("a.pdf", LINES), "note.txt")
+    open_tab(page, "Findings")
+    sureness = re.findall(r"(\d+)% sure", page.locator("#panel").inner_text())
+    assert sureness == sorted(sureness, key=int) != sureness[::-1]
+    page.get_by_label("Order").select_option("Most mentions first")
+    assert shown()[0] == "Velt"
+    page.get_by_label("Order").select_option("From A to Z")
+    assert shown() == ["a@example.com", "Adeyemi", "Velt", "z@example.com"]
+    page.get_by_label("Type", exact=True).select_option("email")
+    assert shown() == ["a@example.com", "z@example.com"]
+    page.locator("#panel").get_by_label("Files").select_option("This file")
+    assert shown() == ["a@example.com"]
+
+
+def test_a_page_is_reached_by_its_number_or_thumbnail_and_zoomed(page):
+    def heading(number):
+        return page.get_by_role("heading", name=f"Page {number}", exact=True)
+
+    review(page, text_pdf("a.pdf", *[PROSE] * 30))
+    page.fill("#page", "20")
+    page.keyboard.press("Tab")
+    expect(heading(20)).to_be_in_viewport()
+    press(page, "Go to Page 18")
+    expect(page.locator("#page")).to_have_value("18")
+    sheet = page.locator(".sheet").nth(17)
+    width = sheet.bounding_box()["width"]
+    page.click("#zoom-in")
+    assert sheet.bounding_box()["width"] == pytest.approx(1.25 * width, abs=1)
+    expect(heading(18)).to_be_in_viewport()
+
+
+def test_the_preview_blacks_out_only_what_goes(page):
+    def is_black(mark):
+        picture = Image.open(BytesIO(mark.screenshot())).convert("L")
+        return ImageOps.crop(picture, 3).getextrema()[1] < 30
+
+    review(page, text_pdf("a.pdf", LINES))
+    press(page, "Keep Velt")
+    kept, removed = page.locator(".finding").all()[:2]
+    assert not is_black(removed)
+    page.click("#preview")
+    assert (is_black(kept), is_black(removed)) == (False, True)
 
 
 def test_a_file_that_cannot_be_read_keeps_the_release_from_being_verified(page):
