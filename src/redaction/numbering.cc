@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/digest.h"
-#include "pdf/saved_objects.h"
 #include "pii/placeholder.h"
+#include "sources/sandboxed/compound.h"
 
 namespace hushpage::redaction {
 namespace {
@@ -88,11 +88,10 @@ Outline outline_of(const sources::Input& result, const pii::Policy& policy) {
 
 Outline outline_of_pdf(const sources::Input& result, const pii::Policy& policy) {
   Outliner outliner(policy);
-  Digest drawing;
-  outliner.add(pdf::texts_of_saved(result.whole().view(),
-                                   [&](std::string_view bytes) { drawing.add(bytes); }));
+  const sources::SavedPdf saved = sources::read_saved_pdf(result);
+  outliner.add(saved.texts);
   Outline outline = std::move(outliner).finish();
-  outline.drawing = drawing.finish();
+  outline.drawing = saved.drawing;
   return outline;
 }
 

@@ -7,8 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/digest.h"
-#include "pdf/saved_objects.h"
 #include "sources/compound/nesting.h"
 #include "sources/compound/stored_passage.h"
 #include "sources/pages/paged_file.h"
@@ -59,10 +57,9 @@ class SavedReader final : public PartReader, private Editor {
 
   void add_pages(const File& file) {
     if (!reads_tags_) return add_raw(file.input.sha256());
-    Digest rest;
-    add_raw(pdf::texts_of_saved(file.input.whole().view(),
-                                [&](std::string_view bytes) { rest.add(bytes); }));
-    add_raw(rest.finish());
+    const SavedPdf saved = read_saved_pdf(file.input);
+    add_raw(saved.texts);
+    add_raw(saved.drawing);
   }
 
   void read(const File& file) {

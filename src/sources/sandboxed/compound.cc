@@ -142,4 +142,9 @@ Contents contents_of(const Input& container) {
   return Exchange({container}, {}).run(CompoundTask::look_inside, nullptr).take<Contents>();
 }
 
+SavedPdf read_saved_pdf(const Input& pdf) {
+  if (!sandbox::is_on()) return digest_pdf(pdf);
+  return Exchange({pdf}, {}).run(CompoundTask::digest_pdf, nullptr).take<SavedPdf>();
+}
+
 }  // namespace hushpage::sources

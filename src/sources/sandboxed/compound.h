@@ -29,6 +29,13 @@ struct Contents {
 };
 Contents contents_of(const Input& container);
 
+/// What tells two PDFs that we wrote apart. One that lies among the results may be anybody's.
+struct SavedPdf {
+  std::string texts;    ///< Its names, strings and metadata, in which placeholders are legible.
+  std::string drawing;  ///< The digest of all else.
+};
+SavedPdf read_saved_pdf(const Input& pdf);
+
 sandbox::Service compound_service();
 
 }  // namespace hushpage::sources

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/digest.h"
 #include "codecs/decoders.h"
 #include "codecs/zip.h"
+#include "pdf/saved_objects.h"
 #include "sources/mail/mail.h"
 #include "sources/sandboxed/compound_tasks.h"
 
@@ -90,6 +92,7 @@ Message answer(Message& question, Channel& parent) {
   const auto index = question.take<std::size_t>();
   const File file = take_file(question, parent);
   if (task == CompoundTask::look_inside) return Message::of(look_inside(file.input));
+  if (task == CompoundTask::digest_pdf) return Message::of(digest_pdf(file.input));
 
   const CompoundFormat& format = *kCompoundFormats.at(index);
   ParentsEditor editor(parent, question.take<bool>());
@@ -125,6 +128,13 @@ Contents look_inside(const Input& container) {
   for (const codecs::ZipReader::Entry& entry : archive.entries())
     contents.inflated_bytes += entry.size;
   return contents;
+}
+
+SavedPdf digest_pdf(const Input& pdf) {
+  Digest drawing;
+  std::string texts =
+      pdf::texts_of_saved(pdf.whole().view(), [&](std::string_view bytes) { drawing.add(bytes); });
+  return {std::move(texts), drawing.finish()};
 }
 
 sandbox::Service compound_service() {

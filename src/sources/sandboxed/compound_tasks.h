@@ -23,13 +23,15 @@ inline constexpr std::array kCompoundFormats = {
     &mail::kCardsFormat,  &kWebPageFormat,       &kTextDocumentFormat};
 
 /// What a worker is asked to do with a file.
-enum class CompoundTask { look_inside, rebuild, restore, audit, read };
+enum class CompoundTask { look_inside, digest_pdf, rebuild, restore, audit, read };
 
 /// What it asks meanwhile.
 enum class CompoundQuestion { input, write, edits, rewrite, blocks, picture };
 
 /// `contents_of`, in this process.
 Contents look_inside(const Input& container);
+/// `read_saved_pdf`, in this process.
+SavedPdf digest_pdf(const Input& pdf);
 
 }  // namespace hushpage::sources
 
@@ -41,5 +43,6 @@ template <>
 inline constexpr auto sandbox::kLast<sources::CompoundQuestion> =
     sources::CompoundQuestion::picture;
 HUSHPAGE_MEMBERS(sources::Contents, extension, inflated_bytes);
+HUSHPAGE_MEMBERS(sources::SavedPdf, texts, drawing);
 
 }  // namespace hushpage
