@@ -11,12 +11,12 @@ std::string column_name(std::size_t column) {
   return name;
 }
 
-Passage::CellPlace Passage::cell_at(std::size_t offset) const {
+Passage::Location Passage::location_at(std::size_t offset) const {
   constexpr std::size_t kLongestRow = std::size_t{1} << 16;
-  if (!is_table) return {};
   const auto later =
-      std::ranges::upper_bound(sheet_rows, offset, {}, [](const auto& row) { return row.first; });
-  CellPlace place = later == sheet_rows.begin() ? CellPlace() : (later - 1)->second;
+      std::ranges::upper_bound(locations, offset, {}, [](const auto& one) { return one.first; });
+  Location place = later == locations.begin() ? Location() : (later - 1)->second;
+  if (!is_table) return place;
   const std::size_t first = offset - std::min(offset, kLongestRow);
   const std::string_view before = Range{first, offset}.in(text);
   const std::size_t row_end = before.rfind(kRowEnd);

@@ -36,15 +36,19 @@ struct Passage {
   std::vector<Field> fields;
   bool is_from_ocr = false;  ///< If so, a value counts by its shape even where its checksum fails.
 
-  /// Each counts from 1, and is 0 where it is not known.
-  struct CellPlace {
-    std::size_t sheet = 0, row = 0, column = 0;
+  /// Where a person would look for a text in its file.
+  struct Location {
+    /// Such as "sheet 2", "slide 3, notes" or "paragraph 12". It never quotes the file.
+    std::string area;
+    std::size_t row = 0, column = 0;  ///< Of a table, from 1; 0 where it is not known.
+
+    bool operator==(const Location&) const = default;
   };
-  /// Where each row of a workbook starts in the text, in order.
-  std::vector<std::pair<std::size_t, CellPlace>> sheet_rows;
+  /// Each holds from its offset in the text up to the next.
+  std::vector<std::pair<std::size_t, Location>> locations;
 
   /// Of a byte of the text.
-  CellPlace cell_at(std::size_t offset) const;
+  Location location_at(std::size_t offset) const;
 };
 
 /// As a spreadsheet names it, from 1: A, B, ... Z, AA.

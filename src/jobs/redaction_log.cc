@@ -20,13 +20,12 @@ std::string describe(const sources::Edits::Place& place) {
   std::string text;
   const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
   for (const std::size_t number : place.nested) add(concat("inner file ", number));
-  if (place.cell.sheet > 0) {
-    add(concat("sheet ", place.cell.sheet, ", cell ", column_name(place.cell.column),
-               place.cell.row));
-    return text;
-  }
+  const auto& [area, row, column] = place.location;
+  if (!area.empty()) add(area);
   if (place.line > 0) add(concat("line ", place.line));
-  if (place.cell.column > 0) add("column " + column_name(place.cell.column));
+  if (column > 0 && row > 0) add(concat("cell ", column_name(column), row));
+  if (column > 0 && row == 0) add("column " + column_name(column));
+  if (column == 0 && row > 0) add(concat("row ", row));
   return text;
 }
 

@@ -107,7 +107,7 @@ struct Edits {
     std::uint64_t line = 0;
     std::vector<Box> bars;
     std::vector<std::size_t> nested;  ///< In a file within the input: its number at each depth.
-    Passage::CellPlace cell;
+    Passage::Location location;
   };
 
   std::function<std::string(const Finding&)> replacement_for;

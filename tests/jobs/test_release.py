@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
+from docx import Document
 from openpyxl import Workbook
 from PIL import ImageOps
+from pptx import Presentation
 from support.pages import (
     PROSE,
     check_pdf,
@@ -235,6 +237,50 @@ def test_the_log_names_cells_quotes_no_value_and_runs_no_formula():
     assert not re.search("Voss|551377", Path("log.csv").read_text())
 
 
+def logged_places(name):
+    hushpage("redact", name, *RULES, "--log", "log.csv", "-o", "out")
+    return sorted(row["place"] for row in log_rows())
+
+
+def test_the_log_names_a_word_files_paragraphs_and_cells():
+    document = Document()
+    for text in ("Fish &amp; chips, caf%C3%A9.", "", "Write to a@example.org."):
+        document.add_paragraph(text)
+    document.add_table(2, 3).cell(1, 2).text = "b@example.org"
+    document.add_paragraph("c@example.org")
+    document.sections[0].footer.paragraphs[0].text = "d@example.org"
+    document.save("a.docx")
+    assert logged_places("a.docx") == [
+        "footer, paragraph 1",
+        "paragraph 2",
+        "paragraph 3",
+        "table 1, cell C2",
+    ]
+
+
+def test_the_log_counts_slides_as_the_result_has_them():
+    deck = Presentation()
+    first, hidden, last = (deck.slides.add_slide(deck.slide_layouts[1]) for _ in range(3))
+    first.shapes.title.text = "a@example.org"
+    first.shapes.title.click_action.target_slide = last
+    hidden.element.set("show", "0")
+    last.shapes.title.text = "b@example.org"
+    last.notes_slide.notes_text_frame.text = "c@example.org"
+    deck.save("a.pptx")
+    assert logged_places("a.pptx") == [
+        "slide 1, paragraph 1",
+        "slide 2, notes, paragraph 1",
+        "slide 2, paragraph 1",
+    ]
+
+
+def test_the_log_names_a_mails_headers():
+    Path("a.eml").write_text(
+        "From: a@example.org\nCc: b@example.org\nSubject: Ask c@example.org\n\nHi,\nd@example.org\n"
+    )
+    assert logged_places("a.eml") == ["header Cc", "header From", "header Subject", "line 2"]
+
+
 def test_withheld_pages_and_files_leave_slips_in_a_numbered_bundle():
     Path("in").mkdir()
     text_pdf("in/a.pdf", PROSE, ["Counsel advised us to settle."], ["Write to edda@example.org."])
@@ -282,10 +328,11 @@ def test_one_rectangle_covers_every_page():
         ("--cover=1,2,3", "four numbers"),
         ("--reason=nobody=x", "unknown type"),
         ("--bates=A1", "needs --bundle"),
+        ("--findings=mistyped.jsonl", "no such file"),
         ("--keep-person=551902", "needs a name"),
     ],
 )
 def test_a_wrong_option_writes_nothing(option, cause):
     text_pdf("a.pdf", PROSE)
-    assert cause in hushpage("redact", "a.pdf", *RULES, option, code=2).stderr
+    assert cause in hushpage("redact", "a.pdf", *RULES, "--log=log.csv", option, code=2).stderr
     assert not Path("a.redacted.pdf").exists()

@@ -146,8 +146,8 @@ class RedactedTree final : public TreeWriter {
     for (const Finding& finding : decision.findings) {
       edits.push_back({finding.place, edits_.replacement_for(finding)});
       if (edits_.on_removal)
-        edits_.on_removal(
-            finding, {.nested = numbers_of(node), .cell = part.own.cell_at(finding.place.begin)});
+        edits_.on_removal(finding, {.nested = numbers_of(node),
+                                    .location = part.own.location_at(finding.place.begin)});
     }
     coverage().values += edits.size();
     answers_[&node].push_back({std::hash<std::string>()(part.own.text), std::move(edits)});

@@ -18,6 +18,10 @@ struct FieldHead {
   std::uint32_t begin, end, label_size, is_label, column;
 };
 
+struct LocationHead {
+  std::size_t start, area_size, row, column;
+};
+
 template <typename Plain>
 void put(const Plain& plain, std::string& bytes) {
   bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
@@ -49,9 +53,9 @@ Range store_passage(const Passage& passage, ScratchFile& file) {
         bytes);
     bytes += field.label;
   }
-  for (const auto& [start, place] : passage.sheet_rows) {
-    put(start, bytes);
-    put(place, bytes);
+  for (const auto& [start, location] : passage.locations) {
+    put(LocationHead{start, location.area.size(), location.row, location.column}, bytes);
+    bytes += location.area;
   }
   file.append(bytes);
   return {file.size() - bytes.size(), file.size()};
@@ -71,8 +75,9 @@ Passage load_passage(const ScratchFile& file, Range place) {
                               field.column});
   }
   while (!bytes.empty()) {
-    const auto start = take<std::size_t>(bytes);
-    passage.sheet_rows.emplace_back(start, take<Passage::CellPlace>(bytes));
+    const auto location = take<LocationHead>(bytes);
+    passage.locations.push_back(
+        {location.start, {take(location.area_size, bytes), location.row, location.column}});
   }
   return passage;
 }

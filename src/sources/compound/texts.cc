@@ -44,8 +44,26 @@ void part_words(std::span<char> name) {
 
 }  // namespace
 
-Range Texts::append(Runs runs, Batch& batch) {
+// Decoding changes lengths, and puts some text later than the file has it.
+Texts::Locations Texts::in_passage(const Locations& in_raw, const Piece& piece) {
+  if (piece.raw_places.empty()) return in_raw;
+  Locations found;
+  Range current;
+  for (std::size_t at = 0; at < piece.passage.text.size(); ++at) {
+    const std::size_t raw = piece.raw_places[at];
+    if (raw >= current.begin && raw < current.end) continue;
+    const auto next =
+        std::ranges::upper_bound(in_raw, raw, {}, [](const auto& one) { return one.first; });
+    current = {(next - 1)->first, next == in_raw.end() ? SIZE_MAX : next->first};
+    found.emplace_back(at, (next - 1)->second);
+  }
+  return found;
+}
+
+Range Texts::append(Runs runs, Batch& batch) const {
   const std::size_t start = batch.raw.size();
+  if (batch.locations.empty() || batch.locations.back().second != location_)
+    batch.locations.emplace_back(start, location_);
   for (Run& run : runs) {
     const std::size_t at = batch.raw.size();
     batch.raw += run.text;
@@ -87,10 +105,8 @@ void Texts::add_setting(Run setting) {
   add_alone(append({std::move(setting)}, settings_), "", settings_);
 }
 
-bool Texts::add_row(std::vector<Runs> cells, Passage::CellPlace place) {
+bool Texts::add_row(std::vector<Runs> cells) {
   flush_lines();
-  Passage& passage = cells_.builder.passage();
-  if (place.sheet > 0) passage.sheet_rows.emplace_back(passage.text.size(), place);
   std::vector<Range>& row = rows_.emplace_back();
   row.reserve(cells.size());
   for (Runs& cell : cells) {
@@ -149,6 +165,7 @@ void Texts::edit(Batch& batch) {
   Piece piece;
   batch.builder.finish(std::exchange(batch.raw, {}), 1, piece);
   std::vector<Slot> slots = std::exchange(batch.slots, {});
+  piece.passage.locations = in_passage(std::exchange(batch.locations, {}), piece);
   if (!has_letter_or_digit(piece.raw)) return;
   std::vector<Rewriter::Change> changes =
       Rewriter().changes_of(piece, editor_.edits_for(piece.passage, batch.kind));

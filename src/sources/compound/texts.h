@@ -33,6 +33,9 @@ class Texts {
  public:
   explicit Texts(Editor& editor) : editor_(editor) {}
 
+  /// Says where the texts stand that are added from now on.
+  void locate(Passage::Location location) { location_ = std::move(location); }
+
   /// A paragraph of running text.
   void add_line(Runs line);
   /// A text that stands alone, such as a picture's description.
@@ -42,7 +45,7 @@ class Texts {
   /// What is no text for a reader, such as the name of a font: see Part::Kind::setting.
   void add_setting(Run setting);
   /// With a cell for each column. True if all rows so far have been changed.
-  bool add_row(std::vector<Runs> cells, Passage::CellPlace place = {});
+  bool add_row(std::vector<Runs> cells);
   void end_table();
 
   /// Changes the rows so far. Their table goes on.
@@ -50,6 +53,7 @@ class Texts {
   void flush();
 
  private:
+  using Locations = std::vector<std::pair<std::size_t, Passage::Location>>;
   struct Slot {
     std::size_t start;  // In the batch's raw text.
     Run run;
@@ -58,10 +62,12 @@ class Texts {
     Part::Kind kind = Part::Kind::text;
     std::string raw;
     std::vector<Slot> slots;
+    Locations locations;  // By their starts in the raw text.
     PieceBuilder builder;
   };
 
-  static Range append(Runs runs, Batch& batch);
+  static Locations in_passage(const Locations& in_raw, const Piece& piece);
+  Range append(Runs runs, Batch& batch) const;
   static Range add_field(Range raw, std::string_view ending, Batch& batch);
   void add_alone(Range raw, std::string label, Batch& batch);
   void flush_lines();
@@ -69,6 +75,7 @@ class Texts {
   void edit(Batch& batch);
 
   Editor& editor_;
+  Passage::Location location_;
   Batch lines_, values_, cells_, settings_{Part::Kind::setting};
   std::vector<std::vector<Range>> rows_;
   TableLabels labels_;

@@ -67,13 +67,16 @@ std::string file_name_of(const MailPart& part) {
 void edit_headers(Mail& mail, Editor& editor) {
   sources::Texts texts(editor);
   for (std::size_t i = 0; i < kAddressHeaders.size(); ++i) {
+    texts.locate({concat("header ", kAddressHeaders.at(i))});
     for (auto& [name, address] : mail.addresses.at(i)) {
       if (address.ends_with(kNowhere)) address.resize(address.size() - kNowhere.size());
       if (!name.empty()) texts.add_line({{concat(kAddressHeaders.at(i), ": ")}, Run::at(name)});
       texts.add_value({Run::at(address)}, "email");
     }
   }
+  texts.locate({"header Date"});
   texts.add_line({{"Date: "}, {mail.date, [&](const std::string&) { mail.date.clear(); }}});
+  texts.locate({"header Subject"});
   texts.add_line({{"Subject: "}, Run::at(mail.subject)});
   texts.flush();
   for (std::vector<Address>& list : mail.addresses) {
@@ -88,6 +91,7 @@ class Rewriting {
  public:
   Rewriting(Mail& mail, Editor& editor) : editor_(editor) {
     sources::Texts texts(editor);
+    texts.locate({"name of an attachment"});
     for_each_leaf(mail.content, [&](MailPart& part) {
       if (!part.id.empty())
         part.id =

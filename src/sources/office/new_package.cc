@@ -13,6 +13,7 @@
 #include "sources/office/excel/codes.h"
 #include "sources/office/namespaces.h"
 #include "sources/office/part_texts.h"
+#include "sources/tables/key_path.h"
 
 namespace hushpage::office {
 namespace {
@@ -21,6 +22,15 @@ bool is_reference(const std::string& key) { return key.starts_with("r:") || key 
 
 std::size_t depth_of(const OpenPart& part) {
   return part.owner == nullptr ? 0 : depth_of(*part.owner) + 1;
+}
+
+std::string area_of(std::string_view type, const OpenPart& owner) {
+  if (type.ends_with("Layout") || type.ends_with("Master")) return "template";
+  if (type == "notesSlide") return area_within(owner.area, "notes");
+  if (type == "diagramData" || type == "diagramDrawing") return area_within(owner.area, "diagram");
+  return sources::is_one_of(type, " header footer footnotes endnotes comments chart ")
+             ? area_within(owner.area, type)
+             : owner.area;
 }
 
 }  // namespace
@@ -77,6 +87,7 @@ std::string NewPackage::add_part(const PartKind& kind, const std::string& old_na
     fail_past_limit("its parts are nested deeper than the limit of ", limits::kNesting);
   known->second = next_name(kind) + (kind.type == "vmlDrawing" ? ".vml" : ".xml");
   OpenPart part{*this, &owner, kind.type, old_name, known->second};
+  part.area = area_of(kind.type, owner);
   const auto fault = sources::fault_in([&] {
     part.old_relations = old_.relations_of(old_name);
     application_.read(part);
@@ -93,7 +104,7 @@ std::string NewPackage::add_part(const PartKind& kind, const std::string& old_na
 
 void NewPackage::rewrite(OpenPart& part) {
   clean_drawings(part, editor_.omissions);
-  edit_texts(part.root, editor_);
+  edit_texts(part.root, part.area, editor_);
   edit_codes(part.root, editor_);
   application_.edit_names(part);
   link_elements(part);

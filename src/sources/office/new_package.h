@@ -25,6 +25,7 @@ struct OpenPart {
   std::string old_name, name;
   Relations old_relations;
   Element root;
+  std::string area;  ///< See Passage::Location. An Application numbers its sheets and slides.
   /// What stands for an element with no content in `root`, if it was too long to hold.
   std::string streamed_name;
   ScratchFile streamed;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/fail.h"
 #include "sources/office/excel/number_format.h"
 #include "text/unicode.h"
 
@@ -72,10 +73,11 @@ bool may_be_chosen_freely(const std::string& value) {
 
 class Collector {
  public:
-  explicit Collector(sources::Editor& editor) : texts_(editor) {}
+  Collector(std::string area, sources::Editor& editor) : area_(std::move(area)), texts_(editor) {}
 
   void edit(Element& root) {
     add_flow(root);
+    texts_.locate({area_});
     for_each_element(root, [&](Element& element) { add_others(element); });
     for (auto& [value, places] : settings_) {
       texts_.add_setting({value, [&own = places](const std::string& edited) {
@@ -117,6 +119,8 @@ class Collector {
     } else if (element.is(kParagraphs) || element.is(" w:r m:r ")) {
       Runs runs;
       add_runs(element, runs, later);
+      if (std::ranges::any_of(runs, [](const Run& run) { return !trim(run.text).empty(); }))
+        texts_.locate({area_within(area_, concat("paragraph ", ++paragraphs_))});
       texts_.add_line(std::move(runs));
     } else if (element.is(kWords)) {
       texts_.add_line({run_in(element)});
@@ -131,6 +135,7 @@ class Collector {
 
   void add_table(Element& table, Later& later) {
     constexpr double kWidest = 64;
+    Passage::Location location{area_within(area_, concat("table ", ++tables_))};
     for (Element& row : table.children) {
       if (!row.is(" w:tr a:tr ")) later.push_back(&row);
       if (!row.is(" w:tr a:tr ")) continue;
@@ -143,6 +148,8 @@ class Collector {
         const double span = cell.child("w:tcPr").child("w:gridSpan").number("w:val");
         cells.resize(cells.size() + static_cast<std::size_t>(std::clamp(span, 1.0, kWidest)) - 1);
       }
+      ++location.row;
+      texts_.locate(location);
       texts_.add_row(std::move(cells));
     }
     texts_.end_table();
@@ -181,6 +188,8 @@ class Collector {
     }
   }
 
+  const std::string area_;
+  int paragraphs_ = 0, tables_ = 0;
   Texts texts_;
   std::map<std::string, std::vector<std::string*>> settings_;
   std::set<const Element*> numbers_;
@@ -195,6 +204,12 @@ Run run_in(Element& element) {
           }};
 }
 
-void edit_texts(Element& root, sources::Editor& editor) { Collector(editor).edit(root); }
+std::string area_within(const std::string& outer, std::string_view inner) {
+  return concat(outer, outer.empty() ? "" : ", ", inner);
+}
+
+void edit_texts(Element& root, const std::string& area, sources::Editor& editor) {
+  Collector(area, editor).edit(root);
+}
 
 }  // namespace hushpage::office

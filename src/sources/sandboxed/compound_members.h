@@ -29,8 +29,8 @@ HUSHPAGE_MEMBERS(TextOptions, format, encoding, fields);
 HUSHPAGE_MEMBERS(sources::Shift, made, original);
 HUSHPAGE_MEMBERS(sources::Edit, place, text);
 HUSHPAGE_MEMBERS(Passage::Field, place, label, is_label, column);
-HUSHPAGE_MEMBERS(Passage::CellPlace, sheet, row, column);
-HUSHPAGE_MEMBERS(Passage, text, body, is_table, fields, is_from_ocr, sheet_rows);
+HUSHPAGE_MEMBERS(Passage::Location, area, row, column);
+HUSHPAGE_MEMBERS(Passage, text, body, is_table, fields, is_from_ocr, locations);
 
 HUSHPAGE_MEMBERS(WordSpan, place, word);
 HUSHPAGE_MEMBERS(Region, page, box);

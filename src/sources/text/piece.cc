@@ -19,7 +19,7 @@ void Piece::clear() {
   raw.clear();
   passage.text.clear();
   passage.fields.clear();
-  passage.sheet_rows.clear();
+  passage.locations.clear();
   values.clear();
   raw_places.clear();
   scopes.clear();

@@ -254,7 +254,7 @@ class RedactedText final : public TextWriter {
       count_value();
       if (edits_.on_removal)
         edits_.on_removal(finding, {.line = line_at(piece, raw.begin),
-                                    .cell = piece.passage.cell_at(finding.place.begin)});
+                                    .location = piece.passage.location_at(finding.place.begin)});
     });
   }
 

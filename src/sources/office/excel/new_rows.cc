@@ -129,8 +129,8 @@ void NewRows::add(SheetRow row) {
   }
   if (!cells.empty() && own.number > std::exchange(next_row_, own.number + 1)) texts_.add_row({});
   constexpr std::size_t kMostHeld = 4096;
-  const bool is_edited =
-      !cells.empty() && texts_.add_row(std::move(cells), {sheet_, own.number + 1});
+  texts_.locate({area_, own.number + 1});
+  const bool is_edited = !cells.empty() && texts_.add_row(std::move(cells));
   if (is_edited || held_.size() >= kMostHeld) write_held();
 }
 

@@ -16,8 +16,8 @@ class NewRows {
  public:
   /// `headings` has a place for each header cell of the sheet's tables, and gets its final text.
   NewRows(sources::Editor& editor, std::map<CellPlace, std::string>& headings, ScratchFile& xml,
-          std::size_t sheet)
-      : editor_(editor), texts_(editor), headings_(headings), xml_(xml), sheet_(sheet) {}
+          std::string area)
+      : editor_(editor), texts_(editor), headings_(headings), xml_(xml), area_(std::move(area)) {}
 
   void add(SheetRow row);
   void finish(const std::string& sheet_name);
@@ -32,7 +32,7 @@ class NewRows {
   sources::Texts texts_;
   std::map<CellPlace, std::string>& headings_;
   ScratchFile& xml_;
-  std::size_t sheet_;          // Its number, from 1.
+  std::string area_;           // See Passage::Location.
   std::deque<SheetRow> held_;  // Until they have been edited.
   std::size_t next_row_ = 0;
   std::map<std::size_t, std::size_t> slots_;  // By each column that has had a value.

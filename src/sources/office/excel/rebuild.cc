@@ -128,7 +128,8 @@ class Excel final : public Application {
                           package_.xml(other.target).child("commentList").children.size());
       });
     }
-    NewRows rows(editor_, headings_, part.streamed, ++sheets_done_);
+    part.area = concat("sheet ", ++sheets_done_);
+    NewRows rows(editor_, headings_, part.streamed, part.area);
     part.root = workbook_.read_sheet(part.old_name, [&](SheetRow row) {
       if (row.is_hidden && editor_.keeps_comments) emptied_.insert({.row = row.number});
       for (const SheetCell& cell : row.cells) {

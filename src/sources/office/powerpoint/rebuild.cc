@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -88,6 +89,8 @@ class PowerPoint final : public Application {
     }
     if (const Element& size = root.child("p:sldSz"))
       slide_ = {0, 0, size.number("cx"), size.number("cy")};
+    if (root.name == "p:presentation") number_slides(part);
+    if (root.name == "p:sld") part.area = slide_areas_[part.old_name];
     if (root.name == "p:presentationPr") root.children.clear();
     if (root.name == "p:notes" && has_spoken_text(root))
       omissions.flags.insert(FlagReason::speaker_notes);
@@ -126,9 +129,23 @@ class PowerPoint final : public Application {
   }
 
  private:
+  // As the result has them. A link may lead to a slide before the list does.
+  void number_slides(const OpenPart& presentation) {
+    for (const Element& id : presentation.root.child("p:sldIdLst").children) {
+      const auto relation = presentation.old_relations.find(id["r:id"]);
+      if (relation == presentation.old_relations.end()) continue;
+      const std::string& name = relation->second.target;
+      sources::fault_in([&] {
+        if (!is_hidden_slide(package_.xml(name)))
+          slide_areas_.emplace(name, concat("slide ", slide_areas_.size() + 1));
+      });
+    }
+  }
+
   const Package& package_;
   sources::Editor& editor_;
   Box slide_;
+  std::map<std::string, std::string> slide_areas_;  // By the names of their parts.
 };
 
 }  // namespace
