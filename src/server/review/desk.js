@@ -148,9 +148,10 @@ export function reveal(source, item) {
   if (place.top < view.top || place.bottom > view.bottom) mark.scrollIntoView({ block: mark === unit.section ? "start" : "center" });
 }
 
+// By position alone, since `isNear` lags behind a jump.
 function unitInView() {
   const { top, height } = byId("pages").getBoundingClientRect();
-  const isInView = ({ section, isNear }) => isNear && section.getBoundingClientRect().bottom > top + height / 3;
+  const isInView = ({ section }) => section.getBoundingClientRect().bottom > top + height / 3;
   return pageUnits().find(isInView) ?? pageUnits().at(-1);
 }
 
