@@ -39,9 +39,13 @@ std::vector<Block> take_turned(const Evidence& page, WordIds& words, const TypeS
   for (const auto& [angle, ids] : by_angle) {
     turned.frame.angle = angle;
     for (const std::size_t id : ids) turned.words[id].box = level_box_of(turned.words[id], angle);
-    std::ranges::move(
-        read_columns(turned, fragments_of(turned, ids), {size_of(turned, ids), body.face}),
-        std::back_inserter(blocks));
+    // A watermark or a stamp runs at a slant, and heads nothing.
+    const bool is_slanted = std::abs(std::remainder(angle - page.frame.angle, 90)) >= 10;
+    for (Block& block :
+         read_columns(turned, fragments_of(turned, ids), {size_of(turned, ids), body.face})) {
+      if (is_slanted && block.kind == BlockKind::heading) block.kind = BlockKind::text;
+      blocks.push_back(std::move(block));
+    }
   }
   return blocks;
 }

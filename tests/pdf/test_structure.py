@@ -100,3 +100,16 @@ def test_an_archival_file_states_its_kind_and_its_colours():
     assert b"<pdfaid:part>2<" in run("pdfinfo", "-meta", result)
     assert b"/GTS_PDFA1" in inflated(result)
     assert all("yes yes yes" in font for font in run("pdffonts", result).decode().splitlines()[2:])
+
+
+@pytest.mark.parametrize("angle", [45, -30])
+def test_a_watermark_is_no_heading(angle):
+    def draw(canvas):
+        write_lines(canvas, PROSE)
+        canvas.setFont("Helvetica-Bold", 22)
+        canvas.translate(60, 150)
+        canvas.rotate(angle)
+        canvas.drawString(0, 0, "CONFIDENTIAL")
+
+    drawn_pdf(draw)
+    assert "P CONFIDENTIAL" in structure_of(written_by("copy"))
