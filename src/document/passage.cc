@@ -16,7 +16,7 @@ Passage::Location Passage::location_at(std::size_t offset) const {
   const auto later =
       std::ranges::upper_bound(locations, offset, {}, [](const auto& one) { return one.first; });
   Location place = later == locations.begin() ? Location() : (later - 1)->second;
-  if (!is_table) return place;
+  if (!is_table || place.column > 0) return place;
   const std::size_t first = offset - std::min(offset, kLongestRow);
   const std::string_view before = Range{first, offset}.in(text);
   const std::size_t row_end = before.rfind(kRowEnd);

@@ -242,6 +242,14 @@ def logged_places(name):
     return sorted(row["place"] for row in log_rows())
 
 
+def test_the_log_names_a_far_column_rightly():
+    book = Workbook()
+    for cell in ("ZZ1", "B2", "KA2", "ZZ2"):
+        book.active[cell] = f"{cell}@example.org"
+    book.save("a.xlsx")
+    assert logged_places("a.xlsx") == [f"sheet 1, cell {x}" for x in ("B2", "KA2", "ZZ1", "ZZ2")]
+
+
 def test_the_log_names_a_word_files_paragraphs_and_cells():
     document = Document()
     for text in ("Fish &amp; chips, caf%C3%A9.", "", "Write to a@example.org."):

@@ -105,13 +105,17 @@ void Texts::add_setting(Run setting) {
   add_alone(append({std::move(setting)}, settings_), "", settings_);
 }
 
-bool Texts::add_row(std::vector<Runs> cells) {
+bool Texts::add_row(std::vector<Runs> cells,
+                    const std::map<std::size_t, std::size_t>& true_columns) {
   flush_lines();
   std::vector<Range>& row = rows_.emplace_back();
   row.reserve(cells.size());
   for (Runs& cell : cells) {
     const std::string_view ending = &cell == &cells.back() ? kRowEndBytes : kInnerBoundary;
+    const auto column = true_columns.find(row.size());
+    if (column != true_columns.end()) location_.column = column->second + 1;
     row.push_back(add_field(append(std::move(cell), cells_), ending, cells_));
+    location_.column = 0;
   }
   // The rows below a row tell whether it is a header, so a passage rather ends after a row of data.
   constexpr std::size_t kFewestRows = 5;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,8 +45,10 @@ class Texts {
   void add_name(Run name);
   /// What is no text for a reader, such as the name of a font: see Part::Kind::setting.
   void add_setting(Run setting);
-  /// With a cell for each column. True if all rows so far have been changed.
-  bool add_row(std::vector<Runs> cells);
+  /// With a cell for each column. `true_columns` has, by its index, the column of each cell that
+  /// stands elsewhere in the file. True if all rows so far have been changed.
+  bool add_row(std::vector<Runs> cells,
+               const std::map<std::size_t, std::size_t>& true_columns = {});
   void end_table();
 
   /// Changes the rows so far. Their table goes on.

@@ -116,12 +116,14 @@ void NewRows::add(SheetRow row) {
   // Far columns get the next free place, or one value there would make every row very long.
   constexpr std::size_t kNearColumns = 256;
   std::vector<sources::Runs> cells;
+  std::map<std::size_t, std::size_t> far_columns;
   for (SheetCell& cell : own.cells) {
     if (cell.shown.empty()) continue;
     const std::size_t slot =
         cell.column < kNearColumns
             ? cell.column
             : slots_.try_emplace(cell.column, kNearColumns + slots_.size()).first->second;
+    if (slot != cell.column) far_columns[slot] = cell.column;
     cells.resize(std::max(cells.size(), slot + 1));
     // A place that a damaged file gives twice.
     if (!cells[slot].empty()) make_text(cell, "");
@@ -130,7 +132,7 @@ void NewRows::add(SheetRow row) {
   if (!cells.empty() && own.number > std::exchange(next_row_, own.number + 1)) texts_.add_row({});
   constexpr std::size_t kMostHeld = 4096;
   texts_.locate({area_, own.number + 1});
-  const bool is_edited = !cells.empty() && texts_.add_row(std::move(cells));
+  const bool is_edited = !cells.empty() && texts_.add_row(std::move(cells), far_columns);
   if (is_edited || held_.size() >= kMostHeld) write_held();
 }
 
