@@ -6,6 +6,7 @@
 #include "pii/decide.h"
 #include "pii/kept_languages.h"
 #include "pii/recognizers/recognizers.h"
+#include "pii/records.h"
 #include "pii/rules.h"
 #include "text/unicode.h"
 
@@ -58,6 +59,26 @@ void judge(const Passage& passage, const Tokens& tokens, const Claim& claim, con
   const Kinship kinship = kept.judge(name, people, passage.is_from_ocr, finding.identity);
   finding.is_kept = kinship == Kinship::kept;
   if (kinship == Kinship::doubtful) finding.flag = FlagReason::shared_name;
+}
+
+// Each part is judged as the whole name, so Imogen in one cell and Shaw in the next is not Imogen
+// Tarrant.
+void judge_split_name(const Passage& passage, const Tokens& tokens, const SplitName& split,
+                      const KeptPeople& kept, const People& people, std::span<Finding> findings) {
+  std::string identity = split.name.spelling();
+  const Kinship kinship = kept.judge(split.name, people, passage.is_from_ocr, identity);
+  for (const Stretch part : split.parts) {
+    const Range place = tokens.text().to_original(tokens.place(part));
+    const auto finding = std::ranges::upper_bound(
+        findings, place.begin, {}, [](const Finding& one) { return one.claim.place.end; });
+    if (finding == findings.end() || !finding->claim.place.overlaps(place) ||
+        finding->claim.basis >= Basis::user)
+      continue;
+    finding->identity = identity;
+    finding->is_kept = kinship == Kinship::kept;
+    finding->flag =
+        kinship == Kinship::doubtful ? std::optional(FlagReason::shared_name) : std::nullopt;
+  }
 }
 
 }  // namespace
@@ -117,6 +138,10 @@ std::vector<Claim> Finder::search(const Passage& passage, const Tokens& tokens,
         claim.type == TypeId::person ? without_strays(tokens, value, detected, is_common) : value,
         claim.type, is_common);
   }
+  if (policy_.follows_records()) {
+    for (const SplitName& split : split_names_of(passage, tokens, found))
+      memory.people.add(split.name, is_common);
+  }
   return found;
 }
 
@@ -138,6 +163,10 @@ std::vector<Finding> Finder::decide(const Passage& passage, const Tokens& tokens
     finding.identity = identity_in(tokens, claim, memory.people);
     judge(passage, tokens, claim, policy_.kept_people(), memory.people, finding);
     findings.push_back(std::move(finding));
+  }
+  if (policy_.follows_records()) {
+    for (const SplitName& split : split_names_of(passage, tokens, claims))
+      judge_split_name(passage, tokens, split, policy_.kept_people(), memory.people, findings);
   }
   return findings;
 }

@@ -77,6 +77,8 @@ class Policy {
   const PhraseSet& terms() const { return terms_; }
   const PhraseSet& never() const { return never_; }
   const KeptPeople& kept_people() const { return kept_people_; }
+  /// Whether it matters whom a row or a form is about.
+  bool follows_records() const { return !kept_people_.empty() || !keeps(find_type("row")); }
   const std::vector<std::string>& phone_regions() const { return phone_regions_; }
 
  private:

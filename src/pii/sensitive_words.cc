@@ -52,6 +52,9 @@ SensitiveWords::SensitiveWords() : pay_(Rules::built_in().type_named("pay")) {
     add_phrases(lists["headings"], type, headings_);
   }
   add_phrases(file["others"], TypeId::person, others_);
+  add_phrases(file["given_names"], TypeId::person, given_names_);
+  add_phrases(file["family_names"], TypeId::person, family_names_);
+  for (const std::string& word : file["pronouns"].texts()) pronouns_.insert(word);
 }
 
 std::vector<Claim> SensitiveWords::find(const Tokens& tokens) const {
@@ -67,17 +70,27 @@ std::vector<Claim> SensitiveWords::find(const Tokens& tokens) const {
   return claims;
 }
 
-// The phrase is the whole heading, but for a unit in brackets.
-TypeId SensitiveWords::type_under(const std::string& heading) const {
-  const Tokens tokens(heading.substr(0, heading.find('(')));
-  const std::vector<Claim> claims = phrases_in(tokens, headings_);
+SensitiveWords::Label SensitiveWords::read_label(std::string_view heading) const {
+  // A category's phrase is the whole heading, but for a unit in brackets.
+  const Tokens start(heading.substr(0, heading.find('(')));
+  const std::vector<Claim> claims = phrases_in(start, headings_);
   const bool is_whole =
-      !claims.empty() && tokens.covering(claims[0].place) == tokens.trimmed({0, tokens.size()});
-  return is_whole ? claims[0].type : TypeId::none;
+      !claims.empty() && start.covering(claims[0].place) == start.trimmed({0, start.size()});
+  Tokens tokens(heading);
+  Rules::built_in().lexicon().annotate(tokens);
+  const auto holds = [&](const PhraseSet& set) { return !phrases_in(tokens, set).empty(); };
+  Label label{is_whole ? claims[0].type : TypeId::none, holds(others_)};
+  for (std::size_t i = 0; i < tokens.size(); ++i)
+    label.is_of_another = label.is_of_another || tokens[i].is(kRelative);
+  if (holds(given_names_) != holds(family_names_))
+    label.part = holds(given_names_) ? NamePart::given : NamePart::family;
+  return label;
 }
 
-bool SensitiveWords::is_of_another(const std::string& heading) const {
-  return !phrases_in(Tokens(heading), others_).empty();
+const SensitiveWords::Label& SensitiveWords::Labels::operator[](std::string_view heading) {
+  const auto [known, is_new] = known_.try_emplace(heading);
+  if (is_new) known->second = built_in().read_label(heading);
+  return known->second;
 }
 
 }  // namespace hushpage::pii

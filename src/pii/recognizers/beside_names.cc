@@ -31,7 +31,11 @@ void find_in_brackets(const Tokens& tokens, Stretch name, Claims& claims) {
   if (const Stretch initials = initials_after(tokens, name); !initials.empty())
     claims.add(tokens.claim(initials, TypeId::person, Basis::label));
   const Stretch code = identifier_at(tokens, name.end + (tokens[name.end + 1].mark == '#' ? 2 : 1));
-  if (!code.empty() && tokens[code.end].mark == ')')
+  // In "(SSN 512-44-8291)" the label is no part of the value, and has claimed it.
+  const bool has_label = tokens[code.first].label != TypeId::none &&
+                         tokens[code.first].reach == Reach::anywhere &&
+                         tokens[code.first + 1].gap == Gap::space;
+  if (!code.empty() && tokens[code.end].mark == ')' && !has_label)
     claims.add(tokens.claim(code, TypeId::id_number, Basis::guess));
 }
 

@@ -123,6 +123,18 @@ Stretch whole_value(const Tokens& tokens, Stretch words, const Claim& claim) {
   return words;
 }
 
+// "II. Damages" looks like an initial and a surname, and so does the "I. Background" before it.
+bool is_numbered_heading(const Tokens& tokens, Stretch words) {
+  const std::string_view numeral = tokens.cased(words.first);
+  if (words.end != words.first + 3 || !tokens[words.first].starts_line() ||
+      tokens[words.first + 1].mark != '.' || !tokens[words.end].ends_line() ||
+      numeral.find_first_not_of("IVX") != std::string_view::npos)
+    return false;
+  constexpr std::size_t kReach = 1 << 16;
+  const std::string_view rest = tokens.text().cased().substr(tokens[words.first].end, kReach);
+  return numeral.size() > 1 || (numeral == "I" && rest.find("\nII. ") != std::string_view::npos);
+}
+
 bool is_no_name(const Tokens& tokens, Stretch words, float score, bool is_scanned) {
   // A letter names nobody, and is often a key or an answer.
   const bool is_letter = words.end == words.first + 1 && is_initial(tokens, words.first) &&
@@ -131,7 +143,8 @@ bool is_no_name(const Tokens& tokens, Stretch words, float score, bool is_scanne
       is_scanned && (is_in_capitals(tokens, words) || tokens[words.end].mark == ':');
   return is_letter || (score < kSureScoreOfFullName && may_be_caption) ||
          (score < kFaintScore && !is_in_sentence(tokens, words)) ||
-         (score < kSureScore && looks_like_no_name(tokens, words));
+         (score < kSureScore &&
+          (looks_like_no_name(tokens, words) || is_numbered_heading(tokens, words)));
 }
 
 void add_detected(const Search& search, const PlainWords& plain_words, Claim claim, Stretch words,

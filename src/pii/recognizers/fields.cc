@@ -147,9 +147,9 @@ void find_headed(const Tokens& tokens, Stretch cell, Heading heading, Claims& cl
                claims);
 }
 
-// "Account name" may head people or shops. In a long column, a model would know some of the people.
-std::set<std::string_view> headings_of_things(const Search& search) {
-  constexpr std::size_t kFewestCells = 6;
+// For each field, whether a model takes it for a name from end to end. Empty if no model has found
+// anything.
+std::vector<bool> detected_names(const Search& search) {
   if (search.detections.empty()) return {};
   const Tokens& tokens = search.tokens;
   std::vector<bool> is_person(tokens.size());
@@ -158,14 +158,41 @@ std::set<std::string_view> headings_of_things(const Search& search) {
     for (std::size_t i = span.first; i < span.end && detection.type == TypeId::person; ++i)
       is_person[i] = true;
   }
-  std::map<std::string_view, std::pair<std::size_t, std::size_t>> counts;  // Cells, and people.
+  std::vector<bool> is_name;
   for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Stretch cell = tokens.trimmed(tokens.field(index));
+    is_name.push_back(!cell.empty() && is_person[cell.first] && is_person[cell.end - 1]);
+  }
+  return is_name;
+}
+
+// If "Name" has a name beside it and none below, its column holds a form's labels.
+std::set<std::uint32_t> columns_of_labels(const Search& search, const std::vector<bool>& is_name) {
+  const std::vector<Passage::Field>& fields = search.passage.fields;
+  std::set<std::uint32_t> columns;
+  for (std::size_t i = 1; i < is_name.size(); ++i) {
+    if (!is_name[i]) continue;
+    columns.erase(fields[i].column);
+    if (fields[i - 1].is_label && fields[i].column == 0 && i + 1 < fields.size() &&
+        fields[i + 1].column != 0 && fields[i + 1].label == fields[i].label)
+      columns.insert(fields[i + 1].column);
+  }
+  return columns;
+}
+
+// "Account name" may head people or shops. In a long column, a model would know some of the people.
+std::set<std::string_view> headings_of_things(const Search& search,
+                                              const std::vector<bool>& is_name) {
+  constexpr std::size_t kFewestCells = 6;
+  const Tokens& tokens = search.tokens;
+  std::map<std::string_view, std::pair<std::size_t, std::size_t>> counts;  // Cells, and people.
+  for (std::size_t index = 0; index < is_name.size(); ++index) {
     const Passage::Field& field = search.passage.fields[index];
     const Stretch cell = tokens.trimmed(tokens.field(index));
     if (field.column == 0 || field.is_label || cell.empty()) continue;
     auto& [cells, people] = counts[field.label];
     ++cells;
-    people += is_person[cell.first] && is_person[cell.end - 1] ? 1 : 0;
+    people += is_name[index] ? 1 : 0;
   }
   std::set<std::string_view> headings;
   for (const auto& [label, count] : counts) {
@@ -178,10 +205,12 @@ std::set<std::string_view> headings_of_things(const Search& search) {
 }  // namespace
 
 void find_in_fields(const Search& search, Claims& claims) {
-  const std::set<std::string_view> of_things = headings_of_things(search);
+  const std::vector<bool> is_name = detected_names(search);
+  const std::set<std::string_view> of_things = headings_of_things(search, is_name);
+  const std::set<std::uint32_t> of_labels = columns_of_labels(search, is_name);
   for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
     const Passage::Field& field = search.passage.fields[index];
-    if (of_things.contains(field.label)) continue;
+    if (of_things.contains(field.label) || of_labels.contains(field.column)) continue;
     if (const Heading heading = field.is_label ? Heading() : read_heading(field.label))
       find_headed(search.tokens, search.tokens.field(index), heading, claims);
     else if (field.label.ends_with("irst") || field.label.ends_with("iven"))

@@ -4,6 +4,7 @@
 #include "pii/recognizers/labels.h"
 #include "pii/recognizers/names.h"
 #include "pii/recognizers/recognizers.h"
+#include "pii/sensitive_words.h"
 
 namespace hushpage::pii {
 namespace {
@@ -118,6 +119,19 @@ void object_to_fields(const Search& search, Claims& claims) {
   }
 }
 
+// A model takes a lone "Asthma" for a name. Under "Condition" it is none, though "Krebs" may be
+// one elsewhere.
+void object_to_sensitive_cells(const Search& search, Claims& claims) {
+  SensitiveWords::Labels labels;
+  for (std::size_t index = 0; index < search.passage.fields.size(); ++index) {
+    const Passage::Field& field = search.passage.fields[index];
+    const Stretch cell = search.tokens.field(index);
+    if (cell.end != cell.first + 1 || labels[field.label].type == TypeId::none) continue;
+    if (!SensitiveWords::built_in().find(Tokens(search.tokens.cased(cell.first))).empty())
+      claims.add_objection(search.tokens.claim(cell, TypeId::person, Basis::detector));
+  }
+}
+
 }  // namespace
 
 void find_objections(const Search& search, Claims& claims) {
@@ -127,6 +141,7 @@ void find_objections(const Search& search, Claims& claims) {
     if (search.tokens[i].mark == ':') object_to_credentials(search.tokens, i, claims);
   }
   object_to_fields(search, claims);
+  if (!search.detections.empty()) object_to_sensitive_cells(search, claims);
 }
 
 }  // namespace hushpage::pii
