@@ -161,6 +161,19 @@ void read_all_ink(PageSource& source, int index, const PageImage& page, const La
   seen->sheet.describe(seen->shapes, evidence);
 }
 
+// A form's check box, ticked or not, is no writing that stayed unread.
+void explain_check_boxes(const std::vector<CheckBox>& fields, Evidence& evidence) {
+  constexpr double kLargest = 30;  // In points.
+  for (const CheckBox& field : fields) {
+    const Box box = field.box.padded(field.box.width() / 4, field.box.height() / 4);
+    if (std::max(field.box.width(), field.box.height()) > kLargest) continue;
+    const auto is_inside = [&](const Box& ink) { return box.joined(ink) == box; };
+    std::erase_if(evidence.unread, [&](const Blot& blot) { return is_inside(blot.box); });
+    std::erase_if(evidence.words,
+                  [&](const PageWord& word) { return !word.is_sound() && is_inside(word.box); });
+  }
+}
+
 }  // namespace
 
 Evidence gather(PageSource& source, int index, const PageImage& page, const PageOcr& page_ocr,
@@ -173,13 +186,12 @@ Evidence gather(PageSource& source, int index, const PageImage& page, const Page
   for (Drawing& drawing : drawings) drawing.box = evidence.frame.from_page.bounds(drawing.box);
   if (trusts_file)
     read_pictures({source, index, page, layer, page_ocr, observer}, drawings, evidence);
+  std::vector<CheckBox> fields = page.layer.check_boxes;
+  for (CheckBox& field : fields) field.box = evidence.frame.from_page.bounds(field.box);
+  explain_check_boxes(fields, evidence);
   add_layer(std::move(layer), evidence);
   find_own_hyphens(evidence.words);
-  if (ocr == Ocr::where_written) {
-    std::vector<CheckBox> fields = page.layer.check_boxes;
-    for (CheckBox& field : fields) field.box = evidence.frame.from_page.bounds(field.box);
-    read_drawn_marks(std::move(fields), drawings, evidence);
-  }
+  if (ocr == Ocr::where_written) read_drawn_marks(std::move(fields), drawings, evidence);
   if (trusts_file) add_drawings(drawings, evidence);
   evidence.links = page.layer.links;
   evidence.tags = page.layer.tags;

@@ -126,6 +126,14 @@ class Redaction {
     replacer_.take_up_numbers();
   }
 
+  // A mistyped name would remove the very person who was to stay.
+  void warn_of_absent_person(JobFile& last) {
+    if (!engine_.options.kept_people.empty() && searched_.has_searched() && !last.outcome.error &&
+        !searched_.search().has_met_kept_person())
+      last.outcome.warnings.emplace_back(
+          "no input names a person of --keep-person. Check the spelling.");
+  }
+
   // No result is given out before the vault holds its originals. Saving it for each file would be
   // slow, and a result that waits keeps a file open.
   void write_all() {
@@ -136,6 +144,7 @@ class Redaction {
       const std::span<JobFile> files = left.first(std::min(files_per_save, left.size()));
       left = left.subspan(files.size());
       for (JobFile& file : files) loop_.step(file, [&](JobFile&) { redact(file); });
+      if (left.empty()) warn_of_absent_person(files.back());
       if (vault_ &&
           std::ranges::any_of(files, [](const JobFile& file) { return !file.outcome.error; }))
         vault_->save();

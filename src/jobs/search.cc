@@ -233,6 +233,8 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
       if (!is_setting(*part)) add_facts(passage, tokens, finder_.policy(), found);
       decision.findings.reserve(found.size());
       for (pii::Finding& finding : found) {
+        if (finding.is_kept && finding.claim.type == pii::TypeId::person)
+          has_met_kept_person_ = true;
         std::vector<sources::Finding>& list = finding.is_kept ? decision.kept : decision.findings;
         list.push_back(finding_of(std::move(finding), passage));
       }

@@ -46,6 +46,9 @@ class Search {
   sources::Coverage write(const sources::Source& source, Notes notes,
                           sources::Writer& writer) const;
 
+  /// Whether a source that has been decided names a kept person.
+  bool has_met_kept_person() const { return has_met_kept_person_; }
+
   /// The run's values in a short text of no file, such as a file's name, and what it surely shows
   /// by itself.
   std::vector<pii::Finding> find_in_name(const std::string& name) const;
@@ -57,6 +60,7 @@ class Search {
   pii::Memory memory_;
   bool is_threaded_;
   const Observer& observer_;
+  mutable bool has_met_kept_person_ = false;
   pii::NameSpellings names_;
   HashTable<bool> full_names_;
   ScratchFile notes_;  // Places and types, but no text.

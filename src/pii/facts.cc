@@ -82,7 +82,8 @@ class SensitiveFacts {
     if (later == records_.own_cells.begin()) return nullptr;
     const auto& [cell, subject] = std::prev(later)->second;
     if (cell.end <= part.first) return nullptr;
-    for (std::size_t i = std::max(cell.first, sentence_around(tokens_, part).first); i < part.end; ++i) {
+    for (std::size_t i = std::max(cell.first, sentence_around(tokens_, part).first); i < part.end;
+         ++i) {
       if (tokens_[i].is(kRelative)) return nullptr;
     }
     return subject;
@@ -110,7 +111,8 @@ class SensitiveFacts {
   void add(Stretch part, TypeId type) {
     if (!findings_.is_free(part)) return;
     const Stretch sentence = sentence_around(tokens_, part);
-    if (policy_.keeps(type) && std::ranges::all_of(findings_.people_in(sentence), &Finding::is_kept))
+    if (policy_.keeps(type) &&
+        std::ranges::all_of(findings_.people_in(sentence), &Finding::is_kept))
       return;
     const Finding* owner = owner_by_cell(part);
     if (owner == nullptr) owner = owner_by_sentence(part, sentence);
@@ -140,7 +142,8 @@ void add_facts(const Passage& passage, const Tokens& tokens, const Policy& polic
                                                [&](TypeId type) { return !policy.keeps(type); });
   if (!removes_any && all.people().empty()) return;
   RecordFacts records;
-  if (removes_any || policy.follows_records()) records = judge_records(passage, tokens, policy, all);
+  if (removes_any || policy.follows_records())
+    records = judge_records(passage, tokens, policy, all);
   SensitiveFacts(passage, tokens, policy, all, std::move(records)).add_all();
   std::move(all).finish();
 }

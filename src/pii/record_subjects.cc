@@ -85,9 +85,8 @@ class RecordJudge {
     const Cell* subject = nullptr;
     for (const Cell& cell : record.cells) {
       if (!names_a_party(cell) || (record.kind != Record::Kind::row && cell.column != 0)) continue;
-      if (subject == nullptr ||
-          (person_in(*subject).is_kept && !person_in(cell).is_kept && is_half(*subject) &&
-           is_half(cell)))
+      if (subject == nullptr || (person_in(*subject).is_kept && !person_in(cell).is_kept &&
+                                 is_half(*subject) && is_half(cell)))
         subject = &cell;
     }
     return subject;
@@ -108,7 +107,8 @@ class RecordJudge {
       return names_a_party(cell) && person_in(cell).is_kept;
     };
     const bool goes_whole = !policy_.keeps(row_type_) && record.kind != Record::Kind::lines &&
-                            !subject.is_kept && std::ranges::none_of(record.cells, names_a_kept_party);
+                            !subject.is_kept &&
+                            std::ranges::none_of(record.cells, names_a_kept_party);
     bool is_own = true;
     for (const Cell& cell : record.cells) {
       const PassageFindings::People people = findings_.people_in(cell.words);

@@ -22,38 +22,15 @@ from support.pages import (
     scanned,
     text_pdf,
     write_lines,
-    write_rows,
 )
 from support.program import hushpage
+from support.release import ABSENCES, ACCESS, KEEP, csv_of, redacted
 from support.text import RULES
-
-KEEP = ("--keep-person", "Imogen Tarrant")
-ACCESS = ("--policy", "subject-access", *KEEP)
-ABSENCES = [
-    ["Name", "Staff no", "Salary", "Reason"],
-    ["Imogen Tarrant", "551902", "31,400", "Migraine"],
-    ["Hamish Voss", "551377", "48,200", "Cancer treatment"],
-    ["Beatrix Olawale", "552010", "27,900", "Moving house"],
-]
-
-
-def redacted(text, *options, name="a.txt"):
-    """The result, and the reasons of its flags."""
-    Path(name).write_text(text)
-    more = ("-o", "out", "--overwrite", "--report", "r.json")
-    hushpage("redact", name, *RULES, *more, *options)
-    (entry,) = json.loads(Path("r.json").read_text())["files"]
-    result = Path("out", entry["outputs"][0]["path"]).read_text()
-    return result, {flag["reason"] for flag in entry["flags"]}
 
 
 def log_rows(path="log.csv"):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def csv_of(rows):
-    return "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
 
 
 def test_a_kept_person_stays_in_all_her_forms():
@@ -119,66 +96,6 @@ def test_she_is_kept_on_a_scan():
     text = ocr_text("a.redacted.png")
     assert all(value in text for value in ("Imogen Tarrant", "900654", "example.org"))
     assert "Voss" not in text
-
-
-def test_other_peoples_rows_go_whole_and_hers_stays():
-    result, _ = redacted(csv_of(ABSENCES), *ACCESS, name="a.csv")
-    rows = list(csv.reader(result.splitlines()))
-    assert rows[:2] == ABSENCES[:2]
-    assert all(re.fullmatch(r"\[[A-Z_]+_\d+\]", cell) for row in rows[2:] for cell in row)
-
-
-def test_rows_go_from_a_page_and_from_records():
-    drawn_pdf(lambda canvas: write_rows(canvas, ABSENCES, [30, 130, 200, 270]))
-    keys = [name.lower() for name in ABSENCES[0]]
-    Path("a.json").write_text(
-        json.dumps([dict(zip(keys, row, strict=True)) for row in ABSENCES[1:]])
-    )
-    hushpage("redact", "a.pdf", "a.json", *RULES, *ACCESS, "-o", "out")
-    for text in (poppler_text("out/a.redacted.pdf"), Path("out/a.redacted.json").read_text()):
-        assert all(cell in text for cell in ABSENCES[1])
-        assert not any(cell in text for row in ABSENCES[2:] for cell in row)
-
-
-def test_a_row_is_not_about_whoever_approved_it():
-    rows = [["Date", "Reason", "Approved by"], *[["3 May", "Dentist", "Mr Callum Reddy"]] * 3]
-    result, _ = redacted(csv_of(rows), *ACCESS, name="a.csv")
-    assert (result.count("Dentist"), "Reddy" in result) == (3, False)
-
-
-def test_a_sensitive_fact_is_flagged_or_removed_unless_it_is_hers():
-    text = "Ms Shaw is pregnant, and earns £48,200. Imogen Tarrant has diabetes."
-    assert redacted(text, *KEEP) == (text.replace("Shaw", "[PERSON_1]"), {"sensitive"})
-    assert redacted(text, *ACCESS) == (
-        "Ms [PERSON_1] is [HEALTH_1], and earns £[PAY_1]. Imogen Tarrant has diabetes.",
-        set(),
-    )
-    assert redacted("Diabetes is common. Ms Shaw came.")[1] == set()
-
-
-DOUBTFUL_FACTS = [
-    "Mr Voss, who reports to Ms Imogen Tarrant, has diabetes.",
-    "Mr Voss told Ms Imogen Tarrant that she has diabetes.",
-    "Ms Imogen Tarrant's husband has diabetes.",
-    "Ms Imogen Tarrant says the cleaner has diabetes.",
-    "We met Ms Imogen Tarrant. You have diabetes.",
-]
-
-
-@pytest.mark.parametrize("text", DOUBTFUL_FACTS)
-def test_a_fact_that_may_be_hers_or_anothers_goes_and_is_flagged(text):
-    result, flags = redacted(text, *ACCESS)
-    assert (result.endswith("[HEALTH_1]."), flags) == (True, {"sensitive"})
-
-
-def test_a_fact_in_a_row_is_its_subjects():
-    rows = [
-        ["Name", "Manager", "Reason"],
-        ["Hamish Voss", "Imogen Tarrant", "Cancer"],
-        ["Imogen Tarrant", "Hamish Voss", "Migraine"],
-    ]
-    result, _ = redacted(csv_of(rows), *ACCESS, name="a.csv")
-    assert ("Cancer" in result, "Migraine" in result) == (False, True)
 
 
 def test_names_of_results_tell_no_fact_and_no_withheld_title():
@@ -344,3 +261,26 @@ def test_a_wrong_option_writes_nothing(option, cause):
     text_pdf("a.pdf", PROSE)
     assert cause in hushpage("redact", "a.pdf", *RULES, "--log=log.csv", option, code=2).stderr
     assert not Path("a.redacted.pdf").exists()
+
+
+def test_a_rectangle_or_a_name_that_meets_nothing_is_pointed_out():
+    text_pdf("a.pdf", ["Dear Ms Imogen Tarrant,", *PROSE])
+
+    def warnings(*options):
+        return hushpage("redact", "a.pdf", *RULES, "--overwrite", "-q", *options).stderr
+
+    assert warnings(*KEEP, "--cover=0,0,9,9") == ""
+    assert "Check the spelling" in warnings("--keep-person=Imogene Tarant")
+    assert "outside all its pages" in warnings("--cover=900,900,950,950")
+
+
+@pytest.mark.parametrize("style", ["check", "cross", "circle"])
+def test_a_forms_tick_is_not_covered(style):
+    def draw(canvas):
+        write_lines(canvas, PROSE)
+        canvas.drawString(30, 150, "Relief:")
+        canvas.acroForm.textfield(value="Dismissal with costs", x=80, y=144, height=18)
+        canvas.acroForm.checkbox(x=250, y=144, checked=True, buttonStyle=style)
+
+    hushpage("redact", drawn_pdf(draw), *RULES, "--log", "log.csv")
+    assert log_rows() == []

@@ -116,3 +116,10 @@ def test_a_wrong_policy_is_refused_by_its_key(content, words):
     error = hushpage("redact", "-", *RULES, *policy(**content), code=2).stderr
     assert "policy.json" in error
     assert words in error
+
+
+@pytest.mark.real_weights
+def test_a_filing_keeps_its_numbered_headings_and_four_digits():
+    text = "I. Background\n\nPlaintiff Maria Delgado (SSN 512-44-8291) sued.\n\nII. Damages\n"
+    result = hushpage("redact", "-", "--policy", "us-court", stdin=text.encode()).stdout
+    assert result == text.replace("512-44", "XXX-XX").replace("Maria Delgado", "[PERSON_1]")

@@ -32,12 +32,14 @@ from support.pages import (
     HEIGHT,
     PROSE,
     WIDTH,
+    drawn_pdf,
     inflated,
     ocr_text,
     page_furniture,
     picture_of,
     poppler_text,
     text_pdf,
+    write_rows,
 )
 from support.program import convert, hushpage
 from support.server import TINY_MODELS, serving
@@ -225,6 +227,24 @@ def test_findings_are_drawn_on_their_words(page):
 def test_a_couple_are_two_rows_that_can_be_told_apart(page):
     review(page, text_pdf("a.pdf", ["Mr. Velt met Mrs. Velt."]))
     assert len(set(page.locator(".person bdi").all_text_contents())) == 2
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.pdf"])
+def test_a_namesake_that_is_split_off_takes_only_her_own_row(page, name):
+    rows = [
+        ["Name", "Unit", "Salary"],
+        ["Edda Velt", "Finance", "38400"],
+        ["Edda Velt", "Stores", "22000"],
+    ]
+    Path("a.txt").write_text("\n".join(map("\t".join, rows)))
+    drawn_pdf(lambda canvas: write_rows(canvas, rows, [30, 130, 230]))
+    page.check("#access")
+    review(page, name)
+    press(page, "Keep Edda Velt")
+    press(page, "Split Edda Velt")
+    page.locator("#question .row input").nth(1).check()
+    press(page, "OK")
+    assert re.findall("Finance|38400|Stores|22000", words_left(page)) == ["Finance", "38400"]
 
 
 def test_one_mention_is_kept_and_that_is_undone(page):

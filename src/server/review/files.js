@@ -84,9 +84,15 @@ async function openWork({ path, file }) {
   forgetHistory();
 }
 
+// The command line's order, so that both give a bundle the same numbers.
+function byPath(a, b) {
+  const [first, second] = [a, b].map(({ path }) => path.replaceAll("/", "\0"));
+  return (first > second) - (first < second);
+}
+
 // Gives the first of the files.
 export async function addFiles(all) {
-  const wanted = all.filter(({ path }) => !isLitter(path)).sort((a, b) => a.path.localeCompare(b.path));
+  const wanted = all.filter(({ path }) => !isLitter(path)).sort(byPath);
   const docs = [];
   for (const { path, file } of wanted.filter((one) => !isWork(one.path))) {
     const isThere = (doc) => doc.path === path && doc.file?.size === file.size && doc.file.lastModified === file.lastModified;

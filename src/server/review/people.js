@@ -2,6 +2,7 @@
 
 import { groupBy } from "./dom.js";
 import { allMentions, append, decide, docOf, remove, set, state } from "./model.js";
+import { sliceOf, textPartsOf } from "./parts.js";
 import { tokensOf } from "./search.js";
 
 const isPerson = ({ finding }) => finding.type === "person";
@@ -98,14 +99,34 @@ export function mergePeople(from, into) {
   if (isKept(into)) keepPerson(into);
 }
 
-// The mentions become another person, who goes. So does what stands with them on a page or in a part.
+// Of two findings on one page or in one part.
+function shareLine(review, a, b) {
+  if (a.page) {
+    const [first, second] = [a, b].map(({ words }) => review.pages[a.page - 1].words[words?.[0]]);
+    if (!first || !second) return false;
+    const [, , y, , , angle, size] = first;
+    return angle === 0 && Math.abs(y - second[2]) < size / 2;
+  }
+  const between = sliceOf(textPartsOf(review)[a.part], Math.min(a.start, b.start), Math.max(a.start, b.start));
+  return !/[\x1e\n]/.test(between);
+}
+
+// The mentions become another person, who goes. So does what stands with them on a page or in a part,
+// unless its line has only the person who is left.
 export function splitPerson(identity, mentions) {
   const taken = new Set(allPeople().map((person) => person.identity));
   let number = 2;
   while (taken.has(`${identity} (${number})`)) ++number;
-  const isBeside = ({ source, finding }) =>
-    mentions.some((one) => one.source === source && one.finding.page === finding.page && one.finding.part === finding.part);
-  for (const { finding } of allMentions().filter((one) => one.finding.about === identity && isBeside(one))) {
+  const leaving = new Set(mentions.map(({ finding }) => finding));
+  const names = allMentions().filter((one) => isPerson(one) && one.finding.identity === identity);
+  const goesAlong = ({ source, finding }) => {
+    const near = names.filter((one) => one.source === source && one.finding.page === finding.page && one.finding.part === finding.part);
+    const isLeaving = (one) => leaving.has(one.finding);
+    if (!near.some(isLeaving)) return false;
+    const inLine = near.filter((one) => shareLine(source.review, one.finding, finding));
+    return inLine.length === 0 || inLine.some(isLeaving);
+  };
+  for (const { finding } of allMentions().filter((one) => one.finding.about === identity && goesAlong(one))) {
     set(finding, "about", undefined);
     if (isKept(identity) && !finding.wasFlagged) decide(finding, true);
   }

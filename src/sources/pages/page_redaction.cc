@@ -235,16 +235,23 @@ class PageRedaction {
   PageVerifier verifier_;
 };
 
-void add_covered(const PageJob& job, std::vector<Finding>& findings) {
+// A run's files differ in size, so a rectangle may rightly miss a small one.
+void add_covered(const PageJob& job, std::vector<Finding>& findings, sources::Coverage& coverage) {
+  std::set<std::size_t> used;
   for (std::size_t i = 0; i < job.pages.size() && !job.options.covered.empty(); ++i) {
     const Page page = job.pages.at(i).page;
-    for (const auto& [left, top, right, bottom] : job.options.covered) {
+    for (std::size_t index = 0; index < job.options.covered.size(); ++index) {
+      const auto& [left, top, right, bottom] = job.options.covered[index];
       const Box box{left, top, right, bottom};
-      if (page.report.status != PageStatus::failed &&
-          box.shared_area({0, 0, page.width, page.height}) > 0)
-        findings.push_back(rectangle_on(page.report.number, box));
+      if (page.report.status == PageStatus::failed ||
+          box.shared_area({0, 0, page.width, page.height}) <= 0)
+        continue;
+      findings.push_back(rectangle_on(page.report.number, box));
+      used.insert(index);
     }
   }
+  if (used.size() < job.options.covered.size())
+    coverage.warnings.emplace_back("a rectangle of --cover lies outside all its pages");
 }
 
 // What was found or flagged on a withheld page no longer counts.
@@ -341,7 +348,7 @@ void redact_pages(const PageJob& job, FileFindings findings, sources::Coverage& 
   const std::size_t count = job.pages.size();
   std::ranges::move(find_terms(findings.terms, job.pages, job.context.policy, observer),
                     std::back_inserter(findings.findings));
-  add_covered(job, findings.findings);
+  add_covered(job, findings.findings, coverage);
   std::vector<PageFindings> by_page = sort_by_page(job, std::move(findings), coverage);
   PageRedaction redaction(job);
   for (PageFindings& page : by_page) {
