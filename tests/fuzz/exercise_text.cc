@@ -4,6 +4,7 @@
 #include "hushpage/redact.h"
 #include "models/gliner2/schema.h"
 #include "models/gliner2/words.h"
+#include "pii/facts.h"
 #include "pii/finder.h"
 #include "redaction/stand_ins/stand_ins.h"
 #include "redaction/stream_restorer.h"
@@ -25,7 +26,10 @@ std::size_t count_values(const sources::TextFile& file) {
 }
 
 void exercise_file(std::string_view bytes, const TextOptions& options) {
-  static const pii::Policy policy = pii::Policy::load("hipaa");
+  static const std::array policies = {
+      pii::Policy::load("hipaa"),
+      pii::Policy::parse(R"({"extends": "subject-access", "keep_people": ["Nuria Velt"]})")};
+  const pii::Policy& policy = policies.at(bytes.size() % policies.size());
   const pii::Finder finder(policy, {});
   const sources::TextFile file(sources::Input::of_memory(bytes), "", options);
   sources::Rewriter copier;
@@ -37,9 +41,10 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   for (sources::Piece piece; reader->read(piece);) {
     std::vector<sources::Edit> edits;
     const pii::Tokens tokens = finder.tokenize(piece.passage);
-    for (const pii::Finding& finding :
-         finder.decide(piece.passage, tokens,
-                       finder.search(piece.passage, tokens, memory, Observer()), memory)) {
+    std::vector<pii::Finding> findings = finder.decide(
+        piece.passage, tokens, finder.search(piece.passage, tokens, memory, Observer()), memory);
+    pii::add_facts(piece.passage, tokens, policy, findings);
+    for (const pii::Finding& finding : findings) {
       const Range place = finding.claim.place;
       require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),
               "findings are in order and apart");

@@ -32,17 +32,23 @@ std::string on_one_line(std::string_view value) {
   return line;
 }
 
-// One reading may have a kept person's whole name, and another only a doubtful part of it.
+// One reading may have a kept person's whole name, and another only a doubtful part of it. Or one
+// has her illness in its row, and another has it alone.
 void drop_parts_of_kept(std::vector<Finding>& all) {
-  std::set<std::size_t> kept_words;
+  std::set<std::pair<std::size_t, pii::TypeId>> kept_words;
   for (const Finding& finding : all) {
-    if (!finding.is_accepted && finding.type == pii::TypeId::person)
-      kept_words.insert(finding.words.begin(), finding.words.end());
+    if (finding.is_accepted || (finding.type != pii::TypeId::person && finding.about.empty()))
+      continue;
+    for (const std::size_t id : finding.words) kept_words.emplace(id, finding.type);
   }
   std::erase_if(all, [&](const Finding& finding) {
-    return finding.flag == FlagReason::shared_name &&
-           std::ranges::all_of(finding.words,
-                               [&](std::size_t id) { return kept_words.contains(id); });
+    const bool is_doubtful = finding.type == pii::TypeId::person
+                                 ? finding.flag == FlagReason::shared_name
+                                 : finding.rule == sources::Rule::guess && finding.about.empty() &&
+                                       !finding.words.empty();
+    return is_doubtful && std::ranges::all_of(finding.words, [&](std::size_t id) {
+             return kept_words.contains({id, finding.type});
+           });
   });
 }
 
