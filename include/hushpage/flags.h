@@ -30,6 +30,7 @@ enum class FlagReason {
   unknown_placeholder,
   shared_name,
   sensitive,
+  shared_record,
 };
 
 /// What a flag does to the exit code.
@@ -46,7 +47,7 @@ struct FlagKind {
 };
 
 /// In the order of FlagReason.
-inline constexpr std::array<FlagKind, 17> kFlagKinds = {{
+inline constexpr std::array<FlagKind, 18> kFlagKinds = {{
     {"unread_writing", "writing that could not be read"},
     {"picture", "a picture"},
     {"poor_ocr", "poor OCR"},
@@ -64,6 +65,7 @@ inline constexpr std::array<FlagKind, 17> kFlagKinds = {{
     {"unknown_placeholder", "a placeholder whose original is not known"},
     {"shared_name", "a name that could be a kept person's"},
     {"sensitive", "health, pay or the like that may be another person's"},
+    {"shared_record", "a row or a form that may be about a kept person and somebody else"},
 }};
 
 inline const FlagKind& kind_of(FlagReason reason) {

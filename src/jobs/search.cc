@@ -210,6 +210,7 @@ void Search::add_misread_names(const sources::Part& part, sources::Decision& dec
 
 void Search::decide(const sources::Source& source, Notes notes, const OnDecision& use) const {
   NoteReader reader(notes_, notes);
+  pii::EarlierPassages earlier;
   for_each_batch(source, finder_, is_threaded_, [&](std::span<const ReadPart> parts) {
     for (const auto& [part, tokens] : parts) {
       stop_if_cancelled(observer_);
@@ -230,10 +231,11 @@ void Search::decide(const sources::Source& source, Notes notes, const OnDecision
       sources::Decision decision;
       decision.keeps_unknown_language =
           !is_setting(*part) && finder_.keeps_unknown_language(passage, tokens, found);
-      if (!is_setting(*part)) add_facts(passage, tokens, finder_.policy(), found);
+      if (!is_setting(*part)) add_facts(passage, tokens, finder_.policy(), found, earlier);
       decision.findings.reserve(found.size());
       for (pii::Finding& finding : found) {
-        if (finding.is_kept && finding.claim.type == pii::TypeId::person)
+        if ((finding.is_kept && finding.claim.type == pii::TypeId::person) ||
+            finding.flag == FlagReason::shared_name)
           has_met_kept_person_ = true;
         std::vector<sources::Finding>& list = finding.is_kept ? decision.kept : decision.findings;
         list.push_back(finding_of(std::move(finding), passage));
@@ -265,7 +267,8 @@ std::vector<pii::Finding> Search::find_in_name(const std::string& name) const {
       unused);
   std::erase_if(claims, [](const pii::Claim& claim) { return !claim.is_sure; });
   std::vector<pii::Finding> found = finder_.decide(passage, tokens, std::move(claims), memory_);
-  pii::add_facts(passage, tokens, finder_.policy(), found);
+  pii::EarlierPassages none;
+  pii::add_facts(passage, tokens, finder_.policy(), found, none);
   std::erase_if(found, [](const pii::Finding& one) { return one.is_kept; });
   return found;
 }

@@ -46,7 +46,7 @@ class Search {
   sources::Coverage write(const sources::Source& source, Notes notes,
                           sources::Writer& writer) const;
 
-  /// Whether a source that has been decided names a kept person.
+  /// Whether a source that has been decided names a kept person, or may do so.
   bool has_met_kept_person() const { return has_met_kept_person_; }
 
   /// The run's values in a short text of no file, such as a file's name, and what it surely shows

@@ -36,12 +36,13 @@ bool follows_relative(const Tokens& tokens, std::size_t name) {
 class SensitiveFacts {
  public:
   SensitiveFacts(const Passage& passage, const Tokens& tokens, const Policy& policy,
-                 PassageFindings& findings, RecordFacts records)
+                 PassageFindings& findings, RecordFacts records, bool has_kept_person)
       : passage_(passage),
         tokens_(tokens),
         policy_(policy),
         findings_(findings),
-        records_(std::move(records)) {}
+        records_(std::move(records)),
+        has_kept_person_(has_kept_person) {}
 
   void add_all() {
     for (const auto& [value, type] : records_.sensitive_values) add_value(value, type);
@@ -129,22 +130,29 @@ class SensitiveFacts {
   const Policy& policy_;
   PassageFindings& findings_;
   RecordFacts records_;
+  bool has_kept_person_;  // The source has named one.
   const SensitiveWords& words_ = SensitiveWords::built_in();
-  const bool has_kept_person_ = std::ranges::any_of(findings_.people(), &Finding::is_kept);
 };
 
 }  // namespace
 
 void add_facts(const Passage& passage, const Tokens& tokens, const Policy& policy,
-               std::vector<Finding>& findings) {
+               std::vector<Finding>& findings, EarlierPassages& earlier) {
   PassageFindings all(passage, tokens, findings);
+  earlier.name_kept_person =
+      earlier.name_kept_person || std::ranges::any_of(all.people(), &Finding::is_kept);
+  if (earlier.sole_subject && !are_all(all.people(), *earlier.sole_subject))
+    earlier.sole_subject.reset();
   const bool removes_any = std::ranges::any_of(SensitiveWords::built_in().types(),
                                                [&](TypeId type) { return !policy.keeps(type); });
   if (!removes_any && all.people().empty()) return;
   RecordFacts records;
   if (removes_any || policy.follows_records())
-    records = judge_records(passage, tokens, policy, all);
-  SensitiveFacts(passage, tokens, policy, all, std::move(records)).add_all();
+    records = judge_records(passage, tokens, policy, all, earlier);
+  const Finding* sole_subject = records.sole_subject;
+  SensitiveFacts(passage, tokens, policy, all, std::move(records), earlier.name_kept_person)
+      .add_all();
+  if (sole_subject != nullptr) earlier.sole_subject = Finding(*sole_subject);
   std::move(all).finish();
 }
 

@@ -37,6 +37,9 @@ PassageFindings::People PassageFindings::people_in(Stretch words) const {
 }
 
 bool PassageFindings::is_name(Stretch words) const {
+  while (words.first + 1 < words.end &&
+         (tokens_[words.first].is(kTitle) || tokens_[words.first].mark == '.'))
+    ++words.first;
   std::size_t bytes = 0;
   for (const Finding* person : people_in(words)) bytes += person->claim.place.size();
   return bytes > 0 && 2 * bytes > original(words).size();

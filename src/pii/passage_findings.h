@@ -22,7 +22,7 @@ class PassageFindings {
   People people_in(Stretch words) const;
   People people() const { return people_; }
   bool has_several_people() const { return has_several_people_; }
-  /// Whether names fill most of the words.
+  /// Whether names fill most of the words, titles aside.
   bool is_name(Stretch words) const;
 
   /// Whether they are in the passage's body, and in no finding, old or new.

@@ -9,6 +9,28 @@
 namespace hushpage::pii {
 namespace {
 
+// Where only spaces part the columns, a cell with digits is no field.
+void add_aligned_numbers(const Tokens& tokens, Record& row) {
+  constexpr std::size_t kReach = 100;
+  const auto parts_lines = [&](std::size_t i) {
+    return tokens[i].starts_line() || tokens[i].is_boundary() || tokens[i - 1].is_boundary();
+  };
+  const Stretch known{row.cells.front().words.first, row.cells.back().words.end};
+  Stretch line = known;
+  while (line.first + kReach > known.first && !parts_lines(line.first)) --line.first;
+  while (line.end < known.end + kReach && !parts_lines(line.end)) ++line.end;
+  std::vector<Record::Cell> cells;
+  auto next = row.cells.begin();
+  for (Stretch piece{line.first, line.first}; piece.first < line.end; piece.first = piece.end) {
+    for (++piece.end; piece.end < line.end && tokens[piece.end].gap != Gap::wide;) ++piece.end;
+    while (next != row.cells.end() && next->words.first < piece.end) cells.push_back(*next++);
+    if ((cells.empty() || cells.back().words.end <= piece.first) && tokens.count_digits(piece) > 0)
+      cells.push_back({piece});
+  }
+  cells.insert(cells.end(), next, row.cells.end());
+  row.cells = std::move(cells);
+}
+
 // A list of JSON records ends each value as a row, and a table in prose has only its lines.
 void add_rows(const Passage& passage, const Tokens& tokens, std::vector<Record>& rows) {
   const bool has_cell_ends = passage.text.find(kCellEnd) != std::string::npos;
@@ -29,6 +51,8 @@ void add_rows(const Passage& passage, const Tokens& tokens, std::vector<Record>&
     rows.back().cells.push_back({tokens.field(i), field.label, field.column});
     last = field.place;
   }
+  if (passage.is_table) return;
+  for (Record& row : rows) add_aligned_numbers(tokens, row);
 }
 
 struct Line {
@@ -90,28 +114,50 @@ class UprightRecords {
   }
 
  private:
+  std::string_view text_of(Stretch words) const {
+    return words.empty() ? "" : tokens_.text().to_original(tokens_.place(words)).in(passage_.text);
+  }
+
+  bool may_be_label(Stretch words) const {
+    constexpr std::size_t kMostTokens = 10;
+    return words.end <= words.first + kMostTokens && !is_name_(words);
+  }
+
+  // A form may have a second label and value on each line.
+  bool has_two_pairs(std::span<const Line> block, std::size_t lead) const {
+    return std::ranges::all_of(block, [&](const Line& line) {
+      if (line.cells.size() <= lead + 2) return true;
+      const Stretch third = tokens_.trimmed(line.cells[lead + 2]);
+      const auto rest = std::span(line.cells).subspan(std::min(lead + 4, line.cells.size()));
+      return may_be_label(third) && tokens_.count_digits(third) == 0 &&
+             std::ranges::all_of(rest, &Stretch::empty);
+    });
+  }
+
   void add_block(std::span<const Line> block) {
-    constexpr std::size_t kMostTokensOfLabel = 10;
     if (block.empty()) return;
     const std::size_t lead = std::ranges::min(block, {}, &Line::first_filled).first_filled();
+    const bool is_paired = has_two_pairs(block, lead);
     std::map<std::size_t, std::size_t> open;  // By their columns, the indices of records.
     std::set<std::string_view> labels;
     for (const Line& line : block) {
-      const Stretch words = tokens_.trimmed(line.cells[lead]);
-      const std::string_view label =
-          words.empty() ? "" : tokens_.text().to_original(tokens_.place(words)).in(passage_.text);
-      const bool is_label = words.end <= words.first + kMostTokensOfLabel && !is_name_(words);
-      if (!is_label || (!label.empty() && labels.contains(label))) {
+      Stretch words = tokens_.trimmed(line.cells[lead]);
+      const bool is_label = may_be_label(words);
+      if (!is_label || (!words.empty() && labels.contains(text_of(words)))) {
         open.clear();
         labels.clear();
       }
-      labels.insert(label);
+      labels.insert(text_of(words));
+      const auto names = std::ranges::count_if(
+          line.cells, [&](Stretch cell) { return is_name_(tokens_.trimmed(cell)); });
       for (std::size_t i = lead + 1; i < line.cells.size() && is_label; ++i) {
-        if (line.cells[i].empty()) continue;
-        const auto [record, is_new] = open.try_emplace(i, records_.size());
+        if (is_paired && i == lead + 2) words = tokens_.trimmed(line.cells[i]);
+        if (line.cells[i].empty() || (is_paired && i == lead + 2)) continue;
+        const auto [record, is_new] = open.try_emplace(is_paired ? 0 : i, records_.size());
         if (is_new) records_.push_back({line.kind});
-        records_[record->second].cells.push_back(
-            {line.cells[i], label, column_of(line.cells[i], label), words});
+        records_[record->second].cells.push_back({line.cells[i], text_of(words),
+                                                  column_of(line.cells[i], text_of(words)), words,
+                                                  names > 1 && !is_paired});
       }
     }
   }

@@ -22,7 +22,8 @@ struct Record {
     std::string_view label;  ///< Within the passage.
     /// Passage::Field::column, if the cell stands under a header; otherwise 0.
     std::uint32_t column = 0;
-    Stretch label_words;  ///< Not of a row.
+    Stretch label_words;          ///< Not of a row.
+    bool is_among_names = false;  ///< Its line has names in several columns. Not of a row.
   };
   Kind kind = Kind::row;
   std::vector<Cell> cells;

@@ -52,6 +52,7 @@ SensitiveWords::SensitiveWords() : pay_(Rules::built_in().type_named("pay")) {
     add_phrases(lists["headings"], type, headings_);
   }
   add_phrases(file["others"], TypeId::person, others_);
+  add_phrases(file["subjects"], TypeId::person, subjects_);
   add_phrases(file["given_names"], TypeId::person, given_names_);
   add_phrases(file["family_names"], TypeId::person, family_names_);
   for (const std::string& word : file["pronouns"].texts()) pronouns_.insert(word);
@@ -84,6 +85,13 @@ SensitiveWords::Label SensitiveWords::read_label(std::string_view heading) const
     label.is_of_another = label.is_of_another || tokens[i].is(kRelative);
   if (holds(given_names_) != holds(family_names_))
     label.part = holds(given_names_) ? NamePart::given : NamePart::family;
+  // "Full name" is the subject's, and "Teacher's name" is not.
+  const Stretch words = tokens.trimmed({0, tokens.size()});
+  const Token& first = tokens[words.first];
+  const bool is_plain_name = first.label == TypeId::person && first.reach != Reach::role &&
+                             words.first + first.label_length == words.end;
+  label.is_of_subject =
+      !label.is_of_another && (is_plain_name || label.part != NamePart::none || holds(subjects_));
   return label;
 }
 

@@ -18,6 +18,8 @@ class SensitiveWords {
     TypeId type = TypeId::none;
     /// It is of somebody else than its row is about, as "Approved by" is.
     bool is_of_another = false;
+    /// It is of the very person whom its row or form is about, as "Name" and "Tenant" are.
+    bool is_of_subject = false;
     NamePart part = NamePart::none;
   };
   /// Reads each heading once. The texts must outlive it.
@@ -43,7 +45,7 @@ class SensitiveWords {
 
   std::vector<TypeId> types_;
   TypeId pay_ = TypeId::none;
-  PhraseSet words_, headings_, others_, given_names_, family_names_;
+  PhraseSet words_, headings_, others_, subjects_, given_names_, family_names_;
   std::set<std::string, std::less<>> pronouns_;
 };
 

@@ -38,12 +38,13 @@ void exercise_file(std::string_view bytes, const TextOptions& options) {
   std::string redacted;
   const auto reader = file.pieces();
   pii::Memory memory;
+  pii::EarlierPassages earlier;
   for (sources::Piece piece; reader->read(piece);) {
     std::vector<sources::Edit> edits;
     const pii::Tokens tokens = finder.tokenize(piece.passage);
     std::vector<pii::Finding> findings = finder.decide(
         piece.passage, tokens, finder.search(piece.passage, tokens, memory, Observer()), memory);
-    pii::add_facts(piece.passage, tokens, policy, findings);
+    pii::add_facts(piece.passage, tokens, policy, findings, earlier);
     for (const pii::Finding& finding : findings) {
       const Range place = finding.claim.place;
       require(place.begin < place.end && (edits.empty() || edits.back().place.end <= place.begin),

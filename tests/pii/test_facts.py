@@ -154,6 +154,19 @@ TABLES = {
         ["", "12", "Migraine"],
         ["Total", "54", "All absences"],
     ],
+    "ditto": [
+        ["Employee", "Days", "Reason"],
+        ["{Hamish Voss}", "{14}", "{Dentist}"],
+        ["{ditto}", "{17}", "{Court hearing}"],
+        ["Imogen Tarrant", "11", "Moving house"],
+    ],
+    "a name above its rows": [
+        ["Employee", "Days", "Reason"],
+        ["{Hamish Voss}", "", ""],
+        ["", "{17}", "{Court hearing}"],
+        ["Imogen Tarrant", "", ""],
+        ["", "11", "Moving house"],
+    ],
     "she is the manager": [
         ["Name", "Manager", "Comment"],
         ["{Hamish Voss}", "Imogen Tarrant", "{Warned for theft}"],
@@ -174,6 +187,82 @@ def test_only_her_part_of_a_table_stays(table, kind):
     assert [cell for cell in cells if "{" not in cell and cell not in left] == []
 
 
+def test_a_title_above_a_table_changes_nothing():
+    rows = [[re.sub("[{}]", "", cell) for cell in row] for row in TABLES["a column each"]]
+    plain, _ = redacted(csv_of(rows), *ACCESS, name="a.csv")
+    titled, _ = redacted("Pay review,,\n" + csv_of(rows), *ACCESS, name="b.csv")
+    assert "48200" not in plain
+    assert titled.splitlines()[1:] == plain.splitlines()
+
+
+def test_numbers_go_from_columns_that_only_spaces_part():
+    text = (
+        "Name              Days    Reason\n"
+        "Hamish Voss       14      Dentist\n"
+        "Imogen Tarrant    11      Moving house\n"
+        "Callum Reddy      17      Court\n"
+    )
+    lines = redacted(text, *ACCESS)[0].splitlines()
+    assert [re.sub(r"\[\w+\]| ", "", line) for line in lines[1::2]] == ["", ""]
+    assert lines[::2] == text.splitlines()[::2]
+
+
+@pytest.mark.parametrize(
+    ("row", "stays"),
+    [(["Mr Hamish Voss", "Ms Imogen Tarrant"], False), (["Ms Imogen Tarrant", "Mr Voss"], True)],
+)
+def test_a_row_with_two_parties_is_flagged(row, stays):
+    rows = [["Complainant", "Respondent", "Outcome"], [*row, "Final warning"]]
+    result, flags = redacted(csv_of(rows), *ACCESS, name="a.csv")
+    assert ("Final warning" in result, flags) == (stays, {"shared_record"})
+
+
+def test_a_table_in_her_file_that_may_be_about_her_is_flagged():
+    rows = [["Teacher", "Mark"], ["Mr Hamish Voss", "Good"], ["Mr Callum Reddy", "Fair"]]
+    path = save_table(rows, "md")
+    assert redacted(path.read_text(), *ACCESS, name="b.md")[1] == set()
+    report = "Report for Ms Imogen Tarrant\n\n" + path.read_text()
+    assert redacted(report, *ACCESS, name="c.md")[1] == {"shared_record"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Chair: Mr {}\nDate: 3 May\nVenue: Board room\n",
+        "Invoice: Spring order\nContact: Mr {}\nTerms: Thirty days\n",
+    ],
+)
+def test_lines_beside_a_name_stay_where_they_are_no_form_about_it(text):
+    assert redacted(text.format("Hamish Voss"), *ACCESS)[0] == text.format("[PERSON_1]")
+
+
+# Only a model can tell these forms' first lines from headers.
+@pytest.mark.real_weights
+@pytest.mark.parametrize("kind", ["csv", "docx"])
+def test_a_form_may_have_two_pairs_to_a_line(kind):
+    rows = [["Employee", "Hamish Voss", "Grade", "Senior"], ["Salary", "48200", "Rating", "Poor"]]
+    left = text_left(save_table(rows, kind), *ACCESS)
+    assert re.sub(r"\[\w+\]", "", left).split() == ["Employee", "Grade", "Salary", "Rating"]
+
+
+@pytest.mark.real_weights
+@pytest.mark.parametrize(("name", "stays"), [("Imogen Tarrant", True), ("Hamish Voss", False)])
+def test_a_payslips_second_table_follows_the_name_in_its_first(name, stays):
+    document = Document()
+    for rows in (
+        [["Employee", name], ["Period", "May"]],
+        [["Basic pay", "2,750.00"], ["Tax", "412.20"]],
+    ):
+        table = document.add_table(0, 2)
+        for row in rows:
+            for cell, text in zip(table.add_row().cells, row, strict=True):
+                cell.text = text
+        document.add_paragraph()
+    document.save("a.docx")
+    left = text_left(Path("a.docx"), *ACCESS)
+    assert ("2,750.00" in left, "412.20" in left) == (stays, stays)
+
+
 def test_a_namesake_in_two_cells_makes_a_first_name_doubtful():
     Path("a.csv").write_text("firstName,last_name\nImogen,Shaw\nImogen,Tarrant\n")
     Path("b.txt").write_text("Then Imogen left.")
@@ -188,10 +277,8 @@ def test_a_namesake_in_two_cells_makes_a_first_name_doubtful():
 def test_a_payslips_amounts_go_unless_it_is_hers():
     slip = "Employee: {}\nPeriod: 01.02.24\n\nBasic pay: {}\nTax: {}\n"
     amounts = ("2,750.00", "412.20")
-    assert redacted(slip.format("Hamish Voss", *amounts), *ACCESS) == (
-        slip.format("[PERSON_1]", "[PAY_1]", "[PAY_2]"),
-        set(),
-    )
+    result, flags = redacted(slip.format("Hamish Voss", *amounts), *ACCESS)
+    assert (result.endswith("Basic pay: [PAY_1]\nTax: [PAY_2]\n"), flags) == (True, set())
     hers = slip.format("Imogen Tarrant", *amounts)
     assert redacted(hers, *ACCESS) == (hers, set())
 

@@ -173,9 +173,15 @@ std::set<std::uint32_t> columns_of_labels(const Search& search, const std::vecto
   for (std::size_t i = 1; i < is_name.size(); ++i) {
     if (!is_name[i]) continue;
     columns.erase(fields[i].column);
-    if (fields[i - 1].is_label && fields[i].column == 0 && i + 1 < fields.size() &&
-        fields[i + 1].column != 0 && fields[i + 1].label == fields[i].label)
-      columns.insert(fields[i + 1].column);
+    const std::string_view label = fields[i - 1].place.in(search.passage.text);
+    if (!fields[i - 1].is_label || fields[i].column != 0 ||
+        read_heading(label).type != TypeId::person)
+      continue;
+    constexpr std::size_t kFurthest = 4;  // A form's line has two labels and two values at most.
+    for (std::size_t below = i + 1; below < std::min(i + kFurthest, fields.size()); ++below) {
+      if (fields[below].column != 0 && fields[below].label == label)
+        columns.insert(fields[below].column);
+    }
   }
   return columns;
 }

@@ -20,6 +20,7 @@ const FLAGS = {
   table_row: "A row that does not fit its table's header",
   shared_name: "This could be the kept person, or somebody else",
   sensitive: "Health, pay or the like. Whose is it?",
+  shared_record: "A row or a form that may be about the kept person and somebody else",
 };
 
 const leastScore = (mentions) => mentions.reduce((least, { finding }) => Math.min(least, finding.score), 1);
