@@ -30,7 +30,7 @@ std::vector<Run> runs_of_body(const PageRecord& record) {
 
 class TermSearch {
  public:
-  TermSearch(std::span<const Term> terms, const pii::Policy& policy) : policy_(policy) {
+  TermSearch(std::span<const Term> terms, const pii::Policy& policy) {
     for (const Term& term : terms) phrases_.add_term(term.text, policy.type_or_personal(term.type));
   }
 
@@ -80,7 +80,6 @@ class TermSearch {
     findings_.push_back(std::move(finding));
   }
 
-  const pii::Policy& policy_;
   pii::PhraseSet phrases_;
   std::vector<Finding> findings_;
 };
