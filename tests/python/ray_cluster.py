@@ -16,12 +16,13 @@ from hushpage.ray import convert_folder, redact_folder
 
 
 def workers():
-    found = []
+    parents = {}
     for child in psutil.Process().children(True):
         with suppress(psutil.NoSuchProcess):  # Some live for a moment only.
             if "_Worker" in " ".join(child.cmdline()):
-                found.append(child)
-    return found
+                parents[child] = child.parent()
+    # A process that a worker starts bears the worker's name until its own program is loaded.
+    return [child for child, parent in parents.items() if parent not in parents]
 
 
 def kill_one_midway(report):
