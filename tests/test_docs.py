@@ -14,7 +14,13 @@ from pathlib import Path
 
 import docx
 import pytest
-from support.docs import command_names, example_environment, examples_of, make_example_files
+from support.docs import (
+    REQUESTERS,
+    command_names,
+    example_environment,
+    examples_of,
+    make_example_files,
+)
 from support.mock_model import mock_model
 from support.pages import ocr_text, poppler_text
 from support.program import ROOT, TINY, hushpage
@@ -107,6 +113,7 @@ class Example:
 def check_redaction(example):
     for text in example.results():
         assert KEPT.search(text)
+        assert [name for name in REQUESTERS if name in text] == example.values_of("--keep-person")
         is_made_up = "surrogate" in example.words  # Its addresses are examples too.
         assert not PERSONAL.search(text.replace("@example", "") if is_made_up else text)
 

@@ -12,6 +12,9 @@ from support.pages import PROSE, scanned, text_pdf
 from support.program import BIN, ROOT, SITE, TINY, hushpage
 from support.text import TINY_GLINER2
 
+# The people whom the examples of --keep-person name.
+REQUESTERS = ("Imogen Tarrant", "Edda Quill")
+
 
 def examples_of(page, language):
     text = (ROOT / "docs" / page).read_text()
@@ -41,6 +44,8 @@ def make_example_files():
     for folder, name in (folders | {"case": "note.txt", "exports": "note.txt"}).items():
         Path(folder).mkdir()
         shutil.copy(name, folder)
+    with Path("case/note.txt").open("a") as note:
+        note.writelines(f"\n{name} has asked for a copy.\n" for name in REQUESTERS)
     shutil.copy("letter.pdf", "case-files/lease.pdf")
     minutes = docx.Document()
     minutes.add_paragraph(" ".join(lines))
