@@ -277,8 +277,10 @@ def test_a_namesake_in_two_cells_makes_a_first_name_doubtful():
 def test_a_payslips_amounts_go_unless_it_is_hers():
     slip = "Employee: {}\nPeriod: 01.02.24\n\nBasic pay: {}\nTax: {}\n"
     amounts = ("2,750.00", "412.20")
-    result, flags = redacted(slip.format("Hamish Voss", *amounts), *ACCESS)
-    assert (result.endswith("Basic pay: [PAY_1]\nTax: [PAY_2]\n"), flags) == (True, set())
+    assert redacted(slip.format("Hamish Voss", *amounts), *ACCESS) == (
+        "Employee: [PERSON_1]\nPeriod: [ROW_1]\n\nBasic pay: [PAY_1]\nTax: [PAY_2]\n",
+        set(),
+    )
     hers = slip.format("Imogen Tarrant", *amounts)
     assert redacted(hers, *ACCESS) == (hers, set())
 
