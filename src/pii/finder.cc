@@ -68,7 +68,7 @@ void judge_split_name(const Passage& passage, const Tokens& tokens, const SplitN
   std::string identity = split.name.spelling();
   const Kinship kinship = kept.judge(split.name, people, passage.is_from_ocr, identity);
   for (const Stretch part : split.parts) {
-    const Range place = tokens.text().to_original(tokens.place(part));
+    const Range place = tokens.original(part);
     const auto finding = std::ranges::upper_bound(
         findings, place.begin, {}, [](const Finding& one) { return one.claim.place.end; });
     if (finding == findings.end() || !finding->claim.place.overlaps(place) ||

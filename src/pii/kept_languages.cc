@@ -43,7 +43,7 @@ std::vector<std::string> kept_languages(const Passage& passage, const Tokens& to
   std::size_t foreign_letters = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].is_word()) continue;
-    const Range place = tokens.text().to_original(tokens.place({i, i + 1}));
+    const Range place = tokens.original({i, i + 1});
     while (!findings.empty() && findings.front().claim.place.end <= place.begin)
       findings = findings.subspan(1);
     if (!place.overlaps(passage.body) ||

@@ -27,13 +27,14 @@ PassageFindings::PassageFindings(const Passage& passage, const Tokens& tokens,
 
 std::span<Finding> PassageFindings::within(Stretch words) const {
   if (words.empty()) return {};
-  return overlapping(findings_, original(words),
+  return overlapping(findings_, tokens_.original(words),
                      [](const Finding& one) { return one.claim.place; });
 }
 
 PassageFindings::People PassageFindings::people_in(Stretch words) const {
   if (words.empty()) return {};
-  return overlapping(people_, original(words), [](const Finding* one) { return one->claim.place; });
+  return overlapping(people_, tokens_.original(words),
+                     [](const Finding* one) { return one->claim.place; });
 }
 
 bool PassageFindings::is_name(Stretch words) const {
@@ -42,18 +43,18 @@ bool PassageFindings::is_name(Stretch words) const {
     ++words.first;
   std::size_t bytes = 0;
   for (const Finding* person : people_in(words)) bytes += person->claim.place.size();
-  return bytes > 0 && 2 * bytes > original(words).size();
+  return bytes > 0 && 2 * bytes > tokens_.original(words).size();
 }
 
 bool PassageFindings::is_free(Stretch words) const {
-  const Range place = original(words);
+  const Range place = tokens_.original(words);
   const auto later = added_.lower_bound(place.end);
   return place.overlaps(passage_.body) && within(words).empty() &&
          (later == added_.begin() || std::prev(later)->second.claim.place.end <= place.begin);
 }
 
 Finding& PassageFindings::add(Stretch words, TypeId type) {
-  const Range place = original(words);
+  const Range place = tokens_.original(words);
   return added_[place.begin] = {{place, type, Basis::guess},
                                 std::string(tokens_.place(words).in(tokens_.text().lower()))};
 }

@@ -32,8 +32,6 @@ class PassageFindings {
   void finish() &&;
 
  private:
-  Range original(Stretch words) const { return tokens_.text().to_original(tokens_.place(words)); }
-
   const Passage& passage_;
   const Tokens& tokens_;
   std::vector<Finding>& findings_;

@@ -115,7 +115,7 @@ class UprightRecords {
 
  private:
   std::string_view text_of(Stretch words) const {
-    return words.empty() ? "" : tokens_.text().to_original(tokens_.place(words)).in(passage_.text);
+    return words.empty() ? "" : tokens_.original(words).in(passage_.text);
   }
 
   bool may_be_label(Stretch words) const {

@@ -112,6 +112,8 @@ class Tokens {
   Range place(Stretch tokens) const {
     return {(*this)[tokens.first].begin, (*this)[tokens.end - 1].end};
   }
+  /// Their place in the text as it was before folding.
+  Range original(Stretch tokens) const { return text_.to_original(place(tokens)); }
   /// The tokens that overlap a range of the folded text.
   Stretch covering(Range folded) const;
   Claim claim(Stretch tokens, TypeId type, Basis basis) const {

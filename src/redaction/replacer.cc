@@ -19,8 +19,7 @@ using pii::Operator;
 Range year_in(std::string_view text) {
   const pii::Tokens tokens(text);
   for (std::size_t i = tokens.size(); i-- > 0;) {
-    if (tokens[i].is_number() && tokens[i].size() == 4)
-      return tokens.text().to_original(tokens.place({i, i + 1}));
+    if (tokens[i].is_number() && tokens[i].size() == 4) return tokens.original({i, i + 1});
   }
   return {};
 }
