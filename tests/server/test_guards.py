@@ -3,6 +3,7 @@
 import os
 import socket
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -127,8 +128,9 @@ def test_a_full_queue_refuses_and_a_dropped_client_frees_it(route):
         def ask():
             return server.post("/api/scan", files={"files": ("a.txt", b"a")}, params={"wrong": 1})
 
-        with server.begin(request), server.begin(request):
-            wait_until(lambda: server.post("/api/scan").status_code == 429)
+        # One too many. Asking until the queue is full could take a place from one of these.
+        with server.begin(request), server.begin(request), server.begin(request):
+            wait_until(lambda: f"{route}: 429" in server.log)
             assert ask().headers["Retry-After"] == "2"
             assert server.post("/analyze", json={"text": "a"}).status_code == 200
         wait_until(lambda: server.log.count(f"{route}: cancelled") == 2)
@@ -139,11 +141,18 @@ def test_a_full_queue_refuses_and_a_dropped_client_frees_it(route):
 def test_an_upload_that_stalls_loses_its_place(trickles):
     with serving("--reader", "text", "--workers", 1, "--queue", 0) as server:
         request = server.build_request("POST", "/api/convert", files={"files": LETTER.read_bytes()})
-        with server.begin(request, 0.1) as stalled:
-            wait_until(lambda: server.post("/api/convert").status_code == 429)
-            while "/api/convert: 408" not in server.log:
-                stalled.sendall(b" " * trickles)
+        with server.begin(request, 0.1) as first, server.begin(request, 0.1) as second:
+
+            def has_lost_place():
                 time.sleep(0.3)
+                # Either may have got the place, and the server may hang up on the other.
+                for upload in (first, second):
+                    with suppress(ConnectionError):
+                        upload.sendall(b" " * trickles)
+                return "/api/convert: 408" in server.log
+
+            wait_until(has_lost_place)
+            assert server.log.count("/api/convert: 429") == 1
             server.upload("/api/convert", LETTER)
 
 
