@@ -81,13 +81,34 @@ std::set<void*> overlaid_objects(const PageText& text, double width, double heig
   return overlaid;
 }
 
-Visibility way_of_hiding(const Box& ink, const Image& pixels) {
-  const PixelBox part(ink, pixels);
-  if (part.empty()) return Visibility::blended;
-  const std::uint8_t* middle =
-      pixels.at((part.left + part.right) / 2, (part.top + part.bottom) / 2);
-  return std::max({middle[0], middle[1], middle[2]}) < kDark ? Visibility::boxed
-                                                             : Visibility::blended;
+// By a few samples, so that a huge letter costs no more than a small one.
+bool is_dark_throughout(const Box& box, const Image& pixels) {
+  constexpr std::size_t kSamples = 6;  // Each way.
+  constexpr int kMostLight = 3;
+  const PixelBox part(box, pixels);
+  if (part.empty()) return false;
+  int light = 0;
+  for (std::size_t i = 0; i < kSamples * kSamples; ++i) {
+    const std::uint8_t* pixel =
+        pixels.at(part.left + (part.width() - 1) * (i % kSamples) / (kSamples - 1),
+                  part.top + (part.height() - 1) * (i / kSamples) / (kSamples - 1));
+    if (std::max({pixel[0], pixel[1], pixel[2]}) >= kDark) ++light;
+  }
+  return light <= kMostLight;
+}
+
+// A scan's own print is dark too, where an old OCR layer lies under it. But a box is wider than any
+// stroke: it goes on from the letter's middle to at least one side, and up or down.
+Visibility way_of_hiding(const Box& ink, double em, const Image& pixels) {
+  const double reach = std::max(0.3 * em, 1.0);
+  const auto [x, y] = ink.centre();
+  for (const double left : {x - reach, x - reach / 2, x}) {
+    for (const double top : {y - reach, y - reach / 2, y}) {
+      if (is_dark_throughout({left, top, left + reach, top + reach}, pixels))
+        return Visibility::boxed;
+    }
+  }
+  return Visibility::blended;
 }
 
 bool would_stand_out(const Glyph& glyph, const Box& ink, const Image& ground) {
@@ -100,11 +121,12 @@ bool would_stand_out(const Glyph& glyph, const Box& ink, const Image& ground) {
 }
 
 // Hides it unless it shows, and gives its trace.
-double judge_glyph(Glyph& glyph, const Box& ink, const Image& with, const Image& ground) {
+double judge_glyph(Glyph& glyph, const Affine& to_pixels, const Image& with, const Image& ground) {
+  const Box ink = to_pixels.bounds(glyph.ink);
   const double trace = glyph.lacks_font ? 0 : trace_of(ink, with, ground);
   // Half, so that a tail that peeps from under a box does not count.
   if (glyph.lacks_font ? !would_stand_out(glyph, ink, ground) : trace < 0.5)
-    glyph.visibility = way_of_hiding(ink, ground);
+    glyph.visibility = way_of_hiding(ink, glyph.size * to_pixels.a, ground);
   return trace;
 }
 
@@ -168,7 +190,7 @@ void confirm_text(const PdfiumLock& pdfium, const PageObjects& objects, PageText
         if (glyph.visibility != Visibility::shown ||
             overlaid.contains(text.owners[i]) != takes_overlaid)
           continue;
-        traces[i] = judge_glyph(glyph, to_pixels.bounds(glyph.ink), with, ground);
+        traces[i] = judge_glyph(glyph, to_pixels, with, ground);
       }
     };
     if (overlaid.empty()) {

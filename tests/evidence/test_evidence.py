@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
-from support.pages import HEIGHT, PROSE, checked, read, scanned, text_pdf, write_lines
+from support.pages import HEIGHT, PROSE, WIDTH, checked, read, scanned, text_pdf, write_lines
 from support.pdfs import stream, write_pdf
 from support.program import convert
 
@@ -51,6 +51,39 @@ def test_hidden_text_is_reported_and_reaches_no_output(draw, kind):
     assert text.split() == WORDS
     assert [area["kind"] for area in page["hidden"]] == [kind]
     assert "Quarrel" not in Path("report.json").read_text()
+
+
+@pytest.mark.parametrize("font", ["Times-Roman", "Helvetica-Bold"])
+@pytest.mark.parametrize("has_box", [False, True])
+def test_the_print_of_a_scan_is_no_box_over_its_old_ocr_layer(font, has_box):
+    def words(canvas):
+        write_lines(canvas, PROSE, font=font)
+
+    def paper(canvas):
+        words(canvas)
+        if has_box:
+            boxed(canvas)
+
+    def scan_over_text(canvas):
+        paper(canvas)
+        canvas.drawImage(ImageReader(scanned([], draw=paper)), 0, 0, WIDTH, HEIGHT)
+
+    _, page = checked(text_pdf("a.pdf", [], draw=scan_over_text))
+    assert [area["kind"] for area in page["hidden"]].count("covered_text") == has_box
+
+
+@pytest.mark.parametrize("size", [7, 24])
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_tight_box_covers_its_narrow_letters_too(size, turn):
+    def tight(canvas):
+        canvas.translate(100, 40)
+        canvas.rotate(turn)
+        canvas.setFont("Helvetica", size)
+        canvas.drawString(0, 0, "Ismail")
+        canvas.rect(0, -0.1 * size, canvas.stringWidth("Ismail"), size, stroke=0, fill=1)
+
+    _, page = checked(text_pdf("a.pdf", PROSE, draw=tight))
+    assert [area["kind"] for area in page["hidden"]] == ["covered_text"]
 
 
 def test_text_outside_the_page_is_left_out():
