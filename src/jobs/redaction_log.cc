@@ -29,6 +29,12 @@ std::string describe(const sources::Edits::Place& place) {
   return text;
 }
 
+// What a person put in a file, and not its workings, such as formulas and metadata.
+bool is_content(Hidden hidden) {
+  return kind_of(hidden).is_flagged || hidden == Hidden::comment ||
+         hidden == Hidden::tracked_change;
+}
+
 }  // namespace
 
 void RedactionLog::add(const JobFile& file, const sources::Finding& finding,
@@ -55,10 +61,17 @@ void RedactionLog::write(std::span<const JobFile> files, const BatesNumber& bate
     if (file.outcome.error) {
       result.write(concat("file ", &file - files.data() + 1, " of ", files.size(),
                           ",,,not released,it could not be redacted,rule,\r\n"));
+      continue;
+    }
+    const std::string name = cell_of(valid_utf8(file.result_name()));
+    for (const auto& [hidden, count] : file.outcome.hidden) {
+      if (!is_content(hidden)) continue;
+      result.write(concat(name, ",,", hushpage::describe(HiddenCounts{{hidden, count}}),
+                          ",hidden,it is outside the visible content,rule,",
+                          cell_of(bates(file, 1)), "\r\n"));
     }
     const auto found = places_.find(&file);
-    if (file.outcome.error || found == places_.end()) continue;
-    const std::string name = cell_of(valid_utf8(file.result_name()));
+    if (found == places_.end()) continue;
     rows_.for_each_line(found->second.begin, found->second.end, [&](std::string_view row) {
       const std::size_t space = row.find(' ');
       const int page = std::stoi(std::string(row.substr(0, space)));

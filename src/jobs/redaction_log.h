@@ -7,8 +7,8 @@
 
 namespace hushpage {
 
-/// A row of CSV for each removal and each withheld page or file. It quotes no removed value, so it
-/// can go out with the results.
+/// A row of CSV for each removal, each withheld page or file, and each kind of hidden content that
+/// went. It quotes no removed value, so it can go out with the results.
 class RedactionLog {
  public:
   /// The Bates number of a file's page, counted from 1; empty if it has none.

@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from docx import Document
 from openpyxl import Workbook
+from openpyxl.comments import Comment
 from PIL import ImageOps
 from pptx import Presentation
 from support.pages import (
@@ -154,6 +155,30 @@ def test_the_log_names_cells_quotes_no_value_and_runs_no_formula():
     assert not re.search("Voss|551377", Path("log.csv").read_text())
 
 
+def test_the_log_counts_what_went_because_it_was_hidden():
+    book = Workbook()
+    book.active["A1"] = "Rota"
+    book.active["A1"].comment = Comment("Swap with Hamish", "Edda")
+    book.properties.creator = "Edda"
+    for name in ("Warnings", "Bonuses"):
+        sheet = book.create_sheet(name)
+        sheet["A1"], sheet.sheet_state = "Late twice", "hidden"
+    book.save("a.xlsx")
+    hushpage("redact", "a.xlsx", *RULES, "--log", "log.csv", "--bundle", "all.pdf", "-o", "out")
+    assert [list(row.values()) for row in log_rows()] == [
+        [
+            "a.redacted.xlsx",
+            "",
+            place,
+            "hidden",
+            "it is outside the visible content",
+            "rule",
+            "000001",
+        ]
+        for place in ("2 hidden sheets", "1 comment")
+    ]
+
+
 def logged_places(name):
     hushpage("redact", name, *RULES, "--log", "log.csv", "-o", "out")
     return sorted(row["place"] for row in log_rows())
@@ -193,6 +218,7 @@ def test_the_log_counts_slides_as_the_result_has_them():
     last.notes_slide.notes_text_frame.text = "c@example.org"
     deck.save("a.pptx")
     assert logged_places("a.pptx") == [
+        "1 hidden slide",
         "slide 1, paragraph 1",
         "slide 2, notes, paragraph 1",
         "slide 2, paragraph 1",
