@@ -177,12 +177,14 @@ bench-text: test-build $(STAND_IN)/model.safetensors
 bench-pages: test-build $(REFERENCE)/.installed
 	$(REFERENCE)/python -m bench.run $(CORPUS)/goldens $(BENCH_FLAGS)
 
-sanitize: $(PDFIUM) $(DEV)/.installed
+# Python cannot load a library that is built so, which leaves out the tests of the package.
+sanitize: $(PDFIUM) $(DEV)/.installed $(LITELLM)/.installed $(OPEN_WEBUI) $(PPOCR)/rec/model.safetensors
 	@tools/install-packages test
 	$(call configure,sanitizers)
 	cmake --build --preset sanitizers
 	build/sanitizers/bin/hushpage_tests --gtest_brief=1
-	$(LSAN) HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging --ignore tests/python
+	$(LSAN) HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging \
+	  --ignore tests/python --deselect tests/sandbox/test_limits.py::test_python_
 
 sanitize-threads: $(PDFIUM) $(DEV)/.installed
 	@tools/install-packages test
