@@ -2,13 +2,13 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from support.mock_hub import COMMIT, MockHub, etag_of
 from support.pdfs import blank_pdf
 from support.program import ROOT, TINY, command, convert, hushpage, noise
+from support.server import wait_until
 from support.text import TINY_GLINER2, tiny_lora
 
 WEIGHTS = "model.safetensors"
@@ -38,13 +38,6 @@ def pull(code=0):
 def leave_partial(hub, content):
     (REPOSITORY / "blobs").mkdir(parents=True)
     (REPOSITORY / "blobs" / f"{hub.etags[WEIGHTS]}.incomplete").write_bytes(content)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_the_first_use_downloads_into_the_shared_layout_and_the_second_asks_nothing(hub):
