@@ -183,8 +183,7 @@ sanitize: $(PDFIUM) $(DEV)/.installed $(LITELLM)/.installed $(OPEN_WEBUI) $(PPOC
 	$(call configure,sanitizers)
 	cmake --build --preset sanitizers
 	build/sanitizers/bin/hushpage_tests --gtest_brief=1
-	$(LSAN) HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging \
-	  --ignore tests/python --deselect tests/sandbox/test_limits.py::test_python_
+	$(LSAN) HUSHPAGE_BUILD=build/sanitizers $(DEV)/pytest -m 'not real_weights' --ignore tests/packaging --ignore tests/python
 
 sanitize-threads: $(PDFIUM) $(DEV)/.installed
 	@tools/install-packages test

@@ -6,35 +6,27 @@ import os
 import re
 import signal
 import subprocess
-import sys
 from email.message import EmailMessage
 from pathlib import Path
 
 import psutil
 import pytest
 from reportlab.pdfgen.canvas import Canvas
-from support.docs import run
-from support.pages import HEIGHT, PROSE, WIDTH, picture_of, poppler_text, text_pdf, write_lines
-from support.program import SITE, command, convert, hushpage
+from support.pages import (
+    HEIGHT,
+    PROSE,
+    WIDTH,
+    picture_of,
+    poppler_text,
+    slow_pdf,
+    text_pdf,
+    write_lines,
+)
+from support.program import command, convert, hushpage
 from support.server import LETTER, NOTE, serving, wait_until
 from support.text import RULES
 
 TEXT = ("--reader", "text")
-
-
-def slow_pdf(path, *pages):
-    """A page is its line of text, or None for one that takes many minutes to draw."""
-    canvas = Canvas(str(path), (5 * WIDTH, 5 * HEIGHT))
-    for line in pages:
-        write_lines(canvas, [line or "Slow", *PROSE], top=-HEIGHT)
-        if line is None:
-            canvas.setFillAlpha(0.02)
-            canvas.setBlendMode("Multiply")
-            for _ in range(20_000):
-                canvas.rect(1, 1, 5 * WIDTH - 2, 5 * HEIGHT - 2, stroke=0, fill=1)
-        canvas.showPage()
-    canvas.save()
-    return Path(path)
 
 
 def names_in(folder):
@@ -194,24 +186,6 @@ def test_the_server_has_a_time_limit_that_a_client_cannot_raise():
         assert (
             "page_timeout" in server.upload("/api/convert", path, page_timeout=99, status=400).text
         )
-
-
-def test_python_has_the_limit_and_its_forks_have_workers_of_their_own():
-    slow_pdf("a.pdf", "First", None)
-    picture_of(text_pdf("b.pdf", PROSE)).save("scan.png")
-    program = """if True:
-        import hushpage, os
-        pages = hushpage.convert("a.pdf", reader="text", page_timeout=3).pages
-        print([page.status for page in pages], flush=True)
-        first = hushpage.ocr("scan.png").text
-        child = os.fork()
-        same = all(hushpage.ocr("scan.png").text == first for _ in range(3))
-        if child == 0:
-            os._exit(0 if same else 1)
-        print(same, os.waitpid(child, 0)[1], "garden" in hushpage.ocr("scan.png").text)
-    """
-    output = run(sys.executable, "-c", program, env=os.environ | {"PYTHONPATH": str(SITE)})
-    assert output == "['complete', 'failed']\nTrue 0 True\n"
 
 
 def test_pdfium_runs_only_where_the_passphrase_is_not(start, monkeypatch):

@@ -36,6 +36,21 @@ def text_pdf(path, *pages, draw=None):
     return Path(path)
 
 
+def slow_pdf(path, *pages):
+    """A page is its line of text, or None for one that takes many minutes to draw."""
+    canvas = Canvas(str(path), (5 * WIDTH, 5 * HEIGHT))
+    for line in pages:
+        write_lines(canvas, [line or "Slow", *PROSE], top=-HEIGHT)
+        if line is None:
+            canvas.setFillAlpha(0.02)
+            canvas.setBlendMode("Multiply")
+            for _ in range(20_000):
+                canvas.rect(1, 1, 5 * WIDTH - 2, 5 * HEIGHT - 2, stroke=0, fill=1)
+        canvas.showPage()
+    canvas.save()
+    return Path(path)
+
+
 def page_furniture(canvas):
     write_lines(canvas, ["Minutes of the committee"], top=18, size=8)
     write_lines(canvas, [f"Page {canvas.getPageNumber()}"], x=190, top=HEIGHT - 14, size=8)
